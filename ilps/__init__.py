@@ -1,0 +1,3 @@
+"""Dependency trees for languages that have no parser."""
+
+__version__ = "0.1.0"
