@@ -1,0 +1,49 @@
+"""Warnings for the user, each given once however often its cause occurs."""
+
+from ilps.errors import InputError
+
+# Memory stays bounded on any input: past this many, skipped sentences are only counted.
+MAX_LISTED = 1000
+
+
+class Notes:
+    """`skipped` holds the first skipped sentences' faults, and `skipped_count` counts them all."""
+
+    def __init__(self) -> None:
+        self.skipped: list[InputError] = []
+        self.skipped_count = 0
+        self._counts: dict[tuple[str, str], tuple[int, int | None]] = {}
+        self._messages: dict[str, None] = {}
+
+    def add(self, message: str) -> None:
+        self._messages[message] = None
+
+    def count(self, what: str, unit: str, line: int | None = None, times: int = 1) -> None:
+        """Report `what` once, with how many of `unit` it touched and the first line."""
+        total, first = self._counts.get((what, unit), (0, line))
+        self._counts[what, unit] = (total + times, first)
+
+    def skip(self, problem: InputError) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < MAX_LISTED:
+            self.skipped.append(problem)
+
+    def messages(self) -> list[str]:
+        messages = [
+            f"{what} ({counted(total, unit)}{f', first on line {line}' if line else ''})."
+            for (what, unit), (total, line) in self._counts.items()
+        ]
+        messages += [f"Skipped a sentence: {problem}" for problem in self.skipped]
+        if unlisted := self.skipped_count - len(self.skipped):
+            messages.append(f"Skipped {counted(unlisted, 'more sentence')}.")
+        return [*messages, *self._messages]
+
+
+def counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+def quoted(value: str) -> str:
+    """A user's value, short enough for a message and with its invisible characters shown."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in value[:40])
+    return f'"{shown}{"…" if len(value) > 40 else ""}"'

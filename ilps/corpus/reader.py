@@ -1,0 +1,69 @@
+"""The one way in for files, pipes and request bodies."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ilps.corpus.checks import checked
+from ilps.corpus.decoding import Source, lines, open_source, sample
+from ilps.corpus.notes import Notes
+from ilps.corpus.options import DEFAULTS, ReadOptions
+from ilps.corpus.sentence import Sentence
+from ilps.corpus.tagged import read_horizontal, read_slash
+from ilps.corpus.tags import Tagset
+from ilps.corpus.treebank import read_conllu
+from ilps.errors import InputError
+
+
+def read(
+    source: Source,
+    options: ReadOptions = DEFAULTS,
+    notes: Notes | None = None,
+    *,
+    name: str | None = None,
+) -> Iterator[Sentence]:
+    """Stream the sentences of `source`, which messages call `name`. A string is never a path."""
+    notes = Notes() if notes is None else notes
+    name = source_name(source, name)
+    return checked(_named(_sentences(source, options, notes), name), options, notes)
+
+
+def source_name(source: Source, name: str | None = None) -> str | None:
+    return name or (str(source) if isinstance(source, Path) else None)
+
+
+def named(error: InputError, name: str | None) -> InputError:
+    return type(error)(error.cause, source=name, line=error.line)
+
+
+def _named(sentences: Iterator[Sentence], name: str | None) -> Iterator[Sentence]:
+    empty = True
+    try:
+        for sentence in sentences:
+            empty = False
+            sentence.source = name
+            if sentence.problem is not None:
+                sentence.problem = named(sentence.problem, name)
+            yield sentence
+    except InputError as error:
+        raise named(error, name) from None
+    if empty:
+        raise InputError(
+            "the input is empty: it holds no sentences. Give CoNLL-U, a table, plain text, or "
+            'tagged words such as "Dogs/NOUN bark/VERB".',
+            source=name,
+        )
+
+
+def _sentences(source: Source, options: ReadOptions, notes: Notes) -> Iterator[Sentence]:
+    tagset = Tagset(options.tag_map)
+    content = open_source(source, options, notes)
+    if isinstance(content, bytes):
+        raise InputError("workbooks cannot be read. Save the sheet as CSV.")
+    head, pieces = sample(content)
+    match options.format or ("conllu" if any("\t" in line for line in head) else "slash"):
+        case "conllu":
+            yield from read_conllu(pieces, notes)
+        case "horizontal":
+            yield from read_horizontal(lines(pieces))
+        case _:
+            yield from read_slash(lines(pieces), tagset)

@@ -1,0 +1,98 @@
+"""Turn the tags that people write into UPOS."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from ilps.corpus.build import misc_item
+from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.corpus.notes import Notes, counted, quoted
+from ilps.corpus.options import TAG_MAP_OPTION
+from ilps.corpus.sentence import Sentence, with_item
+
+_MAPPED = "Mapped tags to UPOS, keeping the originals in XPOS or MISC"
+_MAX_LISTED = 20
+
+
+class Tagset:
+    """UPOS in any letter case, the `CONJ` of UD 1, and a user's own tags."""
+
+    def __init__(self, tag_map: Mapping[str, str]) -> None:
+        self._own = {own.strip(): tag.strip().upper() for own, tag in tag_map.items()}
+        self._clean = frozenset(tag for tag in TAGS if self._own.get(tag, tag) == tag)
+        # Letter case is ignored, unless the map tells tags apart by it.
+        folded = Counter(own.casefold() for own in self._own)
+        self._folded = {
+            own.casefold(): tag for own, tag in self._own.items() if folded[own.casefold()] == 1
+        }
+
+    def upos(self, tag: str) -> str | None:
+        return self._resolve(tag)[0]
+
+    def knows(self, tag: str) -> bool:
+        """Whether `tag` is a tag, and not a blank or an unknown word."""
+        return self.upos(tag) not in (None, BLANK) or tag in self._own
+
+    def repair(self, sentence: Sentence, notes: Notes) -> list[int]:
+        """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
+        if self._clean.issuperset(sentence.tags):
+            return []
+        resolved = [self._resolve(tag) for tag in sentence.tags]
+        if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
+            return unknown
+        cells, columns = list(sentence.cells), sentence.columns
+        for index, (old, (new, repair)) in enumerate(zip(sentence.tags, resolved, strict=True)):
+            if new is None or new == old:
+                continue
+            notes.count(repair, "word", sentence.word_line(index))
+            span = slice(index * len(columns), (index + 1) * len(columns))
+            row = dict(zip(columns, cells[span], strict=True))
+            row["UPOS"] = new
+            if repair == _MAPPED:
+                _keep_original(row, old)
+            cells[span] = row.values()
+        sentence.cells = cells
+        sentence.tags = sentence.column("UPOS")
+        return []
+
+    def _resolve(self, tag: str) -> tuple[str | None, str]:
+        tag = tag.strip()
+        if tag in self._own:
+            return self._own[tag], _MAPPED
+        if tag in TAGS or not tag:
+            return tag or BLANK, "Removed spaces around tags"
+        if tag.casefold() in self._folded:
+            return self._folded[tag.casefold()], _MAPPED
+        if tag.upper() == "CONJ":
+            return "CCONJ", "Read the old tag CONJ as CCONJ"
+        return tag.upper() if tag.upper() in TAGS else None, "Read lower-case tags as upper case"
+
+
+def _keep_original(row: dict[str, str], tag: str) -> None:
+    if row.get("XPOS") in (BLANK, tag) and len(tag.split()) == 1:
+        row["XPOS"] = tag
+    elif "MISC" in row:
+        row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", tag))
+
+
+def unknown_tags(counts: Counter[str]) -> str:
+    """The cause and remedy for tags that are neither UPOS nor in the tag map."""
+    from difflib import get_close_matches
+
+    common = counts.most_common(_MAX_LISTED)
+    listed = ", ".join(f"{quoted(tag)} ({counted(count, 'word')})" for tag, count in common)
+    if len(counts) > len(common):
+        listed += f" and {len(counts) - len(common):,} more"
+    message = f"unknown tag{'s' if len(counts) > 1 else ''} {listed}."
+    nearest = {
+        tag: matches[0]
+        for tag, _ in common[:5]
+        if (matches := get_close_matches(tag[:40].upper(), UPOS, n=1, cutoff=0.7))
+    }
+    if nearest:
+        message += (
+            f" Nearest: {', '.join(f'{new} for {quoted(old)}' for old, new in nearest.items())}."
+        )
+    return (
+        f'{message} Map your tags to UPOS with {TAG_MAP_OPTION}, one pair a line, such as "n NOUN". '
+        f"The UPOS tags are {', '.join(UPOS)}."
+    )

@@ -1,0 +1,276 @@
+"""Read CoNLL-U and CoNLL-U Plus: a clean sentence all at once, any other line by line."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ilps.corpus.decoding import CHUNK, MAX_HELD, too_long
+from ilps.corpus.ids import check_ids
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.notes import Notes, counted
+from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
+from ilps.errors import InputError
+
+HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
+
+_COMMENTS = re.compile(r"(?:#.*\n)*")
+_FIRST_ROW = r'\s*"?(1|1-\d+|0\.1)"?\s'
+_QUOTED = r'"(?:[^"]|"")*"'
+_NEEDED = ("UPOS", "HEAD", "DEPREL")
+
+
+def read_conllu(pieces: Iterable[str], notes: Notes) -> Iterator[Sentence]:
+    reader = _Reader(notes)
+    last = None  # Held back, in case the input ends with comments that belong to no sentence.
+    for line, block, closed in _blocks(pieces):
+        clean = reader.whole(block, line) if closed else None
+        for sentence in [clean] if clean else reader.by_line(block, line, closed):
+            if last is not None:
+                yield last
+            last = sentence
+    if last is not None:
+        reader.finish(last)
+        yield last
+
+
+def declare(comments: str, added: Sequence[str]) -> str:
+    """Name further columns in the header of CoNLL-U Plus, if `comments` has it."""
+    return re.sub(HEADER, lambda found: " ".join([found[0].rstrip(), *added]), comments)
+
+
+def _blocks(pieces: Iterable[str]) -> Iterator[tuple[int, str, bool]]:
+    """Runs of whole lines, each with its first line and whether an empty line closes it."""
+    line, rest = 1, ""
+    for piece in pieces:
+        *blocks, rest = (rest + piece).split("\n\n")
+        for block in blocks:
+            yield line, block, True
+            line += block.count("\n") + 2
+        # Where no empty line comes, let go of all but the last line.
+        if len(rest) > 4 * CHUNK and (end := rest.rfind("\n", 0, -1)) >= 0:
+            yield line, rest[:end], False
+            line += rest.count("\n", 0, end) + 1
+            rest = rest[end + 1 :]
+        if len(rest) > MAX_HELD:
+            raise too_long(line)
+    yield line, rest.removesuffix("\n"), True
+
+
+class _Reader:
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+        self.columns: tuple[str, ...] = COLUMNS
+        self.added: tuple[str, ...] = ()
+        self.from_spreadsheet = False
+        # The open sentence: numbered lines, their size, and where its rows end.
+        self.open: list[tuple[int, str]] = []
+        self.size = 0
+        self.rows_end = 0
+
+    def whole(self, block: str, line: int) -> Sentence | None:
+        """The sentence, if it needs no repair. No Python code here runs once for each word."""
+        comments = _COMMENTS.match(block)[0]  # type: ignore[union-attr]
+        if self.open or self.from_spreadsheet or "\t\n" in comments or "global.col" in comments:
+            return None
+        body = block[len(comments) :]
+        # Each line end becomes a cell, so one slice shows that every row has the right width.
+        flat = body.replace("\n", f"\t{BLANK}" * len(self.added) + "\t\n\t")
+        cells = flat.split("\t") + [BLANK] * len(self.added)
+        width = len(self.columns)
+        breaks = (len(flat) - len(body)) // (2 + 2 * len(self.added))
+        if (
+            len(cells) != breaks * (width + 1) + width
+            or cells[width :: width + 1].count("\n") != breaks
+            or not all(cells)
+            or (" " in body and (" \t" in flat or "\t " in flat or body.strip(" ") != body))
+            or (self.columns[0] != "ID" and "\n#" in "\n" + body)
+        ):
+            return None
+        del cells[width :: width + 1]
+        try:
+            return self._sentence(comments, cells, line, None, block)
+        except InputError:
+            return None
+
+    def by_line(self, block: str, start: int, closed: bool) -> Iterator[Sentence]:
+        for line, text in enumerate(block.split("\n"), start):
+            if not text.replace('""', "").strip() or text.strip() == "\x1a":
+                if text:
+                    self.notes.count("Removed padding", "line", line)
+                yield from self._close()
+                continue
+            if self.rows_end and self.columns[0] == "ID" and self._starts_sentence(text):
+                self.notes.count("Added a missing blank line", "sentence", line)
+                yield from self._close(self.rows_end)
+            self.open.append((line, text))
+            if not self._is_comment(text):
+                self.rows_end = len(self.open)
+            self.size += len(text) + 32  # A line costs memory however short it is.
+            if self.size > MAX_HELD:
+                raise too_long(self.open[0][0])
+        if closed:
+            yield from self._close()
+
+    def finish(self, last: Sentence) -> None:
+        if self.open:
+            self.notes.count(
+                "Moved closing comments above the last sentence",
+                "line",
+                self.open[0][0],
+                len(self.open),
+            )
+            last.word_lines = [last.word_line(index) or 0 for index in range(len(last))]
+            last.comments += "".join(self._comment(*numbered) for numbered in self.open)
+            last.raw += "".join(f"\n{text}" for _, text in self.open)
+
+    def _is_comment(self, text: str) -> bool:
+        if self.columns[0] != "ID" and text.rstrip().count("\t") + 1 == self._width():
+            return False
+        return text.lstrip(' \t"').startswith("#")
+
+    def _width(self) -> int:
+        return len(self.columns) - len(self.added)
+
+    def _starts_sentence(self, text: str) -> bool:
+        # A first word that directly follows another is more likely a slip in numbering.
+        after_comment = len(self.open) > self.rows_end
+        previous = self.open[self.rows_end - 1][1]
+        return bool(re.match(_FIRST_ROW, text)) and (
+            not re.match(r'\s*"?(1|1-\d+|0\.\d+)"?\s', previous)
+            or (after_comment and previous.split()[0] == "1")
+        )
+
+    def _close(self, end: int | None = None) -> Iterator[Sentence]:
+        """End the open sentence. Comments with no words below them wait for the next."""
+        if not self.rows_end:
+            return
+        numbered, self.open = self.open[:end], self.open[end:] if end else []
+        self.size = self.rows_end = 0
+        raw = "\n".join(text for _, text in numbered)
+        try:
+            yield self._repaired(numbered, raw)
+        except InputError as problem:
+            bad = bad_sentence(problem, declare(raw, self.added), numbered[0][0])
+            bad.columns = self.columns
+            yield bad
+
+    def _repaired(self, numbered: list[tuple[int, str]], raw: str) -> Sentence:
+        comments: list[str] = []
+        cells: list[str] = []
+        row_lines: list[int] = []
+        for position, (line, text) in enumerate(numbered):
+            if position and line > numbered[position - 1][0] + 1:
+                self.notes.count("Removed a blank line below comments", "sentence", line - 1)
+            if self._is_comment(text):
+                comments.append(self._comment(line, text))
+                if cells:
+                    self.notes.count("Moved comments above their sentence", "line", line)
+                elif header := re.match(HEADER, comments[-1]):
+                    self._set_columns(header[1].upper().split(), line)
+                    comments[-1] = declare(comments[-1], self.added) if self.added else comments[-1]
+            else:
+                cells += self._row(line, text)
+                row_lines.append(line)
+        raw = declare(raw, self.added) if self.added else raw
+        return self._sentence("".join(comments), cells, numbered[0][0], row_lines, raw)
+
+    def _set_columns(self, names: list[str], line: int) -> None:
+        if len(set(names)) < len(names) or not {"FORM", "UPOS"} & set(names):
+            raise InputError(
+                "global.columns must name each column once, with FORM or UPOS among them.",
+                line=line,
+            )
+        self.added = tuple(name for name in _NEEDED if name not in names)
+        self.columns = (*names, *self.added)
+        if self.added:
+            self.notes.add(f"Added the columns {', '.join(self.added)}.")
+
+    def _comment(self, line: int, text: str) -> str:
+        comment = text.lstrip(" \t")
+        if text.endswith("\t") and text.count("\t") >= self._width() - 1:
+            comment = comment.rstrip("\t")
+            self.from_spreadsheet = True
+        if comment != text:
+            self.notes.count("Removed padding", "line", line)
+        if comment.startswith('"'):
+            self.from_spreadsheet = True
+            comment = self._unquote(re.sub(r'(\t"")+$', "", comment).rstrip(), line)
+            comment = comment if comment.startswith("#") else f"# {comment}"
+        return comment + "\n"
+
+    def _unquote(self, cell: str, line: int) -> str:
+        if not re.fullmatch(_QUOTED, cell):
+            return cell
+        self.notes.count("Removed a spreadsheet's quotation marks", "cell", line)
+        return cell[1:-1].replace('""', '"')
+
+    def _row(self, line: int, text: str) -> list[str]:
+        width = self._width()
+        cells = text.split("\t")
+        if len(cells) < width and len(spaced := _split_at_spaces(text, width)) == width:
+            self.notes.count("Read spaces between columns as tabs", "line", line)
+            cells = spaced
+        if len(cells) > width and not cells[0].strip() and self.columns[0] == "ID":
+            self.notes.count("Removed padding", "line", line)
+            cells = text.lstrip().split("\t")
+        if len(cells) < width or "".join(cells[width:]).strip():
+            found = len(cells) if "\t" in text else len(text.split())
+            raise InputError(
+                f"{counted(found, 'field')} where {width} are needed "
+                f"({' '.join(self.columns[:width])}). Separate them with tabs, and write _ for "
+                "an empty one.",
+                line=line,
+            )
+        trimmed = [cell.strip(" ") for cell in cells[:width]]
+        if "ID" in self.columns:
+            trimmed[self.columns.index("ID")] = trimmed[self.columns.index("ID")].strip()
+        if trimmed != cells:
+            self.notes.count("Removed padding", "line", line)
+        if trimmed[0].startswith('"') and self.columns[0] == "ID":
+            trimmed = [self._unquote(cell, line) for cell in trimmed]
+        elif self.from_spreadsheet and '"' in text:
+            # A spreadsheet quotes only a cell that holds a quotation mark or a separator.
+            trimmed = [
+                self._unquote(cell, line) if re.search('[",;]', cell[1:-1]) else cell
+                for cell in trimmed
+            ]
+        if empty := trimmed.count(""):
+            self.notes.count("Read empty cells as _", "cell", line, empty)
+        return [cell or BLANK for cell in trimmed] + [BLANK] * len(self.added)
+
+    def _sentence(
+        self, comments: str, cells: list[str], line: int, row_lines: list[int] | None, raw: str
+    ) -> Sentence:
+        sentence = from_cells(cells, self.columns, row_lines)
+        sentence.comments, sentence.line, sentence.raw = comments, line, raw
+        return sentence
+
+
+def _split_at_spaces(text: str, width: int) -> list[str]:
+    """Where columns are aligned by runs of spaces, a single space may be part of a word."""
+    cells = re.split(r"[ \t]+", text.strip())
+    if "\t" not in text:
+        return cells if len(cells) == width else re.split(r" {2,}", text.strip())
+    # Among tabs, a space within a word must not make up for a column that is missing.
+    return cells if not re.search(r"[^\W\d_] +[^\W\d_]", text) else []
+
+
+def from_cells(
+    cells: list[str], columns: tuple[str, ...] = COLUMNS, row_lines: list[int] | None = None
+) -> Sentence:
+    """Make a sentence of rows that follow each other in `cells`, and check their IDs."""
+    width = len(columns)
+    extras = []
+    if "ID" in columns and (ids := cells[columns.index("ID") :: width]) != word_ids(len(ids)):
+        rows = check_ids(ids, row_lines)
+        extras = [(row - n, cells[row * width : (row + 1) * width]) for n, row in enumerate(rows)]
+        for row in reversed(rows):
+            del cells[row * width : (row + 1) * width]
+            if row_lines:
+                del row_lines[row]
+    forms, tags, feats, heads, deprels = [
+        cells[columns.index(name) :: width] if name in columns else [BLANK] * (len(cells) // width)
+        for name in ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
+    ]
+    return Sentence(
+        forms, tags, feats, heads, deprels, None, None, "", cells, extras, columns, row_lines
+    )

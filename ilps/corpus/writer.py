@@ -1,0 +1,95 @@
+"""Write a sentence as CoNLL-U, changing only the cells that the caller supplies."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ilps.corpus.build import build, label
+from ilps.corpus.inventory import BLANK, universal
+from ilps.corpus.notes import Notes
+from ilps.corpus.sentence import Sentence, with_item
+from ilps.corpus.treebank import declare
+
+_numeral = lru_cache(maxsize=4096)(str)
+
+
+def write(
+    sentence: Sentence,
+    heads: Sequence[int],
+    deprels: Sequence[str],
+    *,
+    tags: Sequence[str] | None = None,
+    misc: Sequence[str] | None = None,
+    comments: Sequence[str] = (),
+    notes: Notes | None = None,
+) -> str:
+    """One block, with its closing blank line.
+
+    `tags` fills blank UPOS cells. `misc` has one `Key=value` or "" for each word, and `comments`
+    has lines such as `key = value`; both replace an earlier value of their key. CoNLL-U Plus
+    with no MISC column gains one when `misc` is given, so give it for all of a file or for none.
+    """
+    adds_misc = misc is not None and "MISC" not in sentence.columns
+    if sentence.problem is not None:
+        return (declare(sentence.raw, ["MISC"]) if adds_misc else sentence.raw) + "\n\n"
+    sentence = with_cells(sentence)
+    columns, width = sentence.columns, len(sentence.columns)
+    cells = list(sentence.cells)
+    head_cells = list(map(_numeral, heads))
+    cells[columns.index("HEAD") :: width] = head_cells
+    cells[columns.index("DEPREL") :: width] = deprels
+    if tags is not None:
+        cells[columns.index("UPOS") :: width] = [
+            new if old == BLANK else old
+            for old, new in zip(sentence.column("UPOS"), tags, strict=True)
+        ]
+    if misc is not None and not adds_misc:
+        cells[columns.index("MISC") :: width] = map(with_item, sentence.column("MISC"), misc)
+    if notes is not None and _breaks_deps(sentence, head_cells, deprels):
+        notes.count("DEPS is kept, but no longer matches the new tree", "sentence", sentence.line)
+
+    rows = list(map("\t".join, zip(*[iter(cells)] * width, strict=True)))
+    above = sentence.comments
+    if misc is not None and adds_misc:
+        above = declare(above, ["MISC"])
+        rows = [f"{row}\t{item or BLANK}" for row, item in zip(rows, misc, strict=True)]
+    for position, extra in reversed(sentence.extras):
+        rows.insert(position, "\t".join([*extra, BLANK] if adds_misc else extra))
+    for comment in comments:
+        above = _with_comment(above, comment)
+    return above + "\n".join(rows) + "\n\n"
+
+
+def with_cells(sentence: Sentence) -> Sentence:
+    """The sentence with its rows, which one that was made of bare columns lacks."""
+    if sentence.cells:
+        return sentence
+    columns = {
+        "FORM": sentence.forms,
+        "UPOS": sentence.tags,
+        "FEATS": sentence.feats,
+        "HEAD": sentence.heads,
+        "DEPREL": sentence.deprels,
+    }
+    return label(build(columns), None, sentence.comments.split("\n")[:-1])
+
+
+def _with_comment(comments: str, comment: str) -> str:
+    comment = comment.removeprefix("#").strip()
+    key = comment.partition("=")[0].strip()
+    kept = [old for old in comments.split("\n")[:-1] if old[1:].partition("=")[0].strip() != key]
+    return "\n".join([*kept, f"# {comment}", ""])
+
+
+def _breaks_deps(sentence: Sentence, heads: Sequence[str], deprels: Sequence[str]) -> bool:
+    """Whether a word has a new arc that its enhanced dependencies lack."""
+    deps = sentence.column("DEPS")
+    if deps.count(BLANK) == len(deps):
+        return False
+    return any(
+        cell != BLANK
+        and (head, universal(deprel)) != (old_head, universal(old_deprel))
+        and [head, universal(deprel)] not in (arc.split(":")[:2] for arc in cell.split("|"))
+        for cell, head, deprel, old_head, old_deprel in zip(
+            deps, heads, deprels, sentence.heads, sentence.deprels, strict=True
+        )
+    )
