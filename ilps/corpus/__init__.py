@@ -2,6 +2,7 @@
 
 from ilps.corpus.atomic import atomic_write
 from ilps.corpus.gold import gold_heads
+from ilps.corpus.lists import read_tag_map, read_word_list
 from ilps.corpus.notes import Notes
 from ilps.corpus.options import FORMATS, ReadOptions
 from ilps.corpus.reader import read
@@ -19,6 +20,8 @@ __all__ = [
     "from_values",
     "gold_heads",
     "read",
+    "read_tag_map",
+    "read_word_list",
     "to_tokenlist",
     "write",
 ]

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from ilps.corpus.ids import from_cells
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import Notes
 from ilps.corpus.sentence import COLUMNS, Sentence, with_item, word_ids
-from ilps.corpus.treebank import from_cells
 
 _FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
 
@@ -33,6 +33,16 @@ def label(sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ())
     return sentence
 
 
+def with_closing_comments(last: Sentence, comments: Sequence[str], notes: Notes) -> Sentence:
+    """CoNLL-U has no place for comments below the last sentence, so they join those above it."""
+    if comments:
+        notes.count("Moved closing comments above the last sentence", "line", None, len(comments))
+        last.word_lines = [last.word_line(index) or 0 for index in range(len(last))]
+        last.comments += "".join(f"{comment}\n" for comment in comments)
+        last.raw += "".join(f"\n{comment}" for comment in comments)
+    return last
+
+
 def as_comments(lines: Iterable[str]) -> str:
     """A bad sentence of another format, in the only shape that CoNLL-U output can carry."""
     return "\n".join(f"# skipped = {part}" for line in lines for part in line.split("\n"))
@@ -48,8 +58,8 @@ def misc_item(key: str, value: str) -> str:
 def tidy(word: dict[str, str], notes: Notes, line: int | None) -> list[str]:
     """A word's ten cells, from values that a person or a script filled in freely."""
     for name, value in word.items():
-        word[name] = " ".join(value.split()) if re.search(r"^\s|\s\s|\s$", value) else value
-        if word[name] != value:
+        if not value.isalnum() and re.search(r"^\s|\s\s|\s$", value):
+            word[name] = " ".join(value.split())
             notes.count("Removed extra spaces", "cell", line)
     cells = {name: word.get(name) or BLANK for name in COLUMNS}
     if cells["FEATS"] != BLANK:

@@ -190,17 +190,21 @@ def _normalise(pieces: Iterable[str], notes: Notes, *, trusted: bool) -> Iterato
                 # that write CR LF in Windows' text mode.
                 kept = max(len(text.rstrip("\r")), len(text) - 2)
                 text, held = text[:kept], text[kept:]
-                text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-                notes.add("Read CR LF or CR line ends. The output has LF.")
+                text = text.replace("\r\r\n", "\r").replace("\r\n", "\r")
+                notes.count("Changed line ends to LF", "line", None, text.count("\r"))
+                text = text.replace("\r", "\n")
             if not text:
                 continue
             if "\ufeff" in text:
+                notes.add("Left out the byte-order mark.")
                 # Files that were joined have a mark at the start of each part.
                 text = re.sub("\n\ufeff+", "\n", text.lstrip("\ufeff") if starts_line else text)
             _check_characters(text, line, trusted=trusted)
             line += text.count("\n")
             starts_line = text.endswith("\n") or not text
             yield text
+        if held:
+            yield "\n"
     except UnicodeError as error:
         raise InputError(str(error), line=line + len(held)) from None
 

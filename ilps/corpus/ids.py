@@ -1,11 +1,12 @@
-"""Check a sentence's ID column: words, multiword tokens (`3-4`) and empty nodes (`5.1`)."""
+"""Sort a sentence's rows by ID: words, multiword tokens (`3-4`) and empty nodes (`5.1`)."""
 
 import re
 from collections.abc import Sequence
 from itertools import compress
 
+from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import quoted
-from ilps.corpus.sentence import word_ids
+from ilps.corpus.sentence import COLUMNS, Sentence, word_ids
 from ilps.errors import InputError
 
 _OTHER = re.compile(r"(\d{1,18})([-.])(\d{1,18})", re.ASCII)
@@ -13,7 +14,29 @@ _OTHER = re.compile(r"(\d{1,18})([-.])(\d{1,18})", re.ASCII)
 _DATE = r"\d+[-./ ]+[^\W\d]{3,}.*|[^\W\d]{3,}\.?[-/ ]\d+|\d+/\d+|\d+([-./])\d+\1\d+.*|[345]\d{4}"
 
 
-def check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:
+def from_cells(
+    cells: list[str], columns: tuple[str, ...] = COLUMNS, row_lines: list[int] | None = None
+) -> Sentence:
+    """Make a sentence of rows that follow each other in `cells`, and check their IDs."""
+    width = len(columns)
+    extras = []
+    if "ID" in columns and (ids := cells[columns.index("ID") :: width]) != word_ids(len(ids)):
+        rows = _check_ids(ids, row_lines)
+        extras = [(row - n, cells[row * width : (row + 1) * width]) for n, row in enumerate(rows)]
+        for row in reversed(rows):
+            del cells[row * width : (row + 1) * width]
+            if row_lines:
+                del row_lines[row]
+    forms, tags, feats, heads, deprels = [
+        cells[columns.index(name) :: width] if name in columns else [BLANK] * (len(cells) // width)
+        for name in ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
+    ]
+    return Sentence(
+        forms, tags, feats, heads, deprels, None, None, "", cells, extras, columns, row_lines
+    )
+
+
+def _check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:
     """The rows that are not words."""
     is_word = list(map(str.isdigit, ids))
     words = list(compress(ids, is_word))

@@ -21,7 +21,7 @@ class Notes:
     def count(self, what: str, unit: str, line: int | None = None, times: int = 1) -> None:
         """Report `what` once, with how many of `unit` it touched and the first line."""
         total, first = self._counts.get((what, unit), (0, line))
-        self._counts[what, unit] = (total + times, first)
+        self._counts[what, unit] = (total + times, min(first, line) if first and line else first)
 
     def skip(self, problem: InputError) -> None:
         self.skipped_count += 1

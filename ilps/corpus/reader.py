@@ -5,11 +5,14 @@ from pathlib import Path
 
 from ilps.corpus.checks import checked
 from ilps.corpus.decoding import Source, lines, open_source, sample
+from ilps.corpus.detect import detect
+from ilps.corpus.layouts import read_table, read_vertical, read_workbook
 from ilps.corpus.notes import Notes
 from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.tagged import read_horizontal, read_slash
 from ilps.corpus.tags import Tagset
+from ilps.corpus.text import read_text
 from ilps.corpus.treebank import read_conllu
 from ilps.errors import InputError
 
@@ -40,9 +43,10 @@ def _named(sentences: Iterator[Sentence], name: str | None) -> Iterator[Sentence
     try:
         for sentence in sentences:
             empty = False
-            sentence.source = name
+            sheet = sentence.source
+            sentence.source = f"{name}, {sheet}" if name and sheet else name or sheet
             if sentence.problem is not None:
-                sentence.problem = named(sentence.problem, name)
+                sentence.problem = named(sentence.problem, sentence.source)
             yield sentence
     except InputError as error:
         raise named(error, name) from None
@@ -56,14 +60,25 @@ def _named(sentences: Iterator[Sentence], name: str | None) -> Iterator[Sentence
 
 def _sentences(source: Source, options: ReadOptions, notes: Notes) -> Iterator[Sentence]:
     tagset = Tagset(options.tag_map)
-    content = open_source(source, options, notes)
+    # Encodings and line ends are worth a word only where the file itself is given back.
+    recoded = Notes()
+    content = open_source(source, options, recoded)
     if isinstance(content, bytes):
-        raise InputError("workbooks cannot be read. Save the sheet as CSV.")
+        yield from read_workbook(content, options, tagset, notes)
+        return
     head, pieces = sample(content)
-    match options.format or ("conllu" if any("\t" in line for line in head) else "slash"):
+    match options.format or detect(head, tagset):
         case "conllu":
             yield from read_conllu(pieces, notes)
+            for message in recoded.messages():
+                notes.add(message)
+        case "slash":
+            yield from read_slash(lines(pieces), options, tagset, notes)
         case "horizontal":
-            yield from read_horizontal(lines(pieces))
-        case _:
-            yield from read_slash(lines(pieces), tagset)
+            yield from read_horizontal(lines(pieces), options)
+        case "vertical":
+            yield from read_vertical(head, lines(pieces), tagset, notes)
+        case "table":
+            yield from read_table(head, lines(pieces), tagset, notes)
+        case plain:
+            yield from read_text(pieces, notes, by_line=plain == "lines")

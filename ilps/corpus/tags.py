@@ -51,7 +51,7 @@ class Tagset:
                 _keep_original(row, old)
             cells[span] = row.values()
         sentence.cells = cells
-        sentence.tags = sentence.column("UPOS")
+        sentence.tags = [tag or BLANK for tag, _ in resolved]
         return []
 
     def _resolve(self, tag: str) -> tuple[str | None, str]:
@@ -93,6 +93,6 @@ def unknown_tags(counts: Counter[str]) -> str:
             f" Nearest: {', '.join(f'{new} for {quoted(old)}' for old, new in nearest.items())}."
         )
     return (
-        f'{message} Map your tags to UPOS with {TAG_MAP_OPTION}, one pair a line, such as "n NOUN". '
-        f"The UPOS tags are {', '.join(UPOS)}."
+        f"{message} Map your tags to UPOS with {TAG_MAP_OPTION}, one pair a line, such as "
+        f'"n NOUN". The UPOS tags are {", ".join(UPOS)}.'
     )

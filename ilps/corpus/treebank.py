@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ilps.corpus.build import with_closing_comments
 from ilps.corpus.decoding import CHUNK, MAX_HELD, too_long
-from ilps.corpus.ids import check_ids
+from ilps.corpus.ids import from_cells
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import Notes, counted
-from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
+from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence
 from ilps.errors import InputError
 
 HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
@@ -28,8 +29,7 @@ def read_conllu(pieces: Iterable[str], notes: Notes) -> Iterator[Sentence]:
                 yield last
             last = sentence
     if last is not None:
-        reader.finish(last)
-        yield last
+        yield with_closing_comments(last, reader.closing_comments(), notes)
 
 
 def declare(comments: str, added: Sequence[str]) -> str:
@@ -68,7 +68,7 @@ class _Reader:
 
     def whole(self, block: str, line: int) -> Sentence | None:
         """The sentence, if it needs no repair. No Python code here runs once for each word."""
-        comments = _COMMENTS.match(block)[0]  # type: ignore[union-attr]
+        comments = _COMMENTS.match(block)[0]  # type: ignore[index]
         if self.open or self.from_spreadsheet or "\t\n" in comments or "global.col" in comments:
             return None
         body = block[len(comments) :]
@@ -110,17 +110,8 @@ class _Reader:
         if closed:
             yield from self._close()
 
-    def finish(self, last: Sentence) -> None:
-        if self.open:
-            self.notes.count(
-                "Moved closing comments above the last sentence",
-                "line",
-                self.open[0][0],
-                len(self.open),
-            )
-            last.word_lines = [last.word_line(index) or 0 for index in range(len(last))]
-            last.comments += "".join(self._comment(*numbered) for numbered in self.open)
-            last.raw += "".join(f"\n{text}" for _, text in self.open)
+    def closing_comments(self) -> list[str]:
+        return [self._comment(*numbered).removesuffix("\n") for numbered in self.open]
 
     def _is_comment(self, text: str) -> bool:
         if self.columns[0] != "ID" and text.rstrip().count("\t") + 1 == self._width():
@@ -252,25 +243,3 @@ def _split_at_spaces(text: str, width: int) -> list[str]:
         return cells if len(cells) == width else re.split(r" {2,}", text.strip())
     # Among tabs, a space within a word must not make up for a column that is missing.
     return cells if not re.search(r"[^\W\d_] +[^\W\d_]", text) else []
-
-
-def from_cells(
-    cells: list[str], columns: tuple[str, ...] = COLUMNS, row_lines: list[int] | None = None
-) -> Sentence:
-    """Make a sentence of rows that follow each other in `cells`, and check their IDs."""
-    width = len(columns)
-    extras = []
-    if "ID" in columns and (ids := cells[columns.index("ID") :: width]) != word_ids(len(ids)):
-        rows = check_ids(ids, row_lines)
-        extras = [(row - n, cells[row * width : (row + 1) * width]) for n, row in enumerate(rows)]
-        for row in reversed(rows):
-            del cells[row * width : (row + 1) * width]
-            if row_lines:
-                del row_lines[row]
-    forms, tags, feats, heads, deprels = [
-        cells[columns.index(name) :: width] if name in columns else [BLANK] * (len(cells) // width)
-        for name in ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
-    ]
-    return Sentence(
-        forms, tags, feats, heads, deprels, None, None, "", cells, extras, columns, row_lines
-    )

@@ -7,13 +7,13 @@ from typing import Any
 
 from ilps.corpus.build import as_comments, label, tidy
 from ilps.corpus.checks import checked
+from ilps.corpus.ids import from_cells
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import Notes, quoted
 from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.sentence import COLUMNS, NO_SPACE, Sentence, bad_sentence, with_item
 from ilps.corpus.tagged import slash_sentence
 from ilps.corpus.tags import Tagset
-from ilps.corpus.treebank import from_cells
 from ilps.corpus.writer import with_cells, write
 from ilps.errors import InputError
 
@@ -27,7 +27,9 @@ def from_values(
     """Each item is a `Sentence`, a `TokenList`, word/TAG pairs or a mapping with `words`."""
     notes = Notes() if notes is None else notes
     tagset = Tagset(options.tag_map)
-    sentences = [_convert(item, position, tagset, notes) for position, item in enumerate(items)]
+    sentences = [
+        _convert(item, position, options, tagset, notes) for position, item in enumerate(items)
+    ]
     positions = {id(sentence): position for position, sentence in enumerate(sentences)}
 
     def locate(cause: str, sentence: Sentence, index: int | None) -> InputError:
@@ -39,7 +41,9 @@ def from_values(
     return list(checked(iter(sentences), options, notes, locate))
 
 
-def _convert(item: object, position: int, tagset: Tagset, notes: Notes) -> Sentence:
+def _convert(
+    item: object, position: int, options: ReadOptions, tagset: Tagset, notes: Notes
+) -> Sentence:
     place, sent_id = f"sentences[{position}]", str(position + 1)
     try:
         if isinstance(item, Sentence):
@@ -47,7 +51,10 @@ def _convert(item: object, position: int, tagset: Tagset, notes: Notes) -> Sente
         if isinstance(item, str):
             if not _text(item.strip(), place):
                 raise InputError("the sentence has no words.", source=place)
-            return label(slash_sentence(item, tagset), sent_id)
+            sentence = slash_sentence(item, options, tagset)
+            if sentence.problem is not None:
+                raise sentence.problem
+            return label(sentence, sent_id)
         if isinstance(item, Mapping):
             return _from_mapping(item, place, sent_id, notes)
         if _is_tokenlist(item):

@@ -1,0 +1,172 @@
+"""Read the two-column lists that users supply: tag maps and word lists."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from ilps.corpus.decoding import Source, lines, open_source
+from ilps.corpus.header import cell_at, find_header
+from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.corpus.notes import Notes, quoted
+from ilps.corpus.options import ReadOptions
+from ilps.corpus.reader import named, source_name
+from ilps.corpus.rows import Row, sample_rows, sheets, split_rows
+from ilps.corpus.tags import Tagset, unknown_tags
+from ilps.errors import InputError, unknown
+
+_DELIMITERS = "\t;,|=:/ "
+_UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
+
+
+def read_tag_map(
+    source: Source, *, encoding: str | None = None, max_bytes: int | None = None
+) -> dict[str, str]:
+    """A user's tag and its UPOS on each line, or a JSON object. A string is never a path."""
+    with _naming(source, "the tag map"):
+        rows = _rows(source, ReadOptions(encoding=encoding, max_bytes=max_bytes), Tagset({}))
+        tag_map: dict[str, str] = {}
+        for line, cells in _below_heading(rows):
+            filled = [cell for cell in cells if cell]
+            if len(filled) < 2:
+                raise InputError('expected a tag and its UPOS, such as "n NOUN".', line=line)
+            own, tag = filled[0], filled[1].upper()
+            if tag not in TAGS:
+                raise InputError(str(unknown("UPOS tag", filled[1], UPOS)), line=line)
+            if tag_map.setdefault(own, tag) != tag:
+                raise InputError(
+                    f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}. Keep one.",
+                    line=line,
+                )
+        if not tag_map:
+            raise InputError('it is empty. Write one pair a line, such as "n NOUN".')
+        return tag_map
+
+
+def read_word_list(
+    source: Source,
+    tag_map: Mapping[str, str] | None = None,
+    *,
+    encoding: str | None = None,
+    max_bytes: int | None = None,
+    notes: Notes | None = None,
+) -> dict[str, list[str]]:
+    """Each word's UPOS tags, in the order given: on repeated lines, or several to a line."""
+    options = ReadOptions(encoding=encoding, max_bytes=max_bytes, tag_map=tag_map or {})
+    tagset = Tagset(options.tag_map)
+    words: dict[str, list[str]] = {}
+    strange: Counter[str] = Counter()
+    first = None
+    with _naming(source, "the word list"):
+        for line, word, cells in _entries(_rows(source, options, tagset)):
+            tags = [tag for cell in cells if cell for tag in _tags(cell, tagset)]
+            if not (word and tags) and notes is not None:
+                notes.count("Left out entries that lack a word or a tag", "line", line)
+            for tag in tags if word else ():
+                if (upos := tagset.upos(tag)) is None:
+                    strange[tag] += 1
+                    first = first or line
+                elif upos != BLANK and upos not in words.setdefault(word, []):
+                    words[word].append(upos)
+        if strange:
+            raise InputError(unknown_tags(strange), line=first)
+        if not words:
+            raise InputError('it has no tagged word. Write one a line, such as "dog NOUN".')
+    return words
+
+
+@contextmanager
+def _naming(source: Source, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise named(error, source_name(source) or kind) from None
+
+
+def _rows(source: Source, options: ReadOptions, tagset: Tagset) -> list[Row]:
+    """The rows that are neither blank nor comments, with their cells trimmed."""
+    content = open_source(source, options, Notes())
+    if isinstance(content, bytes):
+        rows = next(filter(None, (list(rows) for _, rows in sheets(content, options))), [])
+    else:
+        rows = _split(list(lines(content)), tagset)
+    trimmed = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
+    return [
+        (line, cells)
+        for line, cells in trimmed
+        if any(cells) and not (cells[0].startswith("#") and not any(map(tagset.knows, cells[1:2])))
+    ]
+
+
+def _split(text: list[str], tagset: Tagset) -> list[Row]:
+    if re.match(r'\s*\{\s*["}]', "".join(text[:50])):
+        return _json_rows("\n".join(text))
+    text = [re.sub(r"(?<=\S) ?(->|=>|→) ?(?=\S)", "\t", line) for line in text]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = [[*filter(None, cells)] for _, cells in sample_rows(text, delimiter)]
+        split = [cells for cells in rows if len(cells) > 1]
+        tagged = sum(
+            any(tagset.knows(tag) for cell in cells[1:] for tag in _tags(cell, tagset))
+            for cells in split
+            # In "run NOUN,VERB" the comma parts the tags, and not the columns.
+            if cells[0].partition(" ")[2] not in UPOS
+        )
+        return tagged, len(split)
+
+    delimiter = max(_DELIMITERS, key=fit)
+    if delimiter != " ":
+        return list(split_rows(text, delimiter))
+    return [(number, _at_spaces(line, tagset)) for number, line in enumerate(text, 1)]
+
+
+def _at_spaces(line: str, tagset: Tagset) -> list[str]:
+    """Split before the first tag, so that `New York PROPN` keeps its two parts together."""
+    parts = line.split()
+    is_tag = [all(map(tagset.knows, _tags(part, tagset))) for part in parts]
+    end = len(parts) - 1
+    while end > 1 and is_tag[end] and is_tag[end - 1] and parts[end - 1].isupper():
+        end -= 1
+    if len(parts) < 2 or (line.startswith("#") and len(parts) > 2):
+        return [line]
+    return [" ".join(parts[:end]), *parts[end:]]
+
+
+def _json_rows(text: str) -> list[Row]:
+    import json
+
+    try:
+        pairs = json.loads(text).items()
+    except (ValueError, RecursionError):
+        raise InputError('the JSON is not valid. Write an object such as {"n": "NOUN"}.') from None
+    return [
+        (0, [key, *map(str, value if isinstance(value, list) else [value])]) for key, value in pairs
+    ]
+
+
+def _below_heading(rows: list[Row]) -> list[Row]:
+    for position, (_, cells) in enumerate(rows[:20]):
+        second = cell_at([cell for cell in cells if cell], 1)
+        if second.upper() in TAGS:
+            break
+        if second and re.fullmatch(_UPOS_HEADING, second):
+            return rows[position + 1 :]
+    return rows
+
+
+def _entries(rows: list[Row]) -> Iterator[tuple[int, str, list[str]]]:
+    header = find_header(rows)
+    if header is None:
+        for line, cells in rows:
+            yield line, cells[0], cells[1:]
+        return
+    if "UPOS" not in header.roles:
+        raise InputError("the header names no column of tags. Name it POS.", line=header.line)
+    for line, cells in rows:
+        if line > header.line and cells != header.names:
+            word, tags = (cell_at(cells, header.roles[role]) for role in ("FORM", "UPOS"))
+            yield line, word, [tags, *cells[len(header.names) :]]
+
+
+def _tags(cell: str, tagset: Tagset) -> list[str]:
+    return [cell] if tagset.knows(cell) else re.findall(r"[^\s,;/|]+", cell) or [cell]

@@ -1,0 +1,162 @@
+"""Read a table with a word in each row."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ilps.corpus.build import as_comments, label, misc_item, tidy, with_closing_comments
+from ilps.corpus.decoding import MAX_HELD, too_long
+from ilps.corpus.header import SENTENCE, Header, cell_at, is_comment
+from ilps.corpus.ids import from_cells
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.notes import Notes, quoted
+from ilps.corpus.rows import Row
+from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
+from ilps.errors import InputError
+
+_REMEMBERED_IDS = 20_000
+_FIRST_ID = r"1|1-\d+|0\.\d+"
+
+
+class TableReader:
+    """Reads the tables of one input, and keeps `sent_id` unique across them."""
+
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+        self.count = 0
+        self.seen: set[str] = set()
+
+    def read(self, rows: Iterable[Row], header: Header) -> Iterator[Sentence]:
+        last = None  # Held back, in case the table ends with comments.
+        for comments, words in self._groups(rows, header):
+            if words:
+                if last is not None:
+                    yield last
+                last = self._sentence(comments, words, header)
+            elif last is not None:
+                with_closing_comments(last, comments, self.notes)
+        if last is not None:
+            yield last
+
+    def _groups(self, rows: Iterable[Row], header: Header) -> Iterator[tuple[list[str], list[Row]]]:
+        """Each sentence's comments and rows."""
+        comments: list[str] = []
+        waiting: list[str] = []
+        words: list[Row] = []
+        size, gap, marked = 0, False, False
+        names = [name for name in header.names if name]
+        for line, cells in rows:
+            filled = [cell for cell in map(str.strip, cells) if cell]
+            if not filled:
+                gap = True
+                continue
+            size += sum(map(len, cells)) + 8 * len(cells) + 32
+            if size > MAX_HELD:
+                raise too_long(words[0][0] if words else line)
+            if is_comment(cells):
+                waiting.append(cells[0].replace("\n", " "))
+            elif line < header.line:
+                waiting.append(f"# title = {' '.join(' '.join(filled).split())}")
+            elif filled == names:
+                if line > header.line:
+                    self.notes.count("Left out repeats of the header", "row", line)
+            else:
+                if words and _starts_sentence(cells, words, header, gap or bool(waiting)):
+                    yield comments, words
+                    comments, words, size, marked = [], [], 0, True
+                comments += waiting
+                words.append((line, cells))
+                waiting, gap = [], False
+        if not marked and any(
+            cell_at(cells, header.roles["FORM"]) in (".", "?", "!") for _, cells in words[:-2]
+        ):
+            self.notes.add(
+                "Read all the words as one sentence, although punctuation suggests several. "
+                "Leave a blank line after each sentence, or add a Sentence column."
+            )
+        yield comments, words
+        yield waiting, []
+
+    def _sentence(self, comments: list[str], rows: list[Row], header: Header) -> Sentence:
+        self.count += 1
+        raw = as_comments([*comments, *("\t".join(cells) for _, cells in rows)])
+        try:
+            ids = _ids(rows, header)
+            cells: list[str] = []
+            for index, row in enumerate(rows):
+                word = _word(row, header, keep_id=ids is None)
+                cells += tidy(
+                    {**word, "ID": ids[index] if ids else str(index + 1)}, self.notes, row[0]
+                )
+            sentence = from_cells(cells, COLUMNS, [line for line, _ in rows])
+        except InputError as problem:
+            return bad_sentence(problem, raw, rows[0][0])
+        sentence.line, sentence.raw = rows[0][0], raw
+        name = " ".join(cell_at(rows[0][1], header.roles.get(SENTENCE)).split())
+        if " " in name:
+            comments, name = [*comments, f"# sentence = {name}"], ""
+        return label(sentence, self._unique(name, rows[0][0]), comments)
+
+    def _unique(self, name: str, line: int) -> str:
+        # The validator reads a slash as the start of a language code, and allows only one.
+        sent_id = name.replace("/", "-") or str(self.count)
+        while sent_id in self.seen:
+            if sent_id == name:
+                self.notes.count("Read a sentence label that recurs as a new one", "sentence", line)
+            sent_id += f"-{self.count}"
+        if len(self.seen) >= _REMEMBERED_IDS:
+            self.seen.clear()
+        self.seen.add(sent_id)
+        return sent_id
+
+
+def _starts_sentence(cells: list[str], words: list[Row], header: Header, gap: bool) -> bool:
+    if (column := header.roles.get(SENTENCE)) is not None:
+        # A label may stand in the sentence's first row alone, as merged cells leave it.
+        name, current = cell_at(cells, column), cell_at(words[0][1], column)
+        return name != current if name else gap and not current
+    if (column := header.roles.get("ID")) is not None and (name := cell_at(cells, column)):
+        previous = cell_at(words[-1][1], column)
+        if re.fullmatch(_FIRST_ID, name):
+            return gap or previous == "1" or not re.fullmatch(_FIRST_ID, previous)
+        if previous == str(len(words)) and name == str(len(words) + 1):
+            return gap and cell_at(words[-1][1], header.roles["FORM"]) in (".", "?", "!")
+    return gap
+
+
+def _ids(rows: list[Row], header: Header) -> list[str] | None:
+    """The ID column, unless it is the user's own numbering, on which nothing depends."""
+    ids = [cell_at(cells, header.roles.get("ID")) for _, cells in rows]
+    has_heads = any(cell_at(cells, header.roles.get("HEAD")).isdigit() for _, cells in rows)
+    has_others = "1" in ids and any(cell and not cell.isdigit() for cell in ids)
+    return ids if ids == word_ids(len(ids)) or has_others or (has_heads and any(ids)) else None
+
+
+def _word(row: Row, header: Header, *, keep_id: bool) -> dict[str, str]:
+    line, cells = row
+    if header.line and "".join(cells[len(header.names) :]).strip():
+        raise InputError(
+            f"the row has {len(cells)} cells, and the header has {len(header.names)}. Name every "
+            "column, and put a cell that holds the separator in quotation marks.",
+            line=line,
+        )
+    word = {role: cell_at(cells, column) for role, column in header.roles.items()}
+    if not word["FORM"]:
+        raise InputError(
+            "the row has no word. Fill it in or remove the row. A word that is the separator "
+            "needs quotation marks.",
+            line=line,
+        )
+    for value in (word[role] for role in word if role != SENTENCE):
+        if "\n" in value or "\t" in value:
+            raise InputError(
+                f"the cell {quoted(value)} holds a tab or a line break. Remove it, and check "
+                "the quotation marks around the cell.",
+                line=line,
+            )
+    used = {column for role, column in header.roles.items() if role != "ID" or not keep_id}
+    misc = [word["MISC"]] if word.get("MISC", "") not in ("", BLANK) else []
+    for column, value in enumerate(map(str.strip, cells)):
+        if value and column not in used:
+            misc.append(misc_item(cell_at(header.names, column) or f"Column{column + 1}", value))
+    word.pop(SENTENCE, None)
+    return {**word, "MISC": "|".join(misc)}
