@@ -1,0 +1,96 @@
+"""A bundle is a folder of trained networks with a manifest. `default/` is the shipped one."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ilps.corpus.inventory import RELATIONS
+from ilps.errors import StorageError
+from ilps.parsers.features import FEATURES
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+SHIPPED = Path(__file__).parent / "default"
+VOCABULARIES = {"features": list(FEATURES), "relations": list(RELATIONS)}
+
+_REMEDY = (
+    "Choose from: a fresh copy of this bundle, one made by `ilps train`, or the shipped one "
+    "(leave out --bundle and ILPS_BUNDLE; reinstalling ilps restores it)."
+)
+
+
+@dataclass(frozen=True)
+class ParserInfo:
+    """A parser of the pool, and the treebank that it learnt from."""
+
+    id: str
+    language: str
+    language_name: str
+    treebank: str
+    release: str | None
+    licence: str
+    sentences: int
+    words: int
+
+
+class Bundle:
+    """Every file is checked against its hash on opening, and again whenever it is read."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = Path(folder or os.environ.get("ILPS_BUNDLE") or SHIPPED).expanduser()
+        text = self._bytes(MANIFEST)
+        self.digest = hashlib.sha256(text).hexdigest()[:12]
+        try:
+            self._accept(json.loads(text))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise self.damaged(f"{MANIFEST} is not a bundle's manifest ({error!r})") from None
+
+    def _accept(self, manifest: dict[str, Any]) -> None:
+        if manifest["format"] != FORMAT:
+            raise self.damaged(
+                f"it has format {manifest['format']}, and this ilps reads {FORMAT}; "
+                "a newer bundle needs a newer ilps"
+            )
+        if manifest["vocabularies"] != VOCABULARIES:
+            raise self.damaged("its vocabularies are not those of its format")
+        self.name = str(manifest["name"])
+        self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
+        self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
+        self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
+        pool = [f"parsers/{parser.id}.onnx" for parser in self.parsers]
+        for name in [*pool, "msp.onnx", "regressor.onnx", "trigrams.safetensors"]:
+            if name not in self.files:
+                raise self.damaged(f"{MANIFEST} does not list {name}")
+        for name in self.files:
+            self.read(name)
+        # The regressor's metadata holds the digest of the parsers whose accuracy it predicts.
+        digest = pool_digest([self.files[name]["sha256"] for name in pool])
+        if digest.encode() not in self.read("regressor.onnx"):
+            raise self.damaged("its regressor was trained for another pool of parsers")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.files
+
+    def read(self, name: str) -> bytes:
+        if Path(name).is_absolute() or ".." in Path(name).parts:
+            raise self.damaged(f"{MANIFEST} names {name}, which lies outside it")
+        content = self._bytes(name)
+        if hashlib.sha256(content).hexdigest() != self.files[name]["sha256"]:
+            raise self.damaged(f"{name} is damaged: its SHA-256 hash is not the manifest's")
+        return content
+
+    def damaged(self, cause: str) -> StorageError:
+        return StorageError(f"Cannot use the bundle {self.folder}: {cause}. {_REMEDY}")
+
+    def _bytes(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise self.damaged(f"{name} cannot be read ({error.strerror})") from None
+
+
+def pool_digest(hashes: list[str]) -> str:
+    return hashlib.sha256(" ".join(hashes).encode()).hexdigest()

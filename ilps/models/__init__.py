@@ -1,0 +1,1 @@
+"""The rankers, which score every parser of the pool for an input."""

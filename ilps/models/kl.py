@@ -1,0 +1,33 @@
+"""KLcpos3 (Rosa and Žabokrtský 2015): the divergence of UPOS trigram frequencies."""
+
+import numpy as np
+
+from ilps.corpus.inventory import TAGS
+from ilps.parsers.words import Floats, Ints, Words
+
+_EDGE = len(TAGS)
+_SYMBOLS = _EDGE + 1
+
+
+def trigram_counts(words: Words) -> Ints:
+    """One trigram for each word, centred on it, with a symbol for the sentence's edges."""
+    before, after = np.roll(words.tags, 1), np.roll(words.tags, -1)
+    before[words.starts] = _EDGE
+    after[words.starts + words.lengths - 1] = _EDGE
+    return np.bincount((before * _SYMBOLS + words.tags) * _SYMBOLS + after, minlength=_SYMBOLS**3)
+
+
+class TrigramDivergence:
+    def __init__(self, source_counts: Ints) -> None:
+        self._counts = np.ascontiguousarray(source_counts.T)
+        self._totals = source_counts.sum(1)
+
+    def __call__(self, words: Words) -> Floats:
+        """KL(input ‖ source) for each source. A trigram that a source lacks counts once."""
+        counts = trigram_counts(words)
+        present = np.flatnonzero(counts)
+        target = counts[present, None] / len(words)
+        seen = self._counts[present]
+        source = np.maximum(seen, 1) / (self._totals + (seen == 0).sum(0))
+        divergences: Floats = (target * np.log(target / source)).sum(0).astype(np.float32)
+        return divergences

@@ -1,0 +1,24 @@
+"""One way to run ONNX Runtime."""
+
+from typing import Any
+
+import onnxruntime
+
+
+class Network:
+    """Runs on the calling thread alone, so results never depend on the number of threads."""
+
+    def __init__(self, model: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
+        # An arena for each of sixty networks would keep the memory of its largest batch.
+        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        self.inputs = frozenset(node.name for node in self._session.get_inputs())
+        self._outputs = [node.name for node in self._session.get_outputs()]
+
+    def __call__(self, **inputs: Any) -> list[Any]:
+        return list(self._session.run(self._outputs, inputs))

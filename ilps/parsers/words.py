@@ -1,0 +1,159 @@
+"""Many sentences as flat arrays, and the equal-length batches that networks take."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilps.corpus.inventory import TAG_INDEX, TAGS
+from ilps.corpus.sentence import Sentence
+from ilps.parsers.features import FEATURES, feat_columns, mark_column
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+# Memory grows with the square of the length, so a batch is bounded by its arcs too.
+BATCH_WORDS = 2_000
+BATCH_ARCS = 200_000
+
+_ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Words:
+    """One entry for each word, sentence after sentence."""
+
+    lengths: Ints
+    tags: Ints
+    marks: Ints  # a feature column, or -1
+    feats: Ints  # a row of `feat_table`
+    feat_table: Floats
+    forms: Sequence[str] = ()
+    tag_shares: Floats | None = None  # [word, tag], where a tagger was in doubt
+
+    @classmethod
+    def encode(cls, sentences: Sequence[Sentence]) -> Self:
+        forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
+        cells = list(chain.from_iterable(sentence.feats for sentence in sentences))
+        names = chain.from_iterable(sentence.tags for sentence in sentences)
+        tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(forms))
+        rows = {cell: row for row, cell in enumerate(dict.fromkeys(cells))}
+        table = np.zeros((len(rows), len(FEATURES)), np.float32)
+        for cell, row in rows.items():
+            for column in feat_columns(cell):
+                table[row, column] = 1
+        return cls(
+            lengths=np.fromiter(map(len, sentences), np.int64, len(sentences)),
+            tags=tags,
+            marks=_marks(forms, tags),
+            feats=np.fromiter(map(rows.__getitem__, cells), np.int64, len(cells)),
+            feat_table=table,
+            forms=forms,
+        )
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def retagged(self, tag_shares: Floats) -> Self:
+        tags = tag_shares.argmax(1)
+        return replace(self, tags=tags, marks=_marks(self.forms, tags), tag_shares=tag_shares)
+
+    def positions(self, sentences: Ints) -> Ints:
+        """Where the words of these sentences lie in the flat arrays."""
+        lengths = self.lengths[sentences]
+        shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
+        return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+
+    def take(self, sentences: Ints) -> Self:
+        at = self.positions(sentences)
+        return replace(
+            self,
+            lengths=self.lengths[sentences],
+            tags=self.tags[at],
+            marks=self.marks[at],
+            feats=self.feats[at],
+            forms=[self.forms[position] for position in at.tolist()] if self.forms else (),
+            tag_shares=None if self.tag_shares is None else self.tag_shares[at],
+        )
+
+    def spread(self, size: int) -> Ints:
+        """Evenly spaced sentences with about `size` words in all."""
+        total = len(self.lengths)
+        count = min(total, -(-total * size // len(self)))
+        return np.arange(count) * total // count
+
+    def batches(self, among: Ints | None = None, size: int = BATCH_WORDS) -> Iterator["Batch"]:
+        """Sentences of equal length need no padding, so no sentence affects another."""
+        chosen = np.arange(len(self.lengths)) if among is None else among
+        lengths = self.lengths[chosen]
+        for length in sorted(set(lengths.tolist())):
+            group = chosen[lengths == length]
+            most = max(1, min(size // length, BATCH_ARCS // length**2))
+            count = -(-len(group) // most)
+            for part in range(count):
+                yield Batch(self, group[part::count], length)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Sentences of one length. Arrays start with the axes `[sentence, word]`."""
+
+    words: Words
+    sentences: Ints
+    length: int
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def take(self, rows: Ints) -> "Batch":
+        return self if len(rows) == len(self) else replace(self, sentences=self.sentences[rows])
+
+    @cached_property
+    def positions(self) -> Ints:
+        return self.words.starts[self.sentences, None] + np.arange(self.length)
+
+    @cached_property
+    def tags(self) -> Ints:
+        return self.words.tags[self.positions]
+
+    @cached_property
+    def tag_shares(self) -> Floats:
+        shares = self.words.tag_shares
+        return _ONE_HOT.take(self.tags, 0) if shares is None else shares.take(self.positions, 0)
+
+    @cached_property
+    def features(self) -> Floats:
+        features = self.words.feat_table.take(self.words.feats[self.positions], 0)
+        features[..., : len(TAGS)] = self.tag_shares
+        marks = self.words.marks[self.positions]
+        sentence, word = np.nonzero(marks >= 0)
+        features[sentence, word, marks[sentence, word]] = 1
+        return features
+
+
+def concatenate(parts: Iterable[Words]) -> Words:
+    """Join delexicalized words: forms and a tagger's doubt are left behind."""
+    parts = list(parts)
+    rows = np.cumsum([0, *(len(part.feat_table) for part in parts)])
+    return Words(
+        lengths=np.concatenate([part.lengths for part in parts]),
+        tags=np.concatenate([part.tags for part in parts]),
+        marks=np.concatenate([part.marks for part in parts]),
+        feats=np.concatenate([part.feats + row for part, row in zip(parts, rows, strict=False)]),
+        feat_table=np.concatenate([part.feat_table for part in parts]),
+    )
+
+
+def _marks(forms: Sequence[str], tags: Ints) -> Ints:
+    marks = np.full(len(tags), -1)
+    punctuation = np.flatnonzero(tags == TAG_INDEX["PUNCT"])
+    marks[punctuation] = [mark_column(forms[at][:1]) for at in punctuation.tolist()]
+    return marks

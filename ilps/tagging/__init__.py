@@ -1,0 +1,1 @@
+"""UPOS tags for words that come without them."""

@@ -1,0 +1,1 @@
+"""Making bundles and tuned profiles. The only package that imports torch."""

@@ -1,0 +1,156 @@
+"""From a recipe and treebanks to a bundle."""
+
+import hashlib
+import json
+import tempfile
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ilps import bundle
+from ilps.errors import OptionError, StorageError
+from ilps.training import steps
+from ilps.training.recipe import Recipe, Section, Source
+from ilps.training.sources import LoadedSource, load_source
+from ilps.training.treebank import Treebank
+from ilps.training.workshop import Progress, Step, Workshop
+
+
+def build(
+    recipe: Recipe, treebanks: Path, out: Path, *, cache: Path, workers: int, progress: Progress
+) -> None:
+    """Train what `cache`, `out` and the shipped bundle do not hold yet, then replace `out`."""
+    out = out.resolve()
+    _check_replaceable(out)
+    sources = {name: load_source(treebanks, name, s) for name, s in recipe.sources().items()}
+    with Workshop(cache, recipe.seed, workers, progress) as workshop:
+        for folder in (bundle.SHIPPED, out):
+            with suppress(StorageError):
+                workshop.adopt(bundle.Bundle(folder))
+        made = _train(workshop, recipe, sources)
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
+        draft = Path(scratch) / "new"
+        _assemble(draft, recipe, sources, made)
+        if out.exists():
+            out.rename(Path(scratch) / "old")
+        draft.rename(out)
+
+
+def _check_replaceable(out: Path) -> None:
+    """Replacing `out` must lose nothing but an earlier bundle."""
+    if not out.exists():
+        return
+    known = {bundle.MANIFEST, "MODEL_CARD.md"}
+    try:
+        known.update(json.loads((out / bundle.MANIFEST).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        known.clear()
+    for path in out.rglob("*") if out.is_dir() else [out]:
+        if path.is_file() and path.relative_to(out).as_posix() not in known:
+            raise OptionError(
+                f"{path} is not part of a bundle, and would be lost. "
+                "Give --out a new folder, an empty one or an earlier bundle."
+            )
+
+
+def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSource]) -> list[Step]:
+    def start(
+        name: str,
+        function: Callable[..., steps.Files],
+        data: Mapping[str, Source | None],
+        *settings: Section,
+    ) -> Step:
+        chosen = [sources[source] for source in data]
+        inputs = [[s.digest for s in chosen], [s.model_dump(exclude={"pool_of"}) for s in settings]]
+        return workshop.start(name, inputs, function, [s.treebank for s in chosen], *settings)
+
+    # The longest steps start first, so that the short ones fill the other cores.
+    slow = {
+        "generalist": (steps.train_generalist, recipe.generalist),
+        "tagger": (steps.train_tagger, recipe.tagger),
+        "fast": (steps.train_generalist, recipe.fast),
+    }
+    made = [
+        start(name, function, recipe.sources_of(settings), settings)
+        for name, (function, settings) in slow.items()
+        if settings
+    ]
+    pool = [
+        start(f"parsers/{name}", steps.train_parser, {name: None}, recipe.parsers)
+        for name in recipe.pool
+    ]
+    made += [
+        *pool,
+        start("msp", steps.train_parser, recipe.pool, recipe.msp),
+        start("trigrams", steps.count_trigrams, recipe.pool),
+    ]
+    workshop.finish(pool)
+    made.append(_start_regressor(workshop, recipe, [sources[name] for name in recipe.pool], pool))
+    workshop.finish(made)
+    return made
+
+
+def _start_regressor(
+    workshop: Workshop, recipe: Recipe, sources: list[LoadedSource], pool: list[Step]
+) -> Step:
+    size = recipe.regressor.probe_words
+    models = [step.content() for step in pool]
+    hashes = [hashlib.sha256(model).hexdigest() for model in models]
+    data = [[source.digest for source in sources], size]
+    inputs = [hashes, data, recipe.regressor.model_dump()]
+    if found := workshop.find("regressor", inputs):
+        return found
+
+    samples = [
+        source.treebank.sample(
+            size, np.random.default_rng([recipe.seed, zlib.crc32(source.info.id.encode())])
+        )
+        for source in sources
+    ]
+    joined = Treebank.join(samples)
+    probes = [
+        workshop.start(f"probes/{source.info.id}", [sha, data], steps.probe_parser, model, joined)
+        for source, model, sha in zip(sources, models, hashes, strict=True)
+    ]
+    workshop.finish(probes)
+    return workshop.start(
+        "regressor",
+        inputs,
+        steps.train_regressor,
+        models,
+        [step.content() for step in probes],
+        samples,
+        [source.info.language for source in sources],
+        recipe.regressor,
+    )
+
+
+def _assemble(
+    folder: Path, recipe: Recipe, sources: Mapping[str, LoadedSource], made: list[Step]
+) -> None:
+    files = {}
+    folder.mkdir()
+    for step in made:
+        for name, content in step.files().items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
+            files[name] = {"sha256": hashlib.sha256(content).hexdigest(), "step": step.key}
+    manifest = {
+        "format": bundle.FORMAT,
+        "name": recipe.name,
+        "seed": recipe.seed,
+        "parsers": [asdict(sources[name].info) for name in recipe.pool],
+        "selection": {
+            k: rule.model_dump(exclude_none=True) for k, rule in recipe.selection.items()
+        },
+        "vocabularies": bundle.VOCABULARIES,
+        "files": files,
+        "recipe": recipe.model_dump(),
+    }
+    (folder / bundle.MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")

@@ -1,0 +1,104 @@
+"""Rounds of training batches for parsers. Each round is drawn afresh."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.parsers.features import FEATS, FIRST_FEAT
+from ilps.parsers.statistics import language_statistics
+from ilps.parsers.words import Batch, Floats, Words
+from ilps.training.loop import Example
+from ilps.training.recipe import GeneralistSettings, ParserSettings
+from ilps.training.synthetic import learn_habits, synthesize
+from ilps.training.treebank import Treebank
+
+_ROUND_WORDS = 300_000
+_FEAT_NAMES = np.unique([feat.partition("=")[0] for feat in FEATS], return_inverse=True)[1]
+
+
+def shuffled_batches(words: Words, size: int, random: Generator) -> list[Batch]:
+    batches = list(words.batches(random.permutation(len(words.lengths)), size))
+    return [batches[index] for index in random.permutation(len(batches))]
+
+
+def plain_round(
+    treebanks: Sequence[Treebank], settings: ParserSettings, random: Generator
+) -> list[Example]:
+    """Tags alone, with an equal share of each treebank."""
+    share = _ROUND_WORDS // len(treebanks)
+    # Small treebanks are repeated, so that the batches of one length are full.
+    repeats = 1 + min(share, 40_000) // max(len(treebank.heads) for treebank in treebanks)
+    data = Treebank.join(
+        treebank.sample(share, random) for treebank in treebanks for _ in range(repeats)
+    )
+    words = _mask_tags(data.words, settings.masked_tags, random)
+    return [
+        (batch.tag_shares, data.heads[batch.positions], data.labels[batch.positions])
+        for batch in shuffled_batches(words, settings.batch_words, random)
+    ]
+
+
+class MixedLanguages:
+    """Real and synthetic languages, each sentence with statistics of a sample that holds it."""
+
+    def __init__(self, treebanks: Sequence[Treebank], settings: GeneralistSettings) -> None:
+        self.treebanks = [replace(bank, words=replace(bank.words, forms=())) for bank in treebanks]
+        self.settings = settings
+        prior = learn_habits(Treebank.join(treebanks))
+        self.habits = [learn_habits(treebank, prior) for treebank in treebanks]
+        # Large treebanks count for a little more; small ones would be learnt by heart.
+        sizes = np.array([min(len(treebank.heads), 30_000) for treebank in treebanks]) ** 0.5
+        self.shares = sizes / sizes.sum()
+
+    def round(self, random: Generator) -> list[Example]:
+        parts, statistics = [], []
+        for _ in range(min(_ROUND_WORDS, self.settings.words) // 800 + 1):
+            language, described = self._language(random)
+            parts.append(language)
+            statistics += described
+        data = Treebank.join(parts)
+        words = _mask_tags(data.words, self.settings.masked_tags, random)
+        return [
+            (
+                batch.features,
+                np.stack([statistics[sentence] for sentence in batch.sentences]),
+                data.heads[batch.positions],
+                data.labels[batch.positions],
+            )
+            for batch in shuffled_batches(words, self.settings.batch_words, random)
+        ]
+
+    def _language(self, random: Generator) -> tuple[Treebank, list[Floats]]:
+        """About 800 words of one language, and statistics for each of their sentences."""
+        source = self.treebanks[random.choice(len(self.treebanks), p=self.shares)]
+        language = source.sample(random.choice([800, 800, 2000, 4000]), random)
+        if random.random() < self.settings.synthetic:
+            language = synthesize(language, self.habits, random)
+        words = language.words
+        count = min(len(words.lengths), int(np.searchsorted(words.starts, 800)))
+        group = random.choice([1, 3, 10, len(words.lengths)], p=[0.12, 0.05, 0.1, 0.73])
+        statistics = []
+        for start in range(0, count, group):
+            lengths = words.lengths[start : start + group]
+            tags = words.tags[words.starts[start] :][: lengths.sum()]
+            statistics += [language_statistics(tags, lengths)] * min(group, count - start)
+        language = language.take(np.arange(count))
+        return replace(language, words=_hide_options(language.words, random)), statistics
+
+
+def _mask_tags(words: Words, rate: float, random: Generator) -> Words:
+    masked = random.random(len(words)) < rate
+    return replace(words, tags=np.where(masked, TAG_INDEX[BLANK], words.tags))
+
+
+def _hide_options(words: Words, random: Generator) -> Words:
+    """Hide some or all FEATS, and at times the marks, so that both stay optional."""
+    rows, feats = np.unique(words.feats, return_inverse=True)
+    table = words.feat_table[rows]
+    rate = 1 if random.random() < 0.3 else random.choice([0, 0.15, 0.4])
+    table[:, FIRST_FEAT:] *= (random.random(len(FEATS)) >= rate)[_FEAT_NAMES]
+    marks = np.full_like(words.marks, -1) if random.random() < 0.1 else words.marks
+    return replace(words, feats=feats, feat_table=table, marks=marks)

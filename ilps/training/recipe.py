@@ -1,0 +1,160 @@
+"""Recipes: TOML files that say what a bundle is trained on, and how."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from ilps.errors import OptionError, unknown
+
+SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
+
+SPLITS = ("train", "dev", "test")
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+TreebankId = Annotated[str, Field(pattern=r"^[a-z]{2,3}_[a-z0-9]+$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(Section):
+    """A treebank. Without `splits`, every split that is present is used."""
+
+    folder: str = Field(pattern=r"^\w[\w.-]*$")
+    release: str | None = Field(None, pattern=r"^\d+\.\d+$")
+    splits: tuple[Literal["train", "dev", "test"], ...] | None = Field(None, min_length=1)
+
+
+class Schedule(Section):
+    words: PositiveInt
+    batch_words: PositiveInt
+    learning_rate: PositiveFloat
+    weight_decay: float = Field(0.01, ge=0)
+    dropout: Share = 0.1
+
+
+class ParserSettings(Schedule):
+    words: PositiveInt = 350_000
+    batch_words: PositiveInt = 500
+    learning_rate: PositiveFloat = 6e-3
+    width: PositiveInt = 48
+    hidden_width: PositiveInt = 48
+    layers: PositiveInt = 2
+    arc_width: PositiveInt = 48
+    label_width: PositiveInt = 32
+    masked_tags: Share = 0.12
+    dropout: Share = 0.2
+    weight_decay: float = Field(0.2, ge=0)
+
+
+class MultiSourceSettings(ParserSettings):
+    words: PositiveInt = 2_000_000
+    batch_words: PositiveInt = 1_200
+    width: PositiveInt = 64
+    hidden_width: PositiveInt = 64
+    arc_width: PositiveInt = 64
+    masked_tags: Share = 0.02
+    dropout: Share = 0.0
+    weight_decay: float = Field(0.1, ge=0)
+
+
+class Shared(Section):
+    """A slow network can learn from a shipped recipe's pool, and so outlive changes to its own."""
+
+    pool_of: Literal["default", "paper"] | None = None
+
+
+class GeneralistSettings(MultiSourceSettings, Shared):
+    synthetic: Share = 0.6
+
+
+class RegressorSettings(Schedule):
+    words: PositiveInt = 2_500_000
+    batch_words: PositiveInt = 1_000
+    learning_rate: PositiveFloat = 4e-3
+    width: int = Field(64, gt=0, multiple_of=4)
+    layers: PositiveInt = 2
+    probe_words: PositiveInt = 6_000
+
+
+class TaggerSettings(Schedule, Shared):
+    words: PositiveInt = 8_000_000
+    batch_words: PositiveInt = 1_500
+    learning_rate: PositiveFloat = 5e-3
+    ngrams: PositiveInt = 420_000
+    ngram_width: PositiveInt = 16
+    width: PositiveInt = 96
+    hidden_width: PositiveInt = 48
+    layers: PositiveInt = 2
+
+
+class Selection(Section):
+    """The best `top_k` parsers, or those within `threshold` times the best one's score."""
+
+    top_k: PositiveInt | None = None
+    threshold: float | None = Field(None, ge=0, le=1)
+
+
+class Recipe(Section):
+    name: str = "custom"
+    seed: int = Field(1, ge=0)
+    pool: dict[TreebankId, Source] = Field(min_length=2)
+    tune: dict[TreebankId, Source] = {}
+    parsers: ParserSettings = ParserSettings()
+    msp: MultiSourceSettings = MultiSourceSettings()
+    regressor: RegressorSettings = RegressorSettings()
+    generalist: GeneralistSettings | None = None
+    fast: GeneralistSettings | None = None
+    tagger: TaggerSettings | None = None
+    selection: dict[
+        Literal["ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-or-sbps"], Selection
+    ] = {}
+
+    def sources_of(self, settings: Shared) -> dict[str, Source]:
+        return read_recipe(settings.pool_of).pool if settings.pool_of else self.pool
+
+    def sources(self) -> dict[str, Source]:
+        """Every treebank that some network learns from."""
+        sources = {}
+        for settings in filter(None, [self.generalist, self.fast, self.tagger]):
+            sources.update(self.sources_of(settings))
+        return sources | self.pool
+
+
+def read_recipe(name: str) -> Recipe:
+    """A shipped recipe by name, or a file."""
+    try:
+        recipe = Recipe.model_validate(_tables(name))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
+        raise OptionError(f"{name}: {'; '.join(faults)}. See docs/training.md.") from None
+    if both := sorted(recipe.tune.keys() & recipe.sources().keys()):
+        raise OptionError(f"{name}: {both[0]} is both a source and in [tune]. Keep one of them.")
+    return recipe
+
+
+def _tables(name: str) -> dict[str, Any]:
+    path = SHIPPED.get(name, Path(name))
+    if not path.is_file():
+        raise unknown("recipe", name, [*SHIPPED, "the path of a TOML file"])
+    try:
+        tables = tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise OptionError(f"{path} is not a UTF-8 TOML file: {error}.") from None
+    tables.setdefault("name", path.stem)
+    if "base" not in tables:
+        return tables
+    base = str(tables.pop("base"))
+    if base not in SHIPPED:
+        raise unknown("base recipe", base, SHIPPED)
+    merged = _tables(base)
+    for key, value in tables.items():
+        both = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both else value
+    # A treebank that joins the pool is no longer unseen.
+    if "tune" not in tables and isinstance(merged["pool"], dict):
+        merged["tune"] = {k: v for k, v in merged["tune"].items() if k not in merged["pool"]}
+    return {key: value for key, value in merged.items() if value is not False}

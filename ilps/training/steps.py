@@ -1,0 +1,125 @@
+"""What each step of a build makes. Steps run in worker processes and return files."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from ilps.bundle import pool_digest
+from ilps.corpus.inventory import TAGS
+from ilps.models.kl import trigram_counts
+from ilps.parsers.neural import NeuralParser
+from ilps.tagging.ngrams import SLOTS
+from ilps.training.examples import MixedLanguages, plain_round
+from ilps.training.export import export, export_parser
+from ilps.training.loop import Rounds, fit
+from ilps.training.parser_network import ParserNetwork
+from ilps.training.recipe import (
+    GeneralistSettings,
+    ParserSettings,
+    RegressorSettings,
+    Schedule,
+    TaggerSettings,
+)
+from ilps.training.regressor import Regressor, probe, regressor_round
+from ilps.training.tagger import ByteEmbedding, TaggedText, TaggerNetwork
+from ilps.training.treebank import Treebank
+
+Files = dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What every step is given. torch is already seeded."""
+
+    name: str
+    seed: int
+    checkpoint: Path
+    report: Callable[[float], None]
+
+    def fit(
+        self, network: nn.Module, loss: Callable[..., Tensor], rounds: Rounds, schedule: Schedule
+    ) -> None:
+        fit(
+            network,
+            loss,
+            rounds,
+            schedule,
+            seed=self.seed,
+            checkpoint=self.checkpoint,
+            report=self.report,
+        )
+
+
+def train_parser(run: Run, treebanks: Sequence[Treebank], settings: ParserSettings) -> Files:
+    network = ParserNetwork(settings, conditioned=False)
+    run.fit(network, network.loss, partial(plain_round, treebanks, settings), settings)
+    return {f"{run.name}.onnx": export_parser(network)}
+
+
+def train_generalist(
+    run: Run, treebanks: Sequence[Treebank], settings: GeneralistSettings
+) -> Files:
+    network = ParserNetwork(settings, conditioned=True)
+    run.fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings)
+    files = {f"{run.name}.onnx": export_parser(network)}
+    if run.name == "generalist":  # profiles are tuned from these weights
+        weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+        metadata = {"settings": settings.model_dump_json()}
+        files["generalist.safetensors"] = safetensors.torch.save(weights, metadata)
+    return files
+
+
+def train_tagger(run: Run, treebanks: Sequence[Treebank], settings: TaggerSettings) -> Files:
+    """Every twentieth sentence is held back, so that the tagger can be measured on its sources."""
+    texts = [
+        treebank.words.take(np.flatnonzero(~held_back(len(treebank.words.lengths))))
+        for treebank in treebanks
+    ]
+    text = TaggedText(texts, settings)
+    network = TaggerNetwork(settings, len(text.vocabulary))
+    run.fit(network, network.loss, text.round, settings)
+    network.ngrams = ByteEmbedding(next(network.ngrams.parameters()))
+    example = {"ngrams": torch.zeros(2, 3, SLOTS, dtype=torch.int64)}
+    return {
+        "tagger.onnx": export(network, example, ["tags"]),
+        "tagger.safetensors": safetensors.numpy.save({"ngrams": text.vocabulary}),
+    }
+
+
+def held_back(sentences: int) -> np.typing.NDArray[np.bool_]:
+    return np.arange(sentences) % 20 == 19
+
+
+def count_trigrams(run: Run, treebanks: Sequence[Treebank]) -> Files:
+    counts = np.array([trigram_counts(treebank.words) for treebank in treebanks], np.int32)
+    return {"trigrams.safetensors": safetensors.numpy.save({"counts": counts})}
+
+
+def probe_parser(run: Run, model: bytes, sample: Treebank) -> Files:
+    return {run.name: np.packbits(probe(NeuralParser(model), sample)).tobytes()}
+
+
+def train_regressor(
+    run: Run,
+    models: Sequence[bytes],
+    probes: Sequence[bytes],
+    samples: Sequence[Treebank],
+    languages: Sequence[str],
+    settings: RegressorSettings,
+) -> Files:
+    words = sum(len(sample.heads) for sample in samples)
+    correct = np.stack([np.unpackbits(np.frombuffer(p, np.uint8), count=words) for p in probes], 1)
+    network = Regressor(settings, len(models))
+    rounds = partial(regressor_round, samples, languages, correct > 0, settings.batch_words)
+    run.fit(network, network.loss, rounds, settings)
+    metadata = {"pool": pool_digest([hashlib.sha256(model).hexdigest() for model in models])}
+    example = {"tags": torch.zeros(2, 3, len(TAGS))}
+    return {"regressor.onnx": export(network, example, ["accuracy"], metadata)}

@@ -1,0 +1,94 @@
+"""The multilingual UPOS tagger: character n-grams, then a BiLSTM."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ilps.corpus.inventory import UPOS
+from ilps.parsers.words import Words, concatenate
+from ilps.tagging.ngrams import SLOT_GROUPS, look_up, ngram_hashes, word_types
+from ilps.training.examples import shuffled_batches
+from ilps.training.loop import Example
+from ilps.training.parser_network import Layer, summed_loss
+from ilps.training.recipe import TaggerSettings
+
+
+class TaggerNetwork(nn.Module):
+    def __init__(self, settings: TaggerSettings, ngrams: int) -> None:
+        super().__init__()
+        self.ngrams: nn.Module = nn.Embedding(ngrams, settings.ngram_width, sparse=True)
+        nn.init.normal_(next(self.ngrams.parameters()), std=0.01)
+        self.embed = nn.Sequential(
+            nn.Dropout(settings.dropout),
+            nn.Linear(len(SLOT_GROUPS) * settings.ngram_width, settings.width),
+            nn.LayerNorm(settings.width),
+        )
+        self.layers = nn.Sequential(
+            *(Layer(settings.width, settings.hidden_width, 0) for _ in range(settings.layers))
+        )
+        self.output = nn.Linear(settings.width, len(UPOS))
+
+    def logits(self, ngrams: Tensor) -> Tensor:
+        groups = [group.sum(2) for group in self.ngrams(ngrams).split(SLOT_GROUPS, 2)]
+        states = self.embed(torch.cat(groups, 2)).transpose(0, 1)
+        logits: Tensor = self.output(self.layers(states).transpose(0, 1))
+        return logits
+
+    def forward(self, ngrams: Tensor) -> Tensor:
+        return self.logits(ngrams).softmax(2)
+
+    def loss(self, ngrams: Tensor, tags: Tensor) -> Tensor:
+        return summed_loss(self.logits(ngrams), tags)
+
+
+class ByteEmbedding(nn.Module):
+    """An embedding at one byte a weight, for export."""
+
+    table: Tensor
+
+    def __init__(self, weights: Tensor) -> None:
+        super().__init__()
+        self.scale = float(weights.detach().abs().max()) / 127
+        self.register_buffer("table", (weights.detach() / self.scale).round().to(torch.int8))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return functional.embedding(rows, self.table).float() * self.scale
+
+
+class TaggedText:
+    """The training words, and a vocabulary of their most useful n-grams."""
+
+    def __init__(self, texts: Sequence[Words], settings: TaggerSettings) -> None:
+        self.words = concatenate(texts)
+        self.batch_words = settings.batch_words
+        types, self.types = word_types([form for text in texts for form in text.forms])
+        hashes = ngram_hashes(types)
+        keys, inverse = np.unique(np.append(hashes, np.uint32(0)), return_inverse=True)
+        inverse = inverse[:-1].reshape(hashes.shape)
+        uses = np.bincount(inverse[self.types].ravel(), minlength=len(keys))
+        # An n-gram found in one word says no more than that word does.
+        worth = np.bincount(inverse.ravel(), minlength=len(keys)) - 1.0
+        worth[inverse[:, 0]] = uses[inverse[:, 0]] - np.array([len(t) for t in types]) / 100
+        worth[0] = np.inf
+        self.vocabulary = np.sort(keys[np.argsort(-worth, kind="stable")[: settings.ngrams]])
+        self.rows = look_up(self.vocabulary, hashes)
+        # Rare n-grams are often hidden, as they will be missing from new text.
+        self.hidden = 0.04 + 0.85 / uses[inverse] ** 0.8
+        sizes = np.array([len(text) for text in texts])
+        self.chances = np.repeat(
+            (sizes.min() / sizes) ** 0.3, [len(text.lengths) for text in texts]
+        )
+
+    def round(self, random: np.random.Generator) -> list[Example]:
+        chosen = np.flatnonzero(random.random(len(self.chances)) < self.chances)
+        words, types = self.words.take(chosen), self.types[self.words.positions(chosen)]
+        examples: list[Example] = []
+        for batch in shuffled_batches(words, self.batch_words, random):
+            at = types[batch.positions]
+            # One draw a word hides its rare n-grams together, as in a word never seen.
+            rows = np.where(random.random((*at.shape, 1)) < self.hidden[at], 0, self.rows[at])
+            examples.append((rows, np.where(batch.tags < len(UPOS), batch.tags, -1)))
+        return examples
