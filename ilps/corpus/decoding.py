@@ -168,14 +168,19 @@ def _decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
         for chunk in chunks:
+            # Bytes are far quicker to search than text.
+            if encoding == "utf-8" and (zero := chunk.find(0)) >= 0:
+                yield decoder.decode(chunk[:zero])
+                raise UnicodeError
             yield decoder.decode(chunk)
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
         # The good text goes out first, so that the fault's line can be counted.
         if isinstance(error, UnicodeDecodeError):
             yield error.object[: error.start].decode(encoding, "replace")
+        cause = "is not" if isinstance(error, UnicodeDecodeError) else "holds a zero byte, unlike"
         raise UnicodeError(
-            f"the text is not {encoding.upper()}. Save it as UTF-8, or name its encoding, "
+            f"the text {cause} {encoding.upper()}. Save it as UTF-8, or name its encoding, "
             f"such as windows-1252, with {ENCODING_OPTION}."
         ) from None
 
@@ -199,7 +204,8 @@ def _normalise(pieces: Iterable[str], notes: Notes, *, trusted: bool) -> Iterato
                 notes.add("Left out the byte-order mark.")
                 # Files that were joined have a mark at the start of each part.
                 text = re.sub("\n\ufeff+", "\n", text.lstrip("\ufeff") if starts_line else text)
-            _check_characters(text, line, trusted=trusted)
+            if not trusted:
+                _check_characters(text, line)
             line += text.count("\n")
             starts_line = text.endswith("\n") or not text
             yield text
@@ -209,8 +215,8 @@ def _normalise(pieces: Iterable[str], notes: Notes, *, trusted: bool) -> Iterato
         raise InputError(str(error), line=line + len(held)) from None
 
 
-def _check_characters(text: str, line: int, *, trusted: bool) -> None:
-    if ("\0" in text or not trusted) and (found := re.search("[\0\ud800-\udfff]", text)):
+def _check_characters(text: str, line: int) -> None:
+    if found := re.search("[\0\ud800-\udfff]", text):
         raise InputError(
             f"the character U+{ord(found[0]):04X} does not occur in text. Save the file as "
             f"UTF-8 text, or name its encoding with {ENCODING_OPTION}.",

@@ -44,7 +44,7 @@ _ROLES = {
 
 
 class Header(NamedTuple):
-    """`line` is 0 where the roles are told from the cells, with no header row."""
+    """With no header row, `names` is empty and `line` is the last line of the title, or 0."""
 
     line: int
     names: list[str]
@@ -97,9 +97,26 @@ def infer_header(rows: Sequence[Row], tagset: Tagset) -> Header | None:
                 found["UPOS"].append(column)
             else:
                 found["ID" if all(map(str.isdigit, values)) else "FORM"].append(column)
-    if len(found["UPOS"]) != 1 or len(found["FORM"]) != 1 or len(found["ID"]) > 1:
+    if len(found["UPOS"]) != 1 or len(found["ID"]) > 1:
         return None
-    return Header(0, [], {role: columns[0] for role, columns in found.items() if columns})
+    # Taggers write the word, its tag, and then further columns such as the lemma.
+    words = [column for column in found["FORM"] if column < found["UPOS"][0]] or found["FORM"]
+    if len(words) != 1:
+        return None
+    found["FORM"] = words
+    roles = {role: columns[0] for role, columns in found.items() if columns}
+    return Header(_title_end(rows), [], roles)
+
+
+def _title_end(rows: Sequence[Row]) -> int:
+    """A title is several words in a row's only cell, above every row that has more cells."""
+    end = 0
+    for line, cells in rows:
+        filled = [cell for cell in cells if cell.strip()]
+        if len(filled) > 1 or (filled and len(filled[0].split()) < 2) or is_comment(cells):
+            break
+        end = line
+    return end
 
 
 def numbers_sentences(rows: Sequence[Row], column: int) -> bool:

@@ -71,10 +71,8 @@ def read_vertical(
     return TableReader(notes).read(chain(first, rows), header)
 
 
-def read_workbook(
-    data: bytes, options: ReadOptions, tagset: Tagset, notes: Notes
-) -> Iterator[Sentence]:
-    reader = TableReader(notes)
+def read_workbook(data: bytes, options: ReadOptions, notes: Notes) -> Iterator[Sentence]:
+    tagset, reader = Tagset(options.tag_map), TableReader(notes)
     left_out: list[str] = []
     found = False
     for name, rows in sheets(data, options):
@@ -103,6 +101,10 @@ def _read_rows(
     if header is None:
         return None
     roles = header.roles
+    if not header.names and (header.line or any(len(cells) > 2 for _, cells in first)):
+        named = ", ".join(f"{column + 1} as {role}" for role, column in roles.items())
+        title = ", and the lines above as a title" if header.line else ""
+        reader.notes.add(f"The table has no header. Read the columns {named}{title}.")
     if "UPOS" not in roles and (column := _tag_column(first, header, tagset)) is not None:
         roles["UPOS"] = column
         reader.notes.add(f"Read the column {quoted(header.names[column])} as the tags.")

@@ -4,16 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ilps.corpus.checks import checked
-from ilps.corpus.decoding import Source, lines, open_source, sample
-from ilps.corpus.detect import detect
-from ilps.corpus.layouts import read_table, read_vertical, read_workbook
+from ilps.corpus.decoding import Source, open_source, sample
 from ilps.corpus.notes import Notes
 from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.sentence import Sentence
-from ilps.corpus.tagged import read_horizontal, read_slash
-from ilps.corpus.tags import Tagset
-from ilps.corpus.text import read_text
-from ilps.corpus.treebank import read_conllu
+from ilps.corpus.treebank import is_plain_conllu, read_conllu
 from ilps.errors import InputError
 
 
@@ -59,26 +54,22 @@ def _named(sentences: Iterator[Sentence], name: str | None) -> Iterator[Sentence
 
 
 def _sentences(source: Source, options: ReadOptions, notes: Notes) -> Iterator[Sentence]:
-    tagset = Tagset(options.tag_map)
     # Encodings and line ends are worth a word only where the file itself is given back.
     recoded = Notes()
     content = open_source(source, options, recoded)
+    # The other readers are imported on demand, so that CoNLL-U starts sooner.
     if isinstance(content, bytes):
-        yield from read_workbook(content, options, tagset, notes)
+        from ilps.corpus.layouts import read_workbook
+
+        yield from read_workbook(content, options, notes)
         return
     head, pieces = sample(content)
-    match options.format or detect(head, tagset):
-        case "conllu":
-            yield from read_conllu(pieces, notes)
-            for message in recoded.messages():
-                notes.add(message)
-        case "slash":
-            yield from read_slash(lines(pieces), options, tagset, notes)
-        case "horizontal":
-            yield from read_horizontal(lines(pieces), options)
-        case "vertical":
-            yield from read_vertical(head, lines(pieces), tagset, notes)
-        case "table":
-            yield from read_table(head, lines(pieces), tagset, notes)
-        case plain:
-            yield from read_text(pieces, notes, by_line=plain == "lines")
+    if options.format != "conllu" and (options.format or not is_plain_conllu(head)):
+        from ilps.corpus.formats import read_other
+
+        if (sentences := read_other(head, pieces, options, notes)) is not None:
+            yield from sentences
+            return
+    yield from read_conllu(pieces, notes)
+    for message in recoded.messages():
+        notes.add(message)

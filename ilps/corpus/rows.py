@@ -33,7 +33,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             cells = [text.rstrip(delimiter)]
         elif '"' not in text:
             cells = text.split(delimiter)
-        elif delimiter == "\t" and not re.search(r'\t"(?:[^\t"]|"")+$', text):
+        elif delimiter == "\t" and not re.search(r'(?:^|\t)"(?:[^\t"]|"")+$', text):
             # Scripts write a quotation mark between tabs as it is, and spreadsheets quote it.
             cells = [_unquote(cell) for cell in text.split("\t")]
         else:

@@ -35,6 +35,9 @@ class Sentence:
     columns: tuple[str, ...] = field(default=COLUMNS, repr=False)
     # Each word's line, where it does not follow from `line` and the rows above the word.
     word_lines: Sequence[int] | None = field(default=None, repr=False)
+    # Whether `cells` was split at tabs alone, so that a row's MISC and the next row's ID share a
+    # cell. Most sentences stay so from reader to writer, which saves a third of the work.
+    packed: bool = field(default=False, repr=False)
     # A bad sentence has no words. `raw` is what the writer gives back for it.
     problem: InputError | None = None
     raw: str = field(default="", repr=False)
@@ -56,7 +59,15 @@ class Sentence:
         """Any CoNLL-U column as it was read, such as `LEMMA` or `MISC`."""
         if not self.cells or name not in self.columns:
             return [BLANK] * len(self)
-        return self.cells[self.columns.index(name) :: len(self.columns)]
+        if self.packed and name not in ("ID", "MISC"):
+            return self.cells[COLUMNS.index(name) :: len(COLUMNS) - 1]
+        return self.unpacked()[self.columns.index(name) :: len(self.columns)]
+
+    def unpacked(self) -> list[str]:
+        """A new list of the words' cells, row after row."""
+        if self.packed:
+            return "\t".join(self.cells).replace("\n", "\t").split("\t")
+        return list(self.cells)
 
     def comment(self, key: str) -> str | None:
         """The value of the last comment `# key = value`."""

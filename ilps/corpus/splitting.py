@@ -117,7 +117,7 @@ def _segments(pieces: Iterable[str]) -> Iterator[str]:
             end = found.end() if found else len(rest)
             yield rest[:end]
             rest = rest[end:]
-    yield rest
+    yield rest + "\n"
 
 
 def _closing_quote(text: str, start: int) -> int | None:

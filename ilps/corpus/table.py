@@ -44,17 +44,22 @@ class TableReader:
         words: list[Row] = []
         size, gap, marked = 0, False, False
         names = [name for name in header.names if name]
+        numeric = [header.roles[role] for role in (SENTENCE, "ID", "HEAD") if role in header.roles]
         for line, cells in rows:
             filled = [cell for cell in map(str.strip, cells) if cell]
             if not filled:
                 gap = True
                 continue
+            for column in numeric:
+                # Data frames write whole numbers as 1.0 where a column has gaps.
+                if (number := cell_at(cells, column)).endswith(".0") and number[:-2].isdigit():
+                    cells[column] = number[:-2]
             size += sum(map(len, cells)) + 8 * len(cells) + 32
             if size > MAX_HELD:
                 raise too_long(words[0][0] if words else line)
             if is_comment(cells):
                 waiting.append(cells[0].replace("\n", " "))
-            elif line < header.line:
+            elif line < header.line or (line == header.line and not names):
                 waiting.append(f"# title = {' '.join(' '.join(filled).split())}")
             elif filled == names:
                 if line > header.line:
@@ -133,7 +138,7 @@ def _ids(rows: list[Row], header: Header) -> list[str] | None:
 
 def _word(row: Row, header: Header, *, keep_id: bool) -> dict[str, str]:
     line, cells = row
-    if header.line and "".join(cells[len(header.names) :]).strip():
+    if header.names and "".join(cells[len(header.names) :]).strip():
         raise InputError(
             f"the row has {len(cells)} cells, and the header has {len(header.names)}. Name every "
             "column, and put a cell that holds the separator in quotation marks.",

@@ -39,7 +39,7 @@ class Tagset:
         resolved = [self._resolve(tag) for tag in sentence.tags]
         if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
             return unknown
-        cells, columns = list(sentence.cells), sentence.columns
+        cells, columns = sentence.unpacked(), sentence.columns
         for index, (old, (new, repair)) in enumerate(zip(sentence.tags, resolved, strict=True)):
             if new is None or new == old:
                 continue
@@ -50,7 +50,7 @@ class Tagset:
             if repair == _MAPPED:
                 _keep_original(row, old)
             cells[span] = row.values()
-        sentence.cells = cells
+        sentence.cells, sentence.packed = cells, False
         sentence.tags = [tag or BLANK for tag, _ in resolved]
         return []
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from ilps.corpus.build import with_closing_comments
 from ilps.corpus.decoding import CHUNK, MAX_HELD, too_long
@@ -14,6 +15,7 @@ from ilps.errors import InputError
 HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 
 _COMMENTS = re.compile(r"(?:#.*\n)*")
+_SPACE_AT_EDGE = re.compile(r" (?:(?![^\t\n])|(?<![^\t\n] ))")
 _FIRST_ROW = r'\s*"?(1|1-\d+|0\.1)"?\s'
 _QUOTED = r'"(?:[^"]|"")*"'
 _NEEDED = ("UPOS", "HEAD", "DEPREL")
@@ -22,14 +24,23 @@ _NEEDED = ("UPOS", "HEAD", "DEPREL")
 def read_conllu(pieces: Iterable[str], notes: Notes) -> Iterator[Sentence]:
     reader = _Reader(notes)
     last = None  # Held back, in case the input ends with comments that belong to no sentence.
-    for line, block, closed in _blocks(pieces):
-        clean = reader.whole(block, line) if closed else None
-        for sentence in [clean] if clean else reader.by_line(block, line, closed):
+    line = 1
+    for block, closed in _blocks(pieces):
+        breaks = block.count("\n")
+        clean = reader.whole(block, line, breaks) if closed else None
+        for sentence in reader.by_line(block, line, closed) if clean is None else (clean,):
             if last is not None:
                 yield last
             last = sentence
+        line += breaks + 1 + closed
     if last is not None:
         yield with_closing_comments(last, reader.closing_comments(), notes)
+
+
+def is_plain_conllu(head: Iterable[str]) -> bool:
+    """Whether the first line below the comments is a first row with all ten columns."""
+    row = next((line for line in head if line and not line.startswith("#")), "")
+    return row.count("\t") == len(COLUMNS) - 1 and row.startswith(("1\t", "1-")) and "\t_" in row
 
 
 def declare(comments: str, added: Sequence[str]) -> str:
@@ -37,22 +48,20 @@ def declare(comments: str, added: Sequence[str]) -> str:
     return re.sub(HEADER, lambda found: " ".join([found[0].rstrip(), *added]), comments)
 
 
-def _blocks(pieces: Iterable[str]) -> Iterator[tuple[int, str, bool]]:
-    """Runs of whole lines, each with its first line and whether an empty line closes it."""
-    line, rest = 1, ""
+def _blocks(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Runs of whole lines, each with whether an empty line closes it."""
+    rest = ""
     for piece in pieces:
         *blocks, rest = (rest + piece).split("\n\n")
         for block in blocks:
-            yield line, block, True
-            line += block.count("\n") + 2
+            yield block, True
         # Where no empty line comes, let go of all but the last line.
         if len(rest) > 4 * CHUNK and (end := rest.rfind("\n", 0, -1)) >= 0:
-            yield line, rest[:end], False
-            line += rest.count("\n", 0, end) + 1
+            yield rest[:end], False
             rest = rest[end + 1 :]
-        if len(rest) > MAX_HELD:
-            raise too_long(line)
-    yield line, rest.removesuffix("\n"), True
+        if len(rest) > MAX_HELD + 2:
+            yield rest, False  # One line, which the reader refuses for its length.
+    yield rest.removesuffix("\n"), True
 
 
 class _Reader:
@@ -66,33 +75,44 @@ class _Reader:
         self.size = 0
         self.rows_end = 0
 
-    def whole(self, block: str, line: int) -> Sentence | None:
+    def whole(self, block: str, line: int, breaks: int) -> Sentence | None:
         """The sentence, if it needs no repair. No Python code here runs once for each word."""
         comments = _COMMENTS.match(block)[0]  # type: ignore[index]
         if self.open or self.from_spreadsheet or "\t\n" in comments or "global.col" in comments:
             return None
         body = block[len(comments) :]
+        if " " in body and _SPACE_AT_EDGE.search(body):
+            return None
+        breaks -= comments.count("\n")
+        sentence = _packed(body, breaks) if self.columns == COLUMNS else None
+        if sentence is None and (sentence := self._unpacked(body, breaks)) is None:
+            return None
+        sentence.comments, sentence.line, sentence.raw = comments, line, block
+        return sentence
+
+    def _unpacked(self, body: str, breaks: int) -> Sentence | None:
+        """Clean rows of any kind, in any columns."""
         # Each line end becomes a cell, so one slice shows that every row has the right width.
-        flat = body.replace("\n", f"\t{BLANK}" * len(self.added) + "\t\n\t")
-        cells = flat.split("\t") + [BLANK] * len(self.added)
+        blanks = f"\t{BLANK}" * len(self.added)
+        cells = (body.replace("\n", blanks + "\t\n\t") + blanks).split("\t")
         width = len(self.columns)
-        breaks = (len(flat) - len(body)) // (2 + 2 * len(self.added))
         if (
             len(cells) != breaks * (width + 1) + width
             or cells[width :: width + 1].count("\n") != breaks
             or not all(cells)
-            or (" " in body and (" \t" in flat or "\t " in flat or body.strip(" ") != body))
-            or (self.columns[0] != "ID" and "\n#" in "\n" + body)
+            or (self.columns[0] != "ID" and "\n#" in body)
         ):
             return None
         del cells[width :: width + 1]
         try:
-            return self._sentence(comments, cells, line, None, block)
+            return from_cells(cells, self.columns)
         except InputError:
             return None
 
     def by_line(self, block: str, start: int, closed: bool) -> Iterator[Sentence]:
         for line, text in enumerate(block.split("\n"), start):
+            if len(text) > MAX_HELD:
+                raise too_long(line)
             if not text.replace('""', "").strip() or text.strip() == "\x1a":
                 if text:
                     self.notes.count("Removed padding", "line", line)
@@ -162,7 +182,9 @@ class _Reader:
                 cells += self._row(line, text)
                 row_lines.append(line)
         raw = declare(raw, self.added) if self.added else raw
-        return self._sentence("".join(comments), cells, numbered[0][0], row_lines, raw)
+        sentence = from_cells(cells, self.columns, row_lines)
+        sentence.comments, sentence.line, sentence.raw = "".join(comments), numbered[0][0], raw
+        return sentence
 
     def _set_columns(self, names: list[str], line: int) -> None:
         if len(set(names)) < len(names) or not {"FORM", "UPOS"} & set(names):
@@ -228,12 +250,27 @@ class _Reader:
             self.notes.count("Read empty cells as _", "cell", line, empty)
         return [cell or BLANK for cell in trimmed] + [BLANK] * len(self.added)
 
-    def _sentence(
-        self, comments: str, cells: list[str], line: int, row_lines: list[int] | None, raw: str
-    ) -> Sentence:
-        sentence = from_cells(cells, self.columns, row_lines)
-        sentence.comments, sentence.line, sentence.raw = comments, line, raw
-        return sentence
+
+def _packed(body: str, breaks: int) -> Sentence | None:
+    """Clean rows of words alone in the ten standard columns, from a single split."""
+    if not body.startswith("1\t"):
+        return None
+    cells = body.split("\t")
+    joints = cells[9:-1:9]  # Each is a MISC cell, a line end and the next ID.
+    if (
+        len(cells) != 9 * breaks + 10
+        or not all(map(str.endswith, joints, _next_ids(breaks)))
+        or min(joints, default=BLANK)[0] <= "\n"  # An empty MISC.
+        or not all(cells)
+    ):
+        return None
+    columns = cells[1::9], cells[3::9], cells[5::9], cells[6::9], cells[7::9]
+    return Sentence(*columns, cells=cells, packed=True)
+
+
+@lru_cache(maxsize=256)
+def _next_ids(count: int) -> list[str]:
+    return [f"\n{number}" for number in range(2, count + 2)]
 
 
 def _split_at_spaces(text: str, width: int) -> list[str]:

@@ -32,31 +32,38 @@ def write(
     if sentence.problem is not None:
         return (declare(sentence.raw, ["MISC"]) if adds_misc else sentence.raw) + "\n\n"
     sentence = with_cells(sentence)
-    columns, width = sentence.columns, len(sentence.columns)
-    cells = list(sentence.cells)
+    columns = sentence.columns
+    packed = sentence.packed and misc is None
+    cells = list(sentence.cells) if packed else sentence.unpacked()
+    step = len(columns) - packed
     head_cells = list(map(_numeral, heads))
-    cells[columns.index("HEAD") :: width] = head_cells
-    cells[columns.index("DEPREL") :: width] = deprels
-    if tags is not None:
-        cells[columns.index("UPOS") :: width] = [
-            new if old == BLANK else old
-            for old, new in zip(sentence.column("UPOS"), tags, strict=True)
+    cells[columns.index("HEAD") :: step] = head_cells
+    cells[columns.index("DEPREL") :: step] = deprels
+    if tags is not None and BLANK in (old_tags := sentence.column("UPOS")):
+        cells[columns.index("UPOS") :: step] = [
+            new if old == BLANK else old for old, new in zip(old_tags, tags, strict=True)
         ]
-    if misc is not None and not adds_misc:
-        cells[columns.index("MISC") :: width] = map(with_item, sentence.column("MISC"), misc)
     if notes is not None and _breaks_deps(sentence, head_cells, deprels):
         notes.count("DEPS is kept, but no longer matches the new tree", "sentence", sentence.line)
-
-    rows = list(map("\t".join, zip(*[iter(cells)] * width, strict=True)))
-    above = sentence.comments
-    if misc is not None and adds_misc:
-        above = declare(above, ["MISC"])
-        rows = [f"{row}\t{item or BLANK}" for row, item in zip(rows, misc, strict=True)]
-    for position, extra in reversed(sentence.extras):
-        rows.insert(position, "\t".join([*extra, BLANK] if adds_misc else extra))
+    above = declare(sentence.comments, ["MISC"]) if adds_misc else sentence.comments
     for comment in comments:
         above = _with_comment(above, comment)
-    return above + "\n".join(rows) + "\n\n"
+    body = "\t".join(cells) if packed else "\n".join(_rows(sentence, cells, misc))
+    return f"{above}{body}\n\n"
+
+
+def _rows(sentence: Sentence, cells: list[str], misc: Sequence[str] | None) -> list[str]:
+    width = len(sentence.columns)
+    if misc is not None and "MISC" in sentence.columns:
+        column = slice(sentence.columns.index("MISC"), None, width)
+        cells[column] = map(with_item, cells[column], misc)
+        misc = None
+    rows = list(map("\t".join, zip(*[iter(cells)] * width, strict=True)))
+    if misc is not None:
+        rows = [f"{row}\t{item or BLANK}" for row, item in zip(rows, misc, strict=True)]
+    for position, extra in reversed(sentence.extras):
+        rows.insert(position, "\t".join(extra if misc is None else [*extra, BLANK]))
+    return rows
 
 
 def with_cells(sentence: Sentence) -> Sentence:
