@@ -201,9 +201,11 @@ def _normalise(pieces: Iterable[str], notes: Notes, *, trusted: bool) -> Iterato
             if not text:
                 continue
             if "\ufeff" in text:
-                notes.add("Left out the byte-order mark.")
                 # Files that were joined have a mark at the start of each part.
-                text = re.sub("\n\ufeff+", "\n", text.lstrip("\ufeff") if starts_line else text)
+                marked = "(?m)^\ufeff+" if starts_line else "(?<=\n)\ufeff+"
+                text, marks = re.subn(marked, "", text)
+                if marks:
+                    notes.count("Left out byte-order marks", "mark", None, marks)
             if not trusted:
                 _check_characters(text, line)
             line += text.count("\n")

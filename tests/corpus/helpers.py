@@ -1,0 +1,49 @@
+"""What the tests of the readers and the writer share."""
+
+import io
+from pathlib import Path
+
+from udtools import Validator
+
+from ilps.corpus import Notes, ReadOptions, Sentence, read, write
+
+INPUTS = Path(__file__).parent / "inputs"
+CLEAN = (INPUTS / "clean.conllu").read_text(encoding="utf-8")
+
+
+def words(source, notes: Notes | None = None, **options) -> list[list[tuple[str, str]]]:
+    sentences = read(source, ReadOptions(**options), notes)
+    return [list(zip(sentence.forms, sentence.tags, strict=True)) for sentence in sentences]
+
+
+def chain(sentence: Sentence) -> tuple[list[int], list[str]]:
+    """A tree in which each word depends on the one before it."""
+    return list(range(len(sentence))), ["dep" if n else "root" for n in range(len(sentence))]
+
+
+def parsed(source, notes: Notes | None = None, **options) -> str:
+    return "".join(
+        write(sentence, *chain(sentence), tags=["X"] * len(sentence), notes=notes)
+        for sentence in read(source, ReadOptions(**options), notes)
+    )
+
+
+def without_tree(text: str, head: int = 6) -> list[list[str]]:
+    rows = [line.split("\t") for line in text.split("\n")]
+    return [row[:head] + row[head + 2 :] if row[0].isdigit() else row for row in rows]
+
+
+def row(word_id: object, form: str = "w", tag: str = "X", head: object = "_", **cells: str) -> str:
+    deprel, deps, misc = (cells.get(name, "_") for name in ("deprel", "deps", "misc"))
+    return f"{word_id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{deprel}\t{deps}\t{misc}\n"
+
+
+def validator_report(text: str) -> str:
+    """What the official validator finds at level 2: nothing, for valid CoNLL-U."""
+    report = io.StringIO()
+    validator = Validator(lang="ud", level=2, output=report)
+    state = validator.validate_file_handle(io.StringIO(text))
+    return "" if state.passed() else report.getvalue()
+
+
+WORDS = words(CLEAN)
