@@ -25,7 +25,8 @@ def build(columns: Mapping[str, Sequence[str]], lines: list[int] | None = None) 
 
 def label(sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ()) -> Sentence:
     """Give the sentence its comments, with `sent_id` and `text` unless they are among them."""
-    sentence.comments = "".join(f"{comment}\n" for comment in comments)
+    # A header of CoNLL-U Plus would misdescribe the ten columns that follow.
+    sentence.comments = "".join(f"{line}\n" for line in comments if "global.columns" not in line)
     if sent_id is not None and sentence.sent_id is None:
         sentence.comments += f"# sent_id = {'_'.join(sent_id.split())}\n"
     if sentence.comment("text") is None:

@@ -114,7 +114,9 @@ def _short_lines(data: list[str], tagset: Tagset, line: int) -> str | None:
 
 
 def _plain(head: Sequence[str], data: list[str], line: int) -> str:
-    if any(map(is_unspaced, data[:5])) and max(map(len, data)) > 8 and "," not in data[0]:
+    # In a script without spaces, a line with none may be a whole sentence.
+    prose = [text for text in data[:9] if len(text) > 12 or text.rstrip()[-1] in "。！？"]
+    if sum(map(is_unspaced, prose)) > len(data[:9]) / 3 and "," not in data[0]:
         return "text"
     for delimiter in ",;|":
         rows = [cells for _, cells in sample_rows(head, delimiter) if "".join(cells).strip()]

@@ -46,10 +46,10 @@ def read_table(
     head: Sequence[str], lines: Iterable[str], tagset: Tagset, notes: Notes
 ) -> Iterator[Sentence]:
     delimiter = table_delimiter(head, tagset)
-    if delimiter is None:
+    sentences = delimiter and _read_rows(split_rows(lines, delimiter), tagset, TableReader(notes))
+    if not sentences:
         raise InputError(_NO_HEADER, line=1)
-    sentences = _read_rows(split_rows(lines, delimiter), tagset, TableReader(notes))
-    return iter(sentences or ())
+    return sentences
 
 
 def read_vertical(
@@ -59,7 +59,7 @@ def read_vertical(
     data = [line.strip() for line in head if line.strip() and not is_comment([line])]
     rows: Iterator[Row]
     if any("\t" in line for line in data):
-        rows = split_rows((line.lstrip("\t") for line in lines), "\t")
+        rows = split_rows(lines, "\t")
     elif sum(len(line.split()) == 2 for line in data) > len(data) / 2:
         rows = _pairs(lines, " ", tagset)
     elif sum(tagset.knows(split_pair(line, tagset)[1]) for line in data) > len(data) / 4:

@@ -1,6 +1,7 @@
 """What the tests of the readers and the writer share."""
 
 import io
+from functools import cache
 from pathlib import Path
 
 from udtools import Validator
@@ -38,12 +39,15 @@ def row(word_id: object, form: str = "w", tag: str = "X", head: object = "_", **
     return f"{word_id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{deprel}\t{deps}\t{misc}\n"
 
 
+@cache
+def _validator() -> Validator:
+    return Validator(lang="ud", level=2, output=None)
+
+
 def validator_report(text: str) -> str:
     """What the official validator finds at level 2: nothing, for valid CoNLL-U."""
-    report = io.StringIO()
-    validator = Validator(lang="ud", level=2, output=report)
-    state = validator.validate_file_handle(io.StringIO(text))
-    return "" if state.passed() else report.getvalue()
+    state = _validator().validate_file_handle(io.StringIO(text))
+    return "" if state.passed() else str(state)
 
 
 WORDS = words(CLEAN)
