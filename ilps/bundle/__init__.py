@@ -59,6 +59,10 @@ class Bundle:
         self.name = str(manifest["name"])
         self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
         self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
+        self.calibration = {
+            name: [float(weight) for weight in weights]
+            for name, weights in manifest.get("calibration", {}).items()
+        }
         self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
         pool = [f"parsers/{parser.id}.onnx" for parser in self.parsers]
         for name in [*pool, "msp.onnx", "regressor.onnx", "trigrams.safetensors"]:

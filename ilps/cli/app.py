@@ -1,0 +1,36 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from ilps import __version__
+from ilps.cli import parsing
+
+app = typer.Typer(
+    help="Dependency trees for languages that have no parser.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ilps {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+app.command()(parsing.parse)
+app.command()(parsing.rank)
+app.command()(parsing.parsers)

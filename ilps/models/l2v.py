@@ -1,0 +1,79 @@
+"""L2V: the cosine between URIEL's syntax vectors (Littell et al. 2017)."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+
+import numpy as np
+
+from ilps.corpus import Notes
+from ilps.errors import OptionError
+from ilps.models.languages import individual_languages, language_code
+from ilps.parsers.words import Floats
+
+# The variety that a macrolanguage's code means in a treebank.
+_STANDARD = {
+    "ara": "arb", "aze": "azj", "est": "ekk", "fas": "pes", "kur": "kmr", "lav": "lvs",
+    "mon": "khk", "msa": "zsm", "nep": "npi", "nor": "nob", "ori": "ory", "sqi": "als",
+    "swa": "swh", "uzb": "uzn", "yid": "ydd", "zho": "cmn",
+}  # fmt: skip
+
+
+def syntax_similarity(lang: str | None, sources: Sequence[str], notes: Notes) -> Floats:
+    """One score for each source language. A source that URIEL lacks scores 0."""
+    if not lang:
+        raise OptionError(
+            "L2V needs the input's language: give --lang (lang in a request) as an ISO 639 code "
+            "or English name, such as fo, fao or Faroese. Or choose a ranker that needs none: "
+            "ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
+        )
+    vectors, attested = _uriel()
+    code = _variety(language_code(lang))
+    if code is None:
+        raise OptionError(
+            f'URIEL has no syntax vector for "{lang}". Name a close relative, or choose a ranker '
+            "that needs no language: ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
+        )
+    if code not in attested:
+        notes.add(
+            f'URIEL has no attested syntax for "{code}": its vector is guessed from related '
+            "and nearby languages. The ilps and kl rankers read your sentences instead."
+        )
+    return np.array([_source_vector(source) @ vectors[code] for source in sources], np.float32)
+
+
+@cache
+def _source_vector(language: str) -> Floats:
+    vectors, _ = _uriel()
+    try:
+        code = _variety(language_code(language))
+    except OptionError:
+        code = None
+    return vectors[code] if code else np.zeros_like(vectors["eng"])
+
+
+def _variety(code: str) -> str | None:
+    """The code, or a member of its macrolanguage. One with attested syntax is preferred."""
+    vectors, attested = _uriel()
+    codes = [_STANDARD.get(code, code), code, *individual_languages(code)]
+    return next((c for known in (attested, vectors) for c in codes if c in known), None)
+
+
+@cache
+def _uriel() -> tuple[dict[str, Floats], frozenset[str]]:
+    # lang2vec's own module cannot be imported under current setuptools, so read its data.
+    package = distribution("lang2vec")
+    with np.load(str(package.locate_file("lang2vec/data/feature_predictions.npz"))) as data:
+        vectors = data["data"][:, np.char.startswith(data["feats"], "S_"), 0]
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        by_code = dict(zip(data["langs"].tolist(), vectors, strict=True))
+    with np.load(str(package.locate_file("lang2vec/data/features.npz"))) as data:
+        codes, syntax = data["langs"].tolist(), np.char.startswith(data["feats"], "S_")
+        # The whole array is 92 MB, so it is read a language at a time.
+        with data.zip.open("data.npy") as file:
+            np.lib.format.read_magic(file)
+            shape, _, kind = np.lib.format.read_array_header_1_0(file)
+            size = shape[1] * shape[2] * kind.itemsize
+            rows = (np.frombuffer(file.read(size), kind).reshape(shape[1:]) for _ in codes)
+            attested = [c for c, row in zip(codes, rows, strict=True) if (row[syntax] >= 0).any()]
+    return by_code, frozenset(attested)

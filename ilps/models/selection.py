@@ -1,0 +1,27 @@
+"""Which parsers take part, and with how much say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ilps.parsers.words import Floats
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The best `top_k`, of those with at least `threshold` times the best one's merit."""
+
+    top_k: int | None = None
+    threshold: float | None = None
+
+    def weights(self, merits: Floats, power: int = 1) -> Floats:
+        """Each row of `[row, parser]` sums to 1. Of equals, the earlier parser wins."""
+        merits = merits.clip(1e-9)
+        relative = merits / merits.max(1, keepdims=True)
+        chosen = relative >= (self.threshold or 0)
+        if self.top_k is not None:
+            places = np.argsort(np.argsort(-merits, 1, kind="stable"), 1)
+            chosen &= places < min(self.top_k, merits.shape[1])
+        votes = np.where(chosen, (relative**power).clip(1e-20), 0)
+        weights: Floats = (votes / votes.sum(1, keepdims=True)).astype(np.float32)
+        return weights

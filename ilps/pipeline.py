@@ -1,0 +1,278 @@
+"""Tag, rank, select, parse, merge: the one object that every front end calls."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ilps.bundle import Bundle, ParserInfo
+from ilps.corpus import Notes, ReadOptions, Sentence, from_values, read
+from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.errors import OptionError, unknown
+from ilps.methods import Method, Options, methods_of
+from ilps.models.languages import language_code
+from ilps.models.rankers import PUBLIC_RANKERS, RANKERS, Evidence, Models
+from ilps.parsers.decoding import Annotation
+from ilps.parsers.pool import Panel, Pool
+from ilps.parsers.words import Batch, Floats, Words
+from ilps.plan import UD_LABELS, Plan
+from ilps.results import ParseResult, RankResult, Score, Tree
+from ilps.window import Window, windows
+from ilps.workers import Workers
+
+if TYPE_CHECKING:
+    from ilps.profiles.language import Language
+    from ilps.profiles.store import ProfileStore
+    from ilps.tagging.multilingual import MultilingualTagger
+
+# A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
+Input = Path | str | bytes | Iterable[Any]
+# Called between batches. It may raise, to stop the work.
+Check = Callable[[], None]
+
+
+def _carry_on() -> None:
+    pass
+
+
+class Pipeline:
+    """Safe to share between threads. `parse` and `rank` are its public face."""
+
+    def __init__(self, bundle: str | Path | None = None, *, threads: int = 1) -> None:
+        if threads < 1:
+            raise OptionError(f"threads is {threads}. Give a whole number from 1 up.")
+        self.bundle = Bundle(bundle)
+        self.threads = threads
+        self.methods = methods_of(self.bundle)
+        self.pool = Pool([parser.id for parser in self.parsers], self.bundle.read)
+        self.models = Models([parser.language for parser in self.parsers], self.bundle.read)
+        self._cached_language = lru_cache(maxsize=8)(self._load_language)
+
+    @property
+    def parsers(self) -> list[ParserInfo]:
+        return self.bundle.parsers
+
+    @cached_property
+    def profiles(self) -> "ProfileStore":
+        from ilps.profiles.store import ProfileStore
+
+        return ProfileStore()
+
+    @cached_property
+    def tagger(self) -> "MultilingualTagger | None":
+        from ilps.tagging.multilingual import MultilingualTagger
+
+        if "tagger.onnx" not in self.bundle:
+            return None
+        return MultilingualTagger(*map(self.bundle.read, ["tagger.onnx", "tagger.safetensors"]))
+
+    def parse(
+        self,
+        sentences: Input,
+        *,
+        method: str = "auto",
+        lang: str | None = None,
+        top_k: int | None = None,
+        threshold: float | None = None,
+        parsers: Sequence[str] | None = None,
+        profile: str | None = None,
+        rules: bool | None = None,
+        keep: bool = False,
+        votes: bool = False,
+        format: str | None = None,
+        encoding: str | None = None,
+        tag_map: Mapping[str, str] | None = None,
+        skip_bad: bool = False,
+    ) -> ParseResult:
+        """A `str` is text, never the name of a file: pass a `Path` for that."""
+        notes = Notes()
+        options = Options(
+            method, lang, top_k, threshold, parsers, profile, rules, keep, True, votes
+        )
+        reading = ReadOptions(format, encoding, tag_map or {}, skip_bad)
+        return self.collect(self.read(sentences, reading, notes, profile), options, notes)
+
+    def rank(
+        self,
+        sentences: Input,
+        *,
+        ranker: str = "ilps",
+        lang: str | None = None,
+        profile: str | None = None,
+        format: str | None = None,
+        encoding: str | None = None,
+        tag_map: Mapping[str, str] | None = None,
+        skip_bad: bool = False,
+    ) -> RankResult:
+        """Every parser of the pool, best first, for the whole input and for each sentence."""
+        notes = Notes()
+        reading = ReadOptions(format, encoding, tag_map or {}, skip_bad)
+        stream = self.read(sentences, reading, notes, profile)
+        return self.rankings(stream, ranker, Options(lang=lang, profile=profile), notes)
+
+    def read(
+        self, source: Input, options: ReadOptions, notes: Notes, profile: str | None = None
+    ) -> Iterable[Sentence]:
+        options = self.reading(options, profile)
+        if isinstance(source, Path | str | bytes):
+            return read(source, options, notes)
+        alone = isinstance(source, Sentence | Mapping) or hasattr(source, "metadata")
+        return from_values([source] if alone else list(source), options, notes)
+
+    def reading(self, options: ReadOptions, profile: str | None) -> ReadOptions:
+        """The options, with the profile's tag map under their own."""
+        if language := self.language(profile):
+            return replace(options, tag_map={**language.profile.tag_map, **options.tag_map})
+        return options
+
+    def collect(
+        self,
+        sentences: Iterable[Sentence],
+        options: Options,
+        notes: Notes,
+        check: Check = _carry_on,
+    ) -> ParseResult:
+        trees = list(self.stream(sentences, options, notes, check))
+        return ParseResult(options.resolve(self.methods, notes).name, trees, notes)
+
+    def stream(
+        self,
+        sentences: Iterable[Sentence],
+        options: Options,
+        notes: Notes,
+        check: Check = _carry_on,
+        language: "Language | None" = None,
+    ) -> Iterator[Tree]:
+        """Trees in input order. The first window with words speaks for the whole input."""
+        language = language or self.language(options.profile)
+        method, options = self.settle(options, language, notes)
+        plan = None
+        # While threads parse one window, this one writes the last and reads the next.
+        pending: deque[Callable[[], Iterable[Tree]]] = deque()
+        with Workers(self.threads) as workers:
+            for stretch in windows(sentences):
+                if words := self.encode(stretch, language, notes, check):
+                    plan = plan or Plan(
+                        method, options, self.pool.ids, self.evidence(words, language), notes
+                    )
+                    pending.append(self._start(stretch, words, plan, language, workers, check))
+                else:
+                    pending.append([Tree(sentence, sentence.tags) for sentence in stretch].copy)
+                while len(pending) > (self.threads > 1):
+                    yield from pending.popleft()()
+            while pending:
+                yield from pending.popleft()()
+
+    def _start(
+        self,
+        sentences: list[Sentence],
+        words: Words,
+        plan: Plan,
+        language: "Language | None",
+        workers: Workers,
+        check: Check,
+    ) -> Callable[[], Iterable[Tree]]:
+        """Start on a window. The function that comes back waits for its trees."""
+        own, labels, shift, kept = {}, UD_LABELS, 0.0, None
+        if language and language.parser and plan.method.network == "profile":
+            own, labels = {"profile": language.parser}, language.labels
+            shift = language.profile.confidence_shift
+        if plan.options.keep:
+            kept, labels = Annotation.read([s for s in sentences if s.tags], labels)
+        window = Window(sentences, words, plan, plan.weights(words, check), labels, kept)
+
+        def parse(batch: Batch) -> None:
+            check()
+            panel = Panel(batch, self.pool, plan.evidence.statistics, own)
+            window.store(batch, plan.parse(panel, window.weights, labels, kept))
+
+        wait = workers.start(parse, words)
+
+        def trees() -> Iterable[Tree]:
+            wait()
+            return window.trees(self.bundle.calibration.get(plan.method.name), shift)
+
+        return trees
+
+    def rankings(
+        self,
+        sentences: Iterable[Sentence],
+        ranker: str,
+        options: Options,
+        notes: Notes,
+        check: Check = _carry_on,
+        *,
+        by_sentence: bool = True,
+        limit: int | None = None,
+    ) -> RankResult:
+        """`limit` cuts each sentence's ranking short. A skipped sentence's is empty."""
+        if (name := ranker.strip().lower()) not in PUBLIC_RANKERS:
+            raise unknown("ranker", ranker, PUBLIC_RANKERS)
+        language = self.language(options.profile)
+        lang = self.settle(options, language, notes)[1].lang
+
+        def ranked(scores: Floats) -> list[Score]:
+            order = np.argsort(-RANKERS[name].merit(scores), kind="stable").tolist()
+            values = scores.tolist()
+            return [Score(self.pool.ids[parser], values[parser]) for parser in order]
+
+        result = RankResult(name, [], [], [])
+        for stretch in windows(sentences):
+            if result.ranking and not by_sentence:
+                continue  # the rest is still read, for its faults
+            words = self.encode(stretch, language, notes, check)
+            if words and not result.ranking:
+                evidence = self.evidence(words, language)
+                result.ranking = ranked(RANKERS[name].scores(evidence, lang, notes))
+            if by_sentence:
+                scores = self.models.regressor(words, check) if words and name == "ilps" else ()
+                own = map(ranked, scores)
+                result.sentences += (
+                    next(own, result.ranking)[:limit] if s.tags else [] for s in stretch
+                )
+        result.warnings = notes.messages()
+        return result
+
+    def settle(
+        self, options: Options, language: "Language | None", notes: Notes
+    ) -> tuple[Method, Options]:
+        """The method and options, checked, and with what a profile adds to them."""
+        method = options.resolve(self.methods, notes)
+        if options.lang:
+            language_code(options.lang)
+        elif language:
+            options = replace(options, lang=language.profile.lang)
+        if language and language.parser and method.name in ("auto", "fast"):
+            method = replace(method, network="profile", network_weight=0.85 if method.ranker else 1)
+        return method, options
+
+    def encode(
+        self, sentences: Sequence[Sentence], language: "Language | None", notes: Notes, check: Check
+    ) -> Words:
+        """The words of the sentences that were not skipped, all with tags."""
+        words = Words.encode([sentence for sentence in sentences if sentence.tags])
+        if not (words.tags == TAG_INDEX[BLANK]).any():
+            return words
+        from ilps.tagging.filling import fill_tags
+
+        return fill_tags(words, self.tagger, language.tagger if language else None, notes, check)
+
+    def evidence(self, words: Words, language: "Language | None") -> Evidence:
+        """From the profile's sentences or the input's, whichever are more."""
+        known = language.evidence if language else None
+        if known and known.size >= len(words):
+            return known
+        return Evidence(words, self.models, known.measured if known else None)
+
+    def language(self, profile: str | None) -> "Language | None":
+        """The named profile as it is now on disk."""
+        return self._cached_language(profile, self.profiles.stamp(profile)) if profile else None
+
+    def _load_language(self, name: str, stamp: object) -> "Language":
+        from ilps.profiles.language import Language
+
+        return Language(self.profiles.get(name), self.bundle.digest, self.pool, self.models)
