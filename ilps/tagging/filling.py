@@ -26,6 +26,8 @@ def fill_tags(
         )
         return words
     guessed, _ = tagger(words, check)
+    if local:
+        guessed = local(words, guessed)
     shares = np.eye(len(TAGS), dtype=np.float32)[words.tags]
     shares[blank] = 0
     shares[blank, : len(UPOS)] = guessed[blank]

@@ -1,6 +1,149 @@
-"""A profile's tagger."""
+"""A profile's tagger: a softmax regression on each word, smoothed by a chain of tag bigrams.
+
+It builds on the multilingual tagger's guesses, and learns in numpy alone.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ilps.corpus.inventory import TAG_INDEX, UPOS
+from ilps.parsers.lexicon import normalize
+from ilps.parsers.words import Floats, Ints, Words
+from ilps.tagging.ngrams import look_up, ngram_hashes, word_types
+
+WordList = Mapping[str, Sequence[str]]
+
+_TAGS = len(UPOS)
+_EDGE = _TAGS
+# Of each neighbour: the word, its last two letters and its shape.
+_NEIGHBOUR_SLOTS = [0, 2, -1]
+H = dict(guess=0.4, rate=0.15, dense=0.05, epochs=12, hide=0.9, chain=0.7, off=0.02, l2=0.0, prior=1.0, temp=1.0)
 
 
 class LocalTagger:
-    def __init__(self, weights: bytes, word_list: dict[str, list[str]]) -> None:
-        raise NotImplementedError
+    def __init__(self, weights: bytes, word_list: WordList) -> None:
+        self._weights = safetensors.numpy.load(weights)
+        self._listed = _by_spelling(word_list)
+
+    def __call__(self, words: Words, guesses: Floats) -> Floats:
+        """Probabilities `[word, UPOS]`. Tags that `words` has inform their neighbours."""
+        weights = self._weights
+        logits = _logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses))
+        shares = _softmax(logits * H["temp"])
+        forms, types = word_types(words.forms)
+        allowed = np.array([self._listed.get(normalize(form), _ANY) for form in forms])
+        shares = (shares + 0.02 * (allowed < 1).any(1)[types, None] * allowed[types]) * np.where(allowed > 0, 1, H["off"] ** 2)[types]
+        given = words.tags < _TAGS
+        shares[given] = np.eye(_TAGS)[words.tags[given]]
+        for batch in words.batches():
+            shares[batch.positions] = forward_backward(shares[batch.positions], weights["chain"])
+        return shares.astype(np.float32)
+
+
+_ANY = np.ones(_TAGS, np.float32)
+
+
+def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -> bytes:
+    """The first `running` sentences are real ones; the others are a word list's entries."""
+    hashes, dense = _keys(words), _dense(guesses)
+    entries = np.repeat(np.arange(len(words.lengths)) >= running, words.lengths)
+    hashes[entries, -2 * len(_NEIGHBOUR_SLOTS) :] = 0
+    hashes[entries, 0] = 0  # entries teach what unknown words look like
+    keys, uses = np.unique(np.append(hashes, np.uint32(0)), return_counts=True)
+    rows = look_up(keys, hashes)
+    weights = {
+        "keys": keys,
+        "sparse": np.zeros((len(keys), _TAGS), np.float32),
+        "dense": np.zeros((dense.shape[1], _TAGS), np.float32),
+        "chain": _chain(words, running),
+    }
+    weights["dense"][:_TAGS] = 4 * H["guess"] * np.eye(_TAGS)
+    squares = {name: np.full_like(weights[name], 0.1) for name in ("sparse", "dense")}
+    hidden = 0.1 + H["hide"] / (1 + uses[rows])
+    random = np.random.default_rng(0)
+    known = np.flatnonzero(targets.any(1))
+    for _ in range(H["epochs"]):
+        for at in np.array_split(random.permutation(known), len(known) // 32 + 1):
+            seen = np.where(random.random(rows[at].shape) < hidden[at], 0, rows[at])
+            errors = _softmax(_logits(weights, seen, dense[at])) - targets[at]
+            touched, inverse = np.unique(seen, return_inverse=True)
+            counts = np.zeros((len(touched), len(at)), np.float32)
+            counts[inverse.reshape(seen.shape), np.arange(len(at))[:, None]] = 1
+            counts[touched == 0] = 0
+            updates = (("sparse", touched, counts, H["rate"]), ("dense", ..., dense[at].T, H["dense"]))
+            for name, where, inputs, rate in updates:  # Adagrad
+                gradient = inputs @ errors
+                squares[name][where] += gradient**2
+                weights[name][where] -= rate * gradient / np.sqrt(squares[name][where])
+    return safetensors.numpy.save(weights)
+
+
+def tag_set(tags: Sequence[str]) -> Floats:
+    return np.isin(np.arange(_TAGS), [TAG_INDEX[tag] for tag in tags]).astype(np.float32)
+
+
+def forward_backward(shares: Floats, chain: Floats) -> Floats:
+    """Marginals `[sentence, word, tag]`. `chain` weighs pairs of tags; its last is the edge."""
+    step = chain[:_EDGE, :_EDGE]
+    marginals = np.empty_like(shares)
+    message = chain[_EDGE, :_EDGE]
+    for word in range(shares.shape[1]):
+        marginals[:, word] = _normalized(message * shares[:, word])
+        message = marginals[:, word] @ step
+    message = chain[:_EDGE, _EDGE]
+    for word in reversed(range(shares.shape[1])):
+        marginals[:, word] *= message
+        message = _normalized(message * shares[:, word]) @ step.T
+    return _normalized(marginals)
+
+
+def _chain(words: Words, running: int) -> Floats:
+    """How much likelier each tag is after each other than by chance."""
+    lengths = words.lengths[:running]
+    tags = np.where(words.tags < _TAGS, words.tags, -1)[: lengths.sum()]
+    tags = np.append(np.insert(tags, words.starts[:running], _EDGE), _EDGE)
+    known = (tags[:-1] >= 0) & (tags[1:] >= 0)
+    pairs = np.zeros((_TAGS + 1, _TAGS + 1))
+    np.add.at(pairs, (tags[:-1][known], tags[1:][known]), 1)
+    expected = np.outer(pairs.sum(1), pairs.sum(0)) / max(1, pairs.sum())
+    chain: Floats = (((pairs + H["prior"]) / (expected + H["prior"])) ** H["chain"]).astype(np.float32)
+    return chain
+
+
+def _by_spelling(word_list: WordList) -> dict[str, Floats]:
+    tags: dict[str, list[str]] = {}
+    for form, listed in word_list.items():
+        tags.setdefault(normalize(form), []).extend(listed)
+    return {form: tag_set(listed) for form, listed in tags.items()}
+
+
+def _keys(words: Words) -> NDArray[np.uint32]:
+    forms, types = word_types(words.forms)
+    own = ngram_hashes(forms)[types]
+    before, after = (np.roll(own[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
+    before[words.starts] = after[words.starts + words.lengths - 1] = 0
+    return np.hstack([own, before * np.uint32(31) + np.uint32(1), after * np.uint32(37) + np.uint32(2)])
+
+
+def _dense(guesses: Floats) -> Floats:
+    logs = np.log(guesses + 0.01) / 4
+    return np.hstack([logs - logs.mean(1, keepdims=True), guesses, np.ones((len(guesses), 1), "f")])
+
+
+def _logits(weights: Mapping[str, Floats], rows: Ints, dense: Floats) -> Floats:
+    logits: Floats = dense @ weights["dense"]
+    for slot in rows.T:
+        logits += weights["sparse"][slot]
+    return logits
+
+
+def _softmax(logits: Floats) -> Floats:
+    return _normalized(np.exp(logits - logits.max(1, keepdims=True)))
+
+
+def _normalized(shares: Floats) -> Floats:
+    normalized: Floats = shares / shares.sum(-1, keepdims=True)
+    return normalized

@@ -10,8 +10,9 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
+from ilps.parsers.lexicon import word_keys
 from ilps.parsers.statistics import STATISTICS_WIDTH
-from ilps.training.parser_network import ParserNetwork
+from ilps.training.parser_network import LexicalNetwork, ParserNetwork
 
 
 class _Probabilities(nn.Module):
@@ -28,10 +29,13 @@ class _Probabilities(nn.Module):
         return arcs.softmax(2), dependents, governors, side, weights
 
 
-def export_parser(network: ParserNetwork) -> bytes:
-    inputs = {"features": torch.zeros(2, 3, network.embed.in_features)}
-    if network.language is not None:
+def export_parser(network: ParserNetwork | LexicalNetwork) -> bytes:
+    parser = network.parser if isinstance(network, LexicalNetwork) else network
+    inputs = {"features": torch.zeros(2, 3, parser.embed.in_features)}
+    if parser.language is not None:
         inputs["statistics"] = torch.zeros(1, STATISTICS_WIDTH)
+    if parser is not network:
+        inputs["lexical"] = torch.zeros(2, 3, len(word_keys("")), dtype=torch.int64)
     outputs = ["arcs", "dependents", "governors", "side", "weights"]
     return export(_Probabilities(network, network.scorer), inputs, outputs)
 

@@ -126,6 +126,30 @@ class ParserNetwork(nn.Module):
         return self.scorer.loss(self(*example[:-2]), *example[-2:])
 
 
+class LexicalNetwork(nn.Module):
+    """A trained generalist that is about to learn one language's words and labels."""
+
+    def __init__(self, parser: ParserNetwork, keys: int, relations: list[int]) -> None:
+        super().__init__()
+        self.parser, self.scorer = parser, parser.scorer
+        self.words = nn.Embedding(keys + 1, parser.embed.out_features, padding_idx=0)
+        nn.init.zeros_(self.words.weight)
+        # A subtype starts as a copy of its universal relation.
+        self.scorer.label_weights = nn.Parameter(self.scorer.label_weights[:, relations])
+        self.scale = 10.0
+
+    def forward(
+        self, features: Tensor, statistics: Tensor, keys: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        # Scaling up lets the new embeddings learn faster than the trained weights.
+        lexical = self.scale * self.words(keys).sum(2)
+        scores: tuple[Tensor, Tensor, Tensor] = self.parser(features, statistics, lexical)
+        return scores
+
+    def loss(self, *example: Tensor) -> Tensor:
+        return self.scorer.loss(self(*example[:-2]), *example[-2:])
+
+
 def summed_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(
         logits.flatten(0, 1), targets.flatten(), ignore_index=-1, reduction="sum"

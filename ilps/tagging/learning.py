@@ -1,0 +1,32 @@
+"""Gathering what a profile's tagger learns from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ilps.corpus import Sentence
+from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.parsers.words import Words
+from ilps.tagging.local import WordList, learn_tagger, tag_set
+from ilps.tagging.multilingual import MultilingualTagger
+
+_MOST_WORDS = 60_000
+
+
+def learn_to_tag(
+    sentences: Sequence[Sentence], word_list: WordList, tagger: MultilingualTagger | None
+) -> bytes:
+    """The weights of a `LocalTagger`, or nothing where there are no words to learn from."""
+    sentences = [sentence for sentence in sentences if set(sentence.forms) != {BLANK}]
+    sentences = sentences[:: 1 + sum(map(len, sentences)) // _MOST_WORDS]
+    forms = list(word_list)[:: 1 + len(word_list) // _MOST_WORDS]
+    if tagger is None or not (sentences or forms):
+        return b""
+    blank = [BLANK]
+    words = Words.encode([*sentences, *(Sentence([form], blank, blank, blank, blank) for form in forms)])
+    targets = np.eye(len(TAGS), len(UPOS), dtype=np.float32)[words.tags]
+    for row, form in enumerate(forms, len(words) - len(forms)):
+        listed = tag_set(word_list[form])
+        targets[row] = listed / max(1, listed.sum())
+    guesses, _ = tagger(words, lambda: None)
+    return learn_tagger(words, guesses, targets, len(sentences))
