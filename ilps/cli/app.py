@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ilps import __version__
-from ilps.cli import parsing
+from ilps.cli import parsing, serving
 
 app = typer.Typer(
     help="Dependency trees for languages that have no parser.",
@@ -31,6 +31,7 @@ def _options(
     pass
 
 
+app.command()(serving.serve)
 app.command()(parsing.parse)
 app.command()(parsing.rank)
 app.command()(parsing.parsers)

@@ -1,0 +1,172 @@
+"""A request's body as files and fields. `guard` has already bounded what arrives."""
+
+import asyncio
+import gzip
+import io
+import math
+import zlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Request
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import Field, File, FormParser, parse_options_header
+
+from ilps.corpus.notes import quoted
+from ilps.service.allowance import SMALL_BYTES, Allowance
+from ilps.service.problems import Problem
+
+FORM = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
+MAX_PARTS = 1000
+MAX_FIELD_BYTES = 1 << 20  # of an option; the data may be as long as the request
+_PIECE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`name` is what the client called the file: it is for messages, and never a path."""
+
+    content: bytes
+    name: str | None = None
+    charset: str | None = None
+
+
+@dataclass
+class Body:
+    """`fields` has the query's and then the form's. A body that is no form is the one file."""
+
+    media_type: str
+    data_fields: Collection[str]
+    files: list[Upload] = field(default_factory=list)
+    fields: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return sum(len(file.content) for file in self.files)
+
+    @property
+    def file(self) -> Upload:
+        if len(self.files) > 1:
+            raise Problem(422, f"The request holds {len(self.files)} inputs. Send one at a time.")
+        if not self.files:
+            raise Problem(
+                422,
+                'The request has no input. Send JSON with "sentences" or "text", a file as the '
+                'body, or a form with "file". Files may be CoNLL-U, tables, tagged or plain text.',
+            )
+        return self.files[0]
+
+    def add(self, name: str, part: Upload) -> None:
+        if len(self.files) + len(self.fields) >= MAX_PARTS:
+            raise Problem(413, f"The form has more than {MAX_PARTS:,} parts. Send fewer.")
+        if name in self.data_fields or (part.name and name != "tag_map"):
+            # A browser sends a part with no name and no content when no file was chosen.
+            if part.content or part.name:
+                self.files.append(part)
+        elif len(part.content) > MAX_FIELD_BYTES:
+            raise Problem(413, f"The field {quoted(name)} is too long for an option.")
+        else:
+            try:
+                self.fields.append((name, part.content.decode(part.charset or "utf-8-sig")))
+            except (ValueError, LookupError):
+                raise Problem(400, f"The field {quoted(name)} is not UTF-8 text.") from None
+
+
+async def read_body(
+    request: Request, data_fields: Collection[str] = ("file", "text"), *, urlencoded: bool = False
+) -> Body:
+    """curl calls any body a urlencoded form, so one is read as such only with `urlencoded`."""
+    media_type, parameters = parse_options_header(request.headers.get("content-type"))
+    body = Body(media_type.decode("latin-1").lower(), data_fields)
+    _add_pairs(body, request.scope["query_string"], None)
+    coding = request.headers.get("content-encoding", "").strip().lower() or "identity"
+    if coding not in ("identity", "gzip", "x-gzip"):
+        raise Problem(415, f"Content-Encoding {quoted(coding)} is not supported. Use gzip or none.")
+    received = io.BytesIO()
+    async for chunk in request.stream():
+        received.write(chunk)
+
+    def unpack() -> None:
+        content = received.getvalue()
+        if coding != "identity":
+            content = _gunzip(content, request.state.allowance)
+        if not content:
+            return
+        if body.media_type == MULTIPART:
+            _add_parts(body, content, parameters.get(b"boundary"))
+        elif body.media_type == FORM and urlencoded:
+            _add_pairs(body, content, _charset(request.headers["content-type"]))
+        else:
+            body.files.append(Upload(content, None, _charset(request.headers.get("content-type"))))
+
+    if received.tell() > SMALL_BYTES or coding != "identity":
+        await asyncio.to_thread(unpack)
+    else:
+        unpack()
+    return body
+
+
+def _charset(content_type: str | None) -> str | None:
+    return parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1") or None
+
+
+def _gunzip(content: bytes, allowance: Allowance) -> bytes:
+    plain = io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            while piece := file.read(_PIECE):
+                plain.write(piece)
+                allowance.grow_to(plain.tell())
+    except (OSError, EOFError, zlib.error):
+        raise Problem(400, "The body is not whole gzip data, as Content-Encoding says.") from None
+    return plain.getvalue()
+
+
+def _add_pairs(body: Body, content: bytes, charset: str | None) -> None:
+    for pair in filter(None, content.split(b"&", MAX_PARTS)):
+        name, _, value = pair.partition(b"=")
+        name = unquote_to_bytes(name[:300]).decode(errors="replace")
+        body.add(name, Upload(b"".join(_unquoted(value)), None, charset))
+
+
+def _unquoted(value: bytes) -> Iterator[bytes]:
+    """In pieces, since `unquote_to_bytes` makes an object for every escape."""
+    start = 0
+    while start < len(value):
+        end = start + _PIECE
+        if end < len(value) and (escape := value.rfind(b"%", end - 2, end)) >= 0:
+            end = escape
+        yield unquote_to_bytes(value[start:end].replace(b"+", b" "))
+        start = end
+
+
+def _add_parts(body: Body, content: bytes, boundary: bytes | None) -> None:
+    ended: list[bool] = []
+
+    def text(name: bytes | None) -> str:
+        return (name or b"")[:300].decode(errors="replace")
+
+    def on_field(part: Field) -> None:
+        charset = _charset(part.content_type)
+        body.add(text(part.field_name), Upload(part.value or b"", None, charset))
+
+    def on_file(part: File) -> None:
+        part.file_object.seek(0)
+        upload = Upload(part.file_object.read(), text(part.file_name), _charset(part.content_type))
+        body.add(text(part.field_name), upload)
+
+    in_memory = {"MAX_MEMORY_FILE_SIZE": math.inf, "MAX_FIELD_SIZE": math.inf}
+    try:
+        parser = FormParser(
+            MULTIPART, on_field, on_file, lambda: ended.append(True), boundary, config=in_memory
+        )
+        for start in range(0, len(content), _PIECE):
+            parser.write(content[start : start + _PIECE])
+    except (FormParserError, ValueError):
+        ended.clear()
+    if not ended:
+        raise Problem(
+            400, "The form is damaged or cut short. Check the boundary that Content-Type names."
+        )

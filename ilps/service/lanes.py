@@ -1,0 +1,79 @@
+"""Work runs off the event loop, in two lanes, so that long jobs do not hold up short ones."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from fastapi import Request
+from starlette.requests import ClientDisconnect
+
+from ilps.pipeline import Check
+from ilps.service.allowance import SMALL_BYTES
+from ilps.service.problems import busy
+
+Result = TypeVar("Result")
+
+# Size alone does not tell the cost: a small body may be compressed, or ask for every parser.
+QUICK_SECONDS = 0.25
+
+
+class _TooSlow(Exception):
+    pass
+
+
+class _Lane:
+    def __init__(self, threads: int, places: int, seconds: float) -> None:
+        self._executor = ThreadPoolExecutor(threads)
+        self._free, self._seconds = places, seconds
+
+    async def run(self, request: Request, work: Callable[[Check], Result]) -> Result:
+        if not self._free:
+            raise busy("The service's queue is full.")
+        gone = False
+
+        def job() -> Result:
+            deadline = time.monotonic() + self._seconds
+            started = time.thread_time()
+
+            def check() -> None:
+                if gone:
+                    raise ClientDisconnect
+                # The wall clock is the cheaper one to read, and never behind the thread's own.
+                if time.monotonic() > deadline and time.thread_time() - started > self._seconds:
+                    raise _TooSlow
+
+            return work(check)
+
+        self._free -= 1
+        queued = self._executor.submit(job)
+        result = asyncio.wrap_future(queued)
+        # The body has been read, so the only message left is that the client has gone.
+        leaving = asyncio.ensure_future(request.receive())
+        try:
+            await asyncio.wait([result, leaving], return_when=asyncio.FIRST_COMPLETED)
+            gone = not result.done()
+            if gone and queued.cancel():
+                raise ClientDisconnect
+            return await result
+        finally:
+            gone = True
+            leaving.cancel()
+            self._free += 1
+
+
+class Lanes:
+    def __init__(self, places: int) -> None:
+        self._quick = _Lane(1, places, QUICK_SECONDS)
+        self._slow = _Lane(2, places, math.inf)
+
+    async def run(self, request: Request, work: Callable[[Check], Result], size: int) -> Result:
+        """Call after `read_body`. Work that overruns the quick lane starts again in the slow."""
+        if size <= SMALL_BYTES:
+            try:
+                return await self._quick.run(request, work)
+            except _TooSlow:
+                pass
+        return await self._slow.run(request, work)

@@ -1,0 +1,119 @@
+"""The OpenAPI description of the routes that read their own bodies."""
+
+from typing import Any
+
+from fastapi import FastAPI
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from ilps.service import schemas
+from ilps.service.guard import PROTECTED
+from ilps.service.problems import documented
+
+TEXT = {"schema": {"type": "string"}}
+# What reading a body and waiting for a lane can end in.
+BODY_PROBLEMS = (400, 408, 413, 415, 422, 503)
+
+_TAGGED = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
+_FAROESE = "Hundurin/NOUN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
+_WORDS = [{"form": "Dogs", "upos": "NOUN"}, {"form": "bark", "upos": "VERB"}]
+_PARSE_EXAMPLES = {
+    "Tagged words": {"sentences": [_FAROESE]},
+    "Words as objects": {"sentences": [{"words": _WORDS}], "method": "ens-ilps", "top_k": 5},
+    "Plain text": {"text": "The old dog sleeps in the garden. It never barks."},
+    "Your own tags": {"sentences": ["Dogs/n bark/v"], "tag_map": {"n": "NOUN", "v": "VERB"}},
+    "By typology, with votes": {
+        "sentences": [_FAROESE],
+        "method": "ens-l2v",
+        "lang": "Faroese",
+        "votes": True,
+    },
+}
+_RANK_EXAMPLES = {
+    "By predicted accuracy": {"sentences": [_FAROESE, _TAGGED], "limit": 3},
+    "By typology": {"sentences": [_FAROESE], "ranker": "l2v", "lang": "fo", "limit": 0},
+}
+
+
+def _query(options: type[BaseModel]) -> list[dict[str, Any]]:
+    parameters = []
+    for name, field in options.model_json_schema()["properties"].items():
+        schema = field.get("anyOf", [field])[0]
+        if schema["type"] in ("object", "array"):
+            schema = {"type": "string"}
+        # Swagger UI would send a default with every request.
+        schema = {key: schema[key] for key in schema if key not in ("default", "description")}
+        described = {"description": field["description"]} if "description" in field else {}
+        parameters.append({"name": name, "in": "query", "schema": schema, **described})
+    return parameters
+
+
+def _operation(
+    options: type[BaseModel],
+    request: type[BaseModel],
+    examples: dict[str, Any],
+    answer: dict[str, Any],
+) -> dict[str, Any]:
+    upload = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
+    content = {
+        "application/json": {
+            "schema": schemas.reference(request),
+            "examples": {name: {"value": value} for name, value in examples.items()},
+        },
+        "text/plain": {**TEXT, "examples": {"Tagged words": {"value": _TAGGED}}},
+        "multipart/form-data": {"schema": {**upload, "required": ["file"]}},
+    }
+    return {
+        "responses": {200: answer, **documented(*BODY_PROBLEMS)},
+        "openapi_extra": {
+            "parameters": _query(options),
+            "requestBody": {"required": True, "content": content},
+        },
+    }
+
+
+PARSE = _operation(
+    schemas.ParseOptions,
+    schemas.ParseRequest,
+    _PARSE_EXAMPLES,
+    {
+        "model": schemas.ParseAnswer,
+        "content": {"text/plain": TEXT},
+        "headers": {
+            "Ilps-Method": {**TEXT, "description": "With CoNLL-U: the method."},
+            "Ilps-Warnings": {**TEXT, "description": "With CoNLL-U: a JSON list, if any."},
+        },
+    },
+)
+RANK = _operation(
+    schemas.RankOptions, schemas.RankRequest, _RANK_EXAMPLES, {"model": schemas.RankAnswer}
+)
+
+
+def complete_description(app: FastAPI) -> None:
+    """Add what FastAPI cannot see: models that no signature names, and the guard's answers."""
+    document = app.openapi()
+    components = document.setdefault("components", {})
+    unseen = (schemas.ParseRequest, schemas.RankRequest, schemas.ProblemDocument)
+    _, found = models_json_schema(
+        [(model, "validation") for model in unseen], ref_template="#/components/schemas/{model}"
+    )
+    components["schemas"] |= found["$defs"]
+    for name in ("HTTPValidationError", "ValidationError"):
+        components["schemas"].pop(name, None)
+    keyed = app.state.settings.api_key is not None
+    if keyed:
+        components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in document["paths"].items():
+        for operation in operations.values():
+            answers = operation["responses"]
+            statuses = [408, 413, 503] if "requestBody" in operation else []
+            if "HTTPValidationError" in str(answers.get("422")):
+                statuses.append(422)
+            if keyed and path.startswith(PROTECTED):
+                operation["security"] = [{"key": []}]
+                statuses.append(401)
+            for status, answer in documented(*statuses).items():
+                plain = {"content": {"text/plain": TEXT}} if path.startswith("/udpipe/") else {}
+                answers[str(status)] = answer | plain
+    app.openapi = lambda: document  # type: ignore[method-assign]

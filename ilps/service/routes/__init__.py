@@ -1,0 +1,1 @@
+"""Each module has one `router`, which `app.create_app` includes."""

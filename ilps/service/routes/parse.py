@@ -1,0 +1,143 @@
+"""POST /v1/parse."""
+
+import json
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+from python_multipart.multipart import parse_options_header
+
+from ilps.corpus import Notes
+from ilps.methods import Options
+from ilps.pipeline import Check
+from ilps.results import Tree
+from ilps.service.bodies import read_body
+from ilps.service.inputs import checking, is_json, read_request
+from ilps.service.openapi import PARSE
+from ilps.service.schemas import ParseOptions
+from ilps.service.spool import Spool, opening, respond
+
+router = APIRouter(tags=["parsing"])
+
+_CONLLU_TYPES = ("text/plain", "text/x-conllu", "text/conllu", "application/x-conllu", "text/*")
+_HEADER_CHARACTERS = 3000  # proxies often allow 4 KB for all headers
+
+
+class _Word(msgspec.Struct, gc=False):
+    id: int
+    form: str
+    upos: str
+    head: int
+    deprel: str
+    confidence: float
+
+
+@router.post("/v1/parse", **PARSE)
+async def parse(request: Request) -> Response:
+    """Give sentences their trees.
+
+    JSON in gives JSON out. Any other body, or an uploaded file, gives CoNLL-U. `Accept` overrides.
+    """
+    state, body = request.app.state, await read_body(request)
+    as_json = _wants_json(request.headers.get("accept", ""), is_json(body))
+    limit = state.settings.max_answer_bytes
+
+    def work(check: Check) -> Response:
+        pipeline, notes = state.pipeline, Notes()
+        asked, sentences = read_request(ParseOptions, body, pipeline, state.settings, notes, check)
+        options = Options(
+            asked.method,
+            asked.lang,
+            asked.top_k,
+            asked.threshold,
+            asked.parsers,
+            asked.profile,
+            asked.rules,
+            asked.keep,
+            confidence=as_json or asked.confidence or asked.highlight,
+            votes=as_json and asked.votes,
+        )
+        trees = checking(pipeline.stream(sentences, options, notes, check), check)
+        method = options.resolve(pipeline.methods, Notes()).name
+        return (_json_answer if as_json else _conllu_answer)(method, trees, asked, notes, limit)
+
+    answer: Response = await state.lanes.run(request, work, body.size)
+    return answer
+
+
+def _wants_json(accept: str, default: bool) -> bool:
+    as_json = as_conllu = 0.0
+    for kind, parameters in map(parse_options_header, accept.lower().split(",")):
+        try:
+            quality = float(parameters.get(b"q", 1))
+        except ValueError:
+            continue
+        if kind == b"application/json":
+            as_json = quality
+        elif kind.decode("latin-1") in _CONLLU_TYPES:
+            as_conllu = max(as_conllu, quality)
+    return default if as_json == as_conllu else as_json > as_conllu
+
+
+def _conllu(tree: Tree, asked: ParseOptions, notes: Notes) -> str:
+    return tree.to_conllu(confidence=asked.confidence, highlight=asked.highlight, notes=notes)
+
+
+def _conllu_answer(
+    method: str, trees: Iterable[Tree], asked: ParseOptions, notes: Notes, limit: int
+) -> Response:
+    text = Spool(limit)
+    for tree in trees:
+        text.write(_conllu(tree, asked, notes).encode())
+    headers = {"Ilps-Method": method}
+    if warnings := notes.messages():
+        headers["Ilps-Warnings"] = _as_header(warnings)
+    return respond(text, media_type="text/plain", headers=headers)
+
+
+def _as_header(warnings: list[str]) -> str:
+    """A JSON list in ASCII, with as many of the warnings as fit."""
+    listed: list[str] = []
+    for warning in warnings:
+        if len(json.dumps([*listed, warning])) > _HEADER_CHARACTERS:
+            listed.append(f"{len(warnings) - len(listed):,} more. A JSON answer lists them all.")
+            break
+        listed.append(warning)
+    return json.dumps(listed)
+
+
+def _json_answer(
+    method: str, trees: Iterable[Tree], asked: ParseOptions, notes: Notes, limit: int
+) -> Response:
+    sentences, text = Spool(limit), Spool(limit)
+    words, expected = 0, 0.0
+    for tree in trees:
+        sentences.write_item(_described(tree))
+        if asked.conllu:
+            text.write_text(_conllu(tree, asked, notes))
+        words += len(tree.confidences)
+        expected += sum(tree.confidences)
+    uas = round(expected / words, 4) if words else None
+    head = opening({"method": method, "warnings": notes.messages(), "predicted_uas": uas})
+    tail: list[bytes | Spool] = [b'],"conllu":"', text, b'"}'] if asked.conllu else [b"]}"]
+    return respond(head, b'"sentences":[', sentences, *tail)
+
+
+def _described(tree: Tree) -> dict[str, Any]:
+    chances = [round(chance, 4) for chance in tree.confidences]
+    described = {
+        "sent_id": tree.sentence.sent_id,
+        "text": tree.sentence.text,
+        "confidence": tree.confidence and round(tree.confidence, 4),
+        "parsers": [{"parser": name, "weight": round(say, 4)} for name, say in tree.parsers],
+        "words": list(
+            map(_Word, count(1), tree.forms, tree.tags, tree.heads, tree.deprels, chances)
+        ),
+    }
+    if tree.votes is not None:
+        described["votes"] = tree.votes
+    if tree.sentence.problem is not None:
+        described["error"] = str(tree.sentence.problem)
+    return described

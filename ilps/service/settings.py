@@ -1,0 +1,38 @@
+"""What an operator can set, each as an ILPS_ variable."""
+
+from pathlib import Path
+
+from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ilps.errors import OptionError
+
+MEGABYTE = 1 << 20
+
+
+class Settings(BaseSettings):
+    """Threads, queues and held bytes are counted for each worker."""
+
+    model_config = SettingsConfigDict(env_prefix="ILPS_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    workers: PositiveInt = 1
+    threads: PositiveInt = 1
+    bundle: Path | None = None
+    api_key: SecretStr | None = None
+    max_words: PositiveInt = 2000
+    max_request_bytes: PositiveInt = 32 * MEGABYTE
+    max_answer_bytes: PositiveInt = 1024 * MEGABYTE
+    max_held_bytes: PositiveInt = 128 * MEGABYTE
+    max_queue: PositiveInt = 64
+    stall_seconds: PositiveFloat = 60
+    access_log: bool = True
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"ILPS_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
+        raise OptionError(" ".join(faults)) from None

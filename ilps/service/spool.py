@@ -1,0 +1,77 @@
+"""An answer is finished before it is sent, so that a late fault still gets its own status."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from tempfile import SpooledTemporaryFile
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+from msgspec.json import encode
+
+from ilps.service.problems import Problem, busy
+from ilps.service.settings import MEGABYTE
+
+_PIECE = MEGABYTE // 4
+
+
+class Spool:
+    """Part of an answer. A long one moves to a nameless temporary file."""
+
+    def __init__(self, limit: int) -> None:
+        self.size, self._limit = 0, limit
+        self.file = SpooledTemporaryFile(4 * MEGABYTE)  # noqa: SIM115 (closed when it is dropped)
+
+    def __del__(self) -> None:
+        self.file.close()
+
+    def write(self, content: bytes) -> None:
+        self.size += len(content)
+        if self.size > self._limit:
+            raise Problem(
+                413,
+                f"The answer would pass the limit of {self._limit:,} bytes. Split the input, or "
+                "ask for less: CoNLL-U, no votes, or a limit on rankings.",
+            )
+        try:
+            self.file.write(content)
+        except OSError:
+            raise busy("The service has no room for a long answer.") from None
+
+    def write_item(self, value: object) -> None:
+        """The next item of a JSON list."""
+        self.write(b"," + encode(value) if self.size else encode(value))
+
+    def write_text(self, text: str) -> None:
+        """The next piece of a JSON string."""
+        self.write(encode(text)[1:-1])
+
+
+def opening(members: Mapping[str, object]) -> bytes:
+    """A JSON object that is left open for more members."""
+    return encode(members)[:-1] + b","
+
+
+def respond(
+    *parts: bytes | Spool,
+    media_type: str = "application/json",
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    size = 0
+    for part in parts:
+        size += len(part) if isinstance(part, bytes) else part.size
+        if isinstance(part, Spool):
+            part.file.seek(0)
+    if size <= _PIECE:
+        whole = b"".join(part if isinstance(part, bytes) else part.file.read() for part in parts)
+        return Response(whole, headers=headers, media_type=media_type)
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for part in parts:
+            if isinstance(part, bytes):
+                yield part
+                continue
+            while piece := await asyncio.to_thread(part.file.read, _PIECE):
+                yield piece
+
+    headers = {**(headers or {}), "Content-Length": str(size)}
+    return StreamingResponse(pieces(), headers=headers, media_type=media_type)
