@@ -16,8 +16,9 @@ from ilps.errors import OptionError, unknown
 from ilps.methods import Method, Options, methods_of
 from ilps.models.languages import language_code
 from ilps.models.rankers import PUBLIC_RANKERS, RANKERS, Evidence, Models
-from ilps.parsers.decoding import Annotation
+from ilps.parsers.decoding import Annotation, Labels
 from ilps.parsers.pool import Panel, Pool
+from ilps.parsers.protocol import Parser
 from ilps.parsers.words import Batch, Floats, Words
 from ilps.plan import UD_LABELS, Plan
 from ilps.results import ParseResult, RankResult, Score, Tree
@@ -177,10 +178,8 @@ class Pipeline:
         check: Check,
     ) -> Callable[[], Iterable[Tree]]:
         """Start on a window. The function that comes back waits for its trees."""
-        own, labels, shift, kept = {}, UD_LABELS, 0.0, None
-        if language and language.parser and plan.method.network == "profile":
-            own, labels = {"profile": language.parser}, language.labels
-            shift = language.profile.confidence_shift
+        own, labels, shift = self.tuned(plan.method, language)
+        kept = None
         if plan.options.keep:
             kept, labels = Annotation.read([s for s in sentences if s.tags], labels)
         window = Window(sentences, words, plan, plan.weights(words, check), labels, kept)
@@ -197,6 +196,14 @@ class Pipeline:
             return window.trees(self.bundle.calibration.get(plan.method.name), shift)
 
         return trees
+
+    def tuned(
+        self, method: Method, language: "Language | None"
+    ) -> tuple[dict[str, Parser], Labels, float]:
+        """The profile's own parser, its labels and its confidence shift, if the method uses it."""
+        if language and language.parser and method.network == "profile":
+            return {"profile": language.parser}, language.labels, language.profile.confidence_shift
+        return {}, UD_LABELS, 0.0
 
     def rankings(
         self,
