@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ilps import __version__
-from ilps.cli import parsing, serving
+from ilps.cli import adapting, evaluating, parsing, serving, training
 
 app = typer.Typer(
     help="Dependency trees for languages that have no parser.",
@@ -34,4 +34,10 @@ def _options(
 app.command()(serving.serve)
 app.command()(parsing.parse)
 app.command()(parsing.rank)
+app.command()(evaluating.evaluate)
 app.command()(parsing.parsers)
+app.command()(adapting.adapt)
+app.command()(adapting.review)
+app.add_typer(adapting.profiles, name="profiles")
+app.command()(training.download)
+app.command()(training.train)

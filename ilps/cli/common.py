@@ -44,9 +44,13 @@ def read_input(
     options = pipeline.reading(options, profile)
     if file != "-":
         return read(Path(file), options, notes)
+    return read(standard_input(), options, notes, name="standard input")
+
+
+def standard_input() -> BinaryIO:
     if sys.stdin.isatty():
         raise InputError("No input. Name a file, or pipe sentences to standard input.")
-    return read(sys.stdin.buffer, options, notes, name="standard input")
+    return sys.stdin.buffer
 
 
 @contextmanager
@@ -75,6 +79,6 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [list(header), *([str(cell) for cell in row] for row in rows)]
+    cells = [list(header), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     print_text("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))

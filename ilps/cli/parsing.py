@@ -105,5 +105,5 @@ def parsers(as_json: common.AsJson = False, bundle: common.BundleFolder = None) 
         return
     common.print_table(
         ["parser", "language", "treebank", "release", "words", "licence"],
-        [(p.id, p.language_name, p.treebank, p.release or "", p.words, p.licence) for p in pool],
+        [(p.id, p.language_name, p.treebank, p.release, p.words, p.licence) for p in pool],
     )

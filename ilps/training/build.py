@@ -13,7 +13,10 @@ import numpy as np
 
 from ilps import bundle
 from ilps.errors import OptionError, StorageError
+from ilps.pipeline import Pipeline
 from ilps.training import steps
+from ilps.training.calibration import calibrate
+from ilps.training.card import CARD, model_card
 from ilps.training.recipe import Recipe, Section, Source
 from ilps.training.sources import LoadedSource, load_source
 from ilps.training.treebank import Treebank
@@ -26,7 +29,8 @@ def build(
     """Train what `cache`, `out` and the shipped bundle do not hold yet, then replace `out`."""
     out = out.resolve()
     _check_replaceable(out)
-    sources = {name: load_source(treebanks, name, s) for name, s in recipe.sources().items()}
+    wanted = recipe.sources() | recipe.tune
+    sources = {name: load_source(treebanks, name, source) for name, source in wanted.items()}
     with Workshop(cache, recipe.seed, workers, progress) as workshop:
         for folder in (bundle.SHIPPED, out):
             with suppress(StorageError):
@@ -36,7 +40,12 @@ def build(
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
         draft = Path(scratch) / "new"
-        _assemble(draft, recipe, sources, made)
+        manifest = _assemble(draft, recipe, sources, made)
+        if recipe.tune:
+            progress("calibration", 0.01)
+            manifest["calibration"] = calibrate(Pipeline(draft), [sources[n] for n in recipe.tune])
+            _write_manifest(draft, manifest)
+            progress("calibration", 1)
         if out.exists():
             out.rename(Path(scratch) / "old")
         draft.rename(out)
@@ -46,7 +55,7 @@ def _check_replaceable(out: Path) -> None:
     """Replacing `out` must lose nothing but an earlier bundle."""
     if not out.exists():
         return
-    known = {bundle.MANIFEST, "MODEL_CARD.md"}
+    known = {bundle.MANIFEST, CARD}
     try:
         known.update(json.loads((out / bundle.MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
@@ -133,7 +142,7 @@ def _start_regressor(
 
 def _assemble(
     folder: Path, recipe: Recipe, sources: Mapping[str, LoadedSource], made: list[Step]
-) -> None:
+) -> dict[str, object]:
     files = {}
     folder.mkdir()
     for step in made:
@@ -141,7 +150,7 @@ def _assemble(
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(content)
             files[name] = {"sha256": hashlib.sha256(content).hexdigest(), "step": step.key}
-    manifest = {
+    manifest: dict[str, object] = {
         "format": bundle.FORMAT,
         "name": recipe.name,
         "seed": recipe.seed,
@@ -153,4 +162,10 @@ def _assemble(
         "files": files,
         "recipe": recipe.model_dump(),
     }
+    (folder / CARD).write_text(model_card(recipe, sources), "utf-8")
+    _write_manifest(folder, manifest)
+    return manifest
+
+
+def _write_manifest(folder: Path, manifest: dict[str, object]) -> None:
     (folder / bundle.MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")

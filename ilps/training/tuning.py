@@ -55,7 +55,9 @@ def tune_generalist(
         for batch in shuffled_batches(shown, schedule.batch_words, random):
             keys, at = lexicon.encode(batch), batch.positions
             keys[random.random((*at.shape, 1)) < hidden[keys]] = 0
-            examples.append((batch.features, statistics[None], keys, gold.heads[at], gold.labels[at]))
+            examples.append(
+                (batch.features, statistics[None], keys, gold.heads[at], gold.labels[at])
+            )
         return examples
 
     schedule = Schedule(

@@ -1,0 +1,14 @@
+services:
+  ilps:
+    build: .
+    ports:
+      - "127.0.0.1:8000:8000"
+    environment:
+      - ILPS_API_KEY
+    volumes:
+      - data:/data
+    init: true
+    restart: unless-stopped
+
+volumes:
+  data:

@@ -1,0 +1,59 @@
+"""`train` and `download`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ilps.cli.progress import progress_bars
+from ilps.home import cache_folder, home, usable_cores
+
+RecipeName = Annotated[str, Option(help="default, paper, or a TOML file.")]
+Treebanks = Annotated[Path, Option(help="The folder of treebanks, in the official UD layout.")]
+
+
+def train(
+    out: Annotated[Path, Option(help="The bundle's folder.")],
+    recipe: RecipeName = "default",
+    treebanks: Treebanks = Path("treebanks"),
+    cache: Annotated[
+        Path | None, Option(help="Keeps finished steps and checkpoints. Default: the user's cache.")
+    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Default: every usable core.")] = None,
+) -> None:
+    """Build a bundle. Run it again to resume, or to retrain what a changed recipe affects."""
+    from ilps.training import require_torch
+
+    require_torch("Training")
+    from ilps.training.build import build
+    from ilps.training.recipe import read_recipe
+
+    settings = read_recipe(recipe)
+    cache = cache or cache_folder("training") or home() / "training"
+    with progress_bars() as report:
+        build(
+            settings,
+            treebanks,
+            out,
+            cache=cache,
+            workers=workers or usable_cores(),
+            progress=report,
+        )
+    print(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.", file=sys.stderr)
+
+
+def download(
+    recipe: RecipeName = "default",
+    treebanks: Treebanks = Path("treebanks"),
+    base_url: Annotated[
+        str | None, Option(envvar="ILPS_BASE_URL", help="A mirror of UD's repositories.")
+    ] = None,
+) -> None:
+    """Get a recipe's treebanks from Universal Dependencies."""
+    from ilps.training.download import BASE_URL, download
+    from ilps.training.recipe import read_recipe
+
+    download(
+        read_recipe(recipe), treebanks, base_url or BASE_URL, lambda f: print(f, file=sys.stderr)
+    )
