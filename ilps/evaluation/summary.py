@@ -1,0 +1,154 @@
+"""From counts to the figures of the JSON result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from ilps.evaluation.counts import LENGTHS, Counts
+from ilps.evaluation.statistics import Reals, interval, p_value, resampled_totals, spearman
+from ilps.methods import ORACLES
+from ilps.parsers.words import Ints
+
+Json = dict[str, Any]
+METRICS = ("uas", "las")
+
+
+@dataclass
+class Outcome:
+    """One treebank's counts by method and, where every parser ran, how the rankers rate them."""
+
+    name: str
+    seed: int
+    counts: dict[str, Counts]
+    accuracy: Reals | None = None
+    merits: dict[str, Reals] = field(default_factory=dict)
+
+
+def method_figures(outcomes: Sequence[Outcome], methods: Sequence[str], by: Sequence[str]) -> Json:
+    totals = np.stack(
+        [
+            resampled_totals(np.stack([o.counts[m].sentences for m in methods], 1), o.seed)
+            for o in outcomes
+        ]
+    )
+    scores = _percent(totals)  # [treebank, sample, method, metric]
+    averages = {"macro": scores.mean(0), "micro": _percent(totals.sum(0))}
+
+    def described(method: int, show: Any) -> Json:
+        def metrics(samples: Reals) -> Json:
+            return {name: show(samples[:, method, at]) for at, name in enumerate(METRICS)}
+
+        treebanks = {o.name: metrics(own) for o, own in zip(outcomes, scores, strict=True)}
+        return {name: metrics(mean) for name, mean in averages.items()} | {"treebanks": treebanks}
+
+    results = [
+        {
+            "method": name,
+            "oracle": name in ORACLES,
+            **described(at, lambda samples: _rounded(samples[0])),
+            "intervals": described(at, interval),
+            **_breakdowns([outcome.counts[name] for outcome in outcomes], by),
+        }
+        for at, name in enumerate(methods)
+    ]
+    comparisons = [
+        {"method": methods[one], "against": methods[other]}
+        | {
+            name: _comparison(scores[..., one, at] - scores[..., other, at])
+            for at, name in enumerate(METRICS)
+        }
+        for one, other in combinations(range(len(methods)), 2)
+    ]
+    return {"results": results, "comparisons": comparisons}
+
+
+def _comparison(differences: Reals) -> Json:
+    """`differences` is `[treebank, sample]`."""
+    true, macro = differences[:, 0], differences.mean(0)
+    return {
+        "wins": int((true > 0).sum()),
+        "ties": int((true == 0).sum()),
+        "losses": int((true < 0).sum()),
+        "difference": _rounded(macro[0]),
+        "interval": interval(macro),
+        "p": p_value(macro),
+    }
+
+
+def _breakdowns(counts: Sequence[Counts], by: Sequence[str]) -> Json:
+    """Over the words of all treebanks together."""
+    figures: Json = {}
+    if "relation" in by:
+        names = sorted({name for own in counts for name in own.relations})
+        sums = {n: np.sum([c.relations[n] for c in counts if n in c.relations], 0) for n in names}
+        figures["relations"] = {
+            name: _scores(total) | _precision(*total.tolist())
+            for name, total in sums.items()
+            if total.any()
+        }
+    if "length" in by:
+        bands = zip(LENGTHS, np.sum([own.lengths for own in counts], 0), strict=True)
+        figures["lengths"] = {name: _scores(total) for name, total in bands if total.any()}
+    return figures
+
+
+def _scores(total: Ints) -> Json:
+    words, attached, labelled = total[:3].tolist()
+    return {"words": words, "uas": _share(attached, words), "las": _share(labelled, words)}
+
+
+def _precision(words: int, attached: int, labelled: int, predicted: int) -> Json:
+    return {"precision": _share(labelled, predicted), "f1": _share(2 * labelled, words + predicted)}
+
+
+def pool_figures(outcomes: Sequence[Outcome], parsers: Sequence[str]) -> Json:
+    """Each parser's UAS, and each ranker's quality. Empty unless every parser ran."""
+    accuracies = {o.name: 100 * o.accuracy for o in outcomes if o.accuracy is not None}
+    rankers = []
+    for ranker in outcomes[0].merits:
+        if all(ranker in outcome.merits for outcome in outcomes):
+            rows = {o.name: _quality(o.merits[ranker], accuracies[o.name]) for o in outcomes}
+            macro = {key: _mean(row[key] for row in rows.values()) for key in _DIGITS}
+            treebanks = {
+                o.name: _shown(rows[o.name]) | {"parser": parsers[int(o.merits[ranker].argmax())]}
+                for o in outcomes
+            }
+            rankers.append({"ranker": ranker, "macro": _shown(macro), "treebanks": treebanks})
+    by_parser = {
+        name: dict(zip(parsers, map(_rounded, accuracy), strict=True))
+        for name, accuracy in accuracies.items()
+    }
+    return {"rankers": rankers, "parsers": by_parser}
+
+
+_DIGITS = {"spearman": 3, "uas_lost": 2}
+
+
+def _quality(merits: Reals, accuracy: Reals) -> dict[str, float | None]:
+    lost = float(accuracy.max() - accuracy[merits.argmax()])
+    return {"spearman": spearman(merits, accuracy), "uas_lost": lost}
+
+
+def _shown(quality: Mapping[str, float | None]) -> Json:
+    return {key: value and round(value, _DIGITS[key]) for key, value in quality.items()}
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return sum(known) / len(known) if known else None
+
+
+def _percent(totals: Reals) -> Reals:
+    percent: Reals = 100 * (totals[..., 1:] / totals[..., :1].clip(1))
+    return percent
+
+
+def _share(part: int, whole: int) -> float | None:
+    return round(100 * (part / whole), 2) if whole else None
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 2) + 0.0  # never -0.0

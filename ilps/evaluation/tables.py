@@ -1,0 +1,151 @@
+"""A result as tables, for the terminal, spreadsheets and the report."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+_WIDTH = 100
+
+
+class Table(NamedTuple):
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def tables(result: Json) -> Iterator[Table]:
+    yield _averages(result)
+    methods = result["results"]
+    names = [method["method"] for method in methods]
+    if len(result["treebanks"]) > 1:
+        for metric in ("uas", "las"):
+            rows = [
+                [name, f"{facts['words']:,}"]
+                + [_number(method["treebanks"][name][metric]) for method in methods]
+                for name, facts in result["treebanks"].items()
+            ]
+            yield Table(f"{metric.upper()} by treebank", ["treebank", "words", *names], rows)
+    for key, label, metric, title in (
+        ("relations", "relation", "f1", "Labelled F1 by relation"),
+        ("lengths", "length", "uas", "UAS by sentence length"),
+        ("lengths", "length", "las", "LAS by sentence length"),
+    ):
+        groups = {name: row["words"] for m in methods for name, row in m.get(key, {}).items()}
+        rows = [
+            [
+                name,
+                f"{groups[name]:,}",
+                *(_number(m[key].get(name, {}).get(metric)) for m in methods),
+            ]
+            for name in sorted(groups)
+        ]
+        if rows:
+            yield Table(title, [label, "words", *names], rows)
+    if rows := [
+        [r["ranker"], _number(r["macro"]["spearman"], 3), _number(r["macro"]["uas_lost"])]
+        for r in result["rankers"]
+    ]:
+        yield Table("Rankers against the true ranking", ["ranker", "Spearman", "UAS lost"], rows)
+
+
+def _averages(result: Json) -> Table:
+    methods, count = result["results"], len(result["treebanks"])
+    best = max(methods, key=lambda method: (not method["oracle"], method["macro"]["uas"]))["method"]
+    header = ["method", "UAS", "95% interval", "LAS"]
+    header += ["micro UAS", "micro LAS"] * (count > 1)
+    header += [f"against {best}", "wins", "p"] * (len(methods) > 1)
+    rows = []
+    for method in methods:
+        low, high = map(_number, method["intervals"]["macro"]["uas"])
+        uas, las = map(_number, method["macro"].values())
+        row = [method["method"], uas, f"{low}-{high}", las]
+        if count > 1:
+            row += map(_number, method["micro"].values())
+        if method["method"] != best:
+            difference, wins, p = compare(result, method["method"], best)
+            row += [f"{difference:+.2f}", f"{wins} of {count}", f"{p:.3f}"]
+        rows.append(row + [""] * (len(header) - len(row)))
+    words = sum(facts["words"] for facts in result["treebanks"].values())
+    scope = (
+        f"Macro average over {count} treebanks" if count > 1 else next(iter(result["treebanks"]))
+    )
+    return Table(f"{scope}, {words:,} words", header, rows)
+
+
+def compare(result: Json, method: str, against: str) -> tuple[float, int, float]:
+    """The difference in macro UAS, the treebanks that `method` wins, and the p-value."""
+    pair = next(
+        c for c in result["comparisons"] if {c["method"], c["against"]} == {method, against}
+    )
+    uas = pair["uas"]
+    if pair["method"] == method:
+        return uas["difference"], uas["wins"], uas["p"]
+    return 0.0 - uas["difference"], uas["losses"], uas["p"]
+
+
+def _number(value: float | None, digits: int = 2) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
+
+
+def as_text(result: Json) -> str:
+    blocks = [f"{table.title}\n{_aligned([table.header, *table.rows])}" for table in tables(result)]
+    return "\n\n".join([*blocks, f"signature: {result['signature']}"])
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Columns that would overflow a line go on below, under the same labels."""
+    labels, *columns = zip(*rows, strict=True)
+    margin = [label.ljust(max(map(len, labels))) for label in labels]
+    blocks = [margin]
+    for column in columns:
+        width = max(map(len, column)) + 2
+        if len(blocks[-1][0]) + width > _WIDTH and blocks[-1] is not margin:
+            blocks.append(margin)
+        blocks[-1] = [
+            line + cell.rjust(width) for line, cell in zip(blocks[-1], column, strict=True)
+        ]
+    return "\n\n".join("\n".join(map(str.rstrip, block)) for block in blocks)
+
+
+def as_csv(result: Json) -> str:
+    """One row for each method and average, treebank, relation or band of lengths."""
+    ends = [f"{metric}_{end}" for metric in ("uas", "las") for end in ("low", "high")]
+    fields = ["method", "scope", "name", "words", "uas", "las", *ends, "precision", "f1"]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*fields, "signature"], lineterminator="\n")
+    writer.writeheader()
+    for method in result["results"]:
+        for scope, name, figures in _csv_rows(method, result["treebanks"]):
+            row = {"method": method["method"], "scope": scope, "name": _inert(name)}
+            writer.writerow(row | figures | {"signature": result["signature"]})
+    return text.getvalue().removesuffix("\n")
+
+
+def _csv_rows(method: Json, treebanks: Json) -> Iterator[tuple[str, str, Json]]:
+    def figures(words: int, scores: Json, intervals: Json) -> Json:
+        low = {f"{metric}_low": ends[0] for metric, ends in intervals.items()}
+        high = {f"{metric}_high": ends[1] for metric, ends in intervals.items()}
+        return {"words": words, **scores, **low, **high}
+
+    intervals, words = method["intervals"], sum(facts["words"] for facts in treebanks.values())
+    for scope in ("macro", "micro"):
+        yield scope, "", figures(words, method[scope], intervals[scope])
+    for name, scores in method["treebanks"].items():
+        yield (
+            "treebank",
+            name,
+            figures(treebanks[name]["words"], scores, intervals["treebanks"][name]),
+        )
+    for name, scores in method.get("relations", {}).items():
+        yield "relation", name, scores
+    for name, scores in method.get("lengths", {}).items():
+        # A spreadsheet would take a bare 1-10 for a date.
+        yield "length", f"{name} words", scores
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
