@@ -7,7 +7,7 @@ from ilps.service.guard import Guard
 from ilps.service.lanes import Lanes
 from ilps.service.openapi import complete_description
 from ilps.service.problems import answer_with_problems
-from ilps.service.routes import catalogue, parse, rank, status
+from ilps.service.routes import catalogue, page, parse, rank, status
 from ilps.service.settings import Settings, load_settings
 
 
@@ -22,6 +22,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.include_router(rank.router)
     app.include_router(catalogue.router)
     app.include_router(status.router)
+    app.include_router(page.router)
 
     answer_with_problems(app)
     app.add_middleware(Guard, settings=settings)

@@ -1,0 +1,51 @@
+// One sentence of the results.
+
+import { Comparison } from "./compare.js";
+import { button, html } from "./dom.js";
+import { downloadSvg } from "./download.js";
+import { Figure } from "./figure.js";
+import { percent } from "./format.js";
+import { directionOf } from "./type.js";
+import { describeMerge } from "./votes.js";
+
+export class Card {
+  constructor(run, answer, index, onChoose) {
+    const sentence = answer.sentences[index];
+    const number = index + 1;
+    this.index = index;
+    this.parsed = !sentence.error;
+    const ownId = sentence.sent_id && sentence.sent_id !== String(number);
+    const header = html("header", {},
+      html("h3", {}, `Sentence ${number}`),
+      ownId ? html("bdi", { class: "quiet" }, sentence.sent_id) : null,
+      html("span", { class: "quiet" }, this.parsed ? `${percent(sentence.confidence)} confidence` : "skipped"),
+    );
+    this.element = html("article", { class: "panel card", tabindex: -1 }, header);
+    if (!this.parsed) {
+      this.element.append(html("p", { class: "skipped" }, sentence.error));
+      return;
+    }
+
+    this.figure = new Figure(sentence);
+    this.comparison = new Comparison(run, answer, index, this.figure);
+    const save = () => downloadSvg(`sentence-${number}.svg`, this.figure.clean());
+    header.append(
+      html("span", { class: "tools" },
+        this.comparison.chooser,
+        button("SVG", save, { "aria-label": `Download sentence ${number} as SVG` }),
+      ),
+    );
+    this.element.append(
+      html("p", { class: "text", dir: directionOf(sentence.words) }, sentence.text),
+      this.figure.element,
+      describeMerge(sentence),
+      this.comparison.element,
+    );
+    this.element.addEventListener("focusin", () => onChoose(this));
+  }
+
+  draw(layout) {
+    this.figure?.draw(layout);
+    this.comparison?.draw(layout);
+  }
+}

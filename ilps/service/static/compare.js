@@ -1,0 +1,73 @@
+// A sentence's tree by a second method, below the first.
+
+import { catalogue } from "./catalogue.js";
+import { html, replace } from "./dom.js";
+import { Figure } from "./figure.js";
+import { counted, percent } from "./format.js";
+
+export class Comparison {
+  #second = null;
+  #layout = "auto";
+
+  constructor(run, { method, warnings }, index, first) {
+    Object.assign(this, { run, method, warnings, index, first });
+    const options = catalogue.methods
+      .filter(({ name }) => name !== method)
+      .map(({ name, needs_lang: needsLanguage }) => {
+        const disabled = needsLanguage && !run.knowsLanguage;
+        return html("option", { value: name, disabled }, name, disabled && " (needs a language)");
+      });
+    this.chooser = html("select",
+      { "aria-label": `Compare sentence ${index + 1} with`, onchange: () => this.#compare() },
+      html("option", { value: "" }, "Compare with…"),
+      options,
+    );
+    this.element = html("div", { class: "comparison" });
+  }
+
+  draw(layout) {
+    this.#layout = layout;
+    this.#second?.draw(layout);
+  }
+
+  async #compare() {
+    const other = this.chooser.value;
+    this.#second = null;
+    this.first.markDifferent(new Set());
+    replace(this.element, other ? html("p", { class: "quiet" }, `Parsing with ${other}…`) : null);
+    if (!other) return;
+    try {
+      const answer = await this.run.parseWith(other);
+      if (other === this.chooser.value) this.#show(other, answer);
+    } catch (problem) {
+      if (other !== this.chooser.value) return;
+      replace(this.element, html("p", { class: "problem", role: "alert" }, problem.message));
+    }
+  }
+
+  #show(other, { sentences, warnings }) {
+    const sentence = sentences[this.index];
+    const own = (word) => this.first.sentence.words[word.id - 1];
+    const heads = sentence.words.filter((word) => word.head !== own(word).head);
+    const labels = sentence.words.filter(
+      (word) => word.head === own(word).head && word.deprel !== own(word).deprel,
+    );
+    const different = new Set([...heads, ...labels].map((word) => word.id));
+    const verdict = different.size
+      ? `It differs from ${this.method} in ${counted(heads.length, "head")} and ` +
+        `${counted(labels.length, "other label")}, at the underlined words.`
+      : `It gives the same tree as ${this.method}.`;
+    const fresh = warnings.filter((warning) => !this.warnings.includes(warning));
+
+    this.#second = new Figure(sentence);
+    replace(this.element,
+      html("p", { role: "status" },
+        html("b", {}, other), `, ${percent(sentence.confidence)} confidence. ${verdict}`,
+      ),
+      html("ul", { class: "warnings" }, fresh.map((warning) => html("li", {}, warning))),
+      this.#second.element,
+    );
+    this.#second.draw(this.#layout);
+    for (const figure of [this.first, this.#second]) figure.markDifferent(different);
+  }
+}

@@ -1,0 +1,17 @@
+// Saving files.
+
+import { html } from "./dom.js";
+
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// XML has no way to write these, not even escaped.
+const NOT_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
+
+export function downloadSvg(name, tree) {
+  const source = new XMLSerializer().serializeToString(tree);
+  download(name, source.replace(NOT_XML, "\ufffd"), "image/svg+xml");
+}

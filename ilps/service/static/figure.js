@@ -1,0 +1,44 @@
+// A tree in a frame that scrolls, with a line about the picked word below it.
+
+import { html, replace } from "./dom.js";
+import { allowPicking } from "./picking.js";
+import { drawTree } from "./tree.js";
+import { directionOf } from "./type.js";
+import { describeWord } from "./votes.js";
+
+export class Figure {
+  #drawn = null;
+  #marked = new Set();
+
+  constructor(sentence) {
+    this.sentence = sentence;
+    this.frame = html("div", { class: "scrolls", dir: directionOf(sentence.words), tabindex: -1 });
+    this.note = html("div", { class: "note", "aria-live": "polite" });
+    this.element = html("div", { class: "figure" }, this.frame, this.note);
+  }
+
+  /** A tree that would look the same is left alone, with its focus and scroll position. */
+  draw(layout) {
+    const tree = drawTree(this.sentence.words, { layout, room: this.element.clientWidth });
+    if (tree.dataset.runs === this.#drawn?.dataset.runs) return;
+    this.#drawn = tree;
+    allowPicking(tree, this.sentence.words, (word) => {
+      replace(this.note, describeWord(this.sentence, word));
+    });
+    replace(this.frame, tree);
+    replace(this.note);
+    this.markDifferent(this.#marked);
+  }
+
+  markDifferent(ids) {
+    this.#marked = ids;
+    for (const part of this.frame.querySelectorAll("[data-id]")) {
+      part.classList.toggle("different", ids.has(Number(part.dataset.id)));
+    }
+  }
+
+  /** As it is on the screen, without the marks of picking and comparing. */
+  clean() {
+    return drawTree(this.sentence.words, { layout: this.#drawn.dataset.runs });
+  }
+}

@@ -1,0 +1,82 @@
+// The two ways to lay a tree out. Both give `{width, height, places}` for a left-to-right script,
+// with a place for each word: its box, the centres of its texts, and the corners of its arc.
+
+import { stackArcs } from "./levels.js";
+
+const MARGIN = 8;
+
+/** Words side by side, with labelled arcs above. `sizes` has the widths of each word's texts. */
+export function across(words, sizes) {
+  const STEP = 25;
+  const PORT = 6;
+  const { arcs, fans, height } = stackArcs(words);
+  const widths = sizes.map(({ form, tag, label }, at) =>
+    Math.max(form, tag, 28, 2 * PORT * fans[at], words[at].head ? 0 : label) + 14,
+  );
+
+  // A word moves right until the label of every arc that ends at it has room.
+  const ending = words.map(() => []);
+  for (const arc of arcs) ending[arc.last].push(arc);
+  const centres = [];
+  let edge = MARGIN;
+  widths.forEach((width, at) => {
+    const needs = ending[at].map(
+      ({ first, dependent, port }) =>
+        centres[first] + sizes[dependent].label + 24 + Math.abs(port) * PORT,
+    );
+    centres.push(Math.max(edge + width / 2, ...needs));
+    edge = centres[at] + width / 2;
+  });
+
+  const top = MARGIN + 10;
+  const floor = top + (height + 1) * STEP + 4;
+  const places = centres.map((x, at) => ({
+    box: { x: x - widths[at] / 2, y: floor + 2, width: widths[at], height: 62 },
+    form: [x, floor + 23],
+    tag: [x, floor + 41],
+    figure: [x, floor + 57],
+    label: [x, top + 4],
+    corners: [[x, top], [x, floor]],
+  }));
+  for (const { head, dependent, level, port } of arcs) {
+    const [from, to, y] = [centres[head] + port * PORT, centres[dependent], floor - level * STEP];
+    places[dependent].corners = [[from, floor], [from, y], [to, y], [to, floor]];
+    places[dependent].label = [(from + to) / 2, y + 4];
+  }
+  return { width: edge + MARGIN, height: floor + 64 + MARGIN, places };
+}
+
+/** A word a row, with arcs at the side: for narrow screens and long sentences. */
+export function down(words, sizes) {
+  const STEP = 12;
+  const ROW = 30;
+  const GAP = 10;
+  const { arcs, fans, height } = stackArcs(words);
+  const widest = (part) => Math.max(...sizes.map((size) => size[part]));
+  const wall = MARGIN + (height + 1) * STEP + 6;
+  const starts = { label: wall + 8 };
+  starts.form = starts.label + widest("label") + GAP;
+  starts.tag = starts.form + widest("form") + GAP;
+  starts.figure = starts.tag + widest("tag") + GAP;
+  const edge = starts.figure + widest("figure") + 6;
+  const middle = (at) => MARGIN + (at + 0.5) * ROW;
+
+  const places = sizes.map((size, at) => {
+    const y = middle(at);
+    const centre = (part) => [starts[part] + size[part] / 2, y + 5];
+    return {
+      box: { x: wall + 2, y: y - ROW / 2 + 1, width: edge - wall - 2, height: ROW - 2 },
+      form: centre("form"),
+      tag: centre("tag"),
+      figure: centre("figure"),
+      label: centre("label"),
+      corners: [[MARGIN, y], [wall, y]],
+    };
+  });
+  for (const { head, dependent, level, port } of arcs) {
+    const from = middle(head) + Math.sign(port) * 3 + port * Math.min(4, 11 / fans[head]);
+    const [to, x] = [middle(dependent), wall - 6 - level * STEP];
+    places[dependent].corners = [[wall, from], [x, from], [x, to], [wall, to]];
+  }
+  return { width: edge + MARGIN, height: words.length * ROW + 2 * MARGIN, places };
+}

@@ -1,0 +1,94 @@
+// A sentence's tree as SVG.
+
+import { bandOf, stroke } from "./confidence.js";
+import { svg } from "./dom.js";
+import { percent } from "./format.js";
+import { across, down } from "./layouts.js";
+import { FORM, LABEL, SMALL, directionOf, text, widthOf } from "./type.js";
+
+const NARROW = 600;
+
+/** `layout` is across, down or auto, which chooses by the `room` in pixels. */
+export function drawTree(words, { layout, room }) {
+  const texts = words.map((word) => ({
+    form: word.form ?? "_",
+    tag: word.upos,
+    label: word.deprel + bandOf(word.confidence).mark,
+    figure: percent(word.confidence),
+  }));
+  const sizes = texts.map(({ form, tag, label, figure }) => ({
+    form: widthOf(form, FORM),
+    tag: widthOf(tag, SMALL),
+    label: widthOf(label, LABEL),
+    figure: widthOf(figure, SMALL),
+  }));
+  const wide = across(words, sizes);
+  const fits = wide.width <= (room < NARROW ? room : 2 * room);
+  const runs = layout === "auto" ? (fits ? "across" : "down") : layout;
+  const { width, height, places } = runs === "across" ? wide : down(words, sizes);
+  const direction = directionOf(words);
+  if (direction === "rtl") places.forEach((place) => mirror(place, width));
+
+  const [arcs, labels, boxes] = [[], [], []];
+  words.forEach((word, at) => {
+    const band = bandOf(word.confidence);
+    const place = places[at];
+    const own = { "data-id": word.id, "data-band": band.name };
+    const [x, y] = place.label;
+    const backing = { x: x - sizes[at].label / 2 - 3, y: y - 12, width: sizes[at].label + 6 };
+    arcs.push(svg("g", { class: "arc", ...own }, drawArc(place.corners, band)));
+    labels.push(
+      svg("g", { class: "label", ...own },
+        runs === "across" && svg("rect", { ...backing, height: 16, rx: 4, fill: "#fff" }),
+        text(texts[at].label, x, y, { ...LABEL, fill: band.colour }),
+      ),
+    );
+    boxes.push(
+      svg("g", { class: "word", role: "option", "aria-label": spoken(word, words), ...own },
+        svg("rect", { ...place.box, rx: 6, fill: "none" }),
+        text(texts[at].form, ...place.form, { ...FORM, class: "form", direction: directionOf([word]) }),
+        text(texts[at].tag, ...place.tag, SMALL),
+        text(texts[at].figure, ...place.figure, { ...SMALL, fill: band.colour }),
+      ),
+    );
+  });
+  const frame = { width, height, viewBox: `0 0 ${width} ${height}`, direction: "ltr" };
+  return svg("svg", { class: "tree", ...frame, "data-runs": runs, "data-direction": direction },
+    svg("rect", { width, height, fill: "#fff" }),
+    svg("g", { role: "listbox", "aria-label": "Words of the tree" }, boxes),
+    svg("g", { "aria-hidden": "true" }, arcs, labels),
+  );
+}
+
+function mirror(place, width) {
+  const { form, tag, figure, label, corners, box } = place;
+  for (const point of [form, tag, figure, label, ...corners]) point[0] = width - point[0];
+  box.x = width - box.x - box.width;
+}
+
+/** A line through the corners, rounded at each, with an arrowhead at the last. */
+function drawArc(corners, band) {
+  const tip = corners.at(-1);
+  const base = towards(tip, corners.at(-2), 7);
+  const bends = corners.slice(1, -1).map((corner, at) => {
+    const [before, after] = [corners[at], corners[at + 2]];
+    return `L${towards(corner, before, 8)}Q${corner} ${towards(corner, after, 8)}`;
+  });
+  const [dx, dy] = [(tip[1] - base[1]) / 2, (tip[0] - base[0]) / 2];
+  const wings = [[base[0] + dx, base[1] + dy], [base[0] - dx, base[1] - dy]];
+  return [
+    svg("path", { d: `M${corners[0]}${bends.join("")}L${base}`, ...stroke(band) }),
+    svg("polygon", { points: [tip, ...wings].join(" "), fill: band.colour }),
+  ];
+}
+
+/** The point `distance` along the way to `target`, but no further than half of it. */
+function towards([x, y], target, distance) {
+  const share = Math.min(0.5, distance / Math.hypot(target[0] - x, target[1] - y));
+  return [x + (target[0] - x) * share, y + (target[1] - y) * share].map((at) => +at.toFixed(1));
+}
+
+function spoken({ form, upos, head, deprel, confidence }, words) {
+  const role = head ? `${deprel} of ${words[head - 1].form}` : "root";
+  return `${form}, ${upos}, ${role}, confidence ${percent(confidence)}`;
+}

@@ -1,0 +1,31 @@
+// The type in a tree. It is set by attributes, so that a downloaded tree needs no style sheet.
+
+import { svg } from "./dom.js";
+
+const SERIF = '"Charis SIL", "Noto Serif", Georgia, serif';
+const SANS = 'system-ui, "Noto Sans", Arial, sans-serif';
+
+export const FORM = { "font-family": SERIF, "font-size": 17, fill: "#1d2429" };
+export const LABEL = { "font-family": SANS, "font-size": 12.5 };
+export const SMALL = { "font-family": SANS, "font-size": 11, fill: "#5b666e" };
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+export function widthOf(content, style) {
+  ruler.font = `${style["font-size"]}px ${style["font-family"]}`;
+  return Math.ceil(ruler.measureText(content).width);
+}
+
+/** Always centred: `start` and `end` swap their meanings with the direction of the script. */
+export const text = (content, x, y, style) =>
+  svg("text", { x, y, "text-anchor": "middle", ...style }, content);
+
+// Unicode's blocks for right-to-left scripts.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** By the majority of letters, so that a Latin name at the start does not turn a sentence round. */
+export function directionOf(words) {
+  const letters = words.flatMap(({ form }) => form?.match(/\p{L}/gu) ?? []);
+  const backwards = letters.filter((letter) => RIGHT_TO_LEFT.test(letter));
+  return backwards.length * 2 > letters.length ? "rtl" : "ltr";
+}

@@ -1,0 +1,68 @@
+// How a tree was merged: who voted for each arc, and who for another head.
+
+import { parserName } from "./catalogue.js";
+import { html, quotedWord, table } from "./dom.js";
+import { counted, listed, percent } from "./format.js";
+
+/** The heads proposed for a word: first the tree's own, then the others by weight. */
+function ballots(sentence, word) {
+  const heads = new Map([[word.head, { head: word.head, weight: 0, voters: [] }]]);
+  for (const { parser, weight } of sentence.parsers) {
+    const head = sentence.votes[parser][word.id - 1];
+    if (!heads.has(head)) heads.set(head, { head, weight: 0, voters: [] });
+    heads.get(head).weight += weight;
+    heads.get(head).voters.push(parserName(parser));
+  }
+  const [own, ...others] = heads.values();
+  return [own, ...others.sort((a, b) => b.weight - a.weight)];
+}
+
+function wordAt(sentence, id) {
+  return id ? [quotedWord(sentence.words[id - 1].form), html("sub", {}, id)] : "the root";
+}
+
+function ballotLine(sentence, { head, weight, voters }, limit) {
+  return html("div", { class: "ballot" },
+    html("span", { class: "target" }, wordAt(sentence, head)),
+    html("span", { class: "share" }, percent(weight)),
+    html("span", { class: "quiet" }, listed(voters, limit) || "no parser’s first choice"),
+  );
+}
+
+export function describeWord(sentence, word) {
+  const role = word.head
+    ? [html("b", {}, word.deprel), " of ", wordAt(sentence, word.head)]
+    : html("b", {}, "the root");
+  const claim = [wordAt(sentence, word.id), " is ", role, `, with ${percent(word.confidence)} confidence.`];
+  const merged = sentence.parsers.length > 1;
+  return [
+    html("p", {}, claim, merged && " Votes for its head:"),
+    merged && ballots(sentence, word).map((ballot) => ballotLine(sentence, ballot)),
+  ];
+}
+
+export function describeMerge(sentence) {
+  const { parsers, words } = sentence;
+  if (parsers.length === 1) {
+    return html("p", { class: "hint" }, `One parser made this tree: ${parserName(parsers[0].parser)}.`);
+  }
+  const disputes = words
+    .map((word) => [word, ballots(sentence, word)])
+    .filter(([, proposed]) => proposed.length > 1)
+    .map(([word, [own, ...others]]) => [
+      wordAt(sentence, word.id),
+      ballotLine(sentence, own, 3),
+      others.map((ballot) => ballotLine(sentence, ballot, 3)),
+    ]);
+  const verdict = disputes.length
+    ? `They disagreed on ${disputes.length} of ${counted(words.length, "head")}.`
+    : "They agreed on every head.";
+  const voters = parsers.map(({ parser, weight }) =>
+    html("li", { title: parser }, parserName(parser), " ", html("b", {}, percent(weight))),
+  );
+  return html("details", { class: "merge" },
+    html("summary", {}, `Merged from ${parsers.length} parsers. ${verdict}`),
+    html("ul", { class: "voters", "aria-label": "Parsers and their weights" }, voters),
+    disputes.length > 0 && table(["Word", "Head in the tree", "Other heads"], disputes),
+  );
+}
