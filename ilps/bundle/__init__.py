@@ -9,6 +9,7 @@ from typing import Any
 
 from ilps.corpus.inventory import RELATIONS
 from ilps.errors import StorageError
+from ilps.parsers.confidence import CUES
 from ilps.parsers.features import FEATURES
 
 FORMAT = 1
@@ -63,6 +64,8 @@ class Bundle:
             name: [float(weight) for weight in weights]
             for name, weights in manifest.get("calibration", {}).items()
         }
+        if any(len(weights) != CUES for weights in self.calibration.values()):
+            raise self.damaged(f"its calibration does not have {CUES} weights for each method")
         self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
         pool = [f"parsers/{parser.id}.onnx" for parser in self.parsers]
         for name in [*pool, "msp.onnx", "regressor.onnx", "trigrams.safetensors"]:

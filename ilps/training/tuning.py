@@ -45,7 +45,7 @@ def tune_generalist(
     uses = Counter(key for form in words.forms if form != BLANK for key in word_keys(form))
     lexicon = Lexicon([key for key, _ in uses.most_common(30_000)])
     hidden = H["hide"] + 0.5 / np.array([1, *(1 + uses[key] for key in lexicon.keys)])
-    network = LexicalNetwork(_generalist(weights), len(lexicon.keys), labels.relations.tolist())
+    network = LexicalNetwork(load_generalist(weights), len(lexicon.keys), labels.relations.tolist())
     network.scale = H["scale"]
 
     def rounds(random: np.random.Generator) -> list[Example]:
@@ -70,7 +70,7 @@ def tune_generalist(
     return Tuned(export_parser(network), list(labels.names), list(lexicon.keys))
 
 
-def _generalist(weights: bytes) -> ParserNetwork:
+def load_generalist(weights: bytes) -> ParserNetwork:
     header = json.loads(weights[8 : 8 + int.from_bytes(weights[:8], "little")])
     settings = json.loads(header["__metadata__"]["settings"]) | {"dropout": H["dropout"]}
     network = ParserNetwork(GeneralistSettings(**settings), conditioned=True)
