@@ -1,8 +1,8 @@
 """`evaluate`."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import ilps
 from ilps.cli import common
+from ilps.cli.progress import progress_bars
 from ilps.corpus import ReadOptions, read_tag_map
 from ilps.errors import OptionError
 
@@ -59,20 +60,18 @@ def evaluate(
     with ExitStack() as stack:
         # Opened first, so that a wrong path does not cost the whole run.
         page = stack.enter_context(common.output_to(report)) if report else None
-        with _progress_bar() as progress:
-            if url:
-                from ilps.evaluation.client import Client
+        progress = partial(stack.enter_context(progress_bars()), "evaluating")
+        if url:
+            from ilps.evaluation.client import Client
 
-                result = Client(url, os.environ.get("ILPS_API_KEY")).evaluate(
-                    paths, setup, progress
-                )
-            else:
-                from ilps.evaluation.experiment import Experiment
+            result = Client(url, os.environ.get("ILPS_API_KEY")).evaluate(paths, setup, progress)
+        else:
+            from ilps.evaluation.experiment import Experiment
 
-                pipeline = ilps.load(bundle, threads=threads)
-                experiment = Experiment(pipeline, setup, ReadOptions(max_words=max_words))
-                experiment.add(paths)
-                result = experiment.run(progress)
+            pipeline = ilps.load(bundle, threads=threads)
+            experiment = Experiment(pipeline, setup, ReadOptions(max_words=max_words))
+            experiment.add(paths)
+            result = experiment.run(progress)
         if page:
             page.write(as_html(result).encode())
     common.warn(result["warnings"])
@@ -80,14 +79,3 @@ def evaluate(
         common.print_json(result)
     else:
         common.print_text(tables.as_csv(result) if as_csv else tables.as_text(result))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("evaluating", total=1)
-        yield lambda share: bar.update(task, completed=share)

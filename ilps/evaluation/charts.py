@@ -7,7 +7,7 @@ from typing import Any
 Json = dict[str, Any]
 
 _LEFT, _PLOT, _RIGHT, _ROW, _TOP = 170, 620, 70, 24, 52
-_KINDS = {"ours": "learnt selection", "baseline": "baseline", "oracle": "oracle"}
+_KINDS = {"ours": "ILPS, auto or fast", "baseline": "baseline", "oracle": "oracle"}
 
 
 def _svg(label: str, width: float, height: float, parts: Iterable[str]) -> str:
@@ -132,17 +132,12 @@ def heat_map(parsers: dict[str, dict[str, float]]) -> str:
             uas, y = parsers[target][source], top + height * row
             # A source fades out over the 30 points below the treebank's best.
             heat = max(0, 1 - (best - uas) / 30) ** 1.5
-            ink = "bright" if heat > 0.68 else "dark"
+            light, ink = (28, "best") if uas == best else (97 - 37 * heat, "")
             parts += [
                 f"<g><title>{escape(f'{source} on {target}: {uas:.2f}')}</title>",
                 f'<rect x="{x}" y="{y}" width="{width - 1}" height="{height - 1}" '
-                f'fill="hsl(208 62% {96 - 70 * heat:.0f}%)"/>',
-                _text(
-                    x + width / 2,
-                    y + height / 2,
-                    f"{uas:.0f}",
-                    f"middle cell {ink} {'best' if uas == best else ''}",
-                ),
+                f'fill="hsl(208 62% {light:.0f}%)"/>',
+                _text(x + width / 2, y + height / 2, f"{uas:.0f}", f"middle cell {ink}"),
                 "</g>",
             ]
     size = (_LEFT + width * len(targets) + 90, top + height * len(sources) + 4)

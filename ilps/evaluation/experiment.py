@@ -45,6 +45,10 @@ class Experiment:
         self._reading = pipeline.reading(reading, setup.profile)
         self.treebanks: list[Treebank] = []
 
+    @property
+    def words(self) -> int:
+        return sum(len(treebank.gold.heads) for treebank in self.treebanks)
+
     def add(self, gold: Input) -> None:
         """Files and folders, or one treebank's text or sentences."""
         alone = isinstance(gold, str | bytes | os.PathLike | Sentence) or hasattr(gold, "metadata")
@@ -104,7 +108,7 @@ class Experiment:
         methods = self.methods(notes)
         if self._adjusted and not any(map(self._adjustable, methods)):
             notes.add("top_k and threshold have no effect on these methods.")
-        advance = _meter(sum(len(treebank.gold.heads) for treebank in self.treebanks), progress)
+        advance = _meter(self.words, progress)
         with Workers(pipeline.threads) as workers:
             outcomes = [self._score(t, methods, workers, advance) for t in self.treebanks]
         profile = self._language.profile if self._language else None

@@ -43,7 +43,7 @@ def as_html(result: dict[str, Any]) -> str:
     if result["parsers"]:
         caption = (
             "Each source parser's UAS (rows) on each treebank (columns). "
-            "The darker a cell, the nearer it is to its treebank's best, which is underlined."
+            "The darker a cell, the nearer it is to its treebank's best, which is the darkest."
         )
         parts.append(_section(title, caption, charts.heat_map(result["parsers"])))
     else:
@@ -51,7 +51,7 @@ def as_html(result: dict[str, Any]) -> str:
     if len(methods) > 1 and len(result["treebanks"]) > 1:
         caption = (
             "The number of treebanks on which the row's UAS is above the column's. "
-            "A star marks a lead in macro UAS with p < 0.05, not corrected for the many tests."
+            "A star marks a lead in macro UAS with p below 0.05, not corrected for the many tests."
         )
         parts.append(_table(_wins(result, list(methods)), caption))
     parts += map(_table, details)

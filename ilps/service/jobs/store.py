@@ -1,0 +1,205 @@
+"""The queue and its results, in one SQLite file that every worker shares."""
+
+import json
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ilps.errors import StorageError
+
+Json = dict[str, Any]
+
+FORMAT = 1
+# A job that is cut off this often may be the cause of it.
+MAX_ATTEMPTS = 2
+
+_NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+_OPEN = "status IN ('queued', 'running')"
+_SHOWN = "id, kind, status, progress, names, created, finished, error"
+_SCHEMA = (
+    f"""CREATE TABLE jobs (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        id TEXT NOT NULL UNIQUE,
+        kind TEXT NOT NULL,
+        names TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'queued',
+        progress REAL NOT NULL DEFAULT 0,
+        attempts INTEGER NOT NULL DEFAULT 0,
+        created TEXT NOT NULL DEFAULT ({_NOW}),
+        finished TEXT,
+        error TEXT,
+        options TEXT NOT NULL,
+        result TEXT
+    )""",
+    """CREATE TABLE inputs (
+        job TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        content BLOB NOT NULL
+    )""",
+    "CREATE INDEX inputs_by_job ON inputs (job)",
+    # A user's sentences are kept no longer than they are needed.
+    f"""CREATE TRIGGER finish AFTER UPDATE OF status ON jobs WHEN NOT NEW.{_OPEN} BEGIN
+        DELETE FROM inputs WHERE job = NEW.id;
+        UPDATE jobs SET finished = {_NOW}, options = '{{}}' WHERE id = NEW.id;
+    END""",
+    f"PRAGMA user_version = {FORMAT}",
+)
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a job is to do. `names` are its treebanks' or its profile's."""
+
+    kind: str
+    names: Sequence[str]
+    options: Mapping[str, Any]
+    files: Sequence[File]
+
+
+class JobStore:
+    """Each call has a connection of its own. The file is made when the first job arrives."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def add(self, task: Task, *, max_open: int, max_kept: int) -> Json | None:
+        """None if the queue is full. The oldest finished jobs beyond `max_kept` are forgotten."""
+        id = secrets.token_hex(12)
+        with self._connect(create=True) as db:
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute(f"SELECT count(*) FROM jobs WHERE {_OPEN}").fetchone()[0] >= max_open:
+                return None
+            db.execute(
+                "INSERT INTO jobs (id, kind, names, options) VALUES (?, ?, ?, ?)",
+                (id, task.kind, json.dumps(task.names), json.dumps(task.options)),
+            )
+            db.executemany("INSERT INTO inputs VALUES (?, ?, ?)", [(id, *f) for f in task.files])
+            db.execute(
+                f"DELETE FROM jobs WHERE number IN (SELECT number FROM jobs WHERE NOT {_OPEN} "
+                "ORDER BY number DESC LIMIT -1 OFFSET ?)",
+                (max_kept,),
+            )
+            return _job(db.execute(f"SELECT {_SHOWN} FROM jobs WHERE id = ?", (id,)).fetchone())
+
+    def get(self, id: str) -> Json | None:
+        return next(
+            map(_job, self._run(f"SELECT {_SHOWN}, result FROM jobs WHERE id = ?", id)), None
+        )
+
+    def newest(self, kind: str) -> list[Json]:
+        """Without their results."""
+        rows = self._run(f"SELECT {_SHOWN} FROM jobs WHERE kind = ? ORDER BY number DESC", kind)
+        return list(map(_job, rows))
+
+    def task(self, id: str) -> Task | None:
+        """None once the job is no longer running."""
+        files = self._run("SELECT name, content FROM inputs WHERE job = ? ORDER BY rowid", id)
+        sql = "SELECT kind, names, options FROM jobs WHERE id = ? AND status = 'running'"
+        for kind, names, options in self._run(sql, id):
+            return Task(kind, json.loads(names), json.loads(options), [File(*f) for f in files])
+        return None
+
+    def cancel(self, id: str) -> None:
+        self._run(f"UPDATE jobs SET status = 'cancelled' WHERE id = ? AND {_OPEN}", id)
+
+    def delete(self, id: str) -> None:
+        self._run("DELETE FROM jobs WHERE id = ?", id)
+
+    def unfinished(self) -> list[Json]:
+        """Oldest first."""
+        return list(
+            map(_job, self._run(f"SELECT {_SHOWN} FROM jobs WHERE {_OPEN} ORDER BY number"))
+        )
+
+    def is_running(self, id: str) -> bool:
+        return bool(self._run("SELECT 1 FROM jobs WHERE id = ? AND status = 'running'", id))
+
+    def start(self, id: str) -> None:
+        """Also a job that was cut off: it starts anew, or fails if that has happened too often."""
+        self._run(
+            "UPDATE jobs SET status = 'running', progress = 0, attempts = attempts + 1 "
+            f"WHERE id = ? AND {_OPEN}",
+            id,
+        )
+        self._run(
+            "UPDATE jobs SET status = 'failed', error = ? "
+            f"WHERE id = ? AND {_OPEN} AND attempts > ?",
+            f"The job was cut off {MAX_ATTEMPTS} times, by a crash or for lack of memory. "
+            "Send it again, perhaps in smaller parts.",
+            id,
+            MAX_ATTEMPTS,
+        )
+
+    def put_back(self, id: str) -> None:
+        """An orderly stop is not held against the job."""
+        self._update(id, "status = 'queued', progress = 0, attempts = attempts - 1")
+
+    def advance(self, id: str, progress: float) -> None:
+        self._update(id, "progress = ?", progress)
+
+    def finish(self, id: str, result: Json) -> None:
+        self._update(id, "status = 'done', progress = 1, result = ?", json.dumps(result))
+
+    def fail(self, id: str, error: str) -> None:
+        self._update(id, "status = 'failed', error = ?", error.encode(errors="replace").decode())
+
+    def _update(self, id: str, changes: str, *values: object) -> None:
+        self._run(f"UPDATE jobs SET {changes} WHERE id = ? AND status = 'running'", *values, id)
+
+    def _run(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        if not os.path.exists(self.path):  # noqa: PTH110 (Path.exists raises in a closed folder)
+            return []
+        with self._connect() as db:
+            return db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _connect(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            if create:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as db, db:
+                db.row_factory = sqlite3.Row
+                db.execute("PRAGMA foreign_keys = ON")
+                self._prepare(db)
+                yield db
+        except (OSError, sqlite3.Error) as error:
+            raise StorageError(
+                f"Cannot use the job store {self.path}: {getattr(error, 'strerror', error)}. "
+                "ILPS_HOME must name a folder that can be written, with free space. "
+                "If the file is damaged, move it away."
+            ) from None
+
+    def _prepare(self, db: sqlite3.Connection) -> None:
+        def version() -> int:
+            return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+        if version() == 0:
+            db.execute("PRAGMA auto_vacuum = FULL")
+            with db:
+                db.execute("BEGIN IMMEDIATE")
+                # Another worker may have been first.
+                for statement in _SCHEMA if version() == 0 else ():
+                    db.execute(statement)
+        elif version() != FORMAT:
+            raise StorageError(
+                f"The job store {self.path} has format {version()}, and this ilps reads {FORMAT}. "
+                "Upgrade ilps, or set ILPS_HOME to another folder."
+            )
+
+
+def _job(row: sqlite3.Row) -> Json:
+    job = dict(row)
+    return job | {
+        "names": json.loads(job["names"]),
+        "result": json.loads(job.get("result") or "null"),
+    }
