@@ -28,6 +28,10 @@ class Settings(BaseSettings):
     max_queue: PositiveInt = 64
     stall_seconds: PositiveFloat = 60
     access_log: bool = True
+    max_jobs: PositiveInt = 16
+    max_job_words: PositiveInt = 2_000_000
+    kept_jobs: PositiveInt = 1000
+    job_threads: PositiveInt | None = None  # every usable core
 
 
 def load_settings() -> Settings:
