@@ -28,7 +28,7 @@ export class Card {
 
     this.figure = new Figure(sentence);
     this.comparison = new Comparison(run, answer, index, this.figure);
-    const save = () => downloadSvg(`sentence-${number}.svg`, this.figure.clean());
+    const save = () => downloadSvg(`sentence-${number}.svg`, this.figure.plainTree);
     header.append(
       html("span", { class: "tools" },
         this.comparison.chooser,
@@ -46,6 +46,6 @@ export class Card {
 
   draw(layout) {
     this.figure?.draw(layout);
-    this.comparison?.draw(layout);
+    this.comparison?.draw();
   }
 }

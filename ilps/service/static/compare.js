@@ -7,7 +7,6 @@ import { counted, percent } from "./format.js";
 
 export class Comparison {
   #second = null;
-  #layout = "auto";
 
   constructor(run, { method, warnings }, index, first) {
     Object.assign(this, { run, method, warnings, index, first });
@@ -25,9 +24,8 @@ export class Comparison {
     this.element = html("div", { class: "comparison" });
   }
 
-  draw(layout) {
-    this.#layout = layout;
-    this.#second?.draw(layout);
+  draw() {
+    this.#second?.draw(this.first.plainTree.dataset.runs);
   }
 
   async #compare() {
@@ -53,9 +51,12 @@ export class Comparison {
       (word) => word.head === own(word).head && word.deprel !== own(word).deprel,
     );
     const different = new Set([...heads, ...labels].map((word) => word.id));
+    const amounts = [
+      heads.length && counted(heads.length, "head"),
+      labels.length && counted(labels.length, "label"),
+    ].filter(Boolean);
     const verdict = different.size
-      ? `It differs from ${this.method} in ${counted(heads.length, "head")} and ` +
-        `${counted(labels.length, "other label")}, at the underlined words.`
+      ? `It differs from ${this.method} in ${amounts.join(" and ")}, at the underlined words.`
       : `It gives the same tree as ${this.method}.`;
     const fresh = warnings.filter((warning) => !this.warnings.includes(warning));
 
@@ -67,7 +68,7 @@ export class Comparison {
       html("ul", { class: "warnings" }, fresh.map((warning) => html("li", {}, warning))),
       this.#second.element,
     );
-    this.#second.draw(this.#layout);
+    this.draw();
     for (const figure of [this.first, this.#second]) figure.markDifferent(different);
   }
 }

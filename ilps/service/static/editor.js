@@ -8,6 +8,7 @@ const area = byId("text");
 const numbers = byId("line-numbers");
 const picker = byId("file");
 let file = null;
+let lineCount = 1;
 
 export const currentInput = () => (file ? { file } : { text: area.value });
 
@@ -23,7 +24,12 @@ function setFile(chosen, hint = HINT) {
   byId("editor").hidden = Boolean(file);
   byId("chosen-file").hidden = !file;
   byId("file-name").textContent = file ? `${file.name}, ${counted(file.size, "byte")}` : "";
+  changed(hint);
+}
+
+function changed(hint) {
   byId("input-hint").textContent = hint;
+  lineCount = area.value.split("\n").length;
   numberLines();
 }
 
@@ -32,7 +38,7 @@ const lineHeight = () => parseFloat(getComputedStyle(area).lineHeight);
 /** Only the lines in view are numbered, so that a long text costs nothing. */
 function numberLines() {
   const above = Math.floor(area.scrollTop / lineHeight());
-  const inView = Math.ceil(area.clientHeight / lineHeight()) + 1;
+  const inView = Math.min(lineCount - above, Math.ceil(area.clientHeight / lineHeight()) + 1);
   numbers.textContent = Array.from({ length: inView }, (_, at) => above + at + 1).join("\n");
   numbers.style.marginTop = `${above * lineHeight() - area.scrollTop}px`;
 }
@@ -48,7 +54,7 @@ export function selectLine(number) {
 export function startEditor() {
   setFile(null);
   area.addEventListener("scroll", numberLines);
-  area.addEventListener("input", () => (byId("input-hint").textContent = HINT));
+  area.addEventListener("input", () => changed(HINT));
   new ResizeObserver(numberLines).observe(area);
   byId("upload").addEventListener("click", () => picker.click());
   byId("remove-file").addEventListener("click", () => setFile(null));

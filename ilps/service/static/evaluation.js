@@ -30,7 +30,7 @@ async function evaluate() {
   status.textContent = "Uploading…";
   try {
     const job = await follow(await submit(files));
-    if (job.error) throw new Problem(job.error.detail ?? job.error, job.error.line);
+    if (job.error) throw new Problem(job.error);
     status.textContent = job.result ? "Done." : "Cancelled.";
     if (job.result) showScores(job.result, `${path}/report`);
   } catch (problem) {

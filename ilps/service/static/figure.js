@@ -2,7 +2,7 @@
 
 import { html, replace } from "./dom.js";
 import { allowPicking } from "./picking.js";
-import { drawTree } from "./tree.js";
+import { SMALLEST_SCALE, drawTree } from "./tree.js";
 import { directionOf } from "./type.js";
 import { describeWord } from "./votes.js";
 
@@ -20,8 +20,9 @@ export class Figure {
   /** A tree that would look the same is left alone, with its focus and scroll position. */
   draw(layout) {
     const tree = drawTree(this.sentence.words, { layout, room: this.element.clientWidth });
-    if (tree.dataset.runs === this.#drawn?.dataset.runs) return;
-    this.#drawn = tree;
+    if (this.#drawn?.isEqualNode(tree)) return;
+    this.#drawn = tree.cloneNode(true);
+    tree.style.minWidth = `${tree.getAttribute("width") * SMALLEST_SCALE}px`;
     allowPicking(tree, this.sentence.words, (word) => {
       replace(this.note, describeWord(this.sentence, word));
     });
@@ -38,7 +39,7 @@ export class Figure {
   }
 
   /** As it is on the screen, without the marks of picking and comparing. */
-  clean() {
-    return drawTree(this.sentence.words, { layout: this.#drawn.dataset.runs });
+  get plainTree() {
+    return this.#drawn;
   }
 }

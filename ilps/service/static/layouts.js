@@ -10,8 +10,10 @@ export function across(words, sizes) {
   const STEP = 25;
   const PORT = 6;
   const { arcs, fans, height } = stackArcs(words);
+  // The first port leaves room for the arrowhead at the word's centre.
+  const offset = (port) => port * PORT + Math.sign(port) * 3;
   const widths = sizes.map(({ form, tag, label }, at) =>
-    Math.max(form, tag, 28, 2 * PORT * fans[at], words[at].head ? 0 : label) + 14,
+    Math.max(form, tag, 28, 2 * offset(fans[at]) - 6, words[at].head ? 0 : label) + 14,
   );
 
   // A word moves right until the label of every arc that ends at it has room.
@@ -22,7 +24,7 @@ export function across(words, sizes) {
   widths.forEach((width, at) => {
     const needs = ending[at].map(
       ({ first, dependent, port }) =>
-        centres[first] + sizes[dependent].label + 24 + Math.abs(port) * PORT,
+        centres[first] + sizes[dependent].label + 22 + Math.abs(offset(port)),
     );
     centres.push(Math.max(edge + width / 2, ...needs));
     edge = centres[at] + width / 2;
@@ -39,7 +41,7 @@ export function across(words, sizes) {
     corners: [[x, top], [x, floor]],
   }));
   for (const { head, dependent, level, port } of arcs) {
-    const [from, to, y] = [centres[head] + port * PORT, centres[dependent], floor - level * STEP];
+    const [from, to, y] = [centres[head] + offset(port), centres[dependent], floor - level * STEP];
     places[dependent].corners = [[from, floor], [from, y], [to, y], [to, floor]];
     places[dependent].label = [(from + to) / 2, y + 4];
   }
@@ -47,10 +49,9 @@ export function across(words, sizes) {
 }
 
 /** A word a row, with arcs at the side: for narrow screens and long sentences. */
-export function down(words, sizes) {
-  const STEP = 12;
+export function down(words, sizes, roomy) {
+  const [STEP, GAP] = roomy ? [24, 22] : [12, 10];
   const ROW = 30;
-  const GAP = 10;
   const { arcs, fans, height } = stackArcs(words);
   const widest = (part) => Math.max(...sizes.map((size) => size[part]));
   const wall = MARGIN + (height + 1) * STEP + 6;

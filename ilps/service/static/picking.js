@@ -25,6 +25,7 @@ export function allowPicking(tree, words, onPick) {
       Home: 1,
       End: words.length,
       h: words[id - 1].head,
+      H: words[id - 1].head,
     }[event.key];
     if (target === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();

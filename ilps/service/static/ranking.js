@@ -33,7 +33,8 @@ async function load() {
   const [asked, ranker] = [run, chooser.value];
   const current = () => asked === run && ranker === chooser.value;
   ranked = null;
-  byId("ranker-hint").textContent = RANKERS[ranker].hint;
+  const blend = parsed.method === "auto" && ranker !== "l2v" ? " auto chooses by ILPS and KL together." : "";
+  byId("ranker-hint").textContent = RANKERS[ranker].hint + blend;
   replace(byId("charts"), html("p", { class: "quiet" }, "Ranking…"));
   try {
     const answer = await run.rank(ranker);
@@ -62,8 +63,12 @@ function draw() {
     chart("input-ranking", "The whole input", showAll ? ranking : ranking.slice(0, SHORT_RANKING)),
     ranking.length > SHORT_RANKING && button(label, toggle, { id: "show-all", class: "link" }),
     bySentence && chart("sentence-ranking", `Sentence ${chosen + 1}`, sentences[chosen].ranking),
+    ranking.some(({ parser }) => voted(parser)) &&
+      html("p", { class: "hint" }, `✓ voted on sentence ${chosen + 1}`),
   );
 }
+
+const voted = (id) => Boolean(parsed.sentences[chosen]?.parsers.some(({ parser }) => parser === id));
 
 function chart(id, title, ranking) {
   // Accuracies and similarities run to 1, and divergences have no end.
@@ -72,8 +77,8 @@ function chart(id, title, ranking) {
   const rows = ranking.map(({ parser, score }) => {
     const bar = html("span", { class: "bar" });
     bar.style.width = `${(100 * Math.max(0, score)) / full}%`;
-    return html("li", { title: parser },
-      html("span", { class: "name" }, parserName(parser)),
+    return html("li", { title: parser, class: voted(parser) && "voted" },
+      html("span", { class: "name" }, parserName(parser), voted(parser) && " ✓"),
       html("span", { class: "track" }, bar),
       html("span", { class: "score" }, RANKERS[chooser.value].figure(score)),
     );

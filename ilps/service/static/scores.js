@@ -35,6 +35,6 @@ export function showScores({ results, warnings, signature }, report) {
 }
 
 function score(value, interval) {
-  const [low, high] = interval.map((end) => end.toFixed(1));
-  return [html("b", {}, value.toFixed(1)), " ", html("span", { class: "quiet" }, `${low}–${high}`)];
+  const [low, high] = interval.map((end) => end.toFixed(2));
+  return [html("b", {}, value.toFixed(2)), " ", html("span", { class: "quiet" }, `${low}–${high}`)];
 }

@@ -7,6 +7,7 @@ import { across, down } from "./layouts.js";
 import { FORM, LABEL, SMALL, directionOf, text, widthOf } from "./type.js";
 
 const NARROW = 600;
+export const SMALLEST_SCALE = 0.82;
 
 /** `layout` is across, down or auto, which chooses by the `room` in pixels. */
 export function drawTree(words, { layout, room }) {
@@ -23,9 +24,9 @@ export function drawTree(words, { layout, room }) {
     figure: widthOf(figure, SMALL),
   }));
   const wide = across(words, sizes);
-  const fits = wide.width <= (room < NARROW ? room : 2 * room);
+  const fits = wide.width * SMALLEST_SCALE <= (room < NARROW ? room : 1.7 * room);
   const runs = layout === "auto" ? (fits ? "across" : "down") : layout;
-  const { width, height, places } = runs === "across" ? wide : down(words, sizes);
+  const { width, height, places } = runs === "across" ? wide : down(words, sizes, room >= NARROW);
   const direction = directionOf(words);
   if (direction === "rtl") places.forEach((place) => mirror(place, width));
 
@@ -54,7 +55,7 @@ export function drawTree(words, { layout, room }) {
   });
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, direction: "ltr" };
   return svg("svg", { class: "tree", ...frame, "data-runs": runs, "data-direction": direction },
-    svg("rect", { width, height, fill: "#fff" }),
+    svg("rect", { class: "sheet", width, height, fill: "#fff" }),
     svg("g", { role: "listbox", "aria-label": "Words of the tree" }, boxes),
     svg("g", { "aria-hidden": "true" }, arcs, labels),
   );

@@ -33,10 +33,10 @@ export function describeWord(sentence, word) {
   const role = word.head
     ? [html("b", {}, word.deprel), " of ", wordAt(sentence, word.head)]
     : html("b", {}, "the root");
-  const claim = [wordAt(sentence, word.id), " is ", role, `, with ${percent(word.confidence)} confidence.`];
+  const chance = `. Confidence in this head: ${percent(word.confidence)}.`;
   const merged = sentence.parsers.length > 1;
   return [
-    html("p", {}, claim, merged && " Votes for its head:"),
+    html("p", {}, wordAt(sentence, word.id), " is ", role, chance, merged && " The votes:"),
     merged && ballots(sentence, word).map((ballot) => ballotLine(sentence, ballot)),
   ];
 }

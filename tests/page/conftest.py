@@ -1,0 +1,66 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.browser import chromium, find_chromium
+from tests.support.server import serving
+
+PATIENCE_MILLISECONDS = 60_000
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (path := find_chromium()):
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("needs Chromium or Chrome on PATH")
+    expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with chromium(path) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def service(browser, tmp_path_factory):
+    with serving(env={"ILPS_HOME": tmp_path_factory.mktemp("page-home")}) as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def tab(browser):
+    """One for all tests, since a new one takes longer than most of them do."""
+    tab = browser.new_page()
+    tab.set_default_timeout(PATIENCE_MILLISECONDS)
+    return tab
+
+
+@pytest.fixture
+def visit(tab):
+    """Loads a page. The test fails if a script throws, breaks the policy or leaves the origin."""
+    origins, requests, messages, errors = [], [], [], []
+    listeners = {
+        "request": lambda request: requests.append(request.url),
+        "console": lambda message: messages.append(message.text),
+        "pageerror": lambda error: errors.append(error.stack),
+    }
+
+    def visit(origin, path="/"):
+        origins.append(f"{origin}/")
+        tab.goto(origin + path)
+        return tab
+
+    tab.set_viewport_size({"width": 1280, "height": 900})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield visit
+    tab.goto("about:blank")
+    tab.unroute_all()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert [url for url in requests if not url.startswith((*origins, "blob:", "data:"))] == []
+    assert [text for text in messages if "Content Security" in text] == []
+    assert errors == []
+
+
+@pytest.fixture
+def page(visit, service):
+    return visit(service.url)
