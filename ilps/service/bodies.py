@@ -41,6 +41,7 @@ class Body:
     data_fields: Collection[str]
     files: list[Upload] = field(default_factory=list)
     fields: list[tuple[str, str]] = field(default_factory=list)
+    has_blank: bool = False  # whether a data field came empty
 
     @property
     def size(self) -> int:
@@ -65,6 +66,8 @@ class Body:
             # A browser sends a part with no name and no content when no file was chosen.
             if part.content or part.name:
                 self.files.append(part)
+            else:
+                self.has_blank = True
         elif len(part.content) > MAX_FIELD_BYTES:
             raise Problem(413, f"The field {quoted(name)} is too long for an option.")
         else:
@@ -77,10 +80,14 @@ class Body:
 async def read_body(
     request: Request, data_fields: Collection[str] = ("file", "text"), *, urlencoded: bool = False
 ) -> Body:
-    """curl calls any body a urlencoded form, so one is read as such only with `urlencoded`."""
+    """Only with `urlencoded` may data come in the query, or in a form of that kind.
+
+    Otherwise such a body is a file, since curl gives that type to whatever it sends.
+    """
     media_type, parameters = parse_options_header(request.headers.get("content-type"))
-    body = Body(media_type.decode("latin-1").lower(), data_fields)
+    body = Body(media_type.decode("latin-1").lower(), data_fields if urlencoded else ())
     _add_pairs(body, request.scope["query_string"], None)
+    body.data_fields = data_fields
     coding = request.headers.get("content-encoding", "").strip().lower() or "identity"
     if coding not in ("identity", "gzip", "x-gzip"):
         raise Problem(415, f"Content-Encoding {quoted(coding)} is not supported. Use gzip or none.")
@@ -157,7 +164,7 @@ def _add_parts(body: Body, content: bytes, boundary: bytes | None) -> None:
         upload = Upload(part.file_object.read(), text(part.file_name), _charset(part.content_type))
         body.add(text(part.field_name), upload)
 
-    in_memory = {"MAX_MEMORY_FILE_SIZE": math.inf, "MAX_FIELD_SIZE": math.inf}
+    in_memory = {"MAX_MEMORY_FILE_SIZE": math.inf}
     try:
         parser = FormParser(
             MULTIPART, on_field, on_file, lambda: ended.append(True), boundary, config=in_memory

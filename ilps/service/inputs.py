@@ -1,6 +1,5 @@
 """From the body of /v1/parse or /v1/rank to its options and sentences."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
@@ -9,20 +8,16 @@ import msgspec
 
 from ilps.corpus import Notes, Sentence, from_values, read
 from ilps.pipeline import Check, Pipeline
-from ilps.service.bodies import FORM, MAX_FIELD_BYTES, Body, Upload
+from ilps.service import json_body
+from ilps.service.bodies import FORM, Body
 from ilps.service.options import check_name, read_options, reading
 from ilps.service.problems import Problem
 from ilps.service.schemas import InputOptions, InputSentence, InputWord
-from ilps.service.settings import Settings
+from ilps.service.settings import MEGABYTE, Settings
 
 Item = TypeVar("Item")
 Options = TypeVar("Options", bound=InputOptions)
 
-# Raw values stay undecoded until their turn, so that no one call holds the GIL for long.
-_MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
-_ITEMS = msgspec.json.Decoder(list[msgspec.Raw] | None)
-_TEXT = msgspec.json.Decoder(str | None)
-_ANY = msgspec.json.Decoder()
 # What an answer adds is accepted too, so that it can be corrected and sent back.
 _SENTENCE_KEYS = dict.fromkeys(
     [*InputSentence.model_fields, "confidence", "parsers", "votes", "error"]
@@ -50,23 +45,17 @@ def read_request(
         how = pipeline.reading(reading(options, settings, file), options.profile)
         return options, checking(read(file.content, how, notes, name=file.name), check)
 
-    members = _decode(_MEMBERS, _utf8(file), None, "an object")
-    for name in members:
-        check_name(name, ["sentences", "text", *model.model_fields])
-    items = _decode(_ITEMS, members.pop("sentences", b"null"), "sentences", "a list")
-    text = _decode(_TEXT, members.pop("text", b"null"), "text", "a string")
-    options = read_options(model, body.fields, {n: _option(n, raw) for n, raw in members.items()})
+    members = json_body.members(file, ("sentences", "text", *model.model_fields))
+    listed, text = members.pop("sentences", None), members.pop("text", None)
+    given = {name: json_body.option(name, raw) for name, raw in members.items()}
+    options = read_options(model, body.fields, given)
     how = pipeline.reading(reading(options, settings), options.profile)
-    if (items is None) == (text is None):
-        raise Problem(422, 'Give exactly one of "sentences" and "text".', field="sentences")
-    if text is not None:
-        return options, checking(read(text, how, notes), check)
-    if not items:
-        raise Problem(
-            422, 'sentences is empty. Give one such as "Dogs/NOUN bark/VERB".', field="sentences"
-        )
-    values = (_sentence(raw, f"sentences[{position}]") for position, raw in enumerate(items))
-    return options, checking(from_values(checking(values, check), how, notes), check)
+    if text and not listed:
+        return options, checking(read(json_body.string("text", text), how, notes), check)
+    if listed and not text:
+        values = checking(_values(listed, settings), check)
+        return options, checking(from_values(values, how, notes), check)
+    raise Problem(422, 'Give exactly one of "sentences" and "text".', field="sentences")
 
 
 def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
@@ -75,45 +64,30 @@ def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
         yield item
 
 
-def _utf8(file: Upload) -> bytes:
-    if (file.charset or "utf-8").lower() == "utf-8":
-        return file.content.removeprefix(codecs.BOM_UTF8)
-    try:
-        return file.content.decode(file.charset or "").removeprefix("\ufeff").encode()
-    except (ValueError, LookupError):
-        raise Problem(400, "The body is not in the charset that it names. Use UTF-8.") from None
+def _values(listed: msgspec.Raw, settings: Settings) -> Iterator[Any]:
+    # Unlike a file's, these sentences are all held at once.
+    most = max(100_000, settings.max_request_bytes // 128)
+    longest = max(MEGABYTE, 1000 * settings.max_words)
+    count = 0
+    for count, sentence in enumerate(json_body.items("sentences", listed, longest), 1):
+        if count > most:
+            cause = f"sentences has more than {most:,} items. Split them, or send them as a file."
+            raise Problem(413, cause, field="sentences")
+        if isinstance(sentence, dict):
+            _check_sentence(sentence, f"sentences[{count - 1}]")
+        yield sentence
+    if not count:
+        cause = 'sentences is empty. Give one such as "Dogs/NOUN bark/VERB".'
+        raise Problem(422, cause, field="sentences")
 
 
-def _decode(decoder: "msgspec.json.Decoder[Item]", raw: Any, field: str | None, kind: str) -> Item:
-    try:
-        return decoder.decode(raw)
-    except msgspec.ValidationError as error:
-        raise Problem(422, f"{field or 'The body'} must be {kind}. {error}.", field=field) from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Problem(
-            400,
-            f"{field or 'The body'} is not valid JSON in UTF-8 ({error}). Mend it, or send a file "
-            "as text/plain.",
-            field=field,
-        ) from None
-
-
-def _option(name: str, raw: msgspec.Raw) -> Any:
-    if len(raw) > MAX_FIELD_BYTES:
-        raise Problem(413, f"{name} is too long for an option.", field=name)
-    return _decode(_ANY, raw, name, "a usual JSON value")
-
-
-def _sentence(raw: msgspec.Raw, place: str) -> Any:
+def _check_sentence(sentence: dict[str, Any], place: str) -> None:
     """The reader ignores keys that it does not know, which would hide a misspelt `upos`."""
-    sentence = _decode(_ANY, raw, place, "a usual JSON value")
-    if isinstance(sentence, dict):
-        _check_keys(sentence, _SENTENCE_KEYS, place)
-        if isinstance(words := sentence.get("words"), list):
-            for index, word in enumerate(words):
-                if isinstance(word, dict) and not word.keys() <= _WORD_KEYS.keys():
-                    _check_keys(word, _WORD_KEYS, f"{place}.words[{index}]")
-    return sentence
+    _check_keys(sentence, _SENTENCE_KEYS, place)
+    if isinstance(words := sentence.get("words"), list):
+        for index, word in enumerate(words):
+            if isinstance(word, dict) and not word.keys() <= _WORD_KEYS.keys():
+                _check_keys(word, _WORD_KEYS, f"{place}.words[{index}]")
 
 
 def _check_keys(value: dict[str, Any], known: dict[str, None], place: str) -> None:

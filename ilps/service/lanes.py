@@ -1,4 +1,4 @@
-"""Work runs off the event loop, in two lanes, so that long jobs do not hold up short ones."""
+"""Work runs off the event loop, in three lanes, so that long jobs do not hold up short ones."""
 
 import asyncio
 import math
@@ -11,13 +11,14 @@ from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from ilps.pipeline import Check
-from ilps.service.allowance import SMALL_BYTES
 from ilps.service.problems import busy
+from ilps.service.settings import MEGABYTE
 
 Result = TypeVar("Result")
 
-# Size alone does not tell the cost: a small body may be compressed, or ask for every parser.
-QUICK_SECONDS = 0.25
+# A lane's largest body, and the CPU seconds that it gives one. Size alone does not tell the cost:
+# a small body may be compressed, or ask for every parser.
+_BOUNDS = {8192: 0.25, MEGABYTE: 10.0}
 
 
 class _TooSlow(Exception):
@@ -25,8 +26,8 @@ class _TooSlow(Exception):
 
 
 class _Lane:
-    def __init__(self, threads: int, places: int, seconds: float) -> None:
-        self._executor = ThreadPoolExecutor(threads)
+    def __init__(self, places: int, seconds: float) -> None:
+        self._executor = ThreadPoolExecutor(1)
         self._free, self._seconds = places, seconds
 
     async def run(self, request: Request, work: Callable[[Check], Result]) -> Result:
@@ -66,14 +67,15 @@ class _Lane:
 
 class Lanes:
     def __init__(self, places: int) -> None:
-        self._quick = _Lane(1, places, QUICK_SECONDS)
-        self._slow = _Lane(2, places, math.inf)
+        self._bounded = {size: _Lane(places, seconds) for size, seconds in _BOUNDS.items()}
+        self._last = _Lane(places, math.inf)
 
     async def run(self, request: Request, work: Callable[[Check], Result], size: int) -> Result:
-        """Call after `read_body`. Work that overruns the quick lane starts again in the slow."""
-        if size <= SMALL_BYTES:
+        """Call after `read_body`. Work that overruns its lane starts again in the next."""
+        for largest, lane in self._bounded.items():
             try:
-                return await self._quick.run(request, work)
-            except _TooSlow:
-                pass
-        return await self._slow.run(request, work)
+                if size <= largest:
+                    return await lane.run(request, work)
+            except _TooSlow as overrun:
+                overrun.__traceback__ = None  # frees what was read
+        return await self._last.run(request, work)

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from ilps.service import schemas
+from ilps.service.bodies import FORM, MULTIPART
 from ilps.service.guard import PROTECTED
 from ilps.service.problems import documented
 
@@ -61,7 +62,7 @@ def _operation(
             "examples": {name: {"value": value} for name, value in examples.items()},
         },
         "text/plain": {**TEXT, "examples": {"Tagged words": {"value": _TAGGED}}},
-        "multipart/form-data": {"schema": {**upload, "required": ["file"]}},
+        MULTIPART: {"schema": {**upload, "required": ["file"]}},
     }
     return {
         "responses": {200: answer, **documented(*BODY_PROBLEMS)},
@@ -89,12 +90,42 @@ RANK = _operation(
     schemas.RankOptions, schemas.RankRequest, _RANK_EXAMPLES, {"model": schemas.RankAnswer}
 )
 
+_UDPIPE_ANSWERS = {200: {"model": schemas.UdpipeAnswer}, **documented(400, 408, 413, 415, 503)}
+_UDPIPE_FORM = {
+    "schema": schemas.reference(schemas.UdpipeRequest),
+    "examples": {
+        "Plain text": {"value": {"data": "Dogs bark.", "tokenizer": "", "tagger": "", "parser": ""}}
+    },
+}
+UDPIPE_GET: dict[str, Any] = {
+    "responses": _UDPIPE_ANSWERS,
+    "openapi_extra": {
+        "parameters": [
+            {**field, "required": True}
+            if field["name"] == "data"
+            else {**field, "allowEmptyValue": True}
+            for field in _query(schemas.UdpipeRequest)
+        ]
+    },
+}
+UDPIPE_POST: dict[str, Any] = {
+    "responses": _UDPIPE_ANSWERS,
+    "openapi_extra": {
+        "requestBody": {"required": True, "content": {FORM: _UDPIPE_FORM, MULTIPART: _UDPIPE_FORM}}
+    },
+}
+
 
 def complete_description(app: FastAPI) -> None:
     """Add what FastAPI cannot see: models that no signature names, and the guard's answers."""
     document = app.openapi()
     components = document.setdefault("components", {})
-    unseen = (schemas.ParseRequest, schemas.RankRequest, schemas.ProblemDocument)
+    unseen = (
+        schemas.ParseRequest,
+        schemas.RankRequest,
+        schemas.UdpipeRequest,
+        schemas.ProblemDocument,
+    )
     _, found = models_json_schema(
         [(model, "validation") for model in unseen], ref_template="#/components/schemas/{model}"
     )
@@ -113,7 +144,8 @@ def complete_description(app: FastAPI) -> None:
             if keyed and path.startswith(PROTECTED):
                 operation["security"] = [{"key": []}]
                 statuses.append(401)
-            for status, answer in documented(*statuses).items():
-                plain = {"content": {"text/plain": TEXT}} if path.startswith("/udpipe/") else {}
-                answers[str(status)] = answer | plain
+            answers |= {str(status): answer for status, answer in documented(*statuses).items()}
+            if path.startswith("/udpipe/"):
+                for status in answers.keys() - {"200"}:
+                    answers[status] = answers[status] | {"content": {"text/plain": TEXT}}
     app.openapi = lambda: document  # type: ignore[method-assign]

@@ -47,7 +47,6 @@ def _tag_map(text: str) -> Mapping[str, str]:
     if "\n" not in text and not text.lstrip().startswith("{"):
         # On one line, a comma or semicolon after a pair ends it.
         text = re.sub(r"([=: ] ?[A-Za-z]+) ?[,;] ?", "\\1\n", text)
-        text = re.sub(r"(?m)^([^\s=:]+):(?=[A-Za-z]+$)", r"\1=", text)
     try:
         return read_tag_map(text)
     except IlpsError as error:

@@ -96,6 +96,8 @@ def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 async def _answer(request: Request, error: Exception) -> Response:
+    # Its frames hold the body, in a cycle that would last until the next collection.
+    error.__traceback__ = error.__context__ = None
     if isinstance(error, IlpsError):
         problem = as_problem(error)
         if isinstance(error, UnknownProfileError) and request.url.path.startswith("/v1/profiles/"):

@@ -149,6 +149,27 @@ class MethodList(BaseModel):
     methods: list[MethodInfo]
 
 
+class UdpipeRequest(BaseModel):
+    data: str = Field(description="The input, as text or as a file.")
+    model: str = Field("auto", description="One of /udpipe/models.")
+    input: str = Field("conllu", description="conllu, horizontal or vertical.")
+    output: str = Field("conllu", description="Also plaintext=normalized_spaces.")
+    tokenizer: str | None = Field(None, description="Empty, presegmented or normalized_spaces.")
+    tagger: str | None = Field(None, description="Empty, to fill blank tags.")
+    parser: str | None = Field(None, description="Empty, to parse.")
+
+
+class UdpipeAnswer(BaseModel):
+    model: str
+    acknowledgements: list[str]
+    result: str
+
+
+class UdpipeModels(BaseModel):
+    models: dict[str, list[str]] = Field(description="Each model's components.")
+    default_model: str
+
+
 class Health(BaseModel):
     status: str
     version: str

@@ -1,6 +1,7 @@
 """An answer is finished before it is sent, so that a late fault still gets its own status."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Mapping
 from tempfile import SpooledTemporaryFile
 
@@ -8,10 +9,12 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from msgspec.json import encode
 
+from ilps.corpus import Notes
 from ilps.service.problems import Problem, busy
 from ilps.service.settings import MEGABYTE
 
 _PIECE = MEGABYTE // 4
+_HEADER_CHARACTERS = 3000  # proxies often allow 4 KB for all headers
 
 
 class Spool:
@@ -49,6 +52,17 @@ class Spool:
 def opening(members: Mapping[str, object]) -> bytes:
     """A JSON object that is left open for more members."""
     return encode(members)[:-1] + b","
+
+
+def warning_header(notes: Notes) -> dict[str, str]:
+    """A JSON list in ASCII, with as many of the warnings as fit."""
+    warnings, listed = notes.messages(), list[str]()
+    for warning in warnings:
+        if len(json.dumps([*listed, warning])) > _HEADER_CHARACTERS:
+            listed.append(f"{len(warnings) - len(listed):,} more. A JSON answer lists them all.")
+            break
+        listed.append(warning)
+    return {"Ilps-Warnings": json.dumps(listed)} if listed else {}
 
 
 def respond(

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 START_SECONDS = 180  # the first start compiles the decoder
 
@@ -25,8 +26,23 @@ class Server:
     def log(self):
         return self.log_file.read_text(errors="replace")
 
+    @property
+    def workers(self):
+        """The process ids of all the workers that have got ready so far, living or not."""
+        return [int(pid) for pid in re.findall(r"Started server process \[(\d+)\]", self.log)]
+
     def client(self, **options):
         return httpx.Client(base_url=self.url, timeout=120, trust_env=False, **options)
+
+
+def metric(client, name, **labels):
+    """The sum of the samples in /metrics that have these labels."""
+    return sum(
+        sample.value
+        for family in text_string_to_metric_families(client.get("/metrics").text)
+        for sample in family.samples
+        if sample.name == name and labels.items() <= sample.labels.items()
+    )
 
 
 def wait_for(condition, seconds=60):

@@ -1,6 +1,5 @@
 """POST /v1/parse."""
 
-import json
 from collections.abc import Iterable
 from itertools import count
 from typing import Any
@@ -17,12 +16,11 @@ from ilps.service.bodies import read_body
 from ilps.service.inputs import checking, is_json, read_request
 from ilps.service.openapi import PARSE
 from ilps.service.schemas import ParseOptions
-from ilps.service.spool import Spool, opening, respond
+from ilps.service.spool import Spool, opening, respond, warning_header
 
 router = APIRouter(tags=["parsing"])
 
 _CONLLU_TYPES = ("text/plain", "text/x-conllu", "text/conllu", "application/x-conllu", "text/*")
-_HEADER_CHARACTERS = 3000  # proxies often allow 4 KB for all headers
 
 
 class _Word(msgspec.Struct, gc=False):
@@ -91,21 +89,8 @@ def _conllu_answer(
     text = Spool(limit)
     for tree in trees:
         text.write(_conllu(tree, asked, notes).encode())
-    headers = {"Ilps-Method": method}
-    if warnings := notes.messages():
-        headers["Ilps-Warnings"] = _as_header(warnings)
+    headers = {"Ilps-Method": method, **warning_header(notes)}
     return respond(text, media_type="text/plain", headers=headers)
-
-
-def _as_header(warnings: list[str]) -> str:
-    """A JSON list in ASCII, with as many of the warnings as fit."""
-    listed: list[str] = []
-    for warning in warnings:
-        if len(json.dumps([*listed, warning])) > _HEADER_CHARACTERS:
-            listed.append(f"{len(warnings) - len(listed):,} more. A JSON answer lists them all.")
-            break
-        listed.append(warning)
-    return json.dumps(listed)
 
 
 def _json_answer(

@@ -1,0 +1,67 @@
+"""The request log and the metrics. Both name routes, and never hold what a user sent."""
+
+import logging
+import os
+import time
+import traceback
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ilps.service.problems import CLIENT_GONE, Problem
+
+log = logging.getLogger("ilps.service")
+
+_OWN = CollectorRegistry()
+_BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300)
+_ANSWERED = Counter("ilps_requests", "Requests.", ["method", "route", "status"], registry=_OWN)
+_SECONDS = Histogram(
+    "ilps_request_seconds", "Time to answer.", ["route"], buckets=_BUCKETS, registry=_OWN
+)
+_OPEN = Gauge("ilps_open_requests", "Requests in hand.", multiprocess_mode="livesum", registry=_OWN)
+
+
+def metrics() -> bytes:
+    """Of all workers, where they share a folder."""
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(_OWN)
+    everyone = CollectorRegistry()
+    MultiProcessCollector(everyone)  # type: ignore[no-untyped-call]
+    return generate_latest(everyone)
+
+
+class Observer:
+    def __init__(self, app: ASGIApp, access_log: bool) -> None:
+        self._app, self._access_log = app, access_log
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        status, started = None, time.perf_counter()
+
+        async def noting(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
+
+        _OPEN.inc()
+        try:
+            await self._app(scope, receive, noting)
+        except Exception as error:
+            # The exception's message is left out, since it may quote the input.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("Unexpected %s at:\n%s", type(error).__name__, where)
+            if status is None:
+                problem = Problem(500, "ilps failed on this request. Its log says where.")
+                await problem.response(scope["path"])(scope, receive, noting)
+        finally:
+            _OPEN.dec()
+            self._record(scope, status or CLIENT_GONE, time.perf_counter() - started)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        route = getattr(scope.get("route"), "path", "other")
+        _ANSWERED.labels(scope["method"], route, status).inc()
+        _SECONDS.labels(route).observe(seconds)
+        if self._access_log:
+            log.info("%s %s %d %.1f ms", scope["method"], route, status, 1000 * seconds)

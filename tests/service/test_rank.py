@@ -1,0 +1,46 @@
+from dataclasses import asdict
+
+import pytest
+
+from ilps.window import WINDOW_WORDS
+from tests.support.toy import toy_treebank
+
+CONLLU = toy_treebank(8)
+
+
+@pytest.mark.parametrize("options", [{}, {"ranker": "kl"}, {"ranker": "l2v", "lang": "fo"}])
+def test_ranks_as_the_library_does(service, pipeline, options):
+    expected = pipeline.rank(CONLLU, **options).to_json()
+    assert service.post("/v1/rank", params=options, content=CONLLU).json() == expected
+    assert service.post("/v1/rank", json={"text": CONLLU, **options}).json() == expected
+
+
+@pytest.mark.parametrize("limit", [0, 2])
+def test_limit_cuts_only_the_sentences_rankings(service, pipeline, limit):
+    answer = service.post("/v1/rank", params={"limit": limit}, content=CONLLU).json()
+    assert len(answer["ranking"]) == len(pipeline.parsers)
+    assert [len(sentence["ranking"]) for sentence in answer["sentences"]] == [limit] * 8
+
+
+def test_a_long_input_keeps_its_first_ranking(service, pipeline):
+    text = ("a/DET b/NOUN " * 50 + "\n") * (WINDOW_WORDS // 100) + "c/VERB d/ADP e/PRON\n" * 5
+    answer = service.post("/v1/rank?ranker=kl", content=text).json()
+    assert answer == pipeline.rank(text, ranker="kl").to_json()
+
+
+def test_an_unknown_ranker_lists_the_choices(service):
+    document = service.post("/v1/rank?ranker=ilp", content=CONLLU).json()
+    assert (document["status"], document["field"]) == (422, "ranker")
+    assert "l2v" in document["detail"]
+
+
+def test_parsers_are_listed(service, pipeline):
+    assert service.get("/v1/parsers").json() == {"parsers": [*map(asdict, pipeline.parsers)]}
+
+
+def test_methods_are_listed(service, pipeline):
+    methods = {method["name"]: method for method in service.get("/v1/methods").json()["methods"]}
+    assert list(methods) == list(pipeline.methods)
+    assert [name for name in methods if methods[name]["default"]] == ["auto"]
+    assert [name for name in methods if methods[name]["needs_lang"]] == ["l2v", "ens-l2v"]
+    assert methods["ens-kl"]["top_k"] == pipeline.methods["ens-kl"].selection.top_k
