@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from conllu import TokenList
+
 from ilps.corpus import Notes, ReadOptions, Sentence, read
 from ilps.corpus.options import DEFAULTS
 from ilps.errors import InputError, OptionError, unknown
@@ -51,7 +53,7 @@ class Experiment:
 
     def add(self, gold: Input) -> None:
         """Files and folders, or one treebank's text or sentences."""
-        alone = isinstance(gold, str | bytes | os.PathLike | Sentence) or hasattr(gold, "metadata")
+        alone = isinstance(gold, str | bytes | os.PathLike | Sentence | TokenList)
         items = [gold] if alone else list(gold)  # type: ignore[arg-type]
         if items and all(map(_is_path, items)):
             for path in find_files(map(Path, items)):  # type: ignore[arg-type]
