@@ -28,7 +28,7 @@ def main() -> None:
         serving(env={"ILPS_HOME": home}) as server,
         chromium(path) as browser,
     ):
-        page = browser.new_page(viewport={"width": 1200, "height": 1040}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1280, "height": 1040}, device_scale_factor=1.5)
         page.goto(server.url)
         pose(page)
         page.screenshot(path=IMAGE)

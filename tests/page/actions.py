@@ -9,7 +9,9 @@ DOG = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
 def parse(page, text=None, method=None):
     """The service's answer, once the page shows it."""
     if text is not None:
-        page.get_by_label("Sentences", exact=True).fill(text)
+        # Typing a long text would take seconds, a line at a time.
+        page.locator("#text").evaluate("(area, text) => { area.value = text }", text)
+        page.locator("#text").dispatch_event("input")
     if method:
         page.locator("#method").select_option(method)
     return press(page, "Parse")

@@ -24,7 +24,7 @@ def test_options_reach_the_service(page):
     expect(page.locator("#parse-problem")).to_contain_text("L2V")
 
     page.locator("#lang").fill("Faroese")
-    page.get_by_text("More options").click()
+    page.get_by_text("More options", exact=True).click()
     page.get_by_label("Tag map").fill("n NOUN\nv VERB")
     answer = parse(page, "Hundar/n goyggja/v")
     assert (answer["method"], len(answer["sentences"][0]["parsers"])) == ("ens-l2v", 3)
@@ -63,8 +63,9 @@ def test_files_are_sent_as_bytes(page):
 
 def test_an_error_points_at_its_line(page):
     line = BAD.splitlines()[2]
-    problem = parse(page, BAD)
-    assert texts(page, "#parse-problem p") == [problem["detail"]]
+    parse(page, BAD)
+    [message] = texts(page, "#parse-problem p")
+    assert "VERBB" in message and "“Tag map” under More options" in message
     assert texts(page, "#parse-problem mark") == [f"3{line}"]
     page.get_by_role("button", name="Go to line 3").click()
     selection = "area => area.value.slice(area.selectionStart, area.selectionEnd)"
@@ -76,12 +77,13 @@ def test_an_error_points_at_its_line(page):
 
 
 def test_skipped_sentences_are_shown_and_sorted_first(page):
-    page.get_by_text("More options").click()
+    page.get_by_text("More options", exact=True).click()
     page.get_by_label("Skip bad sentences").check()
-    answer = parse(page, BAD)
-    assert texts(page, "#warnings li") == answer["warnings"] != []
+    parse(page, BAD)
+    expect(page.locator("#warnings")).to_contain_text("Skipped a sentence: line 3")
+    expect(page.locator("#counts")).to_contain_text("1 sentence skipped")
     page.get_by_label("Order").select_option("doubt")
-    assert texts(page, ".card:first-child .skipped") == [answer["sentences"][2]["error"]]
+    expect(page.locator(".card:first-child .skipped")).to_contain_text("VERBB")
     expect(page.locator(".tree")).to_have_count(3)
 
 

@@ -30,7 +30,10 @@ export async function send(path, { headers, ...request } = {}) {
 }
 
 export async function ask(path, { headers, ...request } = {}) {
-  const response = await send(path, { ...request, headers: { Accept: "application/json", ...headers } });
+  const response = await send(path, {
+    ...request,
+    headers: { Accept: "application/json", ...headers },
+  });
   return response.json();
 }
 
@@ -48,6 +51,10 @@ export function uploading(files) {
 export function post(path, { text, file }, options, signal) {
   const request = file
     ? uploading([file])
-    : { method: "POST", body: JSON.stringify({ text }), headers: { "Content-Type": "application/json" } };
+    : {
+        method: "POST",
+        body: JSON.stringify({ text }),
+        headers: { "Content-Type": "application/json" },
+      };
   return ask(`${path}?${query(options)}`, { ...request, signal });
 }

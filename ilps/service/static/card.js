@@ -5,6 +5,7 @@ import { button, html } from "./dom.js";
 import { downloadSvg } from "./download.js";
 import { Figure } from "./figure.js";
 import { percent } from "./format.js";
+import { reworded } from "./messages.js";
 import { directionOf } from "./type.js";
 import { describeMerge } from "./votes.js";
 
@@ -15,14 +16,20 @@ export class Card {
     this.index = index;
     this.parsed = !sentence.error;
     const ownId = sentence.sent_id && sentence.sent_id !== String(number);
-    const header = html("header", {},
+    const header = html(
+      "header",
+      {},
       html("h3", {}, `Sentence ${number}`),
       ownId ? html("bdi", { class: "quiet" }, sentence.sent_id) : null,
-      html("span", { class: "quiet" }, this.parsed ? `${percent(sentence.confidence)} confidence` : "skipped"),
+      html(
+        "span",
+        { class: "quiet" },
+        this.parsed ? `${percent(sentence.confidence)} confidence` : "skipped",
+      ),
     );
     this.element = html("article", { class: "panel card", tabindex: -1 }, header);
     if (!this.parsed) {
-      this.element.append(html("p", { class: "skipped" }, sentence.error));
+      this.element.append(html("p", { class: "skipped" }, reworded(sentence.error)));
       return;
     }
 
@@ -30,7 +37,9 @@ export class Card {
     this.comparison = new Comparison(run, answer, index, this.figure);
     const save = () => downloadSvg(`sentence-${number}.svg`, this.figure.plainTree);
     header.append(
-      html("span", { class: "tools" },
+      html(
+        "span",
+        { class: "tools" },
         this.comparison.chooser,
         button("SVG", save, { "aria-label": `Download sentence ${number} as SVG` }),
       ),

@@ -4,6 +4,7 @@ import { catalogue } from "./catalogue.js";
 import { html, replace } from "./dom.js";
 import { Figure } from "./figure.js";
 import { counted, percent } from "./format.js";
+import { refusal, warningList } from "./messages.js";
 
 export class Comparison {
   #second = null;
@@ -16,7 +17,8 @@ export class Comparison {
         const disabled = needsLanguage && !run.knowsLanguage;
         return html("option", { value: name, disabled }, name, disabled && " (needs a language)");
       });
-    this.chooser = html("select",
+    this.chooser = html(
+      "select",
       { "aria-label": `Compare sentence ${index + 1} with`, onchange: () => this.#compare() },
       html("option", { value: "" }, "Compare with…"),
       options,
@@ -39,7 +41,7 @@ export class Comparison {
       if (other === this.chooser.value) this.#show(other, answer);
     } catch (problem) {
       if (other !== this.chooser.value) return;
-      replace(this.element, html("p", { class: "problem", role: "alert" }, problem.message));
+      replace(this.element, refusal(problem));
     }
   }
 
@@ -58,14 +60,17 @@ export class Comparison {
     const verdict = different.size
       ? `It differs from ${this.method} in ${amounts.join(" and ")}, at the underlined words.`
       : `It gives the same tree as ${this.method}.`;
-    const fresh = warnings.filter((warning) => !this.warnings.includes(warning));
 
     this.#second = new Figure(sentence);
-    replace(this.element,
-      html("p", { role: "status" },
-        html("b", {}, other), `, ${percent(sentence.confidence)} confidence. ${verdict}`,
+    replace(
+      this.element,
+      html(
+        "p",
+        { role: "status" },
+        html("b", {}, other),
+        `, ${percent(sentence.confidence)} confidence. ${verdict}`,
       ),
-      html("ul", { class: "warnings" }, fresh.map((warning) => html("li", {}, warning))),
+      warningList(warnings, this.warnings),
       this.#second.element,
     );
     this.draw();

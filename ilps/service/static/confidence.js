@@ -22,6 +22,11 @@ export const stroke = ({ colour, dashes }) => ({
 export function legend() {
   return BANDS.map((band) => {
     const line = svg("path", { d: "M0 4H27", ...stroke(band) });
-    return html("li", {}, svg("svg", { width: 27, height: 8, "aria-hidden": "true" }, line), band.range);
+    return html(
+      "li",
+      {},
+      svg("svg", { width: 27, height: 8, "aria-hidden": "true" }, line),
+      band.range,
+    );
   });
 }

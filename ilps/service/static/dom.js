@@ -23,9 +23,18 @@ export function replace(element, ...children) {
 }
 
 export function table(headings, rows, attributes = {}) {
-  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
+  const head = html(
+    "tr",
+    {},
+    headings.map((heading) => html("th", { scope: "col" }, heading)),
+  );
   const body = rows.map(([first, ...cells]) =>
-    html("tr", {}, html("th", { scope: "row" }, first), cells.map((cell) => html("td", {}, cell))),
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, first),
+      cells.map((cell) => html("td", {}, cell)),
+    ),
   );
   const content = html("table", attributes, html("thead", {}, head), html("tbody", {}, body));
   return html("div", { class: "scrolls", tabindex: 0 }, content);

@@ -65,6 +65,12 @@ export function startEditor() {
     event.preventDefault();
     handle(event.dataTransfer.files);
   };
-  area.form.addEventListener("dragover", whenFiles(() => {}));
-  area.form.addEventListener("drop", whenFiles((files) => setFile(files[0])));
+  area.form.addEventListener(
+    "dragover",
+    whenFiles(() => {}),
+  );
+  area.form.addEventListener(
+    "drop",
+    whenFiles((files) => setFile(files[0])),
+  );
 }

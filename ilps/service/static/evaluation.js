@@ -69,7 +69,9 @@ function cancel() {
 
 export function startEvaluation() {
   const tickBox = ({ name, description }) =>
-    html("label", { class: "check", title: description },
+    html(
+      "label",
+      { class: "check", title: description },
       html("input", { type: "checkbox", value: name, checked: TICKED.includes(name) }),
       ` ${name}`,
     );

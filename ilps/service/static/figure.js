@@ -19,10 +19,13 @@ export class Figure {
 
   /** A tree that would look the same is left alone, with its focus and scroll position. */
   draw(layout) {
-    const tree = drawTree(this.sentence.words, { layout, room: this.element.clientWidth });
+    const room = this.element.clientWidth;
+    const tree = drawTree(this.sentence.words, { layout, room });
+    const narrowest = tree.getAttribute("width") * SMALLEST_SCALE;
+    this.frame.classList.toggle("overflows", narrowest > room);
     if (this.#drawn?.isEqualNode(tree)) return;
     this.#drawn = tree.cloneNode(true);
-    tree.style.minWidth = `${tree.getAttribute("width") * SMALLEST_SCALE}px`;
+    tree.style.minWidth = `${narrowest}px`;
     allowPicking(tree, this.sentence.words, (word) => {
       replace(this.note, describeWord(this.sentence, word));
     });

@@ -12,8 +12,9 @@ export function across(words, sizes) {
   const { arcs, fans, height } = stackArcs(words);
   // The first port leaves room for the arrowhead at the word's centre.
   const offset = (port) => port * PORT + Math.sign(port) * 3;
-  const widths = sizes.map(({ form, tag, label }, at) =>
-    Math.max(form, tag, 28, 2 * offset(fans[at]) - 6, words[at].head ? 0 : label) + 14,
+  const widths = sizes.map(
+    ({ form, tag, label }, at) =>
+      Math.max(form, tag, 28, 2 * offset(fans[at]) - 6, words[at].head ? 0 : label) + 14,
   );
 
   // A word moves right until the label of every arc that ends at it has room.
@@ -38,11 +39,19 @@ export function across(words, sizes) {
     tag: [x, floor + 41],
     figure: [x, floor + 57],
     label: [x, top + 4],
-    corners: [[x, top], [x, floor]],
+    corners: [
+      [x, top],
+      [x, floor],
+    ],
   }));
   for (const { head, dependent, level, port } of arcs) {
     const [from, to, y] = [centres[head] + offset(port), centres[dependent], floor - level * STEP];
-    places[dependent].corners = [[from, floor], [from, y], [to, y], [to, floor]];
+    places[dependent].corners = [
+      [from, floor],
+      [from, y],
+      [to, y],
+      [to, floor],
+    ];
     places[dependent].label = [(from + to) / 2, y + 4];
   }
   return { width: edge + MARGIN, height: floor + 64 + MARGIN, places };
@@ -71,13 +80,21 @@ export function down(words, sizes, roomy) {
       tag: centre("tag"),
       figure: centre("figure"),
       label: centre("label"),
-      corners: [[MARGIN, y], [wall, y]],
+      corners: [
+        [MARGIN, y],
+        [wall, y],
+      ],
     };
   });
   for (const { head, dependent, level, port } of arcs) {
     const from = middle(head) + Math.sign(port) * 3 + port * Math.min(4, 11 / fans[head]);
     const [to, x] = [middle(dependent), wall - 6 - level * STEP];
-    places[dependent].corners = [[wall, from], [x, from], [x, to], [wall, to]];
+    places[dependent].corners = [
+      [wall, from],
+      [x, from],
+      [x, to],
+      [wall, to],
+    ];
   }
   return { width: edge + MARGIN, height: words.length * ROW + 2 * MARGIN, places };
 }

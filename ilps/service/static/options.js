@@ -5,7 +5,9 @@ import { catalogue, methodNamed } from "./catalogue.js";
 import { byId, html, replace } from "./dom.js";
 
 export function startOptions() {
-  const methods = catalogue.methods.map((each) => html("option", { selected: each.default }, each.name));
+  const methods = catalogue.methods.map((each) =>
+    html("option", { selected: each.default }, each.name),
+  );
   replace(byId("method"), methods);
   offerProfiles(byId("profile"));
   byId("method").addEventListener("change", explainMethod);

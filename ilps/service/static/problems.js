@@ -10,7 +10,8 @@ export async function showProblem(box, problem, input, encoding) {
   if (problem.name === "AbortError") return;
   const { line } = problem;
   const text = line && input && (input.text ?? (await decoded(input.file, encoding)));
-  replace(box,
+  replace(
+    box,
     html("p", {}, problem.message),
     text ? excerpt(text, line) : null,
     line && input?.text ? button(`Go to line ${line}`, () => selectLine(line)) : null,
@@ -23,7 +24,9 @@ function excerpt(text, line) {
   const first = Math.max(1, line - CONTEXT);
   const lines = text.split(/\r\n|\r|\n/, line + CONTEXT).slice(first - 1);
   const rows = lines.map((content, at) =>
-    html(first + at === line ? "mark" : "div", {},
+    html(
+      first + at === line ? "mark" : "div",
+      {},
       html("span", { class: "number" }, first + at),
       content.length > LONGEST ? `${content.slice(0, LONGEST)}…` : content,
     ),

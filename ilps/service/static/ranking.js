@@ -3,11 +3,16 @@
 import { parserName } from "./catalogue.js";
 import { button, byId, html, replace } from "./dom.js";
 import { percent } from "./format.js";
+import { refusal, warningList } from "./messages.js";
 import { SHORT_RANKING } from "./run.js";
 
 const decimal = (score) => score.toFixed(2);
 const RANKERS = {
-  ilps: { hint: "Each parser’s predicted UAS. Longer is better.", figure: percent, bySentence: true },
+  ilps: {
+    hint: "Each parser’s predicted UAS. Longer is better.",
+    figure: percent,
+    bySentence: true,
+  },
   kl: { hint: "How far each treebank’s tag trigrams diverge. Shorter is better.", figure: decimal },
   l2v: { hint: "How alike the languages’ syntax is in URIEL. Longer is better.", figure: decimal },
 };
@@ -33,7 +38,8 @@ async function load() {
   const [asked, ranker] = [run, chooser.value];
   const current = () => asked === run && ranker === chooser.value;
   ranked = null;
-  const blend = parsed.method === "auto" && ranker !== "l2v" ? " auto chooses by ILPS and KL together." : "";
+  const blend =
+    parsed.method === "auto" && ranker !== "l2v" ? " auto chooses by ILPS and KL together." : "";
   byId("ranker-hint").textContent = RANKERS[ranker].hint + blend;
   replace(byId("charts"), html("p", { class: "quiet" }, "Ranking…"));
   try {
@@ -43,14 +49,13 @@ async function load() {
     draw();
   } catch (problem) {
     if (!current()) return;
-    replace(byId("charts"), html("p", { class: "problem", role: "alert" }, problem.message));
+    replace(byId("charts"), refusal(problem));
   }
 }
 
 function draw() {
   if (!ranked) return;
   const { ranking, sentences, warnings } = ranked;
-  const fresh = warnings.filter((warning) => !parsed.warnings.includes(warning));
   const toggle = () => {
     showAll = !showAll;
     draw();
@@ -58,8 +63,9 @@ function draw() {
   };
   const label = showAll ? `Show the best ${SHORT_RANKING}` : `Show all ${ranking.length}`;
   const bySentence = RANKERS[chooser.value].bySentence && chosen !== undefined;
-  replace(byId("charts"),
-    html("ul", { class: "warnings" }, fresh.map((warning) => html("li", {}, warning))),
+  replace(
+    byId("charts"),
+    warningList(warnings, parsed.warnings),
     chart("input-ranking", "The whole input", showAll ? ranking : ranking.slice(0, SHORT_RANKING)),
     ranking.length > SHORT_RANKING && button(label, toggle, { id: "show-all", class: "link" }),
     bySentence && chart("sentence-ranking", `Sentence ${chosen + 1}`, sentences[chosen].ranking),
@@ -68,7 +74,8 @@ function draw() {
   );
 }
 
-const voted = (id) => Boolean(parsed.sentences[chosen]?.parsers.some(({ parser }) => parser === id));
+const voted = (id) =>
+  Boolean(parsed.sentences[chosen]?.parsers.some(({ parser }) => parser === id));
 
 function chart(id, title, ranking) {
   // Accuracies and similarities run to 1, and divergences have no end.
@@ -77,7 +84,9 @@ function chart(id, title, ranking) {
   const rows = ranking.map(({ parser, score }) => {
     const bar = html("span", { class: "bar" });
     bar.style.width = `${(100 * Math.max(0, score)) / full}%`;
-    return html("li", { title: parser, class: voted(parser) && "voted" },
+    return html(
+      "li",
+      { title: parser, class: voted(parser) && "voted" },
       html("span", { class: "name" }, parserName(parser), voted(parser) && " ✓"),
       html("span", { class: "track" }, bar),
       html("span", { class: "score" }, RANKERS[chooser.value].figure(score)),

@@ -5,6 +5,7 @@ import { legend } from "./confidence.js";
 import { byId, html, replace } from "./dom.js";
 import { download } from "./download.js";
 import { counted, percent } from "./format.js";
+import { warningList } from "./messages.js";
 import { rankInput, rankSentence } from "./ranking.js";
 
 const PAGE_SIZE = 10;
@@ -18,11 +19,13 @@ export function showResults(newRun, newAnswer) {
   [run, answer] = [newRun, newAnswer];
   const { sentences, method, warnings, predicted_uas: uas } = answer;
   const words = sentences.reduce((sum, sentence) => sum + sentence.words.length, 0);
+  const skipped = sentences.filter((sentence) => sentence.error).length;
   byId("accuracy").hidden = !words;
   byId("predicted-uas").textContent = percent(uas);
   byId("counts").textContent =
-    `${counted(sentences.length, "sentence")}, ${counted(words, "word")}, parsed by ${method}`;
-  replace(byId("warnings"), warnings.map((warning) => html("li", {}, warning)));
+    `${counted(sentences.length - skipped, "sentence")} and ${counted(words, "word")} ` +
+    `parsed by ${method}${skipped ? `; ${counted(skipped, "sentence")} skipped` : ""}`;
+  replace(byId("warnings"), warningList(warnings));
   byId("results").hidden = false;
   rankInput(run, answer);
   sort();
@@ -43,7 +46,10 @@ function showPage(wanted) {
   cards = order
     .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
     .map((index) => new Card(run, answer, index, choose));
-  replace(list, cards.map((card) => card.element));
+  replace(
+    list,
+    cards.map((card) => card.element),
+  );
   draw();
   choose(cards.find((card) => card.parsed));
   byId("pager").hidden = pages === 1;
@@ -80,10 +86,10 @@ export function startResults() {
     download(`${stem}.parsed.conllu`, answer.conllu, "application/octet-stream");
   });
 
-  let width = list.clientWidth;
+  // Only a new width calls for new trees, and a hidden list has none.
+  let width = 0;
   new ResizeObserver(() => {
-    if (!list.clientWidth || list.clientWidth === width) return;
+    if (list.clientWidth && list.clientWidth !== width) requestAnimationFrame(draw);
     width = list.clientWidth;
-    requestAnimationFrame(draw);
   }).observe(list);
 }

@@ -36,7 +36,12 @@ export class Run {
   #ask(path, options) {
     const key = JSON.stringify([path, options]);
     if (!this.#answers.has(key)) {
-      const answer = post(path, this.input, { ...this.reading, ...options }, this.#controller.signal);
+      const answer = post(
+        path,
+        this.input,
+        { ...this.reading, ...options },
+        this.#controller.signal,
+      );
       answer.catch(() => this.#answers.delete(key));
       this.#answers.set(key, answer);
     }

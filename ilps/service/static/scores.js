@@ -5,6 +5,7 @@ import { button, byId, html, replace, table } from "./dom.js";
 import { download } from "./download.js";
 import { counted } from "./format.js";
 import { apiKey } from "./key.js";
+import { warningList } from "./messages.js";
 import { showProblem } from "./problems.js";
 
 export function showScores({ results, warnings, signature }, report) {
@@ -20,14 +21,21 @@ export function showScores({ results, warnings, signature }, report) {
       showProblem(byId("evaluate-problem"), problem);
     }
   };
-  replace(byId("scores"),
-    html("div", { class: "heading" },
-      html("h2", {}, treebanks > 1 ? `Mean scores over ${counted(treebanks, "treebank")}` : "Scores"),
+  replace(
+    byId("scores"),
+    html(
+      "div",
+      { class: "heading" },
+      html(
+        "h2",
+        {},
+        treebanks > 1 ? `Mean scores over ${counted(treebanks, "treebank")}` : "Scores",
+      ),
       // A link cannot carry the API key.
       !apiKey() && html("a", { href: report, target: "_blank" }, "Open the full report"),
       button("Download the report", save),
     ),
-    html("ul", { class: "warnings" }, warnings.map((warning) => html("li", {}, warning))),
+    warningList(warnings),
     table(["Method", "UAS, with its 95% interval", "LAS, with its 95% interval"], rows),
     html("p", { class: "hint" }, signature),
   );
@@ -36,5 +44,9 @@ export function showScores({ results, warnings, signature }, report) {
 
 function score(value, interval) {
   const [low, high] = interval.map((end) => end.toFixed(2));
-  return [html("b", {}, value.toFixed(2)), " ", html("span", { class: "quiet" }, `${low}–${high}`)];
+  return [
+    html("b", {}, value.toFixed(2)),
+    " ",
+    html("span", { class: "quiet" }, `(${low}–${high})`),
+  ];
 }

@@ -39,22 +39,32 @@ export function drawTree(words, { layout, room }) {
     const backing = { x: x - sizes[at].label / 2 - 3, y: y - 12, width: sizes[at].label + 6 };
     arcs.push(svg("g", { class: "arc", ...own }, drawArc(place.corners, band)));
     labels.push(
-      svg("g", { class: "label", ...own },
+      svg(
+        "g",
+        { class: "label", ...own },
         runs === "across" && svg("rect", { ...backing, height: 16, rx: 4, fill: "#fff" }),
         text(texts[at].label, x, y, { ...LABEL, fill: band.colour }),
       ),
     );
     boxes.push(
-      svg("g", { class: "word", role: "option", "aria-label": spoken(word, words), ...own },
+      svg(
+        "g",
+        { class: "word", role: "option", "aria-label": spoken(word, words), ...own },
         svg("rect", { ...place.box, rx: 6, fill: "none" }),
-        text(texts[at].form, ...place.form, { ...FORM, class: "form", direction: directionOf([word]) }),
+        text(texts[at].form, ...place.form, {
+          ...FORM,
+          class: "form",
+          direction: directionOf([word]),
+        }),
         text(texts[at].tag, ...place.tag, SMALL),
         text(texts[at].figure, ...place.figure, { ...SMALL, fill: band.colour }),
       ),
     );
   });
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, direction: "ltr" };
-  return svg("svg", { class: "tree", ...frame, "data-runs": runs, "data-direction": direction },
+  return svg(
+    "svg",
+    { class: "tree", ...frame, "data-runs": runs, "data-direction": direction },
     svg("rect", { class: "sheet", width, height, fill: "#fff" }),
     svg("g", { role: "listbox", "aria-label": "Words of the tree" }, boxes),
     svg("g", { "aria-hidden": "true" }, arcs, labels),
@@ -76,7 +86,10 @@ function drawArc(corners, band) {
     return `L${towards(corner, before, 8)}Q${corner} ${towards(corner, after, 8)}`;
   });
   const [dx, dy] = [(tip[1] - base[1]) / 2, (tip[0] - base[0]) / 2];
-  const wings = [[base[0] + dx, base[1] + dy], [base[0] - dx, base[1] - dy]];
+  const wings = [
+    [base[0] + dx, base[1] + dy],
+    [base[0] - dx, base[1] - dy],
+  ];
   return [
     svg("path", { d: `M${corners[0]}${bends.join("")}L${base}`, ...stroke(band) }),
     svg("polygon", { points: [tip, ...wings].join(" "), fill: band.colour }),

@@ -21,7 +21,8 @@ export const text = (content, x, y, style) =>
   svg("text", { x, y, "text-anchor": "middle", ...style }, content);
 
 // Unicode's blocks for right-to-left scripts.
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** By the majority of letters, so that a Latin name at the start does not turn a sentence round. */
 export function directionOf(words) {

@@ -22,7 +22,9 @@ function wordAt(sentence, id) {
 }
 
 function ballotLine(sentence, { head, weight, voters }, limit) {
-  return html("div", { class: "ballot" },
+  return html(
+    "div",
+    { class: "ballot" },
     html("span", { class: "target" }, wordAt(sentence, head)),
     html("span", { class: "share" }, percent(weight)),
     html("span", { class: "quiet" }, listed(voters, limit) || "no parser’s first choice"),
@@ -44,7 +46,11 @@ export function describeWord(sentence, word) {
 export function describeMerge(sentence) {
   const { parsers, words } = sentence;
   if (parsers.length === 1) {
-    return html("p", { class: "hint" }, `One parser made this tree: ${parserName(parsers[0].parser)}.`);
+    return html(
+      "p",
+      { class: "hint" },
+      `One parser made this tree: ${parserName(parsers[0].parser)}.`,
+    );
   }
   const disputes = words
     .map((word) => [word, ballots(sentence, word)])
@@ -60,7 +66,9 @@ export function describeMerge(sentence) {
   const voters = parsers.map(({ parser, weight }) =>
     html("li", { title: parser }, parserName(parser), " ", html("b", {}, percent(weight))),
   );
-  return html("details", { class: "merge" },
+  return html(
+    "details",
+    { class: "merge" },
     html("summary", {}, `Merged from ${parsers.length} parsers. ${verdict}`),
     html("ul", { class: "voters", "aria-label": "Parsers and their weights" }, voters),
     disputes.length > 0 && table(["Word", "Head in the tree", "Other heads"], disputes),
