@@ -43,7 +43,7 @@ def as_html(result: dict[str, Any]) -> str:
     if result["parsers"]:
         caption = (
             "Each source parser's UAS (rows) on each treebank (columns). "
-            "The darker a cell, the nearer it is to its treebank's best, which is the darkest."
+            "The darker a cell, the nearer it is to its treebank's best."
         )
         parts.append(_section(title, caption, charts.heat_map(result["parsers"])))
     else:

@@ -86,6 +86,12 @@ def test_faults_are_refused_at_once(service, sent, cause):
     assert service.get(PLACE).status_code == 404
 
 
+def test_half_a_form_is_not_learnt_from(service):
+    whole = service.build_request("PUT", PLACE, files={"file": TAGGED, "word_list": "le DET"})
+    headers = {"Content-Type": whole.headers["Content-Type"]}
+    assert service.put(PLACE, content=whole.read()[:-42], headers=headers).status_code == 400
+
+
 def test_a_name_cannot_be_a_path(service):
     for verb in ("PUT", "GET", "DELETE"):
         assert "cannot name a profile" in service.request(verb, f"{ROUTE}/..%5Ctoy").text
@@ -120,9 +126,12 @@ def test_the_latest_request_for_a_name_wins(service):
     def learn():
         return service.put(PLACE, content=TREES, params=UNTUNED)
 
+    long = toy_treebank(100) * 100
+    ahead = service.post("/v1/evaluations?methods=or-ilps", content=long).headers["Location"]
     first, second = learn(), learn()
     assert service.delete(PLACE).status_code == 204
     third = learn()
     assert service.put(PLACE, content=TAGGED).status_code == 201
+    service.delete(ahead)
     assert [finished(service, job)["status"] for job in (first, second, third)] == ["cancelled"] * 3
     assert service.get(PLACE).json()["trees"] == 0

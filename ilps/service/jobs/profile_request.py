@@ -23,6 +23,10 @@ from ilps.service.settings import Settings
 
 class _InMemory(MultiPartParser):
     spool_max_size = sys.maxsize
+    whole = False
+
+    def on_end(self) -> None:
+        self.whole = True
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,13 @@ async def receive(request: Request) -> Received:
     if not request.headers.get("content-type", "").lower().startswith(MULTIPART):
         return Received(await read_body(request))
     # `read_body` keeps no part's name, and here the name tells two files apart.
+    parser = _InMemory(request.headers, request.stream(), max_part_size=sys.maxsize)
     try:
-        form = await _InMemory(request.headers, request.stream(), max_part_size=sys.maxsize).parse()
+        form = await parser.parse()
     except (MultiPartException, ValueError) as error:
         raise Problem(400, f"The form is damaged: {error}") from None
+    if not parser.whole:
+        raise Problem(400, "The form is cut short. Send it again.")
     body, lists = Body(MULTIPART, ("file", "text"), [], request.query_params.multi_items()), []
     for name, value in form.multi_items():
         if isinstance(value, str):
