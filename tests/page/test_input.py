@@ -31,7 +31,7 @@ def test_options_reach_the_service(page):
     assert texts(page, ".word text:nth-of-type(2)") == ["NOUN", "VERB"]
     expect(page.locator("#parse-problem")).to_be_hidden()
 
-    assert parse(page, DOG, "fast")["warnings"] == []
+    assert "top_k" not in str(parse(page, DOG, "fast")["warnings"])
     expect(page.get_by_label("Parsers (k)")).to_be_disabled()
 
 

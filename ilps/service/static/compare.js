@@ -58,7 +58,7 @@ export class Comparison {
       labels.length && counted(labels.length, "label"),
     ].filter(Boolean);
     const verdict = different.size
-      ? `It differs from ${this.method} in ${amounts.join(" and ")}, at the underlined words.`
+      ? `It differs from ${this.method} in ${amounts.join(" and ")}, at the boxed words.`
       : `It gives the same tree as ${this.method}.`;
 
     this.#second = new Figure(sentence);

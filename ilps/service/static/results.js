@@ -20,7 +20,7 @@ export function showResults(newRun, newAnswer) {
   const { sentences, method, warnings, predicted_uas: uas } = answer;
   const words = sentences.reduce((sum, sentence) => sum + sentence.words.length, 0);
   const skipped = sentences.filter((sentence) => sentence.error).length;
-  byId("accuracy").hidden = !words;
+  byId("accuracy").hidden = byId("ranking").hidden = !words;
   byId("predicted-uas").textContent = percent(uas);
   byId("counts").textContent =
     `${counted(sentences.length - skipped, "sentence")} and ${counted(words, "word")} ` +
