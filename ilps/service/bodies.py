@@ -13,6 +13,7 @@ from fastapi import Request
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
+from ilps.corpus import ReadOptions
 from ilps.corpus.notes import quoted
 from ilps.service.allowance import SMALL_BYTES, Allowance
 from ilps.service.problems import Problem
@@ -73,7 +74,7 @@ class Body:
         else:
             try:
                 self.fields.append((name, part.content.decode(part.charset or "utf-8-sig")))
-            except (ValueError, LookupError):
+            except ValueError:
                 raise Problem(400, f"The field {quoted(name)} is not UTF-8 text.") from None
 
 
@@ -116,7 +117,9 @@ async def read_body(
 
 
 def _charset(content_type: str | None) -> str | None:
-    return parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1") or None
+    name = parse_options_header(content_type)[1].get(b"charset", b"").decode("latin-1")
+    # The reader's check keeps out Python's codecs that are not for text.
+    return None if name in ("", "binary") else ReadOptions(encoding=name).encoding
 
 
 def _gunzip(content: bytes, allowance: Allowance) -> bytes:

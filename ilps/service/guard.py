@@ -2,6 +2,8 @@
 
 import asyncio
 import hmac
+from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -12,6 +14,7 @@ from ilps.service.problems import Problem
 from ilps.service.settings import Settings
 
 PROTECTED = ("/v1/", "/udpipe/", "/metrics")
+_LINGER_SECONDS = 5
 
 
 class Guard:
@@ -23,55 +26,72 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
+        app, headers = self._app, Headers(scope=scope)
         allowance = scope.setdefault("state", {})["allowance"] = Allowance(self._budget)
         try:
             if self._key and scope["path"].startswith(PROTECTED):
                 _check_key(headers, self._key)
             allowance.grow_to(int(headers.get("content-length", 0)))
         except Problem as problem:
-            return await problem.response(scope["path"])(scope, receive, send)
+            app = problem.response(scope["path"])
+        closes = headers.get("connection", "").lower() == "close"
+        exchange = _Exchange(receive, send, allowance, self._patience, closes)
         try:
-            await self._app(scope, self._counting(receive, allowance), self._impatient(send))
+            await app(scope, exchange.receive, exchange.send)
         except _Stalled:
             pass  # the server closes a connection whose answer is unfinished
         finally:
             allowance.release()
 
-    def _counting(self, receive: Receive, allowance: Allowance) -> Receive:
-        size, more = 0, True
 
-        async def counted() -> Message:
-            nonlocal size, more
-            if not more:
-                return await receive()
-            # FastAPI's own body reader lets no other kind of exception through.
+@dataclass
+class _Exchange:
+    """One request's messages. A client that stalls must not keep its allowance for ever."""
+
+    _receive: Receive
+    _send: Send
+    allowance: Allowance
+    patience: float
+    closes: bool
+    size: int = 0
+    unread: bool = True
+
+    async def receive(self) -> Message:
+        if not self.unread:
+            return await self._receive()
+        # FastAPI's own body reader lets no exception but HTTPException through.
+        try:
+            async with asyncio.timeout(self.patience):
+                message = await self._receive()
+            self.size += len(message.get("body", b""))
+            self.unread = message.get("more_body", False)
+            self.allowance.grow_to(self.size)
+        except TimeoutError:
+            raise HTTPException(408, "The body stopped arriving. Send it again.") from None
+        except Problem as problem:
+            raise HTTPException(problem.status, str(problem), problem.headers) from None
+        return message
+
+    async def send(self, message: Message) -> None:
+        if message.get("more_body"):
             try:
-                async with asyncio.timeout(self._patience):
-                    message = await receive()
-                size, more = size + len(message.get("body", b"")), message.get("more_body", False)
-                allowance.grow_to(size)
-            except TimeoutError:
-                raise HTTPException(408, "The body stopped arriving. Send it again.") from None
-            except Problem as problem:
-                raise HTTPException(problem.status, str(problem), problem.headers) from None
-            return message
-
-        return counted
-
-    def _impatient(self, send: Send) -> Send:
-        """A client that stops reading a long answer must not keep its share for ever."""
-
-        async def timed(message: Message) -> None:
-            if not message.get("more_body"):
-                return await send(message)
-            try:
-                async with asyncio.timeout(self._patience):
-                    await send(message)
+                async with asyncio.timeout(self.patience):
+                    await self._send(message)
             except TimeoutError:
                 raise _Stalled from None
+        elif self.closes and self.unread and message["type"] == "http.response.body":
+            await self._linger(message)
+        else:
+            await self._send(message)
 
-        return timed
+    async def _linger(self, last: Message) -> None:
+        """Closing on a client that is still sending would lose it the answer."""
+        await self._send({**last, "more_body": True})
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LINGER_SECONDS):
+                while (await self._receive()).get("more_body"):
+                    pass
+        await self._send({"type": last["type"]})
 
 
 class _Stalled(Exception):

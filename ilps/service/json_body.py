@@ -31,7 +31,7 @@ def members(file: Upload, names: tuple[str, ...]) -> dict[str, msgspec.Raw]:
         if name := re.fullmatch(r"(?s)Object contains unknown field `(.*)`", str(error)):
             check_name(name[1], names)
         raise Problem(422, 'The body must be an object with "sentences" or "text".') from None
-    except (ValueError, LookupError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise _malformed("The body", error) from None
     return {name: raw for name, raw in found.items() if raw and memoryview(raw) != b"null"}
 

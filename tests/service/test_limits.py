@@ -49,11 +49,11 @@ def others_open(client):
 
 
 @contextmanager
-def raw_request(server, length, sent=b"", query=""):
+def raw_request(server, length, sent=b"", query="", after="keep-alive"):
     """A connection that has sent so much of a request, and reads nothing by itself."""
     with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port), 60) as connection:
         head = (
-            f"POST /v1/parse?{query} HTTP/1.1\r\nHost: localhost\r\n"
+            f"POST /v1/parse?{query} HTTP/1.1\r\nHost: localhost\r\nConnection: {after}\r\n"
             f"Authorization: {KEY['authorization']}\r\nContent-Length: {length}\r\n\r\n"
         )
         connection.sendall(head.encode() + sent)
@@ -84,8 +84,10 @@ def test_a_sentence_over_the_limit(client):
         assert (answer.status_code, "limit is 100" in answer.text) == (422, True)
 
 
-def test_a_declared_length_is_refused_before_the_body(strict, client):
-    with raw_request(strict, LIMIT + 1) as connection:
+@pytest.mark.parametrize("after", ["keep-alive", "close"])
+@pytest.mark.parametrize("sent", [0, 10 * LIMIT])
+def test_a_declared_length_is_refused_however_much_is_sent(strict, client, sent, after):
+    with raw_request(strict, 10 * LIMIT, b"\n" * sent, after=after) as connection:
         assert status_of(connection) == 413
 
 

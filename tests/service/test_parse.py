@@ -226,6 +226,7 @@ def test_a_fault_in_a_file_names_its_line(service):
         ({"content": b'{"text": "\xff"}', "headers": JSON}, 400, "UTF-8"),
         ({"content": '{"text": "\\ud800"}', "headers": JSON}, 400, "JSON"),
         ({"content": '{"text": ' + "[" * 100_000, "headers": JSON}, 400, "JSON"),
+        ({"content": "{}", "headers": {"content-type": "a/b; charset=punycode"}}, 422, "encoding"),
         ({"content": "a/X", "params": {"metod": "kl"}}, 422, "Nearest: method"),
         ({"content": "a/X", "headers": {"content-encoding": "gzip"}}, 400, "gzip"),
         ({"content": "a/X", "headers": {"content-encoding": "br"}}, 415, "gzip"),
