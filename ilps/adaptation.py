@@ -55,7 +55,9 @@ def adapt(
     if not tagged and not listed:
         raise InputError("Nothing to learn from. Give sentences with UPOS tags, or a word list.")
     if len(tagged) < len(given):
-        notes.count("Learnt nothing from what has no tags", "sentence", None, len(given) - len(tagged))
+        notes.count(
+            "Learnt nothing from what has no tags", "sentence", None, len(given) - len(tagged)
+        )
     _check_labels([tagged[index] for index in trees], notes)
 
     profile = Profile(
@@ -128,8 +130,8 @@ class _Learner:
 
         words = pipeline.encode(sentences, self.before, Notes(), lambda: None)
         weights = pipeline.bundle.read("generalist.safetensors")
-        statistics = pipeline.evidence(words, self.before).statistics
-        tuned = tune_generalist(weights, sentences, words, statistics, progress)
+        portrait = pipeline.evidence(words, self.before).portrait
+        tuned = tune_generalist(weights, sentences, words, portrait, progress)
         return replace(profile, parser=tuned.model, labels=tuned.labels, lexicon=tuned.lexicon)
 
     def _outcomes(self, held: list[int], language: Language) -> list[tuple[bool, float]]:
@@ -159,7 +161,9 @@ def check_can_tune(pipeline: Pipeline) -> None:
         raise OptionError(f"This bundle has no generalist to tune. Use the shipped one. {untuned}")
 
 
-def _word_list(source: WordListInput | None, options: ReadOptions, notes: Notes) -> dict[str, list[str]]:
+def _word_list(
+    source: WordListInput | None, options: ReadOptions, notes: Notes
+) -> dict[str, list[str]]:
     if source is None:
         return {}
     if isinstance(source, Mapping):

@@ -11,7 +11,7 @@ class InputError(IlpsError):
     """A fault in the sentences. `line` counts from 1."""
 
     def __init__(self, cause: str, *, source: str | None = None, line: int | None = None) -> None:
-        place = ", ".join(filter(None, [source, line and f"line {line}"]))
+        place = ", ".join(filter(None, [source, f"line {line}" if line else None]))
         super().__init__(f"{place}: {cause}" if place else cause)
         self.cause = cause
         self.source = source

@@ -16,10 +16,11 @@ from ilps.errors import OptionError, unknown
 from ilps.methods import Method, Options, methods_of
 from ilps.models.languages import language_code
 from ilps.models.rankers import PUBLIC_RANKERS, RANKERS, Evidence, Models
+from ilps.parsers.arrays import Floats
 from ilps.parsers.decoding import Annotation, Labels
 from ilps.parsers.pool import Panel, Pool
 from ilps.parsers.protocol import Parser
-from ilps.parsers.words import Batch, Floats, Words
+from ilps.parsers.words import Batch, Words
 from ilps.plan import UD_LABELS, Plan
 from ilps.results import ParseResult, RankResult, Score, Tree
 from ilps.window import Window, windows
@@ -121,7 +122,7 @@ class Pipeline:
         options = self.reading(options, profile)
         if isinstance(source, Path | str | bytes):
             return read(source, options, notes)
-        alone = isinstance(source, Sentence | Mapping) or hasattr(source, "metadata")
+        alone = isinstance(source, Sentence | Mapping) or hasattr(source, "to_tree")  # a TokenList
         return from_values([source] if alone else list(source), options, notes)
 
     def reading(self, options: ReadOptions, profile: str | None) -> ReadOptions:
@@ -186,7 +187,7 @@ class Pipeline:
 
         def parse(batch: Batch) -> None:
             check()
-            panel = Panel(batch, self.pool, plan.evidence.statistics, own)
+            panel = Panel(batch, self.pool, plan.evidence.portrait, own)
             window.store(batch, plan.parse(panel, window.weights, labels, kept))
 
         wait = workers.start(parse, words)

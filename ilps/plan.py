@@ -9,11 +9,12 @@ from ilps.corpus import Notes
 from ilps.errors import unknown
 from ilps.methods import Method, Options
 from ilps.models.rankers import RANKERS, Evidence
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.confidence import arc_cues
 from ilps.parsers.decoding import Annotation, Labels, decode
 from ilps.parsers.pool import Panel
 from ilps.parsers.reparse import Mixture, Votes
-from ilps.parsers.words import Floats, Ints, Words
+from ilps.parsers.words import Words
 from ilps.results import Vote
 
 UD_LABELS = Labels()

@@ -7,9 +7,10 @@ import numpy as np
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK, TAGS
+from ilps.parsers.arrays import Floats
 from ilps.parsers.confidence import ARC_CUES, confidence
 from ilps.parsers.decoding import Annotation, Labels
-from ilps.parsers.words import Batch, Floats, Words
+from ilps.parsers.words import Batch, Words
 from ilps.plan import Decoded, Plan
 from ilps.results import Tree
 

@@ -8,7 +8,7 @@ import numpy as np
 from ilps.corpus.inventory import BLANK, universal
 from ilps.evaluation.parsing import Trees
 from ilps.evaluation.treebank import Gold
-from ilps.parsers.words import Ints
+from ilps.parsers.arrays import Ints
 
 # The longest sentence of each band of lengths but the last.
 _BOUNDS = (10, 20, 30, 40)

@@ -7,9 +7,10 @@ import numpy as np
 from ilps.evaluation.parsing import Parses, Trees
 from ilps.evaluation.treebank import Gold
 from ilps.models.selection import Selection
+from ilps.parsers.arrays import Floats
 from ilps.parsers.decoding import decode
 from ilps.parsers.reparse import Votes
-from ilps.parsers.words import Batch, Floats
+from ilps.parsers.words import Batch
 from ilps.plan import UD_LABELS
 from ilps.workers import Workers
 

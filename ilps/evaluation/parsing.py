@@ -10,9 +10,10 @@ import numpy as np
 from ilps.corpus import Notes, Sentence
 from ilps.corpus.inventory import RELATIONS
 from ilps.methods import Options
+from ilps.parsers.arrays import Floats
 from ilps.parsers.pool import Panel
 from ilps.parsers.protocol import Parser
-from ilps.parsers.words import Batch, Floats, Words
+from ilps.parsers.words import Batch, Words
 from ilps.pipeline import Pipeline
 from ilps.plan import Plan
 from ilps.window import windows
@@ -76,7 +77,7 @@ class Parses:
 
         def parse(batch: Batch, start: int, weights: Mapping[str, Floats]) -> None:
             shared = every_parser or len(plans) > 1
-            panel = Panel(batch, pipeline.pool, self.evidence.statistics, own, shared=shared)
+            panel = Panel(batch, pipeline.pool, self.evidence.portrait, own, shared=shared)
             at = start + batch.positions
             for name, trees in self.methods.items():
                 decoded = plans[name].parse(panel, weights[name], labels[name])

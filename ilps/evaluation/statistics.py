@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ilps.parsers.words import Ints
+from ilps.parsers.arrays import Ints
 
 Reals = NDArray[np.floating[Any]]
 

@@ -10,7 +10,7 @@ import numpy as np
 from ilps.evaluation.counts import LENGTHS, Counts
 from ilps.evaluation.statistics import Reals, interval, p_value, resampled_totals, spearman
 from ilps.methods import ORACLES
-from ilps.parsers.words import Ints
+from ilps.parsers.arrays import Ints
 
 Json = dict[str, Any]
 METRICS = ("uas", "las")

@@ -13,7 +13,7 @@ from ilps.corpus import Notes, Sentence, gold_heads
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
 from ilps.errors import InputError
 from ilps.evaluation.options import Setup
-from ilps.parsers.words import Ints
+from ilps.parsers.arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ilps.corpus.inventory import TAGS
-from ilps.parsers.words import Floats, Ints, Words
+from ilps.parsers.arrays import Floats, Ints
+from ilps.parsers.words import Words
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1

@@ -9,7 +9,7 @@ import numpy as np
 from ilps.corpus import Notes
 from ilps.errors import OptionError
 from ilps.models.languages import individual_languages, language_code
-from ilps.parsers.words import Floats
+from ilps.parsers.arrays import Floats
 
 # The variety that a macrolanguage's code means in a treebank.
 _STANDARD = {

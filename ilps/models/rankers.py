@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import safetensors.numpy
 
+from ilps.cached import cached
 from ilps.corpus import Notes
 from ilps.models.kl import TrigramDivergence
 from ilps.models.regressor import AccuracyRegressor
-from ilps.parsers.statistics import language_statistics
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.arrays import Floats
+from ilps.parsers.portrait import Portrait
+from ilps.parsers.words import Words
 
-# More words than this no longer change a ranking or the statistics.
+# More words than this no longer change a ranking.
 SAMPLE_WORDS = 10_000
 
 
@@ -24,11 +25,11 @@ class Models:
         self.languages = languages
         self._read = read
 
-    @cached_property
+    @cached
     def regressor(self) -> AccuracyRegressor:
         return AccuracyRegressor(self._read("regressor.onnx"), len(self.languages))
 
-    @cached_property
+    @cached
     def divergence(self) -> TrigramDivergence:
         return TrigramDivergence(
             safetensors.numpy.load(self._read("trigrams.safetensors"))["counts"]
@@ -43,22 +44,17 @@ class Evidence:
         self.models = models
         self.measured = measured
         self._words = words
-        self._sample = words.take(words.spread(SAMPLE_WORDS)) if self.size > SAMPLE_WORDS else words
-        self.statistics = language_statistics(self._sample.tags, self._sample.lengths)
-        self._kept: dict[str, Floats] = {}
+        self.portrait = Portrait(words)
 
-    # Not cached_property: before Python 3.12, that makes all instances wait on one lock.
+    @cached
     def accuracy(self) -> Floats:
-        if "accuracy" not in self._kept:
-            sample = self._sample
-            mean = np.average(self.models.regressor(sample), 0, sample.lengths)
-            self._kept["accuracy"] = mean.astype(np.float32)
-        return self._kept["accuracy"]
+        sample = self._words.sample(SAMPLE_WORDS)
+        mean: Floats = np.average(self.models.regressor(sample), 0, sample.lengths)
+        return mean.astype(np.float32)
 
+    @cached
     def divergence(self) -> Floats:
-        if "divergence" not in self._kept:
-            self._kept["divergence"] = self.models.divergence(self._words)
-        return self._kept["divergence"]
+        return self.models.divergence(self._words)
 
 
 @dataclass(frozen=True)
@@ -78,16 +74,16 @@ def _l2v(evidence: Evidence, lang: str | None, notes: Notes) -> Floats:
 
 def _combined(evidence: Evidence, lang: str | None, notes: Notes) -> Floats:
     """Predicted accuracy, discounted by divergence. Measured accuracy has the larger say."""
-    guessed: Floats = evidence.accuracy() * np.exp(-_KL_DISCOUNT * evidence.divergence())
+    guessed: Floats = evidence.accuracy * np.exp(-_KL_DISCOUNT * evidence.divergence)
     return guessed if evidence.measured is None else (guessed + 2 * evidence.measured) / 3
 
 
 _KL_DISCOUNT = np.float32(0.1)
 
 RANKERS = {
-    "ilps": Ranker(lambda evidence, lang, notes: evidence.accuracy()),
+    "ilps": Ranker(lambda evidence, lang, notes: evidence.accuracy),
     "kl": Ranker(
-        lambda evidence, lang, notes: evidence.divergence(), lambda kl: 1 / kl.clip(1e-6), power=4
+        lambda evidence, lang, notes: evidence.divergence, lambda kl: 1 / kl.clip(1e-6), power=4
     ),
     "l2v": Ranker(_l2v),
     "ilps+kl": Ranker(_combined),

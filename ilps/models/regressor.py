@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ilps.parsers.arrays import Floats
 from ilps.parsers.network import Network
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.words import Words
 
 
 class AccuracyRegressor:

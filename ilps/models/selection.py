@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilps.parsers.words import Floats
+from ilps.parsers.arrays import Floats
 
 
 @dataclass(frozen=True)

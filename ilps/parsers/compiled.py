@@ -52,8 +52,8 @@ def _compile_module(module: ModuleType) -> dict[str, Any]:
     folder = os.environ.get("NUMBA_CACHE_DIR") or cache_folder("numba")
     import numba
 
-    if folder and not numba.config.CACHE_DIR:
-        os.environ["NUMBA_CACHE_DIR"] = numba.config.CACHE_DIR = str(folder)
+    if folder:
+        os.environ["NUMBA_CACHE_DIR"] = vars(numba.config)["CACHE_DIR"] = str(folder)
     # The copies get a namespace of their own, where they find each other compiled.
     names = dict(vars(module))
     for name, value in vars(module).items():

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ilps.corpus.inventory import TAGS
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.decoding import of_arcs
-from ilps.parsers.words import Batch, Floats, Ints, Words
+from ilps.parsers.words import Batch, Words
 
 ARC_CUES = 13
 CUES = ARC_CUES + 4 + len(TAGS)
@@ -41,8 +42,8 @@ def word_cues(words: Words, cues: Floats) -> Floats:
     """
     doubt = 0.75 - cues[:, 0]
     overall = doubt.sum() / (len(words) + 100)
-    by_tag = np.bincount(words.tags, doubt, len(TAGS))
-    by_tag /= np.bincount(words.tags, minlength=len(TAGS)) + 30
+    uses = np.bincount(words.tags, minlength=len(TAGS))
+    by_tag = np.bincount(words.tags, doubt, len(TAGS)) / (uses + 30)
     joined = np.zeros((len(words), CUES), np.float32)
     joined[:, :ARC_CUES] = cues
     joined[:, ARC_CUES] = overall

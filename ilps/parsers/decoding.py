@@ -10,11 +10,12 @@ from ilps.corpus import Sentence, gold_heads
 from ilps.corpus.checks import at_line
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, RELATIONS, universal
 from ilps.corpus.notes import quoted
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.projective import best_projective_trees
 from ilps.parsers.protocol import Scores
 from ilps.parsers.rules import head_costs, valid_labels
 from ilps.parsers.spanning_tree import best_trees
-from ilps.parsers.words import Batch, Floats, Ints
+from ilps.parsers.words import Batch
 
 _FORBIDDEN = np.float32(1e7)
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilps.parsers.words import Batch, Ints
+from ilps.parsers.arrays import Ints
+from ilps.parsers.words import Batch
 
 
 def normalize(form: str) -> str:

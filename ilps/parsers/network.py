@@ -17,7 +17,7 @@ class Network:
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        self.inputs = frozenset(node.name for node in self._session.get_inputs())
+        self.inputs = {node.name: node.shape[-1] for node in self._session.get_inputs()}  # widths
         self._outputs = [node.name for node in self._session.get_outputs()]
 
     def __call__(self, **inputs: Any) -> list[Any]:

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ilps.parsers.arrays import Floats, Ints
+from ilps.parsers.features import FEATURES
 from ilps.parsers.lexicon import Lexicon
 from ilps.parsers.network import Network
-from ilps.parsers.words import Batch, Floats, Ints
+from ilps.parsers.portrait import Portrait
+from ilps.parsers.words import Batch
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,14 @@ class NeuralParser:
         self._network = Network(model)
         self._lexicon = lexicon
 
-    def score(self, batch: Batch, statistics: Floats | None = None) -> NeuralScores:
+    def score(self, batch: Batch, portrait: Portrait | None = None) -> NeuralScores:
         if "statistics" not in self._network.inputs:
             return NeuralScores(*self._network(features=batch.tag_shares))
-        assert statistics is not None
+        assert portrait is not None
+        reads_usage = self._network.inputs["features"] > len(FEATURES)
+        inputs = {
+            "features": portrait.features(batch) if reads_usage else batch.features,
+            "statistics": portrait.statistics[None],
+        }
         lexical = {"lexical": self._lexicon.encode(batch)} if self._lexicon else {}
-        outputs = self._network(features=batch.features, statistics=statistics[None], **lexical)
-        return NeuralScores(*outputs)
+        return NeuralScores(*self._network(**inputs, **lexical))

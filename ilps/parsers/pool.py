@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from ilps.parsers.arrays import Floats
 from ilps.parsers.neural import NeuralParser
+from ilps.parsers.portrait import Portrait
 from ilps.parsers.protocol import Parser
 from ilps.parsers.reparse import Opinion
-from ilps.parsers.words import Batch, Floats
+from ilps.parsers.words import Batch
 
 
 class Pool:
@@ -35,13 +37,13 @@ class Panel:
         self,
         batch: Batch,
         pool: Pool,
-        statistics: Floats,
+        portrait: Portrait,
         own: Mapping[str, Parser] | None = None,
         *,
         shared: bool = False,
     ) -> None:
         self.batch = batch
-        self._pool, self._statistics, self._own, self._shared = pool, statistics, own or {}, shared
+        self._pool, self._portrait, self._own, self._shared = pool, portrait, own or {}, shared
         self._opinions: dict[str, Opinion] = {}
 
     def ask(self, name: str, weights: Floats | None = None) -> Opinion:
@@ -49,9 +51,9 @@ class Panel:
         if name not in self._opinions:
             parser = self._own.get(name) or self._pool[name]
             if self._shared or weights is None or weights.all():
-                whole = parser.score(self.batch, self._statistics)
+                whole = parser.score(self.batch, self._portrait)
                 self._opinions[name] = Opinion(whole, slice(None))
             else:
                 rows = np.flatnonzero(weights)
-                return Opinion(parser.score(self.batch.take(rows), self._statistics), rows)
+                return Opinion(parser.score(self.batch.take(rows), self._portrait), rows)
         return self._opinions[name]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.compiled import Kernel
 from ilps.parsers.spanning_tree import best_trees
-from ilps.parsers.words import Floats, Ints
 
 
 def best_projective_trees(scores: Floats) -> Ints:

@@ -2,7 +2,9 @@
 
 from typing import Protocol
 
-from ilps.parsers.words import Batch, Floats, Ints
+from ilps.parsers.arrays import Floats, Ints
+from ilps.parsers.portrait import Portrait
+from ilps.parsers.words import Batch
 
 
 class Scores(Protocol):
@@ -15,5 +17,5 @@ class Scores(Protocol):
 
 
 class Parser(Protocol):
-    def score(self, batch: Batch, statistics: Floats | None = None) -> Scores:
-        """`statistics` describe the language of the batch, for parsers that use them."""
+    def score(self, batch: Batch, portrait: Portrait | None = None) -> Scores:
+        """`portrait` describes the language of the batch, for parsers that use it."""

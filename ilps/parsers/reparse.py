@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from ilps.cached import cached
 from ilps.corpus.inventory import RELATIONS
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.protocol import Scores
 from ilps.parsers.spanning_tree import best_trees
-from ilps.parsers.words import Floats, Ints
 
 
 def own_trees(scores: Scores) -> Ints:
@@ -24,11 +24,11 @@ class Opinion:
     scores: Scores
     rows: Ints | slice
 
-    @cached_property
+    @cached
     def heads(self) -> Ints:
         return own_trees(self.scores)
 
-    @cached_property
+    @cached
     def labels(self) -> Ints:
         labels: Ints = self.scores.labels(self.heads)[..., 1:].argmax(2) + 1
         return np.where(self.heads == 0, 0, labels)
@@ -69,7 +69,7 @@ class Mixture:
     def __init__(self, opinions: Sequence[Opinion], weights: Floats) -> None:
         self._opinions, self._weights = opinions, weights
 
-    @cached_property
+    @cached
     def arcs(self) -> Floats:
         if len(self._opinions) == 1:
             return self._opinions[0].scores.arcs
@@ -83,7 +83,7 @@ class Mixture:
         return self._opinions[0].scores.labels(heads)
 
 
-def _tally(choices: Ints, weights: np.typing.NDArray[np.floating], size: int) -> Floats:
+def _tally(choices: Ints, weights: Floats, size: int) -> Floats:
     _, count, length = choices.shape
     cells = choices + size * np.arange(count * length).reshape(count, length)
     votes = np.bincount(cells.ravel(), weights.ravel(), count * length * size)

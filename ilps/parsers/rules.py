@@ -7,8 +7,8 @@ label can fit the dependents that it has.
 import numpy as np
 
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, RELATIONS, TAG_INDEX, TAGS
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.compiled import Kernel
-from ilps.parsers.words import Floats, Ints
 
 
 def _mask(relations: str) -> int:
@@ -97,7 +97,8 @@ def _label_batch(
         for word in range(length):
             if label[word] >= 0:
                 below[head[word]] |= 1 << relations[label[word]]
-        for word in order:
+        for step in range(length):
+            word = order[step]
             if label[word] < 0:
                 allowed = _allowed(word, tag, head, below[head[word]])
                 column = shares[:, sentence * length + word]
@@ -118,9 +119,7 @@ def _label_batch(
                 label[word] = _NMOD
 
 
-def _order_words(
-    heads: Ints, certainty: Floats, urgency: np.typing.NDArray[np.float64], order: Ints
-) -> None:
+def _order_words(heads: Ints, certainty: Floats, urgency: Floats, order: Ints) -> None:
     """Deepest first; of sisters, the surest first, since only one can be the subject."""
     for word in range(len(heads)):
         urgency[word] = certainty[word]

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.compiled import Kernel
-from ilps.parsers.words import Floats, Ints
 
 
 def best_trees(scores: Floats) -> Ints:
@@ -89,7 +89,7 @@ def _chu_liu_edmonds(scores: Floats, heads: Ints) -> None:
                 inner = parent[inner]
 
 
-def _best_source(gains: NDArray[np.float64], group: Ints, node: int) -> int:
+def _best_source(gains: Floats, group: Ints, node: int) -> int:
     best = 0
     for head in range(1, len(gains)):
         if group[head] != node and (best == 0 or gains[head] > gains[best]):
@@ -98,7 +98,7 @@ def _best_source(gains: NDArray[np.float64], group: Ints, node: int) -> int:
 
 
 def _absorb(
-    gains: NDArray[np.float64], entries: NDArray[np.int32], cycle: int, member: int, source: int
+    gains: Floats, entries: NDArray[np.int32], cycle: int, member: int, source: int
 ) -> None:
     """Entering a cycle at a member gains the new arc and loses the member's own."""
     lost = gains[member, source]

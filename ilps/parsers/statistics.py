@@ -3,7 +3,7 @@
 import numpy as np
 
 from ilps.corpus.inventory import TAGS
-from ilps.parsers.words import Floats, Ints
+from ilps.parsers.arrays import Floats, Ints
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1

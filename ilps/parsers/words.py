@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ilps.cached import cached
 from ilps.corpus.inventory import TAG_INDEX, TAGS
 from ilps.corpus.sentence import Sentence
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.features import FEATURES, feat_columns, mark_column
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
+from ilps.parsers.usage import spellings
 
 # Memory grows with the square of the length, so a batch is bounded by its arcs too.
 BATCH_WORDS = 2_000
@@ -58,9 +56,13 @@ class Words:
     def __len__(self) -> int:
         return len(self.tags)
 
-    @cached_property
+    @cached
     def starts(self) -> Ints:
         return np.cumsum(self.lengths) - self.lengths
+
+    @cached
+    def spelt(self) -> Ints:
+        return spellings(self.forms)
 
     def retagged(self, tag_shares: Floats) -> Self:
         tags = tag_shares.argmax(1)
@@ -70,7 +72,7 @@ class Words:
         """Where the words of these sentences lie in the flat arrays."""
         lengths = self.lengths[sentences]
         shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
-        return np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        return np.arange(int(lengths.sum())) + np.repeat(shifts, lengths)
 
     def take(self, sentences: Ints) -> Self:
         at = self.positions(sentences)
@@ -89,6 +91,9 @@ class Words:
         total = len(self.lengths)
         count = min(total, -(-total * size // len(self)))
         return np.arange(count) * total // count
+
+    def sample(self, size: int) -> Self:
+        return self.take(self.spread(size)) if len(self) > size else self
 
     def batches(self, among: Ints | None = None, size: int = BATCH_WORDS) -> Iterator["Batch"]:
         """Sentences of equal length need no padding, so no sentence affects another."""
@@ -116,20 +121,20 @@ class Batch:
     def take(self, rows: Ints) -> "Batch":
         return self if len(rows) == len(self) else replace(self, sentences=self.sentences[rows])
 
-    @cached_property
+    @cached
     def positions(self) -> Ints:
         return self.words.starts[self.sentences, None] + np.arange(self.length)
 
-    @cached_property
+    @cached
     def tags(self) -> Ints:
         return self.words.tags[self.positions]
 
-    @cached_property
+    @cached
     def tag_shares(self) -> Floats:
         shares = self.words.tag_shares
         return _ONE_HOT.take(self.tags, 0) if shares is None else shares.take(self.positions, 0)
 
-    @cached_property
+    @cached
     def features(self) -> Floats:
         features = self.words.feat_table.take(self.words.feats[self.positions], 0)
         features[..., : len(TAGS)] = self.tag_shares

@@ -7,13 +7,14 @@ import numpy as np
 from ilps.corpus import ReadOptions, Sentence, read
 from ilps.corpus.inventory import BLANK
 from ilps.models.rankers import Evidence, Models
+from ilps.parsers.arrays import Floats
 from ilps.parsers.decoding import Labels, partial_heads
 from ilps.parsers.lexicon import Lexicon
 from ilps.parsers.neural import NeuralParser
 from ilps.parsers.pool import Pool
 from ilps.parsers.protocol import Parser
 from ilps.parsers.reparse import own_trees
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.words import Words
 from ilps.profiles.profile import Profile
 from ilps.tagging.local import LocalTagger
 

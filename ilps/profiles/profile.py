@@ -67,8 +67,8 @@ class Profile:
                         f'The profile "{name}" has format {version}, and this ilps reads '
                         f"{FORMAT}. Upgrade ilps to use it."
                     )
-                parts = {part: archive.read(file) for part, file in _PARTS.items()}
-            return cls(name=name, **described, **parts)
+                described |= {part: archive.read(file) for part, file in _PARTS.items()}
+            return cls(name=name, **described)
         except (
             zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, RuntimeError,
             TypeError, ValueError,

@@ -23,7 +23,9 @@ def learn_to_tag(
     if tagger is None or not (sentences or forms):
         return b""
     blank = [BLANK]
-    words = Words.encode([*sentences, *(Sentence([form], blank, blank, blank, blank) for form in forms)])
+    words = Words.encode(
+        [*sentences, *(Sentence([form], blank, blank, blank, blank) for form in forms)]
+    )
     targets = np.eye(len(TAGS), len(UPOS), dtype=np.float32)[words.tags]
     for row, form in enumerate(forms, len(words) - len(forms)):
         listed = tag_set(word_list[form])

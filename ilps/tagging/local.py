@@ -10,8 +10,9 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ilps.corpus.inventory import TAG_INDEX, UPOS
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.lexicon import normalize
-from ilps.parsers.words import Floats, Ints, Words
+from ilps.parsers.words import Words
 from ilps.tagging.ngrams import look_up, ngram_hashes, word_types
 
 WordList = Mapping[str, Sequence[str]]
@@ -20,7 +21,18 @@ _TAGS = len(UPOS)
 _EDGE = _TAGS
 # Of each neighbour: the word, its last two letters and its shape.
 _NEIGHBOUR_SLOTS = [0, 2, -1]
-H = dict(guess=0.4, rate=0.15, dense=0.05, epochs=12, hide=0.9, chain=0.7, off=0.02, l2=0.0, prior=1.0, temp=1.0)
+H = dict(
+    guess=0.4,
+    rate=0.15,
+    dense=0.05,
+    epochs=12,
+    hide=0.9,
+    chain=0.7,
+    off=0.02,
+    l2=0.0,
+    prior=1.0,
+    temp=1.0,
+)
 
 
 class LocalTagger:
@@ -35,7 +47,9 @@ class LocalTagger:
         shares = _softmax(logits * H["temp"])
         forms, types = word_types(words.forms)
         allowed = np.array([self._listed.get(normalize(form), _ANY) for form in forms])
-        shares = (shares + 0.02 * (allowed < 1).any(1)[types, None] * allowed[types]) * np.where(allowed > 0, 1, H["off"] ** 2)[types]
+        shares = (shares + 0.02 * (allowed < 1).any(1)[types, None] * allowed[types]) * np.where(
+            allowed > 0, 1, H["off"] ** 2
+        )[types]
         given = words.tags < _TAGS
         shares[given] = np.eye(_TAGS)[words.tags[given]]
         for batch in words.batches():
@@ -73,7 +87,10 @@ def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -
             counts = np.zeros((len(touched), len(at)), np.float32)
             counts[inverse.reshape(seen.shape), np.arange(len(at))[:, None]] = 1
             counts[touched == 0] = 0
-            updates = (("sparse", touched, counts, H["rate"]), ("dense", ..., dense[at].T, H["dense"]))
+            updates = (
+                ("sparse", touched, counts, H["rate"]),
+                ("dense", ..., dense[at].T, H["dense"]),
+            )
             for name, where, inputs, rate in updates:  # Adagrad
                 gradient = inputs @ errors
                 squares[name][where] += gradient**2
@@ -109,7 +126,9 @@ def _chain(words: Words, running: int) -> Floats:
     pairs = np.zeros((_TAGS + 1, _TAGS + 1))
     np.add.at(pairs, (tags[:-1][known], tags[1:][known]), 1)
     expected = np.outer(pairs.sum(1), pairs.sum(0)) / max(1, pairs.sum())
-    chain: Floats = (((pairs + H["prior"]) / (expected + H["prior"])) ** H["chain"]).astype(np.float32)
+    chain: Floats = (((pairs + H["prior"]) / (expected + H["prior"])) ** H["chain"]).astype(
+        np.float32
+    )
     return chain
 
 
@@ -125,7 +144,9 @@ def _keys(words: Words) -> NDArray[np.uint32]:
     own = ngram_hashes(forms)[types]
     before, after = (np.roll(own[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
     before[words.starts] = after[words.starts + words.lengths - 1] = 0
-    return np.hstack([own, before * np.uint32(31) + np.uint32(1), after * np.uint32(37) + np.uint32(2)])
+    return np.hstack(
+        [own, before * np.uint32(31) + np.uint32(1), after * np.uint32(37) + np.uint32(2)]
+    )
 
 
 def _dense(guesses: Floats) -> Floats:

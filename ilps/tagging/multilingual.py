@@ -6,8 +6,9 @@ import numpy as np
 import safetensors.numpy
 
 from ilps.corpus.inventory import UPOS
+from ilps.parsers.arrays import Floats
 from ilps.parsers.network import Network
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.words import Words
 from ilps.tagging.ngrams import look_up, ngram_hashes, word_types
 
 

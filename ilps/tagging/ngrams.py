@@ -6,8 +6,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from ilps.parsers.arrays import Ints
 from ilps.parsers.lexicon import normalize
-from ilps.parsers.words import Ints
 
 # Slots: the word, five suffixes, four prefixes, two inner pairs and the shape.
 SLOT_GROUPS = (1, 5, 4, 3)

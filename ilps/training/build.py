@@ -17,7 +17,7 @@ from ilps.pipeline import Pipeline
 from ilps.training import steps
 from ilps.training.calibration import calibrate
 from ilps.training.card import CARD, model_card
-from ilps.training.recipe import Recipe, Section, Source
+from ilps.training.recipe import Recipe, Section, Shared, Source
 from ilps.training.sources import LoadedSource, load_source
 from ilps.training.treebank import Treebank
 from ilps.training.workshop import Progress, Step, Workshop
@@ -80,7 +80,7 @@ def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSourc
         return workshop.start(name, inputs, function, [s.treebank for s in chosen], *settings)
 
     # The longest steps start first, so that the short ones fill the other cores.
-    slow = {
+    slow: dict[str, tuple[Callable[..., steps.Files], Shared | None]] = {
         "generalist": (steps.train_generalist, recipe.generalist),
         "tagger": (steps.train_tagger, recipe.tagger),
         "fast": (steps.train_generalist, recipe.fast),

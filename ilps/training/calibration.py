@@ -1,7 +1,6 @@
 """Fitting each method's confidence on languages that no network has seen."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,10 @@ from ilps.corpus import Notes
 from ilps.errors import OptionError
 from ilps.methods import NAMED, Method, Options
 from ilps.models.rankers import Evidence
+from ilps.parsers.arrays import Floats
 from ilps.parsers.confidence import ARC_CUES, word_cues
 from ilps.parsers.pool import Panel
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.words import Words
 from ilps.pipeline import Pipeline
 from ilps.plan import Plan
 from ilps.training.sources import LoadedSource
@@ -39,12 +39,10 @@ def calibrate(pipeline: Pipeline, sources: Sequence[LoadedSource]) -> dict[str, 
             for name, (heads, cues) in outcomes.items():
                 example = word_cues(treebank.words, cues), heads == treebank.heads
                 seen.setdefault(name, []).append(example)
-    weights = {
-        name: logistic_regression(*map(np.concatenate, zip(*examples, strict=True)))
-        .round(4)
-        .tolist()
-        for name, examples in seen.items()
-    }
+    weights = {}
+    for name, examples in seen.items():
+        cues, right = map(np.concatenate, zip(*examples, strict=True))
+        weights[name] = logistic_regression(cues, right).round(4).tolist()
     return weights | {NAMED.name: weights["ens-kl"]}
 
 
@@ -54,7 +52,7 @@ def _parse(
     plans = {}
     for method in methods:
         try:
-            plan = Plan(method, replace(Options(), lang=lang), pipeline.pool.ids, evidence, Notes())
+            plan = Plan(method, Options(lang=lang), pipeline.pool.ids, evidence, Notes())
         except OptionError:  # URIEL lacks the language
             continue
         plans[method.name] = plan, plan.weights(words)
@@ -63,7 +61,7 @@ def _parse(
         for name in plans
     }
     for batch in words.batches():
-        panel = Panel(batch, pipeline.pool, evidence.statistics, shared=True)
+        panel = Panel(batch, pipeline.pool, evidence.portrait, shared=True)
         for name, (plan, weights) in plans.items():
             decoded, (heads, cues) = plan.parse(panel, weights), outcomes[name]
             heads[batch.positions], cues[batch.positions] = decoded.heads, decoded.cues

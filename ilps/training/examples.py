@@ -7,15 +7,18 @@ import numpy as np
 from numpy.random import Generator
 
 from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.parsers.arrays import Floats
 from ilps.parsers.features import FEATS, FIRST_FEAT
 from ilps.parsers.statistics import language_statistics
-from ilps.parsers.words import Batch, Floats, Words
+from ilps.parsers.usage import Usage
+from ilps.parsers.words import Batch, Words
 from ilps.training.loop import Example
 from ilps.training.recipe import GeneralistSettings, ParserSettings
 from ilps.training.synthetic import learn_habits, synthesize
 from ilps.training.treebank import Treebank
 
 _ROUND_WORDS = 300_000
+_LANGUAGE_WORDS = 800
 _FEAT_NAMES = np.unique([feat.partition("=")[0] for feat in FEATS], return_inverse=True)[1]
 
 
@@ -54,39 +57,49 @@ class MixedLanguages:
         self.shares = sizes / sizes.sum()
 
     def round(self, random: Generator) -> list[Example]:
-        parts, statistics = [], []
-        for _ in range(min(_ROUND_WORDS, self.settings.words) // 800 + 1):
-            language, described = self._language(random)
-            parts.append(language)
-            statistics += described
-        data = Treebank.join(parts)
+        count = min(_ROUND_WORDS, self.settings.words) // _LANGUAGE_WORDS + 1
+        languages = [self._language(random) for _ in range(count)]
+        data = Treebank.join(treebank for treebank, _, _ in languages)
+        portraits = [portrait for _, portraits, _ in languages for portrait in portraits]
+        usage = np.concatenate([usage for _, _, usage in languages])
         words = _mask_tags(data.words, self.settings.masked_tags, random)
         return [
             (
-                batch.features,
-                np.stack([statistics[sentence] for sentence in batch.sentences]),
+                np.concatenate([batch.features, usage[batch.positions]], 2),
+                np.stack([portraits[sentence] for sentence in batch.sentences]),
                 data.heads[batch.positions],
                 data.labels[batch.positions],
             )
             for batch in shuffled_batches(words, self.settings.batch_words, random)
         ]
 
-    def _language(self, random: Generator) -> tuple[Treebank, list[Floats]]:
-        """About 800 words of one language, and statistics for each of their sentences."""
+    def _language(self, random: Generator) -> tuple[Treebank, list[Floats], Floats]:
+        """Some sentences of one language, each one's statistics, and each word's usage."""
         source = self.treebanks[random.choice(len(self.treebanks), p=self.shares)]
-        language = source.sample(random.choice([800, 800, 2000, 4000]), random)
+        # Users send anything from one sentence to a whole corpus, with or without forms.
+        group = random.choice([1, 3, 10, 10**6], p=[0.12, 0.04, 0.09, 0.75])
+        size = random.choice([800, 2000, 5000, 10_000]) if group > 10 else _LANGUAGE_WORDS
+        language = source.sample(size, random)
         if random.random() < self.settings.synthetic:
             language = synthesize(language, self.habits, random)
-        words = language.words
-        count = min(len(words.lengths), int(np.searchsorted(words.starts, 800)))
-        group = random.choice([1, 3, 10, len(words.lengths)], p=[0.12, 0.05, 0.1, 0.73])
-        statistics = []
+        words, spelt = language.words, language.spelt * (random.random() < 0.9)
+        count = int(np.searchsorted(words.starts, _LANGUAGE_WORDS))
+        statistics, usage = [], []
         for start in range(0, count, group):
             lengths = words.lengths[start : start + group]
-            tags = words.tags[words.starts[start] :][: lengths.sum()]
+            span = slice(words.starts[start], words.starts[start] + lengths.sum())
+            tags = words.tags[span]
             statistics += [language_statistics(tags, lengths)] * min(group, count - start)
+            if self.settings.usage:
+                used = slice(lengths[: count - start].sum())
+                starts = words.starts[start:count][:group] - words.starts[start]
+                usage.append(
+                    Usage(spelt[span], tags, lengths)(spelt[span][used], tags[used], starts)
+                )
         language = language.take(np.arange(count))
-        return replace(language, words=_hide_options(language.words, random)), statistics
+        language = replace(language, words=_hide_options(language.words, random))
+        unused = np.zeros((len(language.heads), 0), np.float32)
+        return language, statistics, np.concatenate(usage) if usage else unused
 
 
 def _mask_tags(words: Words, rate: float, random: Generator) -> Words:

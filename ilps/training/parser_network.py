@@ -7,7 +7,8 @@ from torch.nn import functional
 from ilps.corpus.inventory import RELATIONS, TAGS
 from ilps.parsers.features import FEATURES
 from ilps.parsers.statistics import STATISTICS_WIDTH
-from ilps.training.recipe import ParserSettings
+from ilps.parsers.usage import USAGE_WIDTH
+from ilps.training.recipe import GeneralistSettings, ParserSettings
 
 _BUCKET_ENDS = (0, 1, 2, 3, 4, 5, 6, 8, 12, 20, 21)
 _FAR = _BUCKET_ENDS[-1]
@@ -26,8 +27,8 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         update = self.project(self.lstm(states)[0])
-        states = self.norm(states + functional.dropout(update, self.dropout, self.training))
-        return states
+        output: Tensor = self.norm(states + functional.dropout(update, self.dropout, self.training))
+        return output
 
 
 class Scorer(nn.Module):
@@ -79,19 +80,21 @@ class Scorer(nn.Module):
 
 
 class ParserNetwork(nn.Module):
-    """A `conditioned` parser also reads FEATS, marks and the statistics of the language."""
+    """A generalist also reads FEATS, marks, word usage and the statistics of the language."""
 
-    def __init__(self, settings: ParserSettings, *, conditioned: bool) -> None:
+    def __init__(self, settings: ParserSettings) -> None:
         super().__init__()
-        width = settings.width
-        self.embed = nn.Linear(len(FEATURES if conditioned else TAGS), width, bias=False)
+        width, inputs = settings.width, len(TAGS)
+        if isinstance(settings, GeneralistSettings):
+            inputs = len(FEATURES) + settings.usage * USAGE_WIDTH
+        self.embed = nn.Linear(inputs, width, bias=False)
         nn.init.normal_(self.embed.weight[:, : len(TAGS)])
         self.layers = nn.ModuleList(
             Layer(width, settings.hidden_width, settings.dropout) for _ in range(settings.layers)
         )
         self.scorer = Scorer(width, settings.arc_width, settings.label_width)
         self.language: nn.Module | None = None
-        if conditioned:
+        if isinstance(settings, GeneralistSettings):
             modulate = nn.Linear(_LANGUAGE_WIDTH, 2 * width * (settings.layers + 1))
             nn.init.zeros_(modulate.weight)
             self.language = nn.Sequential(

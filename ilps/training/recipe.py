@@ -32,7 +32,7 @@ class Schedule(Section):
     words: PositiveInt
     batch_words: PositiveInt
     learning_rate: PositiveFloat
-    weight_decay: float = Field(0.01, ge=0)
+    weight_decay: float = Field(default=0.01, ge=0)
     dropout: Share = 0.1
 
 
@@ -47,7 +47,7 @@ class ParserSettings(Schedule):
     label_width: PositiveInt = 32
     masked_tags: Share = 0.12
     dropout: Share = 0.2
-    weight_decay: float = Field(0.2, ge=0)
+    weight_decay: float = Field(default=0.2, ge=0)
 
 
 class MultiSourceSettings(ParserSettings):
@@ -58,7 +58,7 @@ class MultiSourceSettings(ParserSettings):
     arc_width: PositiveInt = 64
     masked_tags: Share = 0.02
     dropout: Share = 0.0
-    weight_decay: float = Field(0.1, ge=0)
+    weight_decay: float = Field(default=0.1, ge=0)
 
 
 class Shared(Section):
@@ -68,14 +68,15 @@ class Shared(Section):
 
 
 class GeneralistSettings(MultiSourceSettings, Shared):
-    synthetic: Share = 0.6
+    synthetic: Share = 0.5
+    usage: bool = True
 
 
 class RegressorSettings(Schedule):
     words: PositiveInt = 2_500_000
     batch_words: PositiveInt = 1_000
     learning_rate: PositiveFloat = 4e-3
-    width: int = Field(64, gt=0, multiple_of=4)
+    width: int = Field(default=64, gt=0, multiple_of=4)
     layers: PositiveInt = 2
     probe_words: PositiveInt = 6_000
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
@@ -35,8 +34,8 @@ class EncoderLayer(nn.Module):
         queries, keys, values = parts.split(self.heads, 1)
         weights = (queries @ keys.transpose(2, 3) * self.scale).softmax(3)
         states = states + self.project((weights @ values).transpose(1, 2).flatten(2))
-        states = states + self.feed_forward(states)
-        return states
+        output: Tensor = states + self.feed_forward(states)
+        return output
 
     @property
     def scale(self) -> float:

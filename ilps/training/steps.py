@@ -59,7 +59,7 @@ class Run:
 
 
 def train_parser(run: Run, treebanks: Sequence[Treebank], settings: ParserSettings) -> Files:
-    network = ParserNetwork(settings, conditioned=False)
+    network = ParserNetwork(settings)
     run.fit(network, network.loss, partial(plain_round, treebanks, settings), settings)
     return {f"{run.name}.onnx": export_parser(network)}
 
@@ -67,7 +67,7 @@ def train_parser(run: Run, treebanks: Sequence[Treebank], settings: ParserSettin
 def train_generalist(
     run: Run, treebanks: Sequence[Treebank], settings: GeneralistSettings
 ) -> Files:
-    network = ParserNetwork(settings, conditioned=True)
+    network = ParserNetwork(settings)
     run.fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings)
     files = {f"{run.name}.onnx": export_parser(network)}
     if run.name == "generalist":  # profiles are tuned from these weights
@@ -95,7 +95,7 @@ def train_tagger(run: Run, treebanks: Sequence[Treebank], settings: TaggerSettin
 
 
 def held_back(sentences: int) -> np.typing.NDArray[np.bool_]:
-    return np.arange(sentences) % 20 == 19
+    return np.isin(np.arange(sentences) % 20, [19])
 
 
 def count_trigrams(run: Run, treebanks: Sequence[Treebank]) -> Files:

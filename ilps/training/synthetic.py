@@ -11,10 +11,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ilps.corpus.inventory import RELATION_INDEX, RELATIONS, TAG_INDEX, TAGS
-from ilps.parsers.words import Ints
+from ilps.parsers.arrays import Floats, Ints
 from ilps.training.treebank import Treebank
-
-Reals = NDArray[np.float64]
 
 
 def _relations(names: str) -> list[int]:
@@ -47,8 +45,8 @@ _SLOTS = (2, len(RELATIONS), 2)
 class Habits:
     """How often a dependent precedes its head, and how far out it stands among its sisters."""
 
-    leftward: Reals  # [*slot]
-    outward: Reals  # [*slot, side], from 0 (next to the head) to 1
+    leftward: Floats  # [*slot]
+    outward: Floats  # [*slot, side], from 0 (next to the head) to 1
 
 
 def learn_habits(treebank: Treebank, prior: Habits | None = None) -> Habits:
@@ -116,7 +114,7 @@ def _reorder(treebank: Treebank, donors: Sequence[Habits], random: Generator) ->
     return _select(treebank, _linearize(parents, np.where(left, -keys, keys)))
 
 
-def _linearize(parents: Ints, keys: Reals) -> Ints:
+def _linearize(parents: Ints, keys: Floats) -> Ints:
     """The projective order in which sisters are sorted by key, around their head at 0."""
     count = len(parents)
     dependents = np.flatnonzero(parents >= 0)
@@ -161,7 +159,8 @@ def _select(treebank: Treebank, order: Ints) -> Treebank:
     )
     number = np.zeros(len(words) + 1, np.int64)  # the spare last entry is the root's
     number[order] = np.arange(len(order)) - chosen.starts[sentence] + 1
-    return Treebank(chosen, number[_parents(treebank)[order]], treebank.labels[order])
+    heads = number[_parents(treebank)[order]]
+    return Treebank(chosen, heads, treebank.labels[order], treebank.spelt[order])
 
 
 def _parents(treebank: Treebank) -> Ints:
@@ -178,6 +177,6 @@ def _slots(treebank: Treebank, parents: Ints) -> Ints:
     return slots
 
 
-def _smoothed(slots: Ints, values: NDArray[np.generic], prior: Reals) -> Reals:
+def _smoothed(slots: Ints, values: NDArray[np.generic], prior: Floats) -> Floats:
     totals = np.bincount(slots, values.astype(float), len(prior))
     return (totals + 2 * prior) / (np.bincount(slots, minlength=len(prior)) + 2)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ilps.corpus import Sentence, gold_heads
 from ilps.corpus.inventory import RELATION_INDEX, universal
-from ilps.parsers.words import Ints, Words, concatenate
+from ilps.parsers.arrays import Ints
+from ilps.parsers.words import Words, concatenate
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,16 @@ class Treebank:
     words: Words
     heads: Ints
     labels: Ints
+    spelt: Ints  # see `spellings`
 
     @classmethod
     def encode(cls, sentences: Sequence[Sentence]) -> Self:
         deprels = [universal(deprel) for sentence in sentences for deprel in sentence.deprels]
         return cls(
-            Words.encode(sentences),
+            words := Words.encode(sentences),
             np.array([head for sentence in sentences for head in gold_heads(sentence)]),
             np.array([RELATION_INDEX.get(deprel, -1) for deprel in deprels]),
+            words.spelt,
         )
 
     @classmethod
@@ -35,11 +38,12 @@ class Treebank:
             concatenate(part.words for part in parts),
             np.concatenate([part.heads for part in parts]),
             np.concatenate([part.labels for part in parts]),
+            np.concatenate([part.spelt for part in parts]),
         )
 
     def take(self, sentences: Ints) -> "Treebank":
         at = self.words.positions(sentences)
-        return Treebank(self.words.take(sentences), self.heads[at], self.labels[at])
+        return Treebank(self.words.take(sentences), self.heads[at], self.labels[at], self.spelt[at])
 
     def sample(self, size: int, random: np.random.Generator) -> "Treebank":
         return self.take(sample_sentences(self.words, size, random))

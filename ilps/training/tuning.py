@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import safetensors.torch
 import torch
-from torch import Tensor, nn
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.parsers.decoding import Annotation, Labels
 from ilps.parsers.lexicon import Lexicon, word_keys
-from ilps.parsers.words import Floats, Words
+from ilps.parsers.portrait import Portrait
+from ilps.parsers.words import Words
 from ilps.training.examples import shuffled_batches
 from ilps.training.export import export_parser
 from ilps.training.loop import Example, fit
@@ -35,7 +35,7 @@ def tune_generalist(
     weights: bytes,
     sentences: Sequence[Sentence],
     words: Words,
-    statistics: Floats,
+    portrait: Portrait,
     report: Callable[[float], None],
 ) -> Tuned:
     """`words` are the sentences', with tags. Blank heads and labels teach nothing."""
@@ -56,7 +56,13 @@ def tune_generalist(
             keys, at = lexicon.encode(batch), batch.positions
             keys[random.random((*at.shape, 1)) < hidden[keys]] = 0
             examples.append(
-                (batch.features, statistics[None], keys, gold.heads[at], gold.labels[at])
+                (
+                    portrait.features(batch),
+                    portrait.statistics[None],
+                    keys,
+                    gold.heads[at],
+                    gold.labels[at],
+                )
             )
         return examples
 
@@ -73,6 +79,6 @@ def tune_generalist(
 def load_generalist(weights: bytes) -> ParserNetwork:
     header = json.loads(weights[8 : 8 + int.from_bytes(weights[:8], "little")])
     settings = json.loads(header["__metadata__"]["settings"]) | {"dropout": H["dropout"]}
-    network = ParserNetwork(GeneralistSettings(**settings), conditioned=True)
+    network = ParserNetwork(GeneralistSettings(**settings))
     network.load_state_dict(safetensors.torch.load(weights))
     return network
