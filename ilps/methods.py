@@ -51,7 +51,7 @@ _METHODS = (
         selection=Selection(top_k=2),
         adjustable=True,
         network="generalist",
-        network_weight=0.6,
+        network_weight=0.7,
         merge="probabilities",
         rules=True,
     ),

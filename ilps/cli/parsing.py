@@ -1,5 +1,6 @@
 """`parse`, `rank` and `parsers`."""
 
+import atexit
 import gc
 import sys
 from dataclasses import asdict
@@ -40,10 +41,7 @@ def parse(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Give sentences their trees, as CoNLL-U."""
-    # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
-    gc.disable()
-    # A thread that comes back from a network should not wait long for the one that reads.
-    sys.setswitchinterval(0.0002)
+    _tune_interpreter()
     from ilps.methods import Options
 
     names = None if parsers is None else parsers.replace(",", " ").split()
@@ -63,6 +61,16 @@ def parse(
     common.warn(notes.messages())
     if words:
         print(f"predicted UAS: {100 * expected / words:.1f}", file=sys.stderr)
+
+
+def _tune_interpreter() -> None:
+    # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
+    gc.disable()
+    atexit.register(gc.freeze)
+    # A thread that comes back from a network should not wait long for the one that reads.
+    sys.setswitchinterval(0.0002)
+    # numba would import scipy, where there is one, for linear algebra that no decoder uses.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
 
 
 def rank(

@@ -78,7 +78,7 @@ def _combined(evidence: Evidence, lang: str | None, notes: Notes) -> Floats:
     return guessed if evidence.measured is None else (guessed + 2 * evidence.measured) / 3
 
 
-_KL_DISCOUNT = np.float32(0.1)
+_KL_DISCOUNT = np.float32(0.2)
 
 RANKERS = {
     "ilps": Ranker(lambda evidence, lang, notes: evidence.accuracy),

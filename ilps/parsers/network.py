@@ -16,7 +16,10 @@ class Network:
         options.enable_cpu_mem_arena = False
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        # On a processor, that fused kernel is several times slower than its two parts.
+        self._session = onnxruntime.InferenceSession(
+            model, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self.inputs = {node.name: node.shape[-1] for node in self._session.get_inputs()}  # widths
         self._outputs = [node.name for node in self._session.get_outputs()]
 

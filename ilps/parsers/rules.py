@@ -63,7 +63,7 @@ _PROPN = TAG_INDEX["PROPN"]
 _OBL, _NMOD, _DEP = (RELATION_INDEX[relation] for relation in ("obl", "nmod", "dep"))
 
 # What an arc's probability loses when its head is a function word. Punctuation is never a head.
-_HEAD_COSTS = {"PUNCT": 100, "ADP": 0.2, "CCONJ": 0.2, "SCONJ": 0.2, "AUX": 0.1, "DET": 0.1}
+_HEAD_COSTS = {"PUNCT": 100, "ADP": 0.5, "CCONJ": 0.5, "SCONJ": 0.5, "AUX": 0.3, "DET": 0.3}
 _HEAD_COST = np.array([_HEAD_COSTS.get(tag, 0) for tag in TAGS], np.float32)
 
 

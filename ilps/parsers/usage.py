@@ -4,7 +4,9 @@ A particle that always follows a verb belongs to that verb; an ending that is mo
 a noun marks a modifier. No spelling reaches the network, so it stays free of any one language.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
 from zlib import crc32
 
 import numpy as np
@@ -20,14 +22,18 @@ USAGE_WIDTH = 2 * _WIDTH + 2
 
 def spellings(forms: Sequence[str]) -> Ints:
     """`[word, 2]`: hashes of the word and of its last two letters, or 0 for a blank form."""
-    numbers = dict.fromkeys(forms, 0)
-    hashes = []
-    for number, form in enumerate(numbers):
-        numbers[form] = number
-        word = "" if form == BLANK else form.lower()
-        hashes += (crc32(word.encode()), crc32(word[-2:].encode()))
+    distinct, types = word_types(forms)
+    words = ["" if form == BLANK else form.lower() for form in distinct]
+    columns = (words, [word[-2:] for word in words])
+    hashes = [np.fromiter(map(crc32, map(str.encode, column)), np.int64) for column in columns]
+    return np.stack(hashes, 1)[types]
+
+
+def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct forms, and which of them each word is."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
     types = np.fromiter(map(numbers.__getitem__, forms), np.int64, len(forms))
-    return np.array(hashes, np.int64).reshape(-1, 2)[types]
+    return list(numbers), types
 
 
 class Usage:

@@ -12,10 +12,10 @@ from ilps.corpus.inventory import TAG_INDEX, TAGS
 from ilps.corpus.sentence import Sentence
 from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.features import FEATURES, feat_columns, mark_column
-from ilps.parsers.usage import spellings
+from ilps.parsers.usage import spellings, word_types
 
 # Memory grows with the square of the length, so a batch is bounded by its arcs too.
-BATCH_WORDS = 2_000
+BATCH_WORDS = 1_400
 BATCH_ARCS = 200_000
 
 _ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
@@ -36,19 +36,18 @@ class Words:
     @classmethod
     def encode(cls, sentences: Sequence[Sentence]) -> Self:
         forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
-        cells = list(chain.from_iterable(sentence.feats for sentence in sentences))
+        cells, feats = word_types(list(chain.from_iterable(s.feats for s in sentences)))
         names = chain.from_iterable(sentence.tags for sentence in sentences)
         tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(forms))
-        rows = {cell: row for row, cell in enumerate(dict.fromkeys(cells))}
-        table = np.zeros((len(rows), len(FEATURES)), np.float32)
-        for cell, row in rows.items():
+        table = np.zeros((len(cells), len(FEATURES)), np.float32)
+        for row, cell in enumerate(cells):
             for column in feat_columns(cell):
                 table[row, column] = 1
         return cls(
             lengths=np.fromiter(map(len, sentences), np.int64, len(sentences)),
             tags=tags,
             marks=_marks(forms, tags),
-            feats=np.fromiter(map(rows.__getitem__, cells), np.int64, len(cells)),
+            feats=feats,
             feat_table=table,
             forms=forms,
         )
@@ -64,8 +63,7 @@ class Words:
     def spelt(self) -> Ints:
         return spellings(self.forms)
 
-    def retagged(self, tag_shares: Floats) -> Self:
-        tags = tag_shares.argmax(1)
+    def retagged(self, tags: Ints, tag_shares: Floats) -> Self:
         return replace(self, tags=tags, marks=_marks(self.forms, tags), tag_shares=tag_shares)
 
     def positions(self, sentences: Ints) -> Ints:

@@ -6,9 +6,20 @@ import numpy as np
 
 from ilps.corpus import Notes
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
+from ilps.parsers.arrays import Floats
+from ilps.parsers.usage import word_types
 from ilps.parsers.words import Words
+from ilps.tagging.learning import learn_from_input
 from ilps.tagging.local import LocalTagger
 from ilps.tagging.multilingual import MultilingualTagger
+
+# Every source language is more familiar than this, and 19 of 20 unseen ones are less.
+_UNFAMILIAR = 0.45
+_POOR_TAGS = (
+    "This language looks unlike any that the tagger knows, so expect about half of the guessed "
+    "tags, and most arcs, to be wrong. Supply UPOS tags, or make a profile from a word list or "
+    "some tagged sentences with `ilps adapt`."
+)
 
 
 def fill_tags(
@@ -18,18 +29,37 @@ def fill_tags(
     notes: Notes,
     check: Callable[[], None],
 ) -> Words:
-    """Tags that the input has are kept."""
+    """Tags that the input has are kept. A word with neither tag nor form stays untagged."""
     blank = words.tags == TAG_INDEX[BLANK]
-    if tagger is None:
+    guessable = blank & np.array([tagger is not None and form != BLANK for form in words.forms])
+    if left := int((blank & ~guessable).sum()):
         notes.count(
-            "Parsed words that have no tag: this bundle has no tagger", "word", None, blank.sum()
+            "Parsed untagged words without a tag, for lack of one to guess", "word", None, left
         )
+    if tagger is None or not guessable.any():
         return words
-    guessed, _ = tagger(words, check)
-    if local:
-        guessed = local(words, guessed)
+    notes.count("Guessed the tags of untagged words", "word", None, int(guessable.sum()))
+
+    guesses, familiarity = tagger(words, check)
+    if local := local or learn_from_input(words, guesses):
+        guesses, trust = local(words, guesses), 0.95
+    else:
+        trust = float(np.interp(familiarity, [0.3, 0.6], [0.6, 1]))
+        if familiarity < _UNFAMILIAR:
+            notes.add(_POOR_TAGS)
+    guesses = _agree_across_uses(guesses, words)
     shares = np.eye(len(TAGS), dtype=np.float32)[words.tags]
-    shares[blank] = 0
-    shares[blank, : len(UPOS)] = guessed[blank]
-    notes.count("Guessed the tags of untagged words", "word", None, int(blank.sum()))
-    return words.retagged(shares)
+    # The parsers have learnt to read the blank tag as "unknown", so distrust goes there.
+    shares[guessable, : len(UPOS)] = trust * guesses[guessable]
+    shares[guessable, TAG_INDEX[BLANK]] = 1 - trust
+    return words.retagged(np.where(guessable, guesses.argmax(1), words.tags), shares)
+
+
+def _agree_across_uses(guesses: Floats, words: Words) -> Floats:
+    """A word's other occurrences are evidence for its tag."""
+    forms, types = word_types(words.forms)
+    totals = np.zeros((len(forms), len(UPOS)), np.float32)
+    np.add.at(totals, types, guesses)
+    agreed: Floats = guesses * (totals[types] - guesses + 0.5)
+    agreed /= agreed.sum(1, keepdims=True)
+    return agreed

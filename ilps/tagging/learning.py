@@ -6,11 +6,13 @@ import numpy as np
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.parsers.arrays import Floats
 from ilps.parsers.words import Words
-from ilps.tagging.local import WordList, learn_tagger, tag_set
+from ilps.tagging.local import LocalTagger, WordList, learn_tagger, tag_set
 from ilps.tagging.multilingual import MultilingualTagger
 
 _MOST_WORDS = 60_000
+_TARGETS = np.eye(len(TAGS), len(UPOS), dtype=np.float32)
 
 
 def learn_to_tag(
@@ -26,9 +28,22 @@ def learn_to_tag(
     words = Words.encode(
         [*sentences, *(Sentence([form], blank, blank, blank, blank) for form in forms)]
     )
-    targets = np.eye(len(TAGS), len(UPOS), dtype=np.float32)[words.tags]
+    targets = _TARGETS[words.tags]
     for row, form in enumerate(forms, len(words) - len(forms)):
         listed = tag_set(word_list[form])
         targets[row] = listed / max(1, listed.sum())
     guesses, _ = tagger(words, lambda: None)
     return learn_tagger(words, guesses, targets, len(sentences))
+
+
+def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:
+    """An input that is partly tagged teaches the tags of its other words, if it shows enough."""
+    tagged = np.add.reduceat(words.tags < len(UPOS), words.starts, dtype=np.int64)
+    if tagged.sum() < 100:
+        return None
+    chosen = np.flatnonzero(tagged)[:: 1 + tagged.sum() // 4_000]
+    sample = words.take(chosen)
+    weights = learn_tagger(
+        sample, guesses[words.positions(chosen)], _TARGETS[sample.tags], len(chosen)
+    )
+    return LocalTagger(weights, {})

@@ -4,6 +4,7 @@ It builds on the multilingual tagger's guesses, and learns in numpy alone.
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -12,27 +13,19 @@ from numpy.typing import NDArray
 from ilps.corpus.inventory import TAG_INDEX, UPOS
 from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.lexicon import normalize
+from ilps.parsers.usage import word_types
 from ilps.parsers.words import Words
-from ilps.tagging.ngrams import look_up, ngram_hashes, word_types
+from ilps.tagging.ngrams import look_up, ngram_hashes
 
 WordList = Mapping[str, Sequence[str]]
 
 _TAGS = len(UPOS)
 _EDGE = _TAGS
+_NONE = np.zeros(_TAGS, np.float32)
 # Of each neighbour: the word, its last two letters and its shape.
 _NEIGHBOUR_SLOTS = [0, 2, -1]
-H = dict(
-    guess=0.4,
-    rate=0.15,
-    dense=0.05,
-    epochs=12,
-    hide=0.9,
-    chain=0.7,
-    off=0.02,
-    l2=0.0,
-    prior=1.0,
-    temp=1.0,
-)
+_EPOCHS = 12
+_RATES = {"sparse": 0.15, "dense": 0.08}
 
 
 class LocalTagger:
@@ -43,21 +36,18 @@ class LocalTagger:
     def __call__(self, words: Words, guesses: Floats) -> Floats:
         """Probabilities `[word, UPOS]`. Tags that `words` has inform their neighbours."""
         weights = self._weights
-        logits = _logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses))
-        shares = _softmax(logits * H["temp"])
+        shares = _softmax(_logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses)))
         forms, types = word_types(words.forms)
-        allowed = np.array([self._listed.get(normalize(form), _ANY) for form in forms])
-        shares = (shares + 0.02 * (allowed < 1).any(1)[types, None] * allowed[types]) * np.where(
-            allowed > 0, 1, H["off"] ** 2
-        )[types]
+        listed = np.array([self._listed.get(normalize(form), _NONE) for form in forms])[types]
+        # A listed word has one of its listed tags, barring strong evidence that the list is short.
+        shares = np.where(
+            listed.any(1, keepdims=True), listed * (shares + 0.02) + shares / 2500, shares
+        )
         given = words.tags < _TAGS
         shares[given] = np.eye(_TAGS)[words.tags[given]]
         for batch in words.batches():
             shares[batch.positions] = forward_backward(shares[batch.positions], weights["chain"])
         return shares.astype(np.float32)
-
-
-_ANY = np.ones(_TAGS, np.float32)
 
 
 def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -> bytes:
@@ -68,18 +58,19 @@ def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -
     hashes[entries, 0] = 0  # entries teach what unknown words look like
     keys, uses = np.unique(np.append(hashes, np.uint32(0)), return_counts=True)
     rows = look_up(keys, hashes)
-    weights = {
+    weights: dict[str, Any] = {
         "keys": keys,
         "sparse": np.zeros((len(keys), _TAGS), np.float32),
         "dense": np.zeros((dense.shape[1], _TAGS), np.float32),
         "chain": _chain(words, running),
     }
-    weights["dense"][:_TAGS] = 4 * H["guess"] * np.eye(_TAGS)
+    weights["dense"][:_TAGS] = 2 * np.eye(_TAGS)  # start from the multilingual guess
     squares = {name: np.full_like(weights[name], 0.1) for name in ("sparse", "dense")}
-    hidden = 0.1 + H["hide"] / (1 + uses[rows])
+    # Rare keys are often hidden, as they will be missing from new text.
+    hidden = 0.1 + 0.9 / (1 + uses[rows])
     random = np.random.default_rng(0)
     known = np.flatnonzero(targets.any(1))
-    for _ in range(H["epochs"]):
+    for _ in range(_EPOCHS):  # of Adagrad
         for at in np.array_split(random.permutation(known), len(known) // 32 + 1):
             seen = np.where(random.random(rows[at].shape) < hidden[at], 0, rows[at])
             errors = _softmax(_logits(weights, seen, dense[at])) - targets[at]
@@ -87,14 +78,10 @@ def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -
             counts = np.zeros((len(touched), len(at)), np.float32)
             counts[inverse.reshape(seen.shape), np.arange(len(at))[:, None]] = 1
             counts[touched == 0] = 0
-            updates = (
-                ("sparse", touched, counts, H["rate"]),
-                ("dense", ..., dense[at].T, H["dense"]),
-            )
-            for name, where, inputs, rate in updates:  # Adagrad
+            for name, where, inputs in (("sparse", touched, counts), ("dense", ..., dense[at].T)):
                 gradient = inputs @ errors
                 squares[name][where] += gradient**2
-                weights[name][where] -= rate * gradient / np.sqrt(squares[name][where])
+                weights[name][where] -= _RATES[name] * gradient / np.sqrt(squares[name][where])
     return safetensors.numpy.save(weights)
 
 
@@ -126,9 +113,7 @@ def _chain(words: Words, running: int) -> Floats:
     pairs = np.zeros((_TAGS + 1, _TAGS + 1))
     np.add.at(pairs, (tags[:-1][known], tags[1:][known]), 1)
     expected = np.outer(pairs.sum(1), pairs.sum(0)) / max(1, pairs.sum())
-    chain: Floats = (((pairs + H["prior"]) / (expected + H["prior"])) ** H["chain"]).astype(
-        np.float32
-    )
+    chain: Floats = (((pairs + 1) / (expected + 1)) ** 0.5).astype(np.float32)
     return chain
 
 

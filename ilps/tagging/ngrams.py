@@ -43,9 +43,3 @@ def look_up(vocabulary: NDArray[np.uint32], hashes: NDArray[np.uint32]) -> Ints:
     """Rows of a sorted vocabulary whose first entry, 0, stands for everything unknown."""
     rows = np.searchsorted(vocabulary, hashes).clip(max=len(vocabulary) - 1)
     return np.where(vocabulary[rows] == hashes, rows, 0)
-
-
-def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
-    """The distinct forms, and which of them each word is."""
-    numbers = {form: number for number, form in enumerate(dict.fromkeys(forms))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, forms), np.int64, len(forms))

@@ -115,7 +115,7 @@ class Recipe(Section):
     ] = {}
 
     def sources_of(self, settings: Shared) -> dict[str, Source]:
-        return read_recipe(settings.pool_of).pool if settings.pool_of else self.pool
+        return (Recipe(**_tables(settings.pool_of)) if settings.pool_of else self).pool
 
     def sources(self) -> dict[str, Source]:
         """Every treebank that some network learns from."""

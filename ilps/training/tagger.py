@@ -8,8 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ilps.corpus.inventory import UPOS
+from ilps.parsers.usage import word_types
 from ilps.parsers.words import Words, concatenate
-from ilps.tagging.ngrams import SLOT_GROUPS, look_up, ngram_hashes, word_types
+from ilps.tagging.ngrams import SLOT_GROUPS, look_up, ngram_hashes
 from ilps.training.examples import shuffled_batches
 from ilps.training.loop import Example
 from ilps.training.parser_network import Layer, summed_loss
