@@ -39,11 +39,13 @@ def adapt(
     format: str | None = None,
     encoding: str | None = None,
     tune: bool = True,
+    estimate: bool = True,
     progress: Progress | None = None,
 ) -> dict[str, Any]:
     """Store a profile in place of any with that name, and give its summary.
 
     With `tune=False`, trees only weigh the source parsers, which needs no torch.
+    `estimate=False` saves the time that measuring the gain takes.
     """
     pipeline, notes = pipeline or ilps.load(), Notes()
     pipeline.profiles.path(name)
@@ -72,7 +74,13 @@ def adapt(
     )
     if trees:
         learner = _Learner(pipeline, profile, tagged, tune)
-        profile = learner.learn_and_estimate(trees, progress or (lambda share: None), notes)
+        progress = progress or (lambda share: None)
+        if estimate and len(trees) >= _FOLDS:
+            profile = learner.learn_and_estimate(trees, progress)
+        else:
+            profile = learner.learn(trees, progress)
+            if estimate:
+                notes.add(f"The gain is not estimated: that takes at least {_FOLDS} trees.")
     profile.report["warnings"] = notes.messages()
     pipeline.profiles.save(profile)
     return profile.summary()
@@ -88,11 +96,11 @@ class _Learner:
         if tune:
             check_can_tune(pipeline)
 
-    def learn_and_estimate(self, trees: list[int], progress: Progress, notes: Notes) -> Profile:
+    def learn_and_estimate(self, trees: list[int], progress: Progress) -> Profile:
         """Cross-validate until enough words are scored, then learn from all the trees."""
         order = np.random.default_rng(0).permutation(trees).tolist()
         folds: list[list[int]] = []
-        for fold in range(_FOLDS if len(trees) >= _FOLDS else 0):
+        for fold in range(_FOLDS):
             if sum(len(self.sentences[i]) for held in folds for i in held) < _HELD_OUT_WORDS:
                 folds.append(order[fold::_FOLDS])
 
@@ -101,13 +109,10 @@ class _Learner:
 
         before, after = [], []
         for number, held in enumerate(folds):
-            trial = self._learn(sorted(set(trees) - set(held)), part(number))
+            trial = self.learn(sorted(set(trees) - set(held)), part(number))
             before += self._outcomes(held, self.before)
             after += self._outcomes(held, self._language(trial))
-        profile = self._learn(trees, part(len(folds)))
-        if not folds:
-            notes.add(f"The gain is not estimated: that takes at least {_FOLDS} trees.")
-            return profile
+        profile = self.learn(trees, part(len(folds)))
         (old, _), (new, expected) = np.mean(before, 0), np.mean(after, 0)
         estimate = {
             "uas_before": round(100 * float(old), 1),
@@ -119,7 +124,7 @@ class _Learner:
         shift = trust * (new - expected) / max(0.1, expected * (1 - expected))
         return replace(profile, report=profile.report | estimate, confidence_shift=float(shift))
 
-    def _learn(self, trees: list[int], progress: Progress) -> Profile:
+    def learn(self, trees: list[int], progress: Progress) -> Profile:
         pipeline, sentences = self.pipeline, [self.sentences[index] for index in trees]
         progress(0)
         measured = measure(pipeline.pool, sentences).tolist()

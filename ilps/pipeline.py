@@ -255,7 +255,7 @@ class Pipeline:
         elif language:
             options = replace(options, lang=language.profile.lang)
         if language and language.parser and method.name in ("auto", "fast"):
-            method = replace(method, network="profile", network_weight=0.85 if method.ranker else 1)
+            method = replace(method, network="profile", network_weight=0.78 if method.ranker else 1)
         return method, options
 
     def encode(

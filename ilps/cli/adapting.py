@@ -23,6 +23,7 @@ def adapt(
     word_list: Annotated[Path | None, Option(help="Words and their tags, a pair a line.")] = None,
     lang: common.Lang = None,
     tune: Annotated[bool, Option(help="Tune the generalist on the trees. Needs torch.")] = True,
+    estimate: Annotated[bool, Option(help="Measure the gain on held-out trees.")] = True,
     as_json: common.AsJson = False,
     format: common.Format = None,
     encoding: common.Encoding = None,
@@ -42,6 +43,7 @@ def adapt(
             format=format,
             encoding=encoding,
             tune=tune,
+            estimate=estimate,
             progress=lambda share: report("learning", share),
         )
     common.warn(summary["warnings"])

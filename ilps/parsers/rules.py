@@ -150,9 +150,9 @@ def _likeliest(shares: Floats, relations: Ints, allowed: int, dependents: int) -
     best, most = _DEP, -1.0
     for label in range(len(shares)):
         relation = relations[label]
-        if shares[label] > most and allowed >> relation & 1:
-            if not dependents & ~_DEPENDENTS[relation]:
-                best, most = label, shares[label]
+        fits = allowed >> relation & 1 and not dependents & ~_DEPENDENTS[relation]
+        if fits and shares[label] > most:
+            best, most = label, shares[label]
     return best
 
 

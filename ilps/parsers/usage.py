@@ -58,7 +58,7 @@ class Usage:
 
 
 def _table(hashes: Ints, tags: Ints, lengths: Ints) -> tuple[Ints, Floats]:
-    """The sorted pairs of spelling and tag that recur, and their rows. The last row is for others."""
+    """The sorted pairs of spelling and tag that recur, and their rows. Others get the last."""
     keys, types, counts = np.unique(
         hashes * _SYMBOLS + tags, return_inverse=True, return_counts=True
     )

@@ -34,8 +34,6 @@ def fit(
 ) -> None:
     """Train until `schedule.words` words are seen. `loss` sums over an example's words."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    # Denormal numbers in saturated gates slow a processor several times over.
-    torch.set_flush_denormal(True)
     network.to(device).train()
     optimizers = _optimizers(network, schedule)
     parts: list[Any] = [network, *optimizers]
@@ -72,7 +70,6 @@ def fit(
             with atomic_write(checkpoint) as file:
                 file.write(buffer.getvalue())
             saved_at = time.monotonic()
-    torch.set_flush_denormal(False)
     network.cpu().eval()
 
 

@@ -139,13 +139,12 @@ class LexicalNetwork(nn.Module):
         nn.init.zeros_(self.words.weight)
         # A subtype starts as a copy of its universal relation.
         self.scorer.label_weights = nn.Parameter(self.scorer.label_weights[:, relations])
-        self.scale = 10.0
 
     def forward(
         self, features: Tensor, statistics: Tensor, keys: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         # Scaling up lets the new embeddings learn faster than the trained weights.
-        lexical = self.scale * self.words(keys).sum(2)
+        lexical = 3.5 * self.words(keys).sum(2)
         scores: tuple[Tensor, Tensor, Tensor] = self.parser(features, statistics, lexical)
         return scores
 

@@ -126,6 +126,8 @@ def _start_worker(shares: Any, lifeline: Connection) -> None:
     _shares = shares
     # These networks are too small to share out: one thread a process is quicker.
     torch.set_num_threads(1)
+    # Denormal numbers in saturated gates slow a processor several times over.
+    torch.set_flush_denormal(True)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:

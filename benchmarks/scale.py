@@ -1,0 +1,48 @@
+"""Time and memory as work grows: `parse` on ten times the input, and the paper's evaluation."""
+
+import gzip
+import os
+import subprocess
+import sys
+import time
+
+import treebanks
+
+from ilps.corpus import read
+
+
+def measure(*arguments) -> tuple[float, float]:
+    """Seconds and peak megabytes of one command."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "ilps", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1000
+
+
+def main() -> None:
+    parser = treebanks.arguments(__doc__)
+    parser.add_argument("--method", default="auto")
+    options = parser.parse_args()
+    seconds, memory = measure("evaluate", options.treebanks / "test", "--methods", "paper")
+    print(f"14 methods on the test treebanks: {seconds:.0f} s, {memory:.0f} MB")
+
+    files = sorted(options.treebanks.glob("tune/*/*.gz"))
+    text = b"".join(gzip.decompress(file.read_bytes()) for file in files)
+    words = sum(map(len, read(text)))
+    path, figures = treebanks.scratch() / "long.conllu", []
+    for copies in (factor * -(-1_000_000 // words) for factor in (1, 10)):
+        with path.open("wb") as file:
+            file.writelines([text] * copies)
+        seconds, memory = measure("parse", path, "--method", options.method)
+        figures.append((seconds, memory))
+        print(f"{copies * words:,} words: {seconds:.0f} s, {memory:.0f} MB")
+    path.unlink()
+    (short, small), (long, large) = figures
+    print(f"ten times the input: {long / short:.1f} × the time, {large / small:.2f} × the memory")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""ilps against UDPipe as whole processes, on the `test` and `tune` treebanks joined."""
+
+import gzip
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import treebanks
+import udpipe
+
+import ilps
+from ilps.corpus import read
+
+ILPS = [str(Path(sys.executable).with_name("ilps")), "parse"]
+SENTENCE = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET sun/NOUN ./PUNCT\n"
+
+
+def seconds(command: list, cores: int = 1) -> float:
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    start = time.perf_counter()
+    subprocess.run(
+        command,
+        check=True,
+        capture_output=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+    )
+    return time.perf_counter() - start
+
+
+def medians(commands: dict[str, tuple], runs: int) -> dict[str, float]:
+    """The commands take turns, so that a slow spell of the machine hits them all."""
+    rounds = [{name: seconds(*job) for name, job in commands.items()} for _ in range(runs)]
+    return {name: statistics.median(times[name] for times in rounds) for name in commands}
+
+
+def peer_model(root: Path) -> Path:
+    """Trained on about 2,000 words of each default source. Its speed does not depend on that."""
+    model = treebanks.scratch() / "delexicalized.udpipe"
+    if model.exists():
+        return model
+    from ilps.corpus.inventory import universal
+    from ilps.training.recipe import read_recipe
+
+    sources, sample = treebanks.load(root, "source"), []
+    for name in read_recipe("default").pool:
+        sample += sources[name][:: max(1, sum(map(len, sources[name])) // 2000)]
+    # Subtypes would give UDPipe hundreds of transitions to score, where ilps has 37 labels.
+    for sentence in sample:
+        sentence.deprels = list(map(universal, sentence.deprels))
+    options = f"{udpipe.DELEXICALIZED};iterations=2"
+    return udpipe.train(treebanks.as_conllu(sample), model, parser=options)
+
+
+def accuracy(root: Path, model: Path) -> dict[str, float]:
+    """Macro UAS on `test`, a treebank at a time."""
+    pipeline = ilps.load()
+
+    def peer(options: str):
+        return lambda s: read(udpipe.process(model, treebanks.as_conllu(s), parser=options))
+
+    systems = {
+        "UDPipe, beam 5": peer(""),
+        "UDPipe, greedy": peer("beam_search=1"),
+        "auto": pipeline.parse,
+        "fast": lambda s: pipeline.parse(s, method="fast"),
+        "ens-sbps-ilps": lambda s: pipeline.parse(s, method="ens-sbps-ilps"),
+    }
+    golds = treebanks.load(root, "test").values()
+    return {
+        name: statistics.mean(
+            treebanks.uas(parse(treebanks.without(gold, "heads", "deprels")), gold)
+            for gold in golds
+        )
+        for name, parse in systems.items()
+    }
+
+
+def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
+    from matplotlib import pyplot
+
+    figure, axes = pyplot.subplots(figsize=(6.4, 3.6), layout="constrained")
+    for name, point in points.items():
+        axes.plot(*point, "o", color="grey" if "UDPipe" in name else "tab:blue")
+        axes.annotate(name, point, xytext=(0, 7), textcoords="offset points", ha="center")
+    axes.set(
+        xlabel="speed on one core, as a multiple of UDPipe's default", ylabel="macro UAS, test"
+    )
+    axes.margins(0.13)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=120, metadata={"Software": None})
+
+
+def main() -> None:
+    parser = treebanks.arguments(__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--plot", type=Path, help="also measure accuracy, and plot it here")
+    options = parser.parse_args()
+    root, folder = options.treebanks, treebanks.scratch()
+    model, joined, one, out = peer_model(root), *(folder / n for n in ("joined", "one", "out"))
+    files = sorted([*root.glob("test/*/*.gz"), *root.glob("tune/*/*.gz")])
+    joined.write_bytes(b"".join(gzip.decompress(file.read_bytes()) for file in files))
+    one.write_text(SENTENCE)
+    words = sum(map(len, read(joined)))
+
+    def ours(method: str, cores: int = 1) -> tuple:
+        return [*ILPS, joined, "-o", out, "--method", method], cores
+
+    seconds(*ours("fast"))  # the first run compiles the decoders
+    peer = [sys.executable, udpipe.__file__, model]
+    commands = {
+        "UDPipe, beam 5": ([*peer, "", joined, out],),
+        "UDPipe, greedy": ([*peer, "beam_search=1", joined, out],),
+        **{method: ours(method) for method in ("auto", "fast", "ens-sbps-ilps")},
+        **{f"{method}, two cores": ours(method, 2) for method in ("auto", "fast")},
+    }
+    times = medians(commands, options.runs)
+    beam, greedy = times["UDPipe, beam 5"], times["UDPipe, greedy"]
+    treebanks.print_table(
+        [f"{words:,} words", "seconds", "words a second", "× UDPipe's default", "× UDPipe greedy"],
+        [
+            [name, f"{t:.2f}", f"{words / t:,.0f}", f"{beam / t:.2f}", f"{greedy / t:.2f}"]
+            for name, t in times.items()
+        ],
+    )
+    for method in ("auto", "fast"):
+        print(f"{method}, two cores to one: {times[method] / times[f'{method}, two cores']:.2f}")
+    imports = [sys.executable, "-c", "import numpy, onnxruntime"]
+    cold = medians({"ilps": ([*ILPS, one],), "imports": (imports,)}, 9)
+    print(
+        f"one sentence, cold: {cold['ilps']:.2f} s, {cold['ilps'] / cold['imports']:.2f} × imports"
+    )
+    if options.plot:
+        scores = accuracy(root, model)
+        print({name: round(score, 1) for name, score in scores.items()})
+        plot({name: (beam / times[name], score) for name, score in scores.items()}, options.plot)
+
+
+if __name__ == "__main__":
+    main()

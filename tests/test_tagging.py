@@ -1,0 +1,55 @@
+from itertools import pairwise, product
+
+import numpy as np
+
+from ilps.corpus.inventory import UPOS
+from ilps.tagging.local import forward_backward
+from tests.support.toy import blanked, is_tree, toy_treebank
+
+
+def warns(result, text):
+    return any(text in warning for warning in result.warnings)
+
+
+def test_plain_text_in_a_source_language(pipeline):
+    result = pipeline.parse("She wrote a long letter. El perro vive en la casa.")
+    assert [" ".join(tree.tags) for tree in result] == [
+        "PRON VERB DET ADJ NOUN PUNCT",
+        "DET NOUN VERB ADP DET NOUN PUNCT",
+    ]
+    assert result[0].heads == [2, 0, 5, 5, 2, 2]
+    assert warns(result, "13 words")
+    assert not warns(result, "unlike any")
+
+
+def test_an_unknown_language_gets_a_warning_and_low_confidence(pipeline):
+    gold = toy_treebank(30)
+    guessed = pipeline.parse(blanked(gold, 3))
+    assert warns(guessed, "unlike any") and warns(guessed, "word list")
+    assert guessed.predicted_uas < 0.7 < pipeline.parse(gold).predicted_uas
+    assert blanked(guessed.to_conllu(), 3, 6, 7) == blanked(gold, 3, 6, 7)
+
+
+def test_given_tags_are_kept_and_teach_the_missing_ones(pipeline):
+    assert pipeline.parse("The/_ dog/X sleeps/_")[0].tags[1] == "X"
+    gold = toy_treebank(40)
+    result = pipeline.parse(gold.replace("miro\t_\tNOUN", "miro\t_\t_"))
+    assert result.to_conllu().count("miro\t_\tNOUN") == gold.count("miro\t_\tNOUN") > 0
+
+
+def test_a_word_with_neither_form_nor_tag_is_parsed_untagged(pipeline):
+    result = pipeline.parse([{"words": [{"upos": "DET"}, {"form": "_"}, {"upos": "VERB"}]}])
+    assert list(result[0].tags) == ["DET", "_", "VERB"]
+    assert is_tree(result[0].heads)
+    assert warns(result, "1 word")
+
+
+def test_forward_backward_matches_enumeration():
+    random, size = np.random.default_rng(0), len(UPOS)
+    shares, chain = random.random((3, size)), random.random((size + 1, size + 1))
+    wanted = np.zeros_like(shares)
+    for tags in product(range(size), repeat=3):
+        steps = [chain[pair] for pair in pairwise([size, *tags, size])]
+        wanted[range(3), tags] += np.prod(steps) * shares[range(3), tags].prod()
+    found = forward_backward(shares[None], chain)[0]
+    np.testing.assert_allclose(found, wanted / wanted.sum(1, keepdims=True))

@@ -1,0 +1,112 @@
+"""`ilps train`, for real, on toy languages."""
+
+import gzip
+import json
+import re
+import subprocess
+
+import pytest
+
+import ilps
+from ilps.training.recipe import read_recipe
+from tests.support.command import ILPS, run
+from tests.support.toy import toy_treebank
+
+RECIPE = """
+parsers = { words = 8000, width = 16, hidden_width = 16, learning_rate = 0.02, batch_words = 200 }
+msp = { words = 3000, width = 16, hidden_width = 8 }
+regressor = { words = 12000, width = 16, probe_words = 500, batch_words = 200 }
+generalist = { words = 3000, width = 16, hidden_width = 8 }
+tagger = { words = 5000, width = 16, hidden_width = 8, batch_words = 100 }
+tune = { is_toy = { folder = "UD_Icelandic-Toy" } }
+[pool]
+en_toy = { folder = "UD_English-Toy", release = "2.16" }
+ja_toy = { folder = "UD_Japanese-Toy" }
+"""
+TREEBANKS = {"en": "English", "ja": "Japanese", "is": "Icelandic", "ko": "Korean"}
+
+
+def command(root, recipe):
+    (root / "recipe.toml").write_text(recipe)
+    places = {"recipe": "recipe.toml", "treebanks": "ud", "out": "bundle", "cache": "cache"}
+    return ["train", *(f"--{option}={root / name}" for option, name in places.items())]
+
+
+def trained(stderr):
+    return set(re.findall(r"^(\S+): done", stderr, re.MULTILINE))
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("training")
+    for seed, (code, language) in enumerate(TREEBANKS.items()):
+        (folder := root / "ud" / f"UD_{language}-Toy").mkdir(parents=True)
+        text = toy_treebank(100, seed=seed, head_final=code in ("ja", "ko")).encode()
+        name, text = (".gz", gzip.compress(text)) if code == "ja" else ("", text)
+        (folder / f"{code}_toy-ud-train.conllu{name}").write_bytes(text)
+        (folder / "README.md").write_text("License: CC BY-NC 4.0\nContributors: a generator\n")
+    return root
+
+
+def test_a_build_resumes_works_and_retrains_only_what_changed(root):
+    with subprocess.Popen(
+        [*ILPS, *command(root, RECIPE)], stderr=subprocess.PIPE, text=True
+    ) as first:
+        finished = next(filter(None, map(trained, first.stderr)))
+        first.kill()
+        first.stderr.read()  # ends when the workers have gone too
+    assert not (root / "bundle").exists()
+    resumed = trained(run(*command(root, RECIPE)).stderr)
+    assert "regressor" in resumed
+    assert not finished & resumed
+
+    pipeline, gold = ilps.load(root / "bundle"), toy_treebank(30, seed=9, head_final=True)
+    assert pipeline.rank(gold, ranker="kl").ranking[0].parser == "ja_toy"
+    (result,) = ilps.evaluate(gold, pipeline=pipeline, methods=["kl"])["results"]
+    assert result["macro"]["uas"] > 85
+    assert pipeline.parse("le kalo kantis .")[0].tags == ["DET", "NOUN", "VERB", "PUNCT"]
+    assert pipeline.parse(gold, method="fast")[0].parsers[0].parser == "msp"
+    card = (root / "bundle" / "MODEL_CARD.md").read_text()
+    assert "| 2.16 |" in card and "CC BY-NC 4.0 | a generator" in card and "restrict" in card
+
+    larger = re.sub("(?m)^(generalist|tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
+    again = trained(run(*command(root, larger)).stderr)
+    assert {name for name in again if "probes" not in name} == {
+        "parsers/ko_toy", "msp", "trigrams", "regressor", "calibration",
+    }  # fmt: skip
+    manifest = json.loads((root / "bundle" / "manifest.json").read_text())
+    assert [parser["id"] for parser in manifest["parsers"]] == ["en_toy", "ja_toy", "ko_toy"]
+
+
+def test_a_folder_of_other_files_is_never_replaced(root):
+    assert "would be lost" in run(*command(root, RECIPE), f"--out={root / 'ud'}", status=1).stderr
+
+
+def test_adding_to_the_default_pool_leaves_the_slow_networks_alone(tmp_path):
+    (path := tmp_path / "more.toml").write_text('base = "default"\npool.cy_ccg.folder = "UD_Welsh"')
+    recipe, default = read_recipe(str(path)), read_recipe("default")
+    assert list(recipe.pool) == [*default.pool, "cy_ccg"]
+    assert "cy_ccg" in default.tune and "cy_ccg" not in recipe.tune
+    for settings in (recipe.generalist, recipe.fast, recipe.tagger):
+        assert recipe.sources_of(settings) == default.pool
+
+
+def test_the_shipped_bundle_is_the_default_recipes(pipeline):
+    manifest = json.loads((pipeline.bundle.folder / "manifest.json").read_text())
+    assert manifest["recipe"] == read_recipe("default").model_dump(mode="json")
+    assert len(read_recipe("paper").pool) == 42
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        ("[pool", "line 1|end of document"),
+        ('base = "defualt"', "Nearest: default"),
+        ('base = "paper"\n[parsers]\nwidht = 3', "parsers.widht"),
+        ('base = "paper"\npool.xx_a.folder = "../up"', "pool.xx_a.folder"),
+    ],
+)
+def test_bad_recipes(tmp_path, text, message):
+    (path := tmp_path / "recipe.toml").write_text(text)
+    with pytest.raises(ilps.OptionError, match=message):
+        read_recipe(str(path))

@@ -1,0 +1,62 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.support.command import run
+
+RECIPE = """
+pool.aa_one = { folder = "UD_A-One", release = "2.16", splits = ["dev"] }
+pool.bb_two = { folder = "UD_B-Two" }
+"""
+FILES = {
+    "/UD_A-One/r2.16/aa_one-ud-dev.conllu": "dev",
+    "/UD_A-One/r2.16/aa_one-ud-train.conllu": "not in the recipe",
+    "/UD_A-One/r2.16/README.txt": "credits",
+    "/UD_B-Two/master/bb_two-ud-test.conllu": "test",
+    "/UD_B-Two/master/LICENSE.txt": "terms",
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        body = FILES.get(self.path, "").encode()
+        self.send_response(200 if body else 404)
+        self.send_header("Content-Length", str(len(body) + 10 * (self.path == self.server.cut)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture
+def server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.cut = [], None
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def download(server, folder, recipe=RECIPE, status=0):
+    (folder / "recipe.toml").write_text(recipe)
+    url = f"http://127.0.0.1:{server.server_port}"
+    return run("download", "--recipe=recipe.toml", f"--base-url={url}", cwd=folder, status=status)
+
+
+def test_a_broken_download_leaves_no_part_and_resumes(server, tmp_path):
+    def files():
+        return {path.name: path.read_text() for path in tmp_path.glob("treebanks/*/*")}
+
+    server.cut = "/UD_B-Two/master/bb_two-ud-test.conllu"
+    assert "again to resume" in download(server, tmp_path, status=1).stderr
+    first = {"aa_one-ud-dev.conllu": "dev", "README.txt": "credits"}
+    assert files() == first
+    server.cut = None
+    download(server, tmp_path)
+    assert files() == first | {"bb_two-ud-test.conllu": "test", "LICENSE.txt": "terms"}
+    assert server.asked.count("/UD_A-One/r2.16/aa_one-ud-dev.conllu") == 1
+
+
+def test_a_wrong_release_is_named(server, tmp_path):
+    done = download(server, tmp_path, RECIPE.replace("2.16", "2.99"), status=1)
+    assert "r2.99/aa_one-ud-dev.conllu does not exist" in done.stderr

@@ -1,0 +1,87 @@
+"""Exported networks give what torch gives, at sizes other than the one that was traced."""
+
+import numpy as np
+import pytest
+import torch
+
+from ilps.corpus import read
+from ilps.corpus.inventory import TAGS
+from ilps.models.regressor import AccuracyRegressor
+from ilps.parsers.neural import NeuralParser
+from ilps.parsers.portrait import Portrait
+from ilps.training import loop
+from ilps.training.examples import plain_round
+from ilps.training.export import export, export_parser
+from ilps.training.parser_network import ParserNetwork
+from ilps.training.recipe import ParserSettings, RegressorSettings
+from ilps.training.regressor import Regressor
+from ilps.training.treebank import Treebank
+from ilps.training.tuning import load_generalist
+from tests.support.toy import toy_treebank
+
+# Threads only wait for each other on networks this small.
+torch.set_num_threads(1)
+
+TREEBANK = Treebank.encode(list(read(toy_treebank(40))))
+WORDS = TREEBANK.words
+PORTRAIT = Portrait(WORDS)
+SMALL = ParserSettings(words=3000, width=16, hidden_width=8, batch_words=100)
+
+
+def trained(**options):
+    torch.manual_seed(0)
+    network = ParserNetwork(SMALL)
+
+    def rounds(random):
+        return plain_round([TREEBANK], SMALL, random)[:5]
+
+    loop.fit(network, network.loss, rounds, SMALL, seed=0, **options)
+    return network
+
+
+@torch.no_grad()
+def assert_agree(network, parser):
+    for batch in WORDS.batches():
+        described = [PORTRAIT.features(batch), PORTRAIT.statistics[None]]
+        inputs = described if network.language else [batch.tag_shares]
+        arcs, dependents, governors = network.eval()(*map(torch.from_numpy, inputs))
+        heads, scores = TREEBANK.heads[batch.positions], parser.score(batch, PORTRAIT)
+        labels = network.scorer.labels(dependents, governors, torch.from_numpy(heads))
+        np.testing.assert_allclose(scores.arcs, arcs.softmax(2), atol=0.005)
+        np.testing.assert_allclose(scores.labels(heads), labels.softmax(2), atol=0.005)
+
+
+def test_a_source_parser():
+    network = trained()
+    assert_agree(network, NeuralParser(export_parser(network)))
+
+
+def test_the_shipped_generalist(pipeline):
+    network = load_generalist(pipeline.bundle.read("generalist.safetensors"))
+    assert_agree(network, pipeline.pool["generalist"])
+
+
+@torch.no_grad()
+def test_the_regressor():
+    torch.manual_seed(0)
+    network = Regressor(RegressorSettings(), 3).eval()
+    model = export(network, {"tags": torch.zeros(2, 3, len(TAGS))}, ["accuracy"])
+    found = AccuracyRegressor(model, 3)(WORDS)
+    for batch in WORDS.batches():
+        wanted = network(torch.from_numpy(batch.tag_shares))
+        np.testing.assert_allclose(found[batch.sentences], wanted, atol=0.002)
+
+
+def test_resumed_training_equals_unbroken_training(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    checkpoint, shares = tmp_path / "checkpoint", []
+
+    def interrupt(share):
+        if share > 0.6:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        trained(checkpoint=checkpoint, report=interrupt)
+    resumed = trained(checkpoint=checkpoint, report=shares.append)
+    assert shares[0] > 0.4
+    assert export_parser(resumed) == export_parser(trained())
