@@ -49,6 +49,7 @@ class Pipeline:
             raise OptionError(f"threads is {threads}. Give a whole number from 1 up.")
         self.bundle = Bundle(bundle)
         self.threads = threads
+        self.workers = Workers
         self.methods = methods_of(self.bundle)
         self.pool = Pool([parser.id for parser in self.parsers], self.bundle.read)
         self.models = Models([parser.language for parser in self.parsers], self.bundle.read)
@@ -153,9 +154,9 @@ class Pipeline:
         language = language or self.language(options.profile)
         method, options = self.settle(options, language, notes)
         plan = None
-        # While threads parse one window, this one writes the last and reads the next.
+        # While workers parse one window, this one writes the last and reads the next.
         pending: deque[Callable[[], Iterable[Tree]]] = deque()
-        with Workers(self.threads) as workers:
+        with self.workers(self.threads) as workers:
             for stretch in windows(sentences):
                 if words := self.encode(stretch, language, notes, check):
                     plan = plan or Plan(
@@ -183,7 +184,7 @@ class Pipeline:
         kept = None
         if plan.options.keep:
             kept, labels = Annotation.read([s for s in sentences if s.tags], labels)
-        window = Window(sentences, words, plan, plan.weights(words, check), labels, kept)
+        window = Window(sentences, words, plan, plan.weights(words, check), labels, kept, workers)
 
         def parse(batch: Batch) -> None:
             check()

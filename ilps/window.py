@@ -13,6 +13,7 @@ from ilps.parsers.decoding import Annotation, Labels
 from ilps.parsers.words import Batch, Words
 from ilps.plan import Decoded, Plan
 from ilps.results import Tree
+from ilps.workers import Workers
 
 WINDOW_WORDS = 60_000
 
@@ -40,13 +41,14 @@ class Window:
     weights: Floats
     labels: Labels
     kept: Annotation | None
+    workers: Workers
 
     def __post_init__(self) -> None:
-        size = len(self.words)
-        self.heads, self.chosen = np.empty(size, np.int64), np.empty(size, np.int64)
-        self.cues = np.empty((size if self.plan.options.confidence else 0, ARC_CUES), np.float32)
+        size, zeros = len(self.words), self.workers.zeros
+        self.heads, self.chosen = zeros((2, size), np.int64)
+        self.cues = zeros((size if self.plan.options.confidence else 0, ARC_CUES), np.float32)
         members = self.plan.members if self.plan.options.votes else ()
-        self.votes = {member: np.zeros(size, np.int32) for member in members}
+        self.votes = {member: zeros((size,), np.int32) for member in members}
 
     def store(self, batch: Batch, decoded: Decoded) -> None:
         self.heads[batch.positions] = decoded.heads

@@ -18,6 +18,12 @@ def test_parse_gives_the_librarys_trees(pipeline):
     assert done.stderr == ""
 
 
+def test_processes_give_the_trees_of_one_thread(pipeline):
+    text = toy_treebank(400) + toy_treebank(400, head_final=True)
+    done = run("parse", "--threads", 3, "--confidence", input=text)
+    assert done.stdout == pipeline.parse(text).to_conllu(confidence=True)
+
+
 def test_confidence_on_request(pipeline):
     done, result = run("parse", "--confidence", "--highlight", input=TEXT), pipeline.parse(TEXT)
     assert done.stdout == result.to_conllu(confidence=True, highlight=True)

@@ -43,11 +43,14 @@ def parse(
     """Give sentences their trees, as CoNLL-U."""
     _tune_interpreter()
     from ilps.methods import Options
+    from ilps.workers import ForkedWorkers
 
     names = None if parsers is None else parsers.replace(",", " ").split()
     wanted = confidence or highlight
     options = Options(method, lang, top_k, threshold, names, profile, rules, keep, wanted)
     pipeline, notes = ilps.load(bundle, threads=threads), Notes()
+    if sys.platform == "linux":
+        pipeline.workers = ForkedWorkers
     reading = common.read_options(format, encoding, tag_map, skip_bad, max_words)
     sentences = common.read_input(pipeline, file, reading, notes, profile)
     words, expected = 0, 0.0
@@ -67,8 +70,6 @@ def _tune_interpreter() -> None:
     # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
     gc.disable()
     atexit.register(gc.freeze)
-    # A thread that comes back from a network should not wait long for the one that reads.
-    sys.setswitchinterval(0.0002)
     # numba would import scipy, where there is one, for linear algebra that no decoder uses.
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
 

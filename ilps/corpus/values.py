@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 from ilps.corpus.build import as_comments, label, tidy
 from ilps.corpus.checks import checked
@@ -107,12 +107,21 @@ def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
     return label(sentence, sent_id, sentence.comments.split("\n")[:-1])
 
 
+def _is_plain(value: object) -> TypeGuard[str]:
+    return type(value) is str and value != "" and value.isprintable() and " " not in value
+
+
 def _from_mapping(item: Mapping[Any, Any], place: str, sent_id: str, notes: Notes) -> Sentence:
     words = item.get("words")
     if not isinstance(words, Sequence) or isinstance(words, str) or not words:
         raise InputError("expected a list of one word or more.", source=f"{place}.words")
     cells: list[str] = []
     for index, word in enumerate(words):
+        if type(word) is dict and len(word) == 2:  # the usual word needs no tidying
+            form, tag = word.get("form"), word.get("upos")
+            if _is_plain(form) and _is_plain(tag):
+                cells += (str(index + 1), form, BLANK, tag, *[BLANK] * 6)
+                continue
         where = f"{place}.words[{index}]"
         if not isinstance(word, Mapping) or word.get("form") is word.get("upos") is None:
             raise InputError('a word is an object with "form", "upos" or both.', source=where)

@@ -34,11 +34,12 @@ def language_statistics(tags: Ints, lengths: Ints) -> Floats:
     for gap in range(1, max(_WINDOWS) + 1):
         codes = (symbols[:-gap] * _SYMBOLS + symbols[gap:])[sentence[:-gap] == sentence[gap:]]
         pairs += np.bincount(codes, minlength=_SYMBOLS**2).reshape(pairs.shape)
+        if gap not in _WINDOWS:
+            continue
         # Smoothing grows with the input, so that pairs too rare to matter stay near zero.
         prior = 1 + pairs.sum() / 2000
         if gap == 1:
             expected = np.outer(pairs.sum(1), pairs.sum(0)) / pairs.sum()
             parts.append(np.log((pairs + prior) / (expected + prior)).ravel() / 2)
-        if gap in _WINDOWS:
-            parts.append(((pairs - pairs.T) / (pairs + pairs.T + 2 * prior))[_PAIRS])
+        parts.append(((pairs - pairs.T) / (pairs + pairs.T + 2 * prior))[_PAIRS])
     return np.concatenate(parts).astype(np.float32)

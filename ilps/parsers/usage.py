@@ -16,6 +16,7 @@ from ilps.parsers.arrays import Floats, Ints
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1
+_KINDS = np.arange(2)
 _WIDTH = 2 * (_SYMBOLS + 1) + 1
 USAGE_WIDTH = 2 * _WIDTH + 2
 
@@ -38,16 +39,15 @@ def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
 
 class Usage:
     def __init__(self, spelt: Ints, tags: Ints, lengths: Ints) -> None:
-        self._tables = [_table(hashes, tags, lengths) for hashes in spelt.T]
+        self._known, self._table = _table(spelt, tags, lengths)
 
     def __call__(self, spelt: Ints, tags: Ints, starts: Ints) -> Floats:
         """`[word, USAGE_WIDTH]` for any words of the language. Sentences begin at `starts`."""
+        keys = _keys(spelt, tags)
+        rows = self._known.searchsorted(keys)
+        rows[self._known[rows] != keys] = -1
         usage = np.zeros((len(tags), USAGE_WIDTH), np.float32)
-        for kind, (known, table) in enumerate(self._tables):
-            keys = spelt[:, kind] * _SYMBOLS + tags
-            rows = np.searchsorted(known, keys)
-            rows[known[rows] != keys] = -1
-            usage[:, kind * _WIDTH : (kind + 1) * _WIDTH] = table.take(rows, 0)
+        usage[:, :-2] = self._table.take(rows, 0).reshape(len(tags), -1)
         # Equal endings suggest agreement or coordination.
         endings = spelt[:, 1]
         for gap in (1, 2):
@@ -57,28 +57,37 @@ class Usage:
         return usage
 
 
-def _table(hashes: Ints, tags: Ints, lengths: Ints) -> tuple[Ints, Floats]:
-    """The sorted pairs of spelling and tag that recur, and their rows. Others get the last."""
+def _keys(spelt: Ints, tags: Ints) -> Ints:
+    """`[word, 2]`: each spelling with its tag, and with whether it is a word or an ending."""
+    return (2 * spelt + _KINDS) * _SYMBOLS + tags[:, None]
+
+
+def _table(spelt: Ints, tags: Ints, lengths: Ints) -> tuple[Ints, Floats]:
+    """The sorted keys that recur, and their rows. Other keys get the last row."""
     keys, types, counts = np.unique(
-        hashes * _SYMBOLS + tags, return_inverse=True, return_counts=True
+        _keys(spelt, tags).ravel(), return_inverse=True, return_counts=True
     )
-    kept = np.flatnonzero((counts > 1) & (keys >= _SYMBOLS))
-    uses, size = counts[kept, None], len(keys)
+    kept = ((counts > 1) & (keys >= 2 * _SYMBOLS)).nonzero()[0]
+    known, table = np.append(keys[kept], 2**62), np.zeros((len(kept) + 1, _WIDTH), np.float32)
+    if not len(kept):
+        return known, table
+    uses, size, ends = counts[kept, None], len(keys), lengths.cumsum()
     columns = [np.log1p((uses - 1) * 1000 / (len(tags) + 300)) / 3]
-    ends = np.cumsum(lengths)
-    for shift, edges in ((1, ends - lengths), (-1, ends - 1)):
-        beside, words = np.roll(tags, shift), np.roll(types, shift)
+    for step, edges in ((-1, ends - lengths), (1, ends - 1)):
+        neighbours = np.arange(step, len(tags) + step)
+        beside = tags.take(neighbours, mode="wrap")
+        words = types.reshape(-1, 2).take(neighbours, 0, mode="wrap")
         beside[edges], words[edges] = _EDGE, size
         # How the tags beside this word differ from those beside any word with its tag.
-        usual = _count_pairs(tags, beside, len(TAGS))[keys[kept] % _SYMBOLS]
+        usual = _count_pairs(tags, beside, len(TAGS))[known[:-1] % _SYMBOLS]
         usual = usual / usual.sum(1, keepdims=True)
-        own = (_count_pairs(types, beside, size)[kept] + 3 * usual) / (uses + 3)
+        own = (_count_pairs(types, beside.repeat(2), size)[kept] + 3 * usual) / (uses + 3)
         # How many different words stand there.
-        pairs = np.sort(types * (size + 1) + words)
-        variety = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // (size + 1))[kept, None]
-        columns += [2 * (np.sqrt(own) - np.sqrt(usual)), np.log(variety / uses) / 2]
-    table = np.vstack([np.hstack(columns), np.zeros(_WIDTH)], dtype=np.float32)
-    return np.append(keys[kept], np.iinfo(np.int64).max), table
+        pairs = np.sort(types * (size + 1) + words.ravel())
+        repeats = np.bincount(pairs[1:][pairs[1:] == pairs[:-1]] // (size + 1), minlength=size)
+        columns += [2 * (np.sqrt(own) - np.sqrt(usual)), np.log(1 - repeats[kept, None] / uses) / 2]
+    table[:-1] = np.concatenate(columns, 1)
+    return known, table
 
 
 def _count_pairs(rows: Ints, tags: Ints, size: int) -> Ints:
