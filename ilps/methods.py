@@ -21,6 +21,7 @@ class Method:
     ranker: str | None = None
     level: Literal["sentence", "treebank"] = "treebank"
     selection: Selection = Selection(top_k=1)  # noqa: RUF009 (frozen)
+    power: int = 1  # a parser's vote is its merit to this power
     adjustable: bool = False  # by top_k and threshold
     network: str | None = None
     network_weight: float = 1.0
@@ -40,9 +41,15 @@ def _ensemble(single: Method, description: str) -> Method:
 
 
 _ILPS = Method("ilps", "Each sentence's best predicted parser.", "ilps", "sentence")
-_SBPS = Method("sbps-ilps", "The parser predicted to be best for the whole input.", "ilps")
-_KL = Method("kl", "The parser whose treebank has the most similar tag trigrams.", "kl")
-_L2V = Method("l2v", "The parser whose language has the most similar syntax in URIEL.", "l2v")
+# Predicted accuracies and cosines lie close together. Unless a power spreads their votes, many
+# alike and mediocre parsers outvote the few that fit.
+_SBPS = Method(
+    "sbps-ilps", "The parser predicted to be best for the whole input.", "ilps", power=24
+)
+_KL = Method("kl", "The parser whose treebank has the most similar tag trigrams.", "kl", power=4)
+_L2V = Method(
+    "l2v", "The parser whose language has the most similar syntax in URIEL.", "l2v", power=16
+)
 _METHODS = (
     Method(
         "auto",

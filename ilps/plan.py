@@ -52,7 +52,7 @@ class Plan:
         if method.level == "sentence":
             merits = self.evidence.models.regressor(words, check)
         if method.ranker:
-            weights = method.selection.weights(merits, RANKERS[method.ranker].power)
+            weights = method.selection.weights(merits, method.power)
         else:
             weights = merits / max(1, merits.sum())
         if method.network:

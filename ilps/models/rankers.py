@@ -63,7 +63,6 @@ class Ranker:
 
     scores: Callable[[Evidence, str | None, Notes], Floats]
     merit: Callable[[Floats], Floats] = lambda scores: scores
-    power: int = 1  # a parser's vote is its merit to this power
 
 
 def _l2v(evidence: Evidence, lang: str | None, notes: Notes) -> Floats:
@@ -82,9 +81,7 @@ _KL_DISCOUNT = np.float32(0.2)
 
 RANKERS = {
     "ilps": Ranker(lambda evidence, lang, notes: evidence.accuracy),
-    "kl": Ranker(
-        lambda evidence, lang, notes: evidence.divergence, lambda kl: 1 / kl.clip(1e-6), power=4
-    ),
+    "kl": Ranker(lambda evidence, lang, notes: evidence.divergence, lambda kl: 1 / kl.clip(1e-6)),
     "l2v": Ranker(_l2v),
     "ilps+kl": Ranker(_combined),
     "equal": Ranker(lambda evidence, lang, notes: np.ones(len(evidence.models.languages), "f")),
