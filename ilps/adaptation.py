@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 import ilps
-from ilps.corpus import Notes, ReadOptions, Sentence, read_word_list, write
+from ilps.corpus import Notes, ReadOptions, Sentence, read_word_list
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
+from ilps.corpus.writer import unchanged
 from ilps.errors import InputError, OptionError
 from ilps.methods import Options
 from ilps.models.languages import language_code
@@ -60,6 +61,8 @@ def adapt(
         notes.count(
             "Learnt nothing from what has no tags", "sentence", None, len(given) - len(tagged)
         )
+    if headless := sum(set(s.heads) == {BLANK} != set(s.deprels) for s in tagged):
+        notes.count("Learnt nothing from labels that have no heads", "sentence", None, headless)
     _check_labels([tagged[index] for index in trees], notes)
 
     profile = Profile(
@@ -188,7 +191,7 @@ def _word_list(
 def _stored(sentence: Sentence) -> str:
     """Just the columns that ilps learns from, in plain CoNLL-U."""
     bare = Sentence(sentence.forms, sentence.tags, sentence.feats, sentence.heads, sentence.deprels)
-    return write(bare, sentence.heads, sentence.deprels)  # type: ignore[arg-type]
+    return unchanged(bare)
 
 
 def _check_labels(trees: Sequence[Sentence], notes: Notes) -> None:

@@ -110,6 +110,7 @@ class Options:
     keep: bool = False  # heads and labels in the input constrain the trees
     confidence: bool = True
     votes: bool = False  # also give each parser's own heads
+    skip_bad: bool = False  # with `keep`, pass over annotation that allows no tree
 
     def __post_init__(self) -> None:
         if self.top_k is not None and self.top_k < 1:

@@ -17,7 +17,7 @@ from ilps.methods import Method, Options, methods_of
 from ilps.models.languages import language_code
 from ilps.models.rankers import PUBLIC_RANKERS, RANKERS, Evidence, Models
 from ilps.parsers.arrays import Floats
-from ilps.parsers.decoding import Annotation, Labels
+from ilps.parsers.decoding import Annotation, Labels, keepable
 from ilps.parsers.pool import Panel, Pool
 from ilps.parsers.protocol import Parser
 from ilps.parsers.words import Batch, Words
@@ -94,7 +94,7 @@ class Pipeline:
         """A `str` is text, never the name of a file: pass a `Path` for that."""
         notes = Notes()
         options = Options(
-            method, lang, top_k, threshold, parsers, profile, rules, keep, True, votes
+            method, lang, top_k, threshold, parsers, profile, rules, keep, True, votes, skip_bad
         )
         reading = ReadOptions(format, encoding, tag_map or {}, skip_bad)
         return self.collect(self.read(sentences, reading, notes, profile), options, notes)
@@ -153,6 +153,8 @@ class Pipeline:
         """Trees in input order. The first window with words speaks for the whole input."""
         language = language or self.language(options.profile)
         method, options = self.settle(options, language, notes)
+        if options.keep and options.skip_bad:
+            sentences = (keepable(sentence, notes) for sentence in sentences)
         plan = None
         # While workers parse one window, this one writes the last and reads the next.
         pending: deque[Callable[[], Iterable[Tree]]] = deque()

@@ -1,5 +1,6 @@
 """What the pipeline gives back."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,6 +11,8 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 DOUBTFUL = 0.5
+_FIGURE = r"[01]\.\d\d"
+_OWN_REMARK = rf"(^|\|)Confidence=(?!{_FIGURE}($|\|))"
 
 
 class Vote(NamedTuple):
@@ -47,20 +50,30 @@ class Tree:
         self, *, confidence: bool = False, highlight: bool = False, notes: Notes | None = None
     ) -> str:
         """`confidence` goes to MISC and a comment; `highlight` marks doubtful arcs."""
-        extras = self._extras(confidence, highlight)
+        extras = self._extras(confidence, highlight, notes)
         return write(self.sentence, self.heads, self.deprels, notes=notes, **extras)
 
     def to_tokenlist(self, *, confidence: bool = False, highlight: bool = False) -> "TokenList":
         extras = self._extras(confidence, highlight)
         return to_tokenlist(self.sentence, self.heads, self.deprels, **extras)
 
-    def _extras(self, confidence: bool, highlight: bool) -> dict[str, Any]:
+    def _extras(
+        self, confidence: bool, highlight: bool, notes: Notes | None = None
+    ) -> dict[str, Any]:
         extras: dict[str, Any] = {}
         if self.tags is not self.sentence.tags:
             extras["tags"] = self.tags
         if confidence:
-            extras["misc"] = [f"Confidence={chance:.2f}" for chance in self.confidences]
-            extras["comments"] = [f"confidence = {self.confidence or 0:.2f}"]
+            # An earlier run's figures are replaced, and a user's own remarks are not.
+            taken = [bool(re.search(_OWN_REMARK, cell)) for cell in self.sentence.column("MISC")]
+            extras["misc"] = [
+                "" if own else f"Confidence={chance:.2f}"
+                for own, chance in zip(taken, self.confidences, strict=False)
+            ]
+            if re.fullmatch(_FIGURE, self.sentence.comment("confidence") or "0.00"):
+                extras["comments"] = [f"confidence = {self.confidence or 0:.2f}"]
+            if notes and (any(taken) or "comments" not in extras):
+                notes.count("Kept your own notes of confidence", "sentence", self.sentence.line)
         if highlight:
             words = [str(i) for i, chance in enumerate(self.confidences, 1) if chance < DOUBTFUL]
             # A mark from an earlier run is emptied, so that it points at no corrected arc.

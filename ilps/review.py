@@ -1,9 +1,13 @@
 """Which sentences to correct next."""
 
+import itertools
+import re
 from collections.abc import Iterable
+from heapq import nsmallest
 from typing import NamedTuple
 
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.treebank import HEADER
 from ilps.results import Tree
 
 
@@ -14,10 +18,17 @@ class Candidate(NamedTuple):
 
 def review_order(trees: Iterable[Tree], count: int) -> list[Candidate]:
     """The least confident first. A sentence whose heads were all given needs no review."""
-    from heapq import nsmallest
-
-    candidates = (Candidate(number, tree) for number, tree in enumerate(trees, 1) if _is_open(tree))
-    return nsmallest(count, candidates, key=lambda candidate: candidate.tree.confidence or 0)
+    trees = iter(trees)
+    first = next(trees)
+    # CoNLL-U Plus declares its columns above whichever sentence comes first.
+    if header := re.match(f"{HEADER}\n", first.sentence.comments):
+        first.sentence.comments = first.sentence.comments[header.end() :]
+    numbered = map(Candidate, itertools.count(1), itertools.chain([first], trees))
+    candidates = (candidate for candidate in numbered if _is_open(candidate.tree))
+    chosen = nsmallest(count, candidates, key=lambda candidate: candidate.tree.confidence or 0)
+    if header and chosen:
+        chosen[0].tree.sentence.comments = header[0] + chosen[0].tree.sentence.comments
+    return chosen
 
 
 def _is_open(tree: Tree) -> bool:

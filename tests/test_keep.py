@@ -59,3 +59,11 @@ def test_constraints_that_allow_no_tree(pipeline, heads, deprels, message):
     with pytest.raises(InputError, match=message):
         pipeline.parse(sentence(heads, deprels), keep=True)
     assert is_tree(pipeline.parse(sentence(heads, deprels))[0].heads)
+
+
+def test_the_skip_option_passes_impossible_annotation_through(pipeline):
+    bad = sentence("0 0 _ _", "_ _ _ _")
+    result = pipeline.parse(f"{bad}\n{sentence('_ 0 _ _', '_ _ _ _')}", keep=True, skip_bad=True)
+    assert result.to_conllu().startswith(f"{bad}\n1\tw1")
+    assert is_tree(result[1].heads)
+    assert "each a root" in result.warnings[0]

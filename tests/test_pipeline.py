@@ -139,3 +139,13 @@ def test_light_imports(code, unwanted):
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "ilps" in modules
     assert not set(unwanted.split()) & set(modules)
+
+
+def test_confidence_replaces_its_own_figures_and_keeps_a_users_remarks(pipeline):
+    rows = "1\ta\t_\tNOUN\t_\t_\t_\t_\t_\tConfidence=low\n"
+    rows += "2\tb\t_\tVERB\t_\t_\t_\t_\t_\tConfidence=0.01\n"
+    result = pipeline.parse(f"# confidence = checked twice\n{rows}")
+    written = result.to_conllu(confidence=True)
+    assert "checked twice" in written and "Confidence=low\n" in written
+    assert written.endswith(f"\tConfidence={result[0].confidences[1]:.2f}\n\n")
+    assert "your own notes" in result.warnings[0]

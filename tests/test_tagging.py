@@ -1,7 +1,9 @@
+import re
 from itertools import pairwise, product
 
 import numpy as np
 
+import ilps
 from ilps.corpus.inventory import UPOS
 from ilps.tagging.local import forward_backward
 from tests.support.toy import blanked, is_tree, toy_treebank
@@ -53,3 +55,23 @@ def test_forward_backward_matches_enumeration():
         wanted[range(3), tags] += np.prod(steps) * shares[range(3), tags].prod()
     found = forward_backward(shares[None], chain)[0]
     np.testing.assert_allclose(found, wanted / wanted.sum(1, keepdims=True))
+
+
+ENGLISH = "She/PRON wrote/VERB a/DET long/ADJ letter/NOUN to/ADP the/DET king/NOUN ./PUNCT"
+
+
+def test_tags_on_one_kind_of_word_do_not_spread_to_the_others(pipeline):
+    only_verbs = re.sub("/(?!VERB)[A-Z]+", "/_", ENGLISH)
+    assert pipeline.parse([only_verbs] * 150)[0].tags == list(pipeline.parse([ENGLISH])[0].tags)
+
+
+def test_a_dictionary_of_nouns_does_not_make_every_word_a_noun(pipeline):
+    nouns = {"".join(letters): ["NOUN"] for letters in product("bdkmt", "aeiou", "lnrs", "ao")}
+    ilps.adapt(name="nouns", pipeline=pipeline, word_list=nouns)
+    result = pipeline.parse(re.sub("/[A-Z]+", "", ENGLISH), profile="nouns")
+    assert result[0].tags == list(pipeline.parse([ENGLISH])[0].tags)
+
+
+def test_a_tiny_profile_does_not_silence_the_warning(pipeline):
+    ilps.adapt(name="tiny", pipeline=pipeline, word_list={"kalo": ["NOUN"]})
+    assert warns(pipeline.parse(blanked(toy_treebank(9), 3), profile="tiny"), "unlike any")

@@ -85,7 +85,8 @@ def review(
     reading = common.read_options(format, encoding, tag_map, skip_bad, max_words)
     sentences = common.read_input(pipeline, file, reading, notes, profile)
     chosen = review_order(
-        pipeline.stream(sentences, Options(profile=profile, keep=keep), notes), count
+        pipeline.stream(sentences, Options(profile=profile, keep=keep, skip_bad=skip_bad), notes),
+        count,
     )
     rows = [
         [

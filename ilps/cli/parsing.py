@@ -47,7 +47,9 @@ def parse(
 
     names = None if parsers is None else parsers.replace(",", " ").split()
     wanted = confidence or highlight
-    options = Options(method, lang, top_k, threshold, names, profile, rules, keep, wanted)
+    options = Options(
+        method, lang, top_k, threshold, names, profile, rules, keep, wanted, skip_bad=skip_bad
+    )
     pipeline, notes = ilps.load(bundle, threads=threads), Notes()
     if sys.platform == "linux":
         pipeline.workers = ForkedWorkers

@@ -101,7 +101,10 @@ def _rows(source: Source, options: ReadOptions, tagset: Tagset) -> list[Row]:
 def _split(text: list[str], tagset: Tagset) -> list[Row]:
     if re.match(r'\s*\{\s*["}]', "".join(text[:50])):
         return _json_rows("\n".join(text))
-    text = [re.sub(r"(?<=\S) ?(->|=>|→) ?(?=\S)", "\t", line) for line in text]
+    text = [
+        re.sub(r"(?<=\S) ?(->|=>|→) ?(?=\S)", "\t", line) if "\t" not in line else line
+        for line in text
+    ]
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [[*filter(None, cells)] for _, cells in sample_rows(text, delimiter)]

@@ -14,7 +14,7 @@ from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.sentence import COLUMNS, NO_SPACE, Sentence, bad_sentence, with_item
 from ilps.corpus.tagged import slash_sentence
 from ilps.corpus.tags import Tagset
-from ilps.corpus.writer import with_cells, write
+from ilps.corpus.writer import unchanged, with_cells
 from ilps.errors import InputError
 
 _FORBIDDEN = "[\t\n\r\0\ud800-\udfff]"
@@ -33,8 +33,7 @@ def from_values(
     positions = {id(sentence): position for position, sentence in enumerate(sentences)}
 
     def locate(cause: str, sentence: Sentence, index: int | None) -> InputError:
-        old_heads: Any = sentence.heads
-        sentence.raw = write(sentence, old_heads, sentence.deprels).removesuffix("\n\n")
+        sentence.raw = unchanged(sentence).removesuffix("\n\n")
         field = "" if index is None else f".words[{index}].upos"
         return InputError(cause, source=f"sentences[{positions[id(sentence)]}]{field}")
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from ilps.corpus.build import build, label
 from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.notes import Notes
-from ilps.corpus.sentence import Sentence, with_item
+from ilps.corpus.sentence import Sentence, bad_sentence, with_item
 from ilps.corpus.treebank import declare
+from ilps.errors import InputError
 
 _numeral = lru_cache(maxsize=4096)(str)
 
@@ -64,6 +65,17 @@ def _rows(sentence: Sentence, cells: list[str], misc: Sequence[str] | None) -> l
     for position, extra in reversed(sentence.extras):
         rows.insert(position, "\t".join(extra if misc is None else [*extra, BLANK]))
     return rows
+
+
+def unchanged(sentence: Sentence) -> str:
+    """The block with the heads and labels that it came with."""
+    return write(sentence, sentence.heads, sentence.deprels)  # type: ignore[arg-type]
+
+
+def skipped(sentence: Sentence, problem: InputError) -> Sentence:
+    bad = bad_sentence(problem, unchanged(sentence).removesuffix("\n\n"), sentence.line)
+    bad.columns, bad.origin = sentence.columns, sentence.origin
+    return bad
 
 
 def with_cells(sentence: Sentence) -> Sentence:

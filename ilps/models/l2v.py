@@ -11,11 +11,11 @@ from ilps.errors import OptionError
 from ilps.models.languages import individual_languages, language_code
 from ilps.parsers.arrays import Floats
 
-# The variety that a macrolanguage's code means in a treebank.
+# The variety that a macrolanguage's code means in a treebank. hyw is newer than URIEL.
 _STANDARD = {
     "ara": "arb", "aze": "azj", "est": "ekk", "fas": "pes", "kur": "kmr", "lav": "lvs",
     "mon": "khk", "msa": "zsm", "nep": "npi", "nor": "nob", "ori": "ory", "sqi": "als",
-    "swa": "swh", "uzb": "uzn", "yid": "ydd", "zho": "cmn",
+    "swa": "swh", "uzb": "uzn", "yid": "ydd", "zho": "cmn", "hyw": "hye",
 }  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """From what users call a language to its ISO 639-3 code."""
 
 import re
+import unicodedata
 from functools import cache
 
 from ilps.errors import unknown
@@ -12,6 +13,7 @@ _ALIASES = {
     "kurmanji": "kmr", "kyrgyz": "kir", "low saxon": "nds", "mandarin": "cmn", "chukchi": "ckt",
     "mbya guarani": "gun", "naija": "pcm", "north sami": "sme", "old church slavonic": "chu",
     "old east slavic": "orv", "sh": "hbs", "slovene": "slv", "zaar": "say", "pesh": "pay",
+    "abkhaz": "abk", "maghrebi arabic french": "qaf", "tuvan": "tyv",
 }  # fmt: skip
 # ISO 639 leaves these to private use. UD has a few.
 _PRIVATE = re.compile("q[a-t][a-z]")
@@ -41,7 +43,8 @@ def individual_languages(code: str) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return " ".join(re.split(r"[\s_-]+", name.strip().casefold()))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+    return " ".join(re.split(r"[\s_-]+", plain.strip().casefold()))
 
 
 @cache

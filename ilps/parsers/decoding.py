@@ -6,10 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from ilps.corpus import Sentence, gold_heads
+from ilps.corpus import Notes, Sentence, gold_heads
 from ilps.corpus.checks import at_line
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, RELATIONS, universal
 from ilps.corpus.notes import quoted
+from ilps.corpus.writer import skipped
+from ilps.errors import InputError
 from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.projective import best_projective_trees
 from ilps.parsers.protocol import Scores
@@ -74,6 +76,17 @@ def partial_heads(sentence: Sentence) -> list[int]:
         cause = f"no word can be the root: those without a head ({named}) have other labels."
         raise at_line(f"{cause} Clear one of them, or make it root.", sentence, free[0])
     return heads
+
+
+def keepable(sentence: Sentence, notes: Notes) -> Sentence:
+    """The sentence, or a skipped copy if its annotation allows no tree."""
+    try:
+        if sentence.problem is None:
+            partial_heads(sentence)
+    except InputError as problem:
+        notes.skip(problem)
+        return skipped(sentence, problem)
+    return sentence
 
 
 def decode(

@@ -41,12 +41,13 @@ def fill_tags(
     notes.count("Guessed the tags of untagged words", "word", None, int(guessable.sum()))
 
     guesses, familiarity = tagger(words, check)
+    trust, taught = float(np.interp(familiarity, [0.3, 0.6], [0.6, 1])), 0
     if local := local or learn_from_input(words, guesses):
-        guesses, trust = local(words, guesses), 0.95
-    else:
-        trust = float(np.interp(familiarity, [0.3, 0.6], [0.6, 1]))
-        if familiarity < _UNFAMILIAR:
-            notes.add(_POOR_TAGS)
+        guesses, taught = local(words, guesses, familiarity), local.size
+        trust = max(trust, float(np.interp(taught, [0, 250], [0.6, 0.95])))
+    if familiarity < _UNFAMILIAR and taught < 50:
+        notes.add(_POOR_TAGS)
+    guesses[~blank] = np.eye(len(UPOS))[words.tags[~blank]]
     guesses = _agree_across_uses(guesses, words)
     shares = np.eye(len(TAGS), dtype=np.float32)[words.tags]
     # The parsers have learnt to read the blank tag as "unknown", so distrust goes there.

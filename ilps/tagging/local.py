@@ -32,11 +32,15 @@ class LocalTagger:
     def __init__(self, weights: bytes, word_list: WordList) -> None:
         self._weights = safetensors.numpy.load(weights)
         self._listed = _by_spelling(word_list)
+        self.size = int(self._weights["size"][0])  # the words that it learnt from
 
-    def __call__(self, words: Words, guesses: Floats) -> Floats:
+    def __call__(self, words: Words, guesses: Floats, familiarity: float) -> Floats:
         """Probabilities `[word, UPOS]`. Tags that `words` has inform their neighbours."""
         weights = self._weights
         shares = _softmax(_logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses)))
+        # A little data must not undo what the multilingual tagger knows of a familiar language.
+        deference = np.interp(familiarity, [0.4, 0.65], [0, 0.9]) * 1500 / (1500 + self.size)
+        shares += deference * (guesses - shares)
         forms, types = word_types(words.forms)
         listed = np.array([self._listed.get(normalize(form), _NONE) for form in forms])[types]
         # A listed word has one of its listed tags, barring strong evidence that the list is short.
@@ -63,17 +67,20 @@ def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -
         "sparse": np.zeros((len(keys), _TAGS), np.float32),
         "dense": np.zeros((dense.shape[1], _TAGS), np.float32),
         "chain": _chain(words, running),
+        "size": np.array([len(words)]),
     }
     weights["dense"][:_TAGS] = 2 * np.eye(_TAGS)  # start from the multilingual guess
     squares = {name: np.full_like(weights[name], 0.1) for name in ("sparse", "dense")}
     # Rare keys are often hidden, as they will be missing from new text.
     hidden = 0.1 + 0.9 / (1 + uses[rows])
+    # A dictionary of nouns and verbs does not show that other tags are rare.
+    unlisted = 50 * np.outer(entries, ~targets[entries].any(0)).astype(np.float32)
     random = np.random.default_rng(0)
     known = np.flatnonzero(targets.any(1))
     for _ in range(_EPOCHS):  # of Adagrad
         for at in np.array_split(random.permutation(known), len(known) // 32 + 1):
             seen = np.where(random.random(rows[at].shape) < hidden[at], 0, rows[at])
-            errors = _softmax(_logits(weights, seen, dense[at])) - targets[at]
+            errors = _softmax(_logits(weights, seen, dense[at]) - unlisted[at]) - targets[at]
             touched, inverse = np.unique(seen, return_inverse=True)
             counts = np.zeros((len(touched), len(at)), np.float32)
             counts[inverse.reshape(seen.shape), np.arange(len(at))[:, None]] = 1

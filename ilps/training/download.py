@@ -3,7 +3,9 @@
 import shutil
 from collections.abc import Callable
 from http.client import HTTPException
+from itertools import takewhile
 from pathlib import Path
+from string import ascii_lowercase
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -32,13 +34,25 @@ def _download_treebank(name: str, source: Source, url: str, root: Path) -> None:
         path = folder / file
         return path.exists() or (folder / f"{file}.gz").exists() or _fetch(f"{url}/{file}", path)
 
-    found = {split: get(f"{name}-ud-{split}.conllu") for split in source.splits or SPLITS}
+    def get_split(split: str) -> bool:
+        # The largest treebanks come in parts, such as ru_syntagrus-ud-train-a.conllu.
+        parts = (f"{name}-ud-{split}-{letter}.conllu" for letter in ascii_lowercase)
+        return get(f"{name}-ud-{split}.conllu") or bool(list(takewhile(get, parts)))
+
+    stamp, version = folder / ".release", url.rpartition("/")[2]
+    if stamp.exists() and stamp.read_text() != version:
+        raise IlpsError(
+            f"{folder} holds {stamp.read_text()}, and the recipe asks for {version}. "
+            "Remove that folder, or name another with --treebanks."
+        )
+    found = {split: get_split(split) for split in source.splits or SPLITS}
     if not (all if source.splits else any)(found.values()):
         missing = next(split for split in found if not found[split])
         raise IlpsError(
             f"{url}/{name}-ud-{missing}.conllu does not exist. "
             f"Check the id, folder, release and splits of {name} in the recipe."
         )
+    stamp.write_text(version)
     # These credit the annotators and state the licence.
     get("LICENSE.txt")
     if not ((folder / "README.txt").exists() or get("README.md")):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import ilps
+from ilps.corpus import read
 from ilps.profiles import profile
 from ilps.profiles.store import ProfileStore
 from tests.support.command import run
@@ -80,3 +81,9 @@ def test_review_lists_the_doubtful_sentences_that_are_not_corrected(pipeline):
     doubtful = " ".join(str(word) for word, chance in enumerate(chances, 1) if chance < 0.5)
     marked = run("review", "--conllu", "-n", 1, input=text).stdout
     assert marked.startswith(f"# highlight deprels = {doubtful}\n")
+
+
+def test_reviewed_conllu_plus_keeps_its_header_first():
+    text = "# global.columns = ID FORM UPOS\n1\ta\tNOUN\n\n1\tb\tX\n2\tc\tPART\n3\td\tX\n\n"
+    reviewed = run("review", "--conllu", input=text).stdout
+    assert [list(sentence.forms) for sentence in read(reviewed)] == [["b", "c", "d"], ["a"]]

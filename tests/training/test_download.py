@@ -14,6 +14,8 @@ FILES = {
     "/UD_A-One/r2.16/aa_one-ud-train.conllu": "not in the recipe",
     "/UD_A-One/r2.16/README.txt": "credits",
     "/UD_B-Two/master/bb_two-ud-test.conllu": "test",
+    "/UD_B-Two/master/bb_two-ud-dev-a.conllu": "one part",
+    "/UD_B-Two/master/bb_two-ud-dev-b.conllu": "another",
     "/UD_B-Two/master/LICENSE.txt": "terms",
 }
 
@@ -45,11 +47,12 @@ def download(server, folder, recipe=RECIPE, status=0):
 
 def test_a_broken_download_leaves_no_part_and_resumes(server, tmp_path):
     def files():
-        return {path.name: path.read_text() for path in tmp_path.glob("treebanks/*/*")}
+        return {path.name: path.read_text() for path in tmp_path.glob("treebanks/*/[!.]*")}
 
     server.cut = "/UD_B-Two/master/bb_two-ud-test.conllu"
     assert "again to resume" in download(server, tmp_path, status=1).stderr
     first = {"aa_one-ud-dev.conllu": "dev", "README.txt": "credits"}
+    first |= {"bb_two-ud-dev-a.conllu": "one part", "bb_two-ud-dev-b.conllu": "another"}
     assert files() == first
     server.cut = None
     download(server, tmp_path)
@@ -60,3 +63,9 @@ def test_a_broken_download_leaves_no_part_and_resumes(server, tmp_path):
 def test_a_wrong_release_is_named(server, tmp_path):
     done = download(server, tmp_path, RECIPE.replace("2.16", "2.99"), status=1)
     assert "r2.99/aa_one-ud-dev.conllu does not exist" in done.stderr
+
+
+def test_files_of_another_release_are_not_taken_for_this_one(server, tmp_path):
+    download(server, tmp_path)
+    done = download(server, tmp_path, RECIPE.replace("2.16", "2.17"), status=1)
+    assert "holds r2.16, and the recipe asks for r2.17" in done.stderr

@@ -56,6 +56,7 @@ async def parse(request: Request) -> Response:
             asked.keep,
             confidence=as_json or asked.confidence or asked.highlight,
             votes=as_json and asked.votes,
+            skip_bad=asked.skip_bad,
         )
         trees = checking(pipeline.stream(sentences, options, notes, check), check)
         method = options.resolve(pipeline.methods, Notes()).name
