@@ -72,8 +72,9 @@ def _tune_interpreter() -> None:
     # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
     gc.disable()
     atexit.register(gc.freeze)
-    # numba would import scipy, where there is one, for linear algebra that no decoder uses.
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+    from ilps.parsers.compiled import hide_scipy
+
+    hide_scipy()
 
 
 def rank(

@@ -47,6 +47,11 @@ def always_compile() -> None:
     Kernel.spent += _PATIENCE
 
 
+def hide_scipy() -> None:
+    """For our own processes: numba would load it, for linear algebra that no decoder uses."""
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+
+
 def _compile_module(module: ModuleType) -> dict[str, Any]:
     # site-packages may be read-only, so compiled code goes to the user's cache.
     folder = os.environ.get("NUMBA_CACHE_DIR") or cache_folder("numba")

@@ -70,7 +70,8 @@ class Words:
         """Where the words of these sentences lie in the flat arrays."""
         lengths = self.lengths[sentences]
         shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
-        return np.arange(int(lengths.sum())) + np.repeat(shifts, lengths)
+        positions: Ints = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        return positions
 
     def take(self, sentences: Ints) -> Self:
         at = self.positions(sentences)

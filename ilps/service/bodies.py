@@ -136,8 +136,8 @@ def _gunzip(content: bytes, allowance: Allowance) -> bytes:
 
 def _add_pairs(body: Body, content: bytes, charset: str | None) -> None:
     for pair in filter(None, content.split(b"&", MAX_PARTS)):
-        name, _, value = pair.partition(b"=")
-        name = unquote_to_bytes(name[:300]).decode(errors="replace")
+        quoted, _, value = pair.partition(b"=")
+        name = unquote_to_bytes(quoted[:300]).decode(errors="replace")
         body.add(name, Upload(b"".join(_unquoted(value)), None, charset))
 
 

@@ -33,7 +33,9 @@ def members(file: Upload, names: tuple[str, ...]) -> dict[str, msgspec.Raw]:
         raise Problem(422, 'The body must be an object with "sentences" or "text".') from None
     except (ValueError, RecursionError) as error:
         raise _malformed("The body", error) from None
-    return {name: raw for name, raw in found.items() if raw and memoryview(raw) != b"null"}
+    return {
+        name: raw for name, raw in found.items() if raw and bytes(memoryview(raw)[:5]) != b"null"
+    }
 
 
 @cache

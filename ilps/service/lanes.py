@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fastapi import Request
 from starlette.requests import ClientDisconnect
@@ -54,7 +54,8 @@ class _Lane:
         # The body has been read, so the only message left is that the client has gone.
         leaving = asyncio.ensure_future(request.receive())
         try:
-            await asyncio.wait([result, leaving], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [result, leaving]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             gone = not result.done()
             if gone and queued.cancel():
                 raise ClientDisconnect

@@ -113,7 +113,7 @@ def _json_answer(
 
 def _described(tree: Tree) -> dict[str, Any]:
     chances = [round(chance, 4) for chance in tree.confidences]
-    described = {
+    described: dict[str, Any] = {
         "sent_id": tree.sentence.sent_id,
         "text": tree.sentence.text,
         "confidence": tree.confidence and round(tree.confidence, 4),
