@@ -44,7 +44,7 @@ def tune_generalist(
     hidden = 0.2 + 0.5 / np.array([1, *(1 + uses[key] for key in lexicon.keys)])
     # A higher rate forgets more of the source languages than a few trees can teach.
     schedule = Schedule(
-        words=min(2_000 + 8 * len(words), 500_000),
+        words=min(max(1_500, 8 * len(words)), 500_000),
         batch_words=max(60, min(len(words) // 25, 500)),
         learning_rate=4e-4 * max(1, min(len(words) / 3_000, 9)) ** 0.5,
         weight_decay=0,
