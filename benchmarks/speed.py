@@ -1,5 +1,6 @@
 """ilps against UDPipe as whole processes, on the `test` and `tune` treebanks joined."""
 
+import compileall
 import gzip
 import os
 import statistics
@@ -108,6 +109,7 @@ def main() -> None:
     def ours(method: str, cores: int = 1) -> tuple:
         return [*ILPS, joined, "-o", out, "--method", method], cores
 
+    compileall.compile_dir(Path(ilps.__file__).parent, quiet=1)  # as an install does
     seconds(*ours("fast"))  # the first run compiles the decoders
     peer = [sys.executable, udpipe.__file__, model]
     commands = {
