@@ -9,8 +9,9 @@ from tests.support.server import serving
 PATIENCE_MILLISECONDS = 60_000
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright holds this thread's event loop until it closes, and later tests need one."""
     if not (path := find_chromium()):
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("needs Chromium or Chrome on PATH")
@@ -19,15 +20,15 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="package")
-def service(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
     with serving(env={"ILPS_HOME": tmp_path_factory.mktemp("page-home")}) as server:
         yield server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def tab(browser):
-    """One for all tests, since a new one takes longer than most of them do."""
+    """One for a module's tests, since a new one takes longer than most of them do."""
     tab = browser.new_page()
     tab.set_default_timeout(PATIENCE_MILLISECONDS)
     return tab

@@ -35,29 +35,29 @@ def summary(pipeline):
     """From whole trees, partial ones and sentences with tags alone, in one file."""
     partial = own_style(toy_treebank(10, seed=2)).replace("\t0\troot", "\t_\t_")
     text = own_style(toy_treebank(30)) + blanked(partial, 7) + blanked(toy_treebank(9), 6, 7)
-    return ilps.adapt(text, name="toy", pipeline=pipeline, lang="Faroese")
+    return ilps.adapt(text, name="tuned", pipeline=pipeline, lang="Faroese")
 
 
 def test_trees_teach_heads_and_subtypes(pipeline, summary):
     assert (summary["sentences"], summary["trees"], summary["lang"]) == (49, 40, "fao")
     assert summary["uas_after"] > summary["uas_before"] + 3
-    before, after = (pipeline.parse(GOLD, profile=name) for name in (None, "toy"))
+    before, after = (pipeline.parse(GOLD, profile=name) for name in (None, "tuned"))
     assert agreement(after, GOLD, "heads") > agreement(before, GOLD, "heads") + 0.05
     assert "nmod:poss" in after.to_conllu() and "nmod:poss" not in before.to_conllu()
-    assert pipeline.parse(GOLD, method="l2v", profile="toy").method == "l2v"
+    assert pipeline.parse(GOLD, method="l2v", profile="tuned").method == "l2v"
 
 
 def test_using_a_tuned_profile_needs_no_torch(pipeline, summary):
     script = (
         "import sys, ilps; sys.modules['torch'] = None; text = sys.stdin.read()\n"
-        "print(ilps.load().parse(text, profile='toy').to_conllu(), end='')\n"
+        "print(ilps.load().parse(text, profile='tuned').to_conllu(), end='')\n"
         "assert not ilps.adapt(text, name='light', tune=False)['tuned']\n"
         "ilps.adapt(text, name='heavy')"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], input=GOLD, capture_output=True, text=True
     )
-    assert done.stdout == pipeline.parse(GOLD, profile="toy").to_conllu()
+    assert done.stdout == pipeline.parse(GOLD, profile="tuned").to_conllu()
     assert "[train]" in done.stderr.splitlines()[-1]
 
 
@@ -67,8 +67,8 @@ def test_a_profile_outlives_its_bundle(pipeline, summary, tmp_path):
         manifest.write("\n")
     newer = ilps.load(folder)
     assert newer.bundle.digest != pipeline.bundle.digest
-    assert newer.parse(GOLD, profile="toy").to_conllu() == (
-        pipeline.parse(GOLD, profile="toy").to_conllu()
+    assert newer.parse(GOLD, profile="tuned").to_conllu() == (
+        pipeline.parse(GOLD, profile="tuned").to_conllu()
     )
 
 
