@@ -129,6 +129,7 @@ def main() -> None:
     )
     for method in ("auto", "fast"):
         print(f"{method}, two cores to one: {times[method] / times[f'{method}, two cores']:.2f}")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # as ilps sets it
     imports = [sys.executable, "-c", "import numpy, onnxruntime"]
     cold = medians({"ilps": ([*ILPS, one],), "imports": (imports,)}, 9)
     print(

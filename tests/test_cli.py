@@ -95,3 +95,9 @@ def test_an_interrupt_leaves_no_file(tmp_path, number):
         assert b"Traceback" not in process.stderr.read()
         assert process.wait() == 128 + number
     assert list(tmp_path.iterdir()) == []
+
+
+def test_onnx_runtimes_telemetry_is_off(tmp_path):
+    """Where it is on, it stores a device id in the user's home."""
+    run("parse", input=TEXT, env={"HOME": str(tmp_path)})
+    assert list(tmp_path.iterdir()) == []

@@ -1,6 +1,10 @@
 """One way to run ONNX Runtime."""
 
+import os
 from typing import Any
+
+# ONNX Runtime reports usage to its maker unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 import onnxruntime
 
