@@ -4,7 +4,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from ilps.corpus import read, write
+from ilps.corpus import read
+from ilps.corpus.writer import unchanged
 from ilps.home import cache_folder
 
 ROOT = Path(__file__).parents[2] / "shared" / "treebanks"
@@ -37,7 +38,7 @@ def without(sentences: list, *columns: str) -> list:
 
 
 def as_conllu(sentences: list) -> str:
-    return "".join(write(s, s.heads, s.deprels) for s in sentences)
+    return "".join(map(unchanged, sentences))
 
 
 def agreement(found: list, wanted: list) -> float:

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ilps.bundle import Bundle, ParserInfo
+from ilps.cached import cached
 from ilps.corpus import Notes, ReadOptions, Sentence, from_values, read
 from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.errors import OptionError, unknown
@@ -59,13 +60,13 @@ class Pipeline:
     def parsers(self) -> list[ParserInfo]:
         return self.bundle.parsers
 
-    @cached_property
+    @cached
     def profiles(self) -> "ProfileStore":
         from ilps.profiles.store import ProfileStore
 
         return ProfileStore()
 
-    @cached_property
+    @cached
     def tagger(self) -> "MultilingualTagger | None":
         from ilps.tagging.multilingual import MultilingualTagger
 
@@ -97,7 +98,8 @@ class Pipeline:
             method, lang, top_k, threshold, parsers, profile, rules, keep, True, votes, skip_bad
         )
         reading = ReadOptions(format, encoding, tag_map or {}, skip_bad)
-        return self.collect(self.read(sentences, reading, notes, profile), options, notes)
+        trees = list(self.stream(self.read(sentences, reading, notes, profile), options, notes))
+        return ParseResult(options.resolve(self.methods, notes).name, trees, notes)
 
     def rank(
         self,
@@ -131,16 +133,6 @@ class Pipeline:
         if language := self.language(profile):
             return replace(options, tag_map={**language.profile.tag_map, **options.tag_map})
         return options
-
-    def collect(
-        self,
-        sentences: Iterable[Sentence],
-        options: Options,
-        notes: Notes,
-        check: Check = _carry_on,
-    ) -> ParseResult:
-        trees = list(self.stream(sentences, options, notes, check))
-        return ParseResult(options.resolve(self.methods, notes).name, trees, notes)
 
     def stream(
         self,
