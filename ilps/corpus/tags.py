@@ -18,9 +18,9 @@ class Tagset:
 
     def __init__(self, tag_map: Mapping[str, str]) -> None:
         self._own = {own.strip(): tag.strip().upper() for own, tag in tag_map.items()}
-        self._clean = frozenset(tag for tag in TAGS if self._own.get(tag, tag) == tag)
+        self._clean = frozenset(TAGS) - {own for own, tag in self._own.items() if own != tag}
         # Letter case is ignored, unless the map tells tags apart by it.
-        folded = Counter(own.casefold() for own in self._own)
+        folded = Counter(map(str.casefold, self._own)) if self._own else {}
         self._folded = {
             own.casefold(): tag for own, tag in self._own.items() if folded[own.casefold()] == 1
         }

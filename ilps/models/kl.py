@@ -12,10 +12,11 @@ _SYMBOLS = _EDGE + 1
 
 def trigram_counts(words: Words) -> Ints:
     """One trigram for each word, centred on it, with a symbol for the sentence's edges."""
-    before, after = np.roll(words.tags, 1), np.roll(words.tags, -1)
-    before[words.starts] = _EDGE
-    after[words.starts + words.lengths - 1] = _EDGE
-    return np.bincount((before * _SYMBOLS + words.tags) * _SYMBOLS + after, minlength=_SYMBOLS**3)
+    tags, starts = words.tags, words.starts
+    before, after = np.empty_like(tags), np.empty_like(tags)
+    before[1:], after[:-1] = tags[:-1], tags[1:]
+    before[starts] = after[starts - 1] = _EDGE
+    return np.bincount((before * _SYMBOLS + tags) * _SYMBOLS + after, minlength=_SYMBOLS**3)
 
 
 class TrigramDivergence:
@@ -26,7 +27,7 @@ class TrigramDivergence:
     def __call__(self, words: Words) -> Floats:
         """KL(input ‖ source) for each source. A trigram that a source lacks counts once."""
         counts = trigram_counts(words)
-        present = np.flatnonzero(counts)
+        present = (counts > 0).nonzero()[0]
         target = counts[present, None] / len(words)
         seen = self._counts[present]
         source = np.maximum(seen, 1) / (self._totals + (seen == 0).sum(0))

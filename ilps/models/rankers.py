@@ -49,7 +49,9 @@ class Evidence:
     @cached
     def accuracy(self) -> Floats:
         sample = self._words.sample(SAMPLE_WORDS)
-        mean: Floats = np.average(self.models.regressor(sample), 0, sample.lengths)
+        mean: Floats = np.einsum(
+            "sp,s->p", self.models.regressor(sample), sample.lengths / len(sample)
+        )
         return mean.astype(np.float32)
 
     @cached

@@ -16,12 +16,12 @@ class Selection:
 
     def weights(self, merits: Floats, power: int = 1) -> Floats:
         """Each row of `[row, parser]` sums to 1. Of equals, the earlier parser wins."""
-        merits = merits.clip(1e-9)
+        merits = np.maximum(merits, 1e-9)
         relative = merits / merits.max(1, keepdims=True)
         chosen = relative >= (self.threshold or 0)
         if self.top_k is not None:
-            places = np.argsort(np.argsort(-merits, 1, kind="stable"), 1)
+            places = (-merits).argsort(1, kind="stable").argsort(1)
             chosen &= places < min(self.top_k, merits.shape[1])
-        votes = np.where(chosen, (relative**power).clip(1e-20), 0)
+        votes = chosen * np.maximum(relative**power, 1e-20)
         weights: Floats = (votes / votes.sum(1, keepdims=True)).astype(np.float32)
         return weights

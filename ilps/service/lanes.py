@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 # A lane's largest body, and the CPU seconds that it gives one. Size alone does not tell the cost:
 # a small body may be compressed, or ask for every parser.
 _BOUNDS = {8192: 0.25, MEGABYTE: 10.0}
+# Watching for the client to leave would only slow down work that is over by then.
+_UNWATCHED_SECONDS = 0.02
 
 
 class _TooSlow(Exception):
@@ -51,19 +53,25 @@ class _Lane:
         self._free -= 1
         queued = self._executor.submit(job)
         result = asyncio.wrap_future(queued)
-        # The body has been read, so the only message left is that the client has gone.
-        leaving = asyncio.ensure_future(request.receive())
         try:
-            either: list[asyncio.Future[Any]] = [result, leaving]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-            gone = not result.done()
+            await asyncio.wait([result], timeout=_UNWATCHED_SECONDS)
+            gone = not result.done() and await _leaves_before(result, request)
             if gone and queued.cancel():
                 raise ClientDisconnect
             return await result
         finally:
             gone = True
-            leaving.cancel()
             self._free += 1
+
+
+async def _leaves_before(result: asyncio.Future[Any], request: Request) -> bool:
+    # The body has been read, so the only message left is that the client has gone.
+    leaving = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([result, leaving], return_when=asyncio.FIRST_COMPLETED)
+        return not result.done()
+    finally:
+        leaving.cancel()
 
 
 class Lanes:
