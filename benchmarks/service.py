@@ -17,6 +17,17 @@ sys.path.append(str(Path(__file__).parents[1]))
 from tests.support.server import Server, serving, wait_for
 
 TAGS = ["DET", "ADJ", "NOUN", "VERB", "ADP", "NOUN", "PRON", "ADV", "AUX", "PUNCT"]
+SENTENCE = (
+    "The/DET old/ADJ teacher/NOUN said/VERB that/SCONJ the/DET children/NOUN had/AUX found/VERB "
+    "a/DET small/ADJ boat/NOUN near/ADP the/DET river/NOUN and/CCONJ painted/VERB it/PRON red/ADJ "
+    "./PUNCT"
+)
+
+
+def small_request(**options: object) -> bytes:
+    pairs = (pair.split("/") for pair in SENTENCE.split())
+    words = [{"form": form, "upos": tag} for form, tag in pairs]
+    return json.dumps({"sentences": [{"words": words}], **options}).encode()
 
 
 def request_of(sentences: int, **options: object) -> bytes:

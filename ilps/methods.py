@@ -120,6 +120,11 @@ class Options:
         if self.parsers is not None and (isinstance(self.parsers, str) or not self.parsers):
             raise OptionError('parsers must be a list of one or more ids, such as ["en_ewt"].')
 
+    @property
+    def plain(self) -> bool:
+        """Whether only heads and labels are wanted, and the input's own are not read."""
+        return not (self.keep or self.confidence or self.votes)
+
     def resolve(self, methods: dict[str, Method], notes: Notes) -> Method:
         """The method, as these options adjust it."""
         name = self.method.strip().lower()

@@ -5,25 +5,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any, cast
 
 from ilps.bundle import Bundle, ParserInfo
 from ilps.cached import cached
 from ilps.corpus import Notes, ReadOptions, Sentence, from_values, read
 from ilps.corpus.inventory import BLANK, TAG_INDEX
-from ilps.errors import OptionError, unknown
+from ilps.corpus.passage import Part
+from ilps.errors import OptionError
 from ilps.methods import Method, Options, methods_of
 from ilps.models.languages import language_code
-from ilps.models.rankers import PUBLIC_RANKERS, RANKERS, Evidence, Models
-from ilps.parsers.arrays import Floats
-from ilps.parsers.decoding import Annotation, Labels, keepable
-from ilps.parsers.pool import Panel, Pool
+from ilps.models.rankers import Evidence, Models
+from ilps.parsers.decoding import Labels, keepable
+from ilps.parsers.pool import Pool
 from ilps.parsers.protocol import Parser
-from ilps.parsers.words import Batch, Words
+from ilps.parsers.words import Words
 from ilps.plan import UD_LABELS, Plan
-from ilps.results import ParseResult, RankResult, Score, Tree
+from ilps.ranking import rankings
+from ilps.results import ParseResult, RankResult, Tree
 from ilps.window import Window, windows
 from ilps.workers import Workers
 
@@ -50,7 +49,6 @@ class Pipeline:
             raise OptionError(f"threads is {threads}. Give a whole number from 1 up.")
         self.bundle = Bundle(bundle)
         self.threads = threads
-        self.workers = Workers
         self.methods = methods_of(self.bundle)
         self.pool = Pool([parser.id for parser in self.parsers], self.bundle.read)
         self.models = Models([parser.language for parser in self.parsers], self.bundle.read)
@@ -117,7 +115,7 @@ class Pipeline:
         notes = Notes()
         reading = ReadOptions(format, encoding, tag_map or {}, skip_bad)
         stream = self.read(sentences, reading, notes, profile)
-        return self.rankings(stream, ranker, Options(lang=lang, profile=profile), notes)
+        return rankings(self, stream, ranker, Options(lang=lang, profile=profile), notes)
 
     def read(
         self, source: Input, options: ReadOptions, notes: Notes, profile: str | None = None
@@ -143,55 +141,44 @@ class Pipeline:
         language: "Language | None" = None,
     ) -> Iterator[Tree]:
         """Trees in input order. The first window with words speaks for the whole input."""
-        language = language or self.language(options.profile)
-        method, options = self.settle(options, language, notes)
         if options.keep and options.skip_bad:
             sentences = (keepable(sentence, notes) for sentence in sentences)
-        plan = None
-        # While workers parse one window, this one writes the last and reads the next.
-        pending: deque[Callable[[], Iterable[Tree]]] = deque()
-        with self.workers(self.threads) as workers:
-            for stretch in windows(sentences):
-                if words := self.encode(stretch, language, notes, check):
-                    plan = plan or Plan(
-                        method, options, self.pool.ids, self.evidence(words, language), notes
-                    )
-                    pending.append(self._start(stretch, words, plan, language, workers, check))
-                else:
-                    pending.append([Tree(sentence, sentence.tags) for sentence in stretch].copy)
-                while len(pending) > (self.threads > 1):
-                    yield from pending.popleft()()
-            while pending:
-                yield from pending.popleft()()
+        return cast(Iterator[Tree], self._results(sentences, options, notes, check, language))
 
-    def _start(
+    def conllu(
+        self, parts: Iterable[Part], options: Options, notes: Notes, check: Check = _carry_on
+    ) -> Iterator[bytes]:
+        """The text of `stream`'s trees, sooner. For options that are `plain`."""
+        for result in self._results(parts, options, notes, check, None):
+            yield result.to_conllu(notes=notes).encode() if isinstance(result, Tree) else result
+
+    def _results(
         self,
-        sentences: list[Sentence],
-        words: Words,
-        plan: Plan,
-        language: "Language | None",
-        workers: Workers,
+        parts: Iterable[Part],
+        options: Options,
+        notes: Notes,
         check: Check,
-    ) -> Callable[[], Iterable[Tree]]:
-        """Start on a window. The function that comes back waits for its trees."""
-        own, labels, shift = self.tuned(plan.method, language)
-        kept = None
-        if plan.options.keep:
-            kept, labels = Annotation.read([s for s in sentences if s.tags], labels)
-        window = Window(sentences, words, plan, plan.weights(words, check), labels, kept, workers)
-
-        def parse(batch: Batch) -> None:
-            check()
-            panel = Panel(batch, self.pool, plan.evidence.portrait, own)
-            window.store(batch, plan.parse(panel, window.weights, labels, kept))
-
-        wait = workers.start(parse, words)
-
-        def trees() -> Iterable[Tree]:
-            wait()
-            return window.trees(self.bundle.calibration.get(plan.method.name), shift)
-
-        return trees
+        language: "Language | None",
+    ) -> Iterator[Tree | bytes]:
+        language = language or self.language(options.profile)
+        method, options = self.settle(options, language, notes)
+        own, labels, shift = self.tuned(method, language)
+        calibration, plan = self.bundle.calibration.get(method.name), None
+        # While workers parse one window, this thread writes the last and reads the next.
+        pending: deque[Window] = deque()
+        with Workers(self.threads) as workers:
+            for stretch in windows(parts):
+                window = Window(stretch, self.encode(stretch, language, notes, check), labels)
+                if window.words:
+                    if plan is None:
+                        evidence = self.evidence(window.words, language)
+                        plan = Plan(method, options, self.pool.ids, evidence, notes)
+                    window.start(plan, self.pool, own, workers, check)
+                pending.append(window)
+                while len(pending) > (self.threads > 1):
+                    yield from pending.popleft().results(calibration, shift, notes)
+            while pending:
+                yield from pending.popleft().results(calibration, shift, notes)
 
     def tuned(
         self, method: Method, language: "Language | None"
@@ -200,45 +187,6 @@ class Pipeline:
         if language and language.parser and method.network == "profile":
             return {"profile": language.parser}, language.labels, language.profile.confidence_shift
         return {}, UD_LABELS, 0.0
-
-    def rankings(
-        self,
-        sentences: Iterable[Sentence],
-        ranker: str,
-        options: Options,
-        notes: Notes,
-        check: Check = _carry_on,
-        *,
-        by_sentence: bool = True,
-        limit: int | None = None,
-    ) -> RankResult:
-        """`limit` cuts each sentence's ranking short. A skipped sentence's is empty."""
-        if (name := ranker.strip().lower()) not in PUBLIC_RANKERS:
-            raise unknown("ranker", ranker, PUBLIC_RANKERS)
-        language = self.language(options.profile)
-        lang = self.settle(options, language, notes)[1].lang
-
-        def ranked(scores: Floats) -> list[Score]:
-            order = np.argsort(-RANKERS[name].merit(scores), kind="stable").tolist()
-            values = scores.tolist()
-            return [Score(self.pool.ids[parser], values[parser]) for parser in order]
-
-        result = RankResult(name, [], [], [])
-        for stretch in windows(sentences):
-            if result.ranking and not by_sentence:
-                continue  # the rest is still read, for its faults
-            words = self.encode(stretch, language, notes, check)
-            if words and not result.ranking:
-                evidence = self.evidence(words, language)
-                result.ranking = ranked(RANKERS[name].scores(evidence, lang, notes))
-            if by_sentence:
-                scores = self.models.regressor(words, check) if words and name == "ilps" else ()
-                own = map(ranked, scores)
-                result.sentences += (
-                    next(own, result.ranking)[:limit] if s.tags else [] for s in stretch
-                )
-        result.warnings = notes.messages()
-        return result
 
     def settle(
         self, options: Options, language: "Language | None", notes: Notes
@@ -254,10 +202,10 @@ class Pipeline:
         return method, options
 
     def encode(
-        self, sentences: Sequence[Sentence], language: "Language | None", notes: Notes, check: Check
+        self, parts: Sequence[Part], language: "Language | None", notes: Notes, check: Check
     ) -> Words:
         """The words of the sentences that were not skipped, all with tags."""
-        words = Words.encode([sentence for sentence in sentences if sentence.tags])
+        words = Words.encode([part for part in parts if len(part)])
         if not (words.tags == TAG_INDEX[BLANK]).any():
             return words
         from ilps.tagging.filling import fill_tags

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,20 @@ from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.confidence import arc_cues
 from ilps.parsers.decoding import Annotation, Labels, decode
 from ilps.parsers.pool import Panel
-from ilps.parsers.reparse import Mixture, Votes
-from ilps.parsers.words import Words
+from ilps.parsers.reparse import Mixture, Opinion, Votes
+from ilps.parsers.words import Batch, Words
 from ilps.results import Vote
 
 UD_LABELS = Labels()
+
+
+class Hearing(NamedTuple):
+    """The members that have a say in a batch. `weights` is `[sentence, member]`."""
+
+    batch: Batch
+    names: list[str]
+    opinions: list[Opinion]
+    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -57,33 +67,35 @@ class Plan:
             weights = merits / max(1, merits.sum())
         if method.network:
             own = np.full((len(weights), 1), method.network_weight, np.float32)
-            weights = np.hstack([own, weights * np.float32(1 - method.network_weight)])
+            weights = np.concatenate([own, weights * np.float32(1 - method.network_weight)], 1)
         return weights
 
     def describe(self, weights: Floats) -> list[Vote]:
         """The members that have a say in one row of weights, the weightiest first."""
-        order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        return [Vote(self.members[member], float(weights[member])) for member in order]
+        votes = [Vote(self.members[at], weights.item(at)) for at in weights.nonzero()[0].tolist()]
+        return sorted(votes, key=lambda vote: -vote.weight)
 
-    def parse(
-        self,
-        panel: Panel,
-        weights: Floats,
-        labels: Labels = UD_LABELS,
-        kept: Annotation | None = None,
-    ) -> Decoded:
+    def ask(self, panel: Panel, weights: Floats) -> Hearing:
+        """Run the networks."""
         batch = panel.batch
-        weights = weights[batch.sentences if len(weights) > 1 else [0] * len(batch)]
-        active = np.flatnonzero(weights.any(0))
+        weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
+        active = weights.max(0).nonzero()[0]
         names, weights = [self.members[member] for member in active], weights[:, active]
-        opinions = [panel.ask(name, say) for name, say in zip(names, weights.T, strict=True)]
+        says = weights.T if self.method.level == "sentence" else [None] * len(names)
+        opinions = list(map(panel.ask, names, says))
+        return Hearing(batch, names, opinions, weights)
+
+    def decide(
+        self, hearing: Hearing, labels: Labels = UD_LABELS, kept: Annotation | None = None
+    ) -> Decoded:
+        batch, names, opinions, weights = hearing
         mixture = Mixture(opinions, weights)
         merged = Votes.of(opinions, weights) if self.method.merge == "votes" else mixture
         heads, chosen, shares = decode(merged, batch, labels, rules=self.method.rules, kept=kept)
 
         cues, votes = None, {}
         if self.options.confidence:
-            cues = arc_cues(batch, heads, merged.arcs, mixture.arcs, shares)
+            cues = arc_cues(heads, merged.arcs, mixture.arcs, shares)
         if self.options.votes:
             for name, opinion in zip(names, opinions, strict=True):
                 votes[name] = np.zeros_like(heads)

@@ -1,56 +1,87 @@
 """A stream is parsed a window at a time, so that memory does not grow with its length."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
-from ilps.corpus import Sentence
+from ilps.corpus import Notes, Sentence
+from ilps.corpus.checks import Checked
 from ilps.corpus.inventory import BLANK, TAGS
-from ilps.parsers.arrays import Floats
+from ilps.corpus.passage import Part, Passage
+from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.confidence import ARC_CUES, confidence
 from ilps.parsers.decoding import Annotation, Labels
+from ilps.parsers.pool import Panel, Pool
+from ilps.parsers.protocol import Parser
 from ilps.parsers.words import Batch, Words
 from ilps.plan import Decoded, Plan
-from ilps.results import Tree
-from ilps.workers import Workers
+from ilps.results import Tree, Vote
+from ilps.workers import Rest, Workers
 
 WINDOW_WORDS = 60_000
+# How many parsers' opinions of a batch may wait to be decoded.
+_HELD_OPINIONS = 150
 
 
-def windows(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    window: list[Sentence] = []
+def windows(parts: Iterable[Checked]) -> Iterator[list[Checked]]:
+    """A window ends at the same sentence whether or not that lies in a passage."""
+    window: list[Checked] = []
     words = 0
-    for sentence in sentences:
-        window.append(sentence)
-        words += len(sentence.tags) or 20  # skipped sentences take memory too
-        if words >= WINDOW_WORDS:
-            yield window
-            window, words = [], 0
+    for whole in parts:
+        rest = [whole]
+        while rest:
+            part = rest.pop()
+            if isinstance(part, Passage):
+                part, *rest = part.split(WINDOW_WORDS - words)
+            window.append(part)
+            words += len(part) or 20  # skipped sentences take memory too
+            if words >= WINDOW_WORDS:
+                yield window
+                window, words = [], 0
     if window:
         yield window
 
 
-@dataclass
 class Window:
-    """`words` leaves out the sentences that were skipped."""
+    """`words` leaves out the sentences that were skipped. A window without any is not started."""
 
-    sentences: Sequence[Sentence]
-    words: Words
-    plan: Plan
-    weights: Floats
-    labels: Labels
-    kept: Annotation | None
-    workers: Workers
+    def __init__(self, parts: Sequence[Part], words: Words, labels: Labels) -> None:
+        self.parts, self.words, self.labels = parts, words, labels
+        self.heads, self.chosen = np.zeros((2, len(words)), np.int64)
+        self.cues = np.zeros((0, ARC_CUES), np.float32)
+        self.votes: dict[str, Ints] = {}
+        self.kept: Annotation | None = None
+        self._parsers: Iterator[list[Vote]] = iter(())  # each sentence's, if no passage comes
+        self._wait: Rest = lambda: None
 
-    def __post_init__(self) -> None:
-        size, zeros = len(self.words), self.workers.zeros
-        self.heads, self.chosen = zeros((2, size), np.int64)
-        self.cues = zeros((size if self.plan.options.confidence else 0, ARC_CUES), np.float32)
-        members = self.plan.members if self.plan.options.votes else ()
-        self.votes = {member: zeros((size,), np.int32) for member in members}
+    def start(
+        self,
+        plan: Plan,
+        pool: Pool,
+        own: Mapping[str, Parser],
+        workers: Workers,
+        check: Callable[[], None],
+    ) -> None:
+        size, weights = len(self.words), plan.weights(self.words, check)
+        if plan.options.keep:
+            sentences = [part for part in self.parts if isinstance(part, Sentence) and len(part)]
+            self.kept, self.labels = Annotation.read(sentences, self.labels)
+        if plan.options.confidence:
+            self.cues = np.zeros((size, ARC_CUES), np.float32)
+        if plan.options.votes:
+            self.votes = {member: np.zeros(size, np.int32) for member in plan.members}
+        first = plan.describe(weights[0])
+        self._parsers = repeat(first) if len(weights) == 1 else map(plan.describe, weights)
 
-    def store(self, batch: Batch, decoded: Decoded) -> None:
+        def parse(batch: Batch) -> Rest:
+            check()
+            hearing = plan.ask(Panel(batch, pool, plan.evidence.portrait, own), weights)
+            return lambda: self._store(batch, plan.decide(hearing, self.labels, self.kept))
+
+        self._wait = workers.start(parse, self.words, _HELD_OPINIONS // len(first))
+
+    def _store(self, batch: Batch, decoded: Decoded) -> None:
         self.heads[batch.positions] = decoded.heads
         self.chosen[batch.positions] = decoded.labels
         if decoded.cues is not None:
@@ -75,24 +106,29 @@ class Window:
         trust: Floats = (sure * above) ** 0.1 * around**0.3
         return trust
 
-    def trees(self, calibration: Sequence[float] | None, shift: float) -> Iterator[Tree]:
+    def results(
+        self, calibration: Sequence[float] | None, shift: float, notes: Notes
+    ) -> Iterator[Tree | bytes]:
+        """Waits, then gives a tree for each sentence and finished CoNLL-U for each passage."""
+        self._wait()
         confidences = self._confidences(calibration, shift).tolist() if len(self.cues) else []
         heads = self.heads.tolist()
         deprels = np.array(self.labels.names, object)[self.chosen].tolist()
-        described = map(self.plan.describe, self.weights)
-        parsers = next(described) if len(self.weights) == 1 else []
         guessed = self.words.tag_shares is not None
         end = 0
-        for sentence in self.sentences:
-            tags = sentence.tags
-            if not tags:
-                yield Tree(sentence, tags)
+        for part in self.parts:
+            span = slice(end, end := end + len(part))
+            if isinstance(part, Passage):
+                yield part.write(self.heads[span], self.chosen[span], self.labels.names, notes)
                 continue
-            span = slice(end, end := end + len(tags))
+            tags = part.tags
+            if not tags:
+                yield Tree(part, tags)
+                continue
             if guessed and BLANK in tags:
                 tags = [TAGS[tag] for tag in self.words.tags[span]]
-            parsers = next(described, parsers)
-            tree = Tree(sentence, tags, heads[span], deprels[span], parsers, confidences[span])
+            parsers = next(self._parsers)
+            tree = Tree(part, tags, heads[span], deprels[span], parsers, confidences[span])
             if self.votes:
                 tree.votes = {name: self.votes[name][span].tolist() for name, _ in parsers}
             yield tree

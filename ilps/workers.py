@@ -1,14 +1,8 @@
-"""Sharing an input's batches among cores."""
+"""Sharing an input's batches among threads. Networks and decoders run without the GIL."""
 
-import math
-import mmap
-import os
-import signal
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self
-
-import numpy as np
-from numpy.typing import DTypeLike, NDArray
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Self
 
 from ilps.parsers.compiled import always_compile
 from ilps.parsers.words import BATCH_WORDS, Batch, Words
@@ -16,16 +10,19 @@ from ilps.parsers.words import BATCH_WORDS, Batch, Words
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
-Work = Callable[[Batch], None]
-Wait = Callable[[], None]
+Rest = Callable[[], None]
+# Does a batch, or else runs its networks and gives back the rest: the decoding.
+Work = Callable[[Batch], Rest | None]
 
 
 class Workers:
-    """Threads. The batches are the same for any number of them, and so are the results."""
+    """The batches are the same for any number of threads, and so are the results."""
 
     def __init__(self, count: int) -> None:
         self._count = count
         self._executor: ThreadPoolExecutor | None = None
+        self._first = threading.Lock()
+        self._has_decoded = False
 
     def __enter__(self) -> Self:
         return self
@@ -34,76 +31,41 @@ class Workers:
         if self._executor:
             self._executor.shutdown(cancel_futures=True)
 
-    def zeros(self, shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
-        """An array for `work` to fill."""
-        return np.zeros(shape, kind)
+    def start(self, work: Work, words: Words, ahead: int = 0) -> Rest:
+        """The function that comes back waits until `work` is done with every batch.
 
-    def start(self, work: Work, words: Words) -> Wait:
-        """The function that comes back waits until `work` is done with every batch."""
+        The first decoding loads numba. Meanwhile, other threads may begin `ahead` more batches.
+        """
         if len(words) > BATCH_WORDS:
             always_compile()
             if self._count > 1:
-                return self._share(work, list(words.batches()))
+                return self._share(work, words.batches(), ahead)
         for batch in words.batches():
-            work(batch)
+            if rest := work(batch):
+                rest()
         return lambda: None
 
-    def _share(self, work: Work, batches: Sequence[Batch]) -> Wait:
+    def _share(self, work: Work, batches: Iterable[Batch], ahead: int) -> Rest:
         from concurrent.futures import ThreadPoolExecutor
 
+        put_off: list[Rest] = []
+
+        def run(batch: Batch) -> None:
+            if not (rest := work(batch)):
+                return
+            if self._has_decoded or self._first.acquire(blocking=False) or len(put_off) >= ahead:
+                rest()
+                self._has_decoded = True
+            else:
+                put_off.append(rest)
+
         self._executor = self._executor or ThreadPoolExecutor(self._count)
-        futures = [self._executor.submit(work, batch) for batch in batches]
+        futures = [self._executor.submit(run, batch) for batch in batches]
 
         def wait() -> None:
             for future in futures:
                 future.result()
+            while put_off:
+                put_off.pop()()
 
         return wait
-
-
-class ForkedWorkers(Workers):
-    """Processes, which do not queue for the GIL. Only a process without threads may fork."""
-
-    def __init__(self, count: int) -> None:
-        super().__init__(count)
-        self._running: set[int] = set()
-
-    def __exit__(self, *failure: object) -> None:
-        for child in self._running:
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-
-    def zeros(self, shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
-        return np.ndarray(shape, kind, mmap.mmap(-1, 8 * math.prod(shape) + 1))
-
-    def _share(self, work: Work, batches: Sequence[Batch]) -> Wait:
-        first, *rest = batches
-        work(first)  # loads the networks and decoders here, so that no child has to
-        shares = [rest[start :: self._count] for start in range(min(self._count, len(rest)))]
-        children = [self._fork(work, share) for share in shares]
-
-        def wait() -> None:
-            for child, share in zip(children, shares, strict=True):
-                failed = child is None or os.waitpid(child, 0)[1]
-                self._running.discard(child or 0)
-                # What a child failed at is done again here, where its error can be reported.
-                for batch in share if failed else ():
-                    work(batch)
-
-        return wait
-
-    def _fork(self, work: Work, batches: Sequence[Batch]) -> int | None:
-        try:
-            child = os.fork()
-        except OSError:
-            return None
-        if child:
-            self._running.add(child)
-            return child
-        status = 1
-        try:
-            for batch in batches:
-                work(batch)
-            status = 0
-        finally:
-            os._exit(status)

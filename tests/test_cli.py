@@ -18,7 +18,7 @@ def test_parse_gives_the_librarys_trees(pipeline):
     assert done.stderr == ""
 
 
-def test_processes_give_the_trees_of_one_thread(pipeline):
+def test_threads_give_the_trees_of_one(pipeline):
     text = toy_treebank(400) + toy_treebank(400, head_final=True)
     done = run("parse", "--threads", 3, "--confidence", input=text)
     assert done.stdout == pipeline.parse(text).to_conllu(confidence=True)

@@ -23,7 +23,7 @@ def test_the_inputs_of_format_1():
     words = Words.encode(list(read(TEXT)))
     (batch,), portrait = words.batches(), Portrait(words)
     arcs = np.linspace(0.01, 0.99, 84, dtype=np.float32).reshape(2, 6, 7)
-    cues = arc_cues(batch, np.array([[2, 3, 0, 5, 3, 3]] * 2), arcs, arcs, arcs)
+    cues = arc_cues(np.array([[2, 3, 0, 5, 3, 3]] * 2), arcs, arcs, arcs)
     inputs = [
         portrait.statistics,
         portrait.features(batch),

@@ -6,7 +6,8 @@ import pytest
 
 import ilps
 from ilps import window
-from ilps.corpus import read
+from ilps.corpus import Notes, ReadOptions, decoding, read, read_parts
+from ilps.methods import Options
 from tests.support.toy import blanked, is_tree, toy_treebank
 
 GOLD = toy_treebank(40)
@@ -87,6 +88,20 @@ def test_threads_change_nothing(pipeline, monkeypatch):
     one, three = (p.parse(text) for p in (pipeline, ilps.load(threads=3)))
     assert one.to_conllu(confidence=True) == three.to_conllu(confidence=True)
     assert len({tuple(tree.parsers) for tree in one}) == 1
+
+
+@pytest.mark.parametrize("method, threads", [("auto", 2), ("ens-ilps", 1)])
+def test_passages_change_nothing(pipeline, monkeypatch, method, threads):
+    monkeypatch.setattr(window, "WINDOW_WORDS", 1500)
+    monkeypatch.setattr(decoding, "CHUNK", 16_000)
+    flawed = "1\tkalo\t_\t_\t_\t_\t_\t_\t_\t_\n\n1\tshort\n\n"
+    text = toy_treebank(300) + flawed + toy_treebank(300, head_final=True)
+    notes, options = Notes(), Options(method, confidence=False)
+    parts = list(read_parts(text, ReadOptions(skip_bad=True), notes))
+    assert len(set(map(type, parts))) == 2
+    found = b"".join(ilps.load(threads=threads).conllu(parts, options, notes))
+    result = pipeline.parse(text, method=method, skip_bad=True)
+    assert (found.decode(), notes.messages()) == (result.to_conllu(), result.warnings)
 
 
 def test_token_lists_come_back_with_trees(pipeline):

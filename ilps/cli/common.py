@@ -41,10 +41,13 @@ def read_options(
 def read_input(
     pipeline: "Pipeline", file: str, options: ReadOptions, notes: Notes, profile: str | None = None
 ) -> Iterator[Sentence]:
-    options = pipeline.reading(options, profile)
-    if file != "-":
-        return read(Path(file), options, notes)
-    return read(standard_input(), options, notes, name="standard input")
+    source, name = input_of(file)
+    return read(source, pipeline.reading(options, profile), notes, name=name)
+
+
+def input_of(file: str) -> tuple[Path | BinaryIO, str | None]:
+    """The source, and its name if it has none of its own."""
+    return (standard_input(), "standard input") if file == "-" else (Path(file), None)
 
 
 def standard_input() -> BinaryIO:

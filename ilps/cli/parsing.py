@@ -10,7 +10,7 @@ from typer import Option
 
 import ilps
 from ilps.cli import common
-from ilps.corpus import Notes
+from ilps.corpus import Notes, read, read_parts
 
 
 def parse(
@@ -43,7 +43,6 @@ def parse(
     """Give sentences their trees, as CoNLL-U."""
     _tune_interpreter()
     from ilps.methods import Options
-    from ilps.workers import ForkedWorkers
 
     names = None if parsers is None else parsers.replace(",", " ").split()
     wanted = confidence or highlight
@@ -51,18 +50,20 @@ def parse(
         method, lang, top_k, threshold, names, profile, rules, keep, wanted, skip_bad=skip_bad
     )
     pipeline, notes = ilps.load(bundle, threads=threads), Notes()
-    if sys.platform == "linux":
-        pipeline.workers = ForkedWorkers
     reading = common.read_options(format, encoding, tag_map, skip_bad, max_words)
-    sentences = common.read_input(pipeline, file, reading, notes, profile)
+    reading = pipeline.reading(reading, profile)
+    source, name = common.input_of(file)
     words, expected = 0, 0.0
     with common.output_to(output) as out:
-        for tree in pipeline.stream(sentences, options, notes):
-            out.write(
-                tree.to_conllu(confidence=confidence, highlight=highlight, notes=notes).encode()
-            )
-            words += len(tree.confidences)
-            expected += sum(tree.confidences)
+        if options.plain:
+            parts = read_parts(source, reading, notes, name=name)
+            out.writelines(pipeline.conllu(parts, options, notes))
+        else:
+            for tree in pipeline.stream(read(source, reading, notes, name=name), options, notes):
+                text = tree.to_conllu(confidence=confidence, highlight=highlight, notes=notes)
+                out.write(text.encode())
+                words += len(tree.confidences)
+                expected += sum(tree.confidences)
     common.warn(notes.messages())
     if words:
         print(f"predicted UAS: {100 * expected / words:.1f}", file=sys.stderr)
@@ -72,6 +73,8 @@ def _tune_interpreter() -> None:
     # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
     gc.disable()
     atexit.register(gc.freeze)
+    # A thread that comes back from a network waits this long for the GIL.
+    sys.setswitchinterval(0.0005)
     from ilps.parsers.compiled import hide_scipy
 
     hide_scipy()
@@ -92,12 +95,13 @@ def rank(
 ) -> None:
     """List the parsers for an input, best first. JSON also ranks them for each sentence."""
     from ilps.methods import Options
+    from ilps.ranking import rankings
 
     pipeline, notes = ilps.load(bundle), Notes()
     reading = common.read_options(format, encoding, tag_map, skip_bad, max_words)
     sentences = common.read_input(pipeline, file, reading, notes, profile)
     options = Options(lang=lang, profile=profile)
-    result = pipeline.rankings(sentences, ranker, options, notes, by_sentence=as_json)
+    result = rankings(pipeline, sentences, ranker, options, notes, by_sentence=as_json)
     common.warn(result.warnings)
     if as_json:
         common.print_json(result.to_json())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ilps.corpus.atomic import atomic_write
 from ilps.corpus.notes import Notes
 from ilps.corpus.options import FORMATS, ReadOptions
-from ilps.corpus.reader import read
+from ilps.corpus.reader import read, read_parts
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.writer import write
 
@@ -19,6 +19,7 @@ __all__ = [
     "from_values",
     "gold_heads",
     "read",
+    "read_parts",
     "read_tag_map",
     "read_word_list",
     "to_tokenlist",

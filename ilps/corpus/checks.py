@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
 
 from ilps.corpus.notes import Notes
 from ilps.corpus.options import ReadOptions
 from ilps.corpus.sentence import Sentence, bad_sentence
 from ilps.corpus.tags import Tagset, unknown_tags
 from ilps.errors import InputError
+
+if TYPE_CHECKING:
+    from ilps.corpus.passage import Part
+
+Checked = TypeVar("Checked", Sentence, "Part")
 
 # How far to read on, so that one message lists all the tags that a tag map needs.
 _SURVEYED_SENTENCES = 5000
@@ -24,10 +29,13 @@ def at_line(cause: str, sentence: Sentence, index: int | None) -> InputError:
 
 
 def checked(
-    sentences: Iterator[Sentence], options: ReadOptions, notes: Notes, locate: Locate = at_line
-) -> Iterator[Sentence]:
+    sentences: Iterator[Checked], options: ReadOptions, notes: Notes, locate: Locate = at_line
+) -> Iterator[Checked]:
     tagset = Tagset(options.tag_map)
     for sentence in sentences:
+        if not isinstance(sentence, Sentence):  # a passage has no fault
+            yield sentence
+            continue
         problem = sentence.problem
         if len(sentence.tags) > options.max_words:
             problem = locate(too_many_words(len(sentence), options), sentence, None)
@@ -35,7 +43,7 @@ def checked(
             counts = Counter(sentence.tags[index] for index in unknown)
             if not options.skip_bad:
                 with suppress(InputError):
-                    for later in islice(sentences, _SURVEYED_SENTENCES):
+                    for later in _surveyed(sentences):
                         counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
             problem = locate(unknown_tags(counts), sentence, unknown[0])
         if problem is None:
@@ -48,6 +56,16 @@ def checked(
             yield bad
         else:
             raise problem
+
+
+def _surveyed(parts: Iterator["Part"]) -> Iterator[Sentence]:
+    count = 0
+    for part in parts:
+        if isinstance(part, Sentence):
+            yield part
+        count += 1 if isinstance(part, Sentence) else len(part.lengths)
+        if count >= _SURVEYED_SENTENCES:
+            return
 
 
 def too_many_words(count: int, options: ReadOptions) -> str:

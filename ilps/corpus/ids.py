@@ -48,27 +48,32 @@ def _check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:
         row = is_word.index(False, row + 1)
         above = row - len(rows)
         rows.append(row)
-        line = lines[row] if lines else None
-        if not (found := _OTHER.fullmatch(ids[row])):
-            raise _not_an_id(ids[row], line)
-        first, last = int(found[1]), int(found[3])
-        if found[2] == ".":
-            if first != above:
-                raise InputError(
-                    f"the empty node {ids[row]} follows word {above}. Number it {above}.1.",
-                    line=line,
-                )
-        elif first != above + 1 or first <= covered or not first < last <= len(words):
-            raise InputError(
-                f"the range {ids[row]} does not match the words below it. A multiword token "
-                "stands right above its two or more words, and overlaps no other.",
-                line=line,
-            )
-        else:
-            covered = last
+        covered = check_other_id(
+            ids[row], above, len(words), covered, lines[row] if lines else None
+        )
     if not words:
         raise InputError("the sentence has no words.", line=lines[0] if lines else None)
     return rows
+
+
+def check_other_id(cell: str, above: int, words: int, covered: int, line: int | None = None) -> int:
+    """Check a row below `above` of the `words`. Gives the last word that a range has `covered`."""
+    if not (found := _OTHER.fullmatch(cell)):
+        raise _not_an_id(cell, line)
+    first, last = int(found[1]), int(found[3])
+    if found[2] == ".":
+        if first != above:
+            raise InputError(
+                f"the empty node {cell} follows word {above}. Number it {above}.1.", line=line
+            )
+        return covered
+    if first != above + 1 or first <= covered or not first < last <= words:
+        raise InputError(
+            f"the range {cell} does not match the words below it. A multiword token "
+            "stands right above its two or more words, and overlaps no other.",
+            line=line,
+        )
+    return last
 
 
 def _out_of_order(ids: list[str], lines: Sequence[int] | None) -> InputError:

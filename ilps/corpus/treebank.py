@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, cast
 
 from ilps.corpus.build import with_closing_comments
 from ilps.corpus.decoding import CHUNK, MAX_HELD, too_long
@@ -12,6 +13,11 @@ from ilps.corpus.notes import Notes, counted
 from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence
 from ilps.errors import InputError
 
+if TYPE_CHECKING:
+    from ilps.corpus.passage import Part, Scan
+
+# Fewer characters than this are read sooner as sentences.
+SHORTEST_PASSAGE = 8192
 HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 
 _COMMENTS = re.compile(r"(?:#.*\n)*")
@@ -21,20 +27,31 @@ _QUOTED = r'"(?:[^"]|"")*"'
 _NEEDED = ("UPOS", "HEAD", "DEPREL")
 
 
-def read_conllu(pieces: Iterable[str], notes: Notes) -> Iterator[Sentence]:
+def read_conllu(pieces: Iterable[str], notes: Notes, line: int = 1) -> Iterator[Sentence]:
+    return cast(Iterator[Sentence], read_conllu_parts(pieces, notes, None, line))
+
+
+def read_conllu_parts(
+    pieces: Iterable[str], notes: Notes, scan: "Scan | None", line: int = 1
+) -> Iterator["Part"]:
+    """`scan` is offered each long run of sentences, and may take it as one passage."""
     reader = _Reader(notes)
     last = None  # Held back, in case the input ends with comments that belong to no sentence.
-    line = 1
-    for block, closed in _blocks(pieces):
-        breaks = block.count("\n")
-        clean = reader.whole(block, line, breaks) if closed else None
-        for sentence in reader.by_line(block, line, closed) if clean is None else (clean,):
+    for run, closed in _runs(pieces):
+        worth = closed and len(run) > SHORTEST_PASSAGE and reader.is_plain()
+        passage = scan(f"{run}\n\n", line) if scan and worth else None
+        for part in (passage,) if passage else reader.sentences(run, line, closed):
             if last is not None:
                 yield last
-            last = sentence
-        line += breaks + 1 + closed
-    if last is not None:
-        yield with_closing_comments(last, reader.closing_comments(), notes)
+            last = part
+        line = int(passage.lines[-1]) if passage else line + run.count("\n") + 1 + closed
+    if last is None:
+        return
+    comments = reader.closing_comments()
+    if comments and not isinstance(last, Sentence):
+        *earlier, last = read_conllu([last.text], notes, int(last.lines[0]))
+        yield from earlier
+    yield with_closing_comments(last, comments, notes) if isinstance(last, Sentence) else last
 
 
 def is_plain_conllu(head: Iterable[str]) -> bool:
@@ -48,13 +65,13 @@ def declare(comments: str, added: Sequence[str]) -> str:
     return re.sub(HEADER, lambda found: " ".join([found[0].rstrip(), *added]), comments)
 
 
-def _blocks(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
+def _runs(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Runs of whole lines, each with whether an empty line closes it."""
     rest = ""
     for piece in pieces:
-        *blocks, rest = (rest + piece).split("\n\n")
-        for block in blocks:
-            yield block, True
+        run, gap, rest = (rest + piece).rpartition("\n\n")
+        if gap:
+            yield run, True
         # Where no empty line comes, let go of all but the last line.
         if len(rest) > 4 * CHUNK and (end := rest.rfind("\n", 0, -1)) >= 0:
             yield rest[:end], False
@@ -74,6 +91,16 @@ class _Reader:
         self.open: list[tuple[int, str]] = []
         self.size = 0
         self.rows_end = 0
+
+    def is_plain(self) -> bool:
+        return self.columns == COLUMNS and not self.open and not self.from_spreadsheet
+
+    def sentences(self, run: str, line: int, closed: bool) -> Iterator[Sentence]:
+        for block in run.split("\n\n"):
+            breaks = block.count("\n")
+            clean = self.whole(block, line, breaks) if closed else None
+            yield from self.by_line(block, line, closed) if clean is None else (clean,)
+            line += breaks + 2
 
     def whole(self, block: str, line: int, breaks: int) -> Sentence | None:
         """The sentence, if it needs no repair. No Python code here runs once for each word."""

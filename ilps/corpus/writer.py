@@ -10,6 +10,8 @@ from ilps.corpus.sentence import Sentence, bad_sentence, with_item
 from ilps.corpus.treebank import declare
 from ilps.errors import InputError
 
+STALE_DEPS = "DEPS is kept, but no longer matches the new tree"
+
 _numeral = lru_cache(maxsize=4096)(str)
 
 
@@ -44,8 +46,9 @@ def write(
         cells[columns.index("UPOS") :: step] = [
             new if old == BLANK else old for old, new in zip(old_tags, tags, strict=True)
         ]
-    if notes is not None and _breaks_deps(sentence, head_cells, deprels):
-        notes.count("DEPS is kept, but no longer matches the new tree", "sentence", sentence.line)
+    arcs = sentence.heads, sentence.deprels, head_cells, deprels
+    if notes is not None and breaks_deps(sentence.column("DEPS"), *arcs):
+        notes.count(STALE_DEPS, "sentence", sentence.line)
     above = declare(sentence.comments, ["MISC"]) if adds_misc else sentence.comments
     for comment in comments:
         above = _with_comment(above, comment)
@@ -99,16 +102,13 @@ def _with_comment(comments: str, comment: str) -> str:
     return "\n".join([*kept, f"# {comment}", ""])
 
 
-def _breaks_deps(sentence: Sentence, heads: Sequence[str], deprels: Sequence[str]) -> bool:
-    """Whether a word has a new arc that its enhanced dependencies lack."""
-    deps = sentence.column("DEPS")
+def breaks_deps(deps: Sequence[str], *arcs: Sequence[str]) -> bool:
+    """Whether a word has a new arc that its DEPS lack. `arcs`: old heads and labels, then new."""
     if deps.count(BLANK) == len(deps):
         return False
     return any(
         cell != BLANK
         and (head, universal(deprel)) != (old_head, universal(old_deprel))
         and [head, universal(deprel)] not in (arc.split(":")[:2] for arc in cell.split("|"))
-        for cell, head, deprel, old_head, old_deprel in zip(
-            deps, heads, deprels, sentence.heads, sentence.deprels, strict=True
-        )
+        for cell, old_head, old_deprel, head, deprel in zip(deps, *arcs, strict=True)
     )

@@ -1,38 +1,51 @@
 """The chance that an arc is right: a logistic regression on how sure the parsers were."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from ilps.corpus.inventory import TAGS
 from ilps.parsers.arrays import Floats, Ints
-from ilps.parsers.decoding import of_arcs
-from ilps.parsers.words import Batch, Words
+from ilps.parsers.compiled import Kernel
+from ilps.parsers.words import Words
 
 ARC_CUES = 13
 CUES = ARC_CUES + 4 + len(TAGS)
 
 
-def arc_cues(batch: Batch, heads: Ints, merged: Floats, mean: Floats, labels: Floats) -> Floats:
+def arc_cues(heads: Ints, merged: Floats, mean: Floats, labels: Floats) -> Floats:
     """`[sentence, word, cue]`, from the merged scores and the parsers' mean probabilities."""
-    chance = of_arcs(mean, heads)
-    above = np.maximum(heads - 1, 0)
-    label = labels.max(2)
     cues = np.empty((*heads.shape, ARC_CUES), np.float32)
-    cues[..., 0] = chance
-    cues[..., 1] = np.log((chance + 0.003) / (1.003 - chance))
-    cues[..., 2] = of_arcs(merged, heads)
-    cues[..., 3] = np.einsum("swh,swh->sw", mean, mean)
-    cues[..., 4] = np.take_along_axis(chance, above, 1)
-    cues[..., 5] = np.where(heads == 0, 1, label)
-    cues[..., 6] = np.where(heads == 0, 1, np.take_along_axis(label, above, 1))
-    cues[..., 7] = heads == 0
-    cues[..., 8] = np.where(heads == 0, 0, np.log1p(np.abs(above - np.arange(batch.length))))
-    cues[..., 9] = (heads > 0) & (above < np.arange(batch.length))
-    cues[..., 10] = chance.mean(1, keepdims=True)
-    cues[..., 11] = np.log(min(batch.length, 100))
-    cues[..., 12] = chance.min(1, keepdims=True)
+    merged, mean = np.ascontiguousarray(merged), np.ascontiguousarray(mean)
+    _KERNEL.for_work(mean.size)(heads, merged, mean, labels.max(2), cues)
     return cues
+
+
+def _fill_cues(heads: Ints, merged: Floats, mean: Floats, labels: Floats, cues: Floats) -> None:
+    """Works in float64, where compiled and interpreted arithmetic agree."""
+    length = heads.shape[1]
+    for sentence in range(len(heads)):
+        own, total, least = cues[sentence], 0.0, math.inf
+        for word in range(length):
+            head, row = heads[sentence, word], own[word]
+            above = max(head - 1, 0)
+            chance, focus = np.float64(mean[sentence, word, head]), 0.0
+            for other in mean[sentence, word]:
+                focus += np.float64(other) * np.float64(other)
+            row[0] = chance
+            row[1] = math.log((chance + 0.003) / (1.003 - chance))
+            row[2] = merged[sentence, word, head]
+            row[3] = focus
+            row[4] = mean[sentence, above, heads[sentence, above]]
+            row[5] = labels[sentence, word] if head else 1.0
+            row[6] = labels[sentence, above] if head else 1.0
+            row[7] = 0 if head else 1
+            row[8] = math.log(1 + abs(above - word)) if head else 0.0
+            row[9] = 1 if 0 < head <= word else 0
+            total, least = total + chance, min(least, chance)
+        for row in own:
+            row[10], row[11], row[12] = total / length, math.log(min(length, 100)), least
 
 
 def word_cues(words: Words, cues: Floats) -> Floats:
@@ -59,3 +72,6 @@ def confidence(words: Words, cues: Floats, weights: Sequence[float] | None, shif
     odds = cues[:, 1] if weights is None else np.einsum("wc,c->w", word_cues(words, cues), weights)
     chances: Floats = (1 / (1 + np.exp(-odds - shift))).astype(np.float32)
     return chances
+
+
+_KERNEL = Kernel(_fill_cues)

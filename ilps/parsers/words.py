@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from ilps.cached import cached
 from ilps.corpus.inventory import TAG_INDEX, TAGS
-from ilps.corpus.sentence import Sentence
+from ilps.corpus.passage import Part, Passage
 from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.features import FEATURES, feat_columns, mark_column
 from ilps.parsers.usage import spellings, word_types
@@ -34,30 +33,37 @@ class Words:
     tag_shares: Floats | None = None  # [word, tag], where a tagger was in doubt
 
     @classmethod
-    def encode(cls, sentences: Sequence[Sentence]) -> Self:
-        forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
-        cells, feats = word_types(list(chain.from_iterable(s.feats for s in sentences)))
-        names = chain.from_iterable(sentence.tags for sentence in sentences)
-        tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(forms))
-        table = np.zeros((len(cells), len(FEATURES)), np.float32)
-        for row, cell in enumerate(cells):
+    def encode(cls, parts: Sequence[Part]) -> Self:
+        forms: list[str] = []
+        cells: list[str] = []
+        numbers: list[int] = []
+        lengths: list[int] = []
+        for part in parts:
+            if isinstance(part, Passage):
+                forms += part.column("FORM")
+                cells += part.column("FEATS")
+                numbers += part.tags.tolist()
+                lengths += part.lengths.tolist()
+            else:
+                forms += part.forms
+                cells += part.feats
+                numbers += map(TAG_INDEX.__getitem__, part.tags)
+                lengths.append(len(part))
+        distinct, feats = word_types(cells)
+        table = np.zeros((len(distinct), len(FEATURES)), np.float32)
+        for row, cell in enumerate(distinct):
             for column in feat_columns(cell):
                 table[row, column] = 1
-        return cls(
-            lengths=np.fromiter(map(len, sentences), np.int64, len(sentences)),
-            tags=tags,
-            marks=_marks(forms, tags),
-            feats=feats,
-            feat_table=table,
-            forms=forms,
-        )
+        tags = np.array(numbers, np.int64)
+        return cls(np.array(lengths, np.int64), tags, _marks(forms, tags), feats, table, forms)
 
     def __len__(self) -> int:
         return len(self.tags)
 
     @cached
     def starts(self) -> Ints:
-        return np.cumsum(self.lengths) - self.lengths
+        starts: Ints = self.lengths.cumsum() - self.lengths
+        return starts
 
     @cached
     def spelt(self) -> Ints:
@@ -138,7 +144,7 @@ class Batch:
         features = self.words.feat_table.take(self.words.feats[self.positions], 0)
         features[..., : len(TAGS)] = self.tag_shares
         marks = self.words.marks[self.positions]
-        sentence, word = np.nonzero(marks >= 0)
+        sentence, word = (marks >= 0).nonzero()
         features[sentence, word, marks[sentence, word]] = 1
         return features
 
@@ -158,6 +164,6 @@ def concatenate(parts: Iterable[Words]) -> Words:
 
 def _marks(forms: Sequence[str], tags: Ints) -> Ints:
     marks = np.full(len(tags), -1)
-    punctuation = np.flatnonzero(tags == TAG_INDEX["PUNCT"])
+    punctuation = (tags == TAG_INDEX["PUNCT"]).nonzero()[0]
     marks[punctuation] = [mark_column(forms[at][:1]) for at in punctuation.tolist()]
     return marks

@@ -1,7 +1,7 @@
 """From the body of /v1/parse or /v1/rank to its options and sentences."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,7 +9,7 @@ import msgspec
 from ilps.corpus import Notes, Sentence, from_values, read
 from ilps.pipeline import Check, Pipeline
 from ilps.service import json_body
-from ilps.service.bodies import FORM, Body
+from ilps.service.bodies import FORM, Body, Upload
 from ilps.service.options import check_name, read_options, reading
 from ilps.service.problems import Problem
 from ilps.service.schemas import InputOptions, InputSentence, InputWord
@@ -42,8 +42,7 @@ def read_request(
     file = body.file
     if not is_json(body):
         options = read_options(model, body.fields)
-        how = pipeline.reading(reading(options, settings, file), options.profile)
-        return options, checking(read(file.content, how, notes, name=file.name), check)
+        return options, checking(read_file(read, file, options, pipeline, settings, notes), check)
 
     members = json_body.members(file, ("sentences", "text", *model.model_fields))
     listed, text = members.pop("sentences", None), members.pop("text", None)
@@ -56,6 +55,18 @@ def read_request(
         values = checking(_values(listed, settings), check)
         return options, checking(from_values(values, how, notes), check)
     raise Problem(422, 'Give exactly one of "sentences" and "text".', field="sentences")
+
+
+def read_file(
+    reader: Callable[..., Iterator[Item]],
+    file: Upload,
+    options: InputOptions,
+    pipeline: Pipeline,
+    settings: Settings,
+    notes: Notes,
+) -> Iterator[Item]:
+    how = pipeline.reading(reading(options, settings, file), options.profile)
+    return reader(file.content, how, notes, name=file.name)
 
 
 def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:

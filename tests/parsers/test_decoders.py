@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ilps.parsers import projective, spanning_tree
+from ilps.parsers import confidence, projective, spanning_tree
 from ilps.parsers.projective import best_projective_trees
 from ilps.parsers.spanning_tree import best_trees
 from tests.support.toy import is_tree
@@ -79,3 +79,12 @@ def test_long_sentences_match_networkx():
         tree = networkx.maximum_spanning_arborescence(graph)
         wanted = [next(tree.predecessors(word)) for word in range(1, 41)]
         assert total(scores, best_trees(scores[None])[0]) == pytest.approx(total(scores, wanted))
+
+
+def test_compiled_and_interpreted_cues_agree():
+    random = np.random.default_rng(3)
+    scores, labels = random.random((9, 7, 8), np.float32), random.random((9, 7), np.float32)
+    first, second = np.zeros((2, 9, 7, confidence.ARC_CUES), np.float32)
+    confidence._KERNEL.interpreted(best_trees(scores), scores, scores, labels, first)
+    confidence._KERNEL.compiled()(best_trees(scores), scores, scores, labels, second)
+    assert (first == second).all() and first.any((0, 1)).all()

@@ -8,12 +8,12 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 from python_multipart.multipart import parse_options_header
 
-from ilps.corpus import Notes
+from ilps.corpus import Notes, read_parts
 from ilps.methods import Options
 from ilps.pipeline import Check
 from ilps.results import Tree
 from ilps.service.bodies import read_body
-from ilps.service.inputs import checking, is_json, read_request
+from ilps.service.inputs import checking, is_json, read_file, read_request
 from ilps.service.openapi import PARSE
 from ilps.service.schemas import ParseOptions
 from ilps.service.spool import Spool, opening, respond, warning_header
@@ -58,9 +58,16 @@ async def parse(request: Request) -> Response:
             votes=as_json and asked.votes,
             skip_bad=asked.skip_bad,
         )
-        trees = checking(pipeline.stream(sentences, options, notes, check), check)
         method = options.resolve(pipeline.methods, Notes()).name
-        return (_json_answer if as_json else _conllu_answer)(method, trees, asked, notes, limit)
+        if options.plain and not is_json(body):
+            parts = read_file(read_parts, body.file, asked, pipeline, state.settings, notes)
+            blocks = pipeline.conllu(checking(parts, check), options, notes, check)
+            return _conllu_answer(method, checking(blocks, check), notes, limit)
+        trees = checking(pipeline.stream(sentences, options, notes, check), check)
+        if as_json:
+            return _json_answer(method, trees, asked, notes, limit)
+        blocks = (_conllu(tree, asked, notes).encode() for tree in trees)
+        return _conllu_answer(method, blocks, notes, limit)
 
     answer: Response = await state.lanes.run(request, work, body.size)
     return answer
@@ -84,12 +91,10 @@ def _conllu(tree: Tree, asked: ParseOptions, notes: Notes) -> str:
     return tree.to_conllu(confidence=asked.confidence, highlight=asked.highlight, notes=notes)
 
 
-def _conllu_answer(
-    method: str, trees: Iterable[Tree], asked: ParseOptions, notes: Notes, limit: int
-) -> Response:
+def _conllu_answer(method: str, blocks: Iterable[bytes], notes: Notes, limit: int) -> Response:
     text = Spool(limit)
-    for tree in trees:
-        text.write(_conllu(tree, asked, notes).encode())
+    for block in blocks:
+        text.write(block)
     headers = {"Ilps-Method": method, **warning_header(notes)}
     return respond(text, media_type="text/plain", headers=headers)
 

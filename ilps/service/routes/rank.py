@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from ilps.corpus import Notes
 from ilps.methods import Options
 from ilps.pipeline import Check
+from ilps.ranking import rankings
 from ilps.results import RankResult
 from ilps.service.bodies import read_body
 from ilps.service.inputs import checking, read_request
@@ -30,7 +31,9 @@ async def rank(request: Request) -> Response:
         whole, listed = RankResult("", [], [], []), Spool(state.settings.max_answer_bytes)
         # A window at a time, since all the rankings of a long input would fill the memory.
         for window in windows(sentences):
-            part = pipeline.rankings(window, asked.ranker, options, notes, check, limit=asked.limit)
+            part = rankings(
+                pipeline, window, asked.ranker, options, notes, check, limit=asked.limit
+            )
             whole = RankResult(part.ranker, whole.ranking or part.ranking, [], [])
             for own in checking(part.sentences, check):
                 shown = own if part.ranker == "ilps" else whole.ranking[: len(own)]
