@@ -1,7 +1,7 @@
 """Sharing an input's batches among threads. Networks and decoders run without the GIL."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Self
 
 from ilps.parsers.compiled import always_compile
@@ -45,13 +45,13 @@ class Workers:
                 rest()
         return lambda: None
 
-    def _share(self, work: Work, batches: Iterable[Batch], ahead: int) -> Rest:
+    def _share(self, work: Work, batches: Iterator[Batch], ahead: int) -> Rest:
         from concurrent.futures import ThreadPoolExecutor
 
         put_off: list[Rest] = []
 
-        def run(batch: Batch) -> None:
-            if not (rest := work(batch)):
+        def finish(rest: Rest | None) -> None:
+            if rest is None:
                 return
             if self._has_decoded or self._first.acquire(blocking=False) or len(put_off) >= ahead:
                 rest()
@@ -59,8 +59,11 @@ class Workers:
             else:
                 put_off.append(rest)
 
+        # The first batch prepares what all of them share, which threads would each prepare.
+        begun = work(next(batches))
         self._executor = self._executor or ThreadPoolExecutor(self._count)
-        futures = [self._executor.submit(run, batch) for batch in batches]
+        futures = [self._executor.submit(finish, begun)]
+        futures += (self._executor.submit(lambda b: finish(work(b)), batch) for batch in batches)
 
         def wait() -> None:
             for future in futures:
