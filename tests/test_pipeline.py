@@ -93,7 +93,7 @@ def test_threads_change_nothing(pipeline, monkeypatch):
 @pytest.mark.parametrize("method, threads", [("auto", 2), ("ens-ilps", 1)])
 def test_passages_change_nothing(pipeline, monkeypatch, method, threads):
     monkeypatch.setattr(window, "WINDOW_WORDS", 1500)
-    monkeypatch.setattr(decoding, "CHUNK", 16_000)
+    monkeypatch.setattr(decoding, "CHUNK", 4000)
     flawed = "1\tkalo\t_\t_\t_\t_\t_\t_\t_\t_\n\n1\tshort\n\n"
     text = toy_treebank(300) + flawed + toy_treebank(300, head_final=True)
     notes, options = Notes(), Options(method, confidence=False)

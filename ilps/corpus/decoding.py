@@ -85,6 +85,21 @@ def lines(pieces: Iterable[str]) -> Iterator[str]:
         yield rest
 
 
+def gathered(pieces: Iterable[str], count: int) -> Iterator[str]:
+    """Fewer and longer pieces. The text before a fault still comes before its error."""
+    held: list[str] = []
+    try:
+        for piece in pieces:
+            held.append(piece)
+            if len(held) == count:
+                yield "".join(held)
+                held = []
+    except InputError:
+        yield "".join(held)
+        raise
+    yield "".join(held)
+
+
 def sample(pieces: Iterator[str]) -> tuple[list[str], Iterator[str]]:
     """The first lines, to judge the layout by, and the whole text again."""
     head = ""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 from ilps.corpus.build import with_closing_comments
-from ilps.corpus.decoding import CHUNK, MAX_HELD, too_long
+from ilps.corpus.decoding import CHUNK, MAX_HELD, gathered, too_long
 from ilps.corpus.ids import from_cells
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import Notes, counted
@@ -37,7 +37,7 @@ def read_conllu_parts(
     """`scan` is offered each long run of sentences, and may take it as one passage."""
     reader = _Reader(notes)
     last = None  # Held back, in case the input ends with comments that belong to no sentence.
-    for run, closed in _runs(pieces):
+    for run, closed in _runs(gathered(pieces, 4) if scan else pieces):
         worth = closed and len(run) > SHORTEST_PASSAGE and reader.is_plain()
         passage = scan(f"{run}\n\n", line) if scan and worth else None
         for part in (passage,) if passage else reader.sentences(run, line, closed):

@@ -71,7 +71,7 @@ def test_any_text_in_any_cell(text):
     st.integers(0, len(RICH)),
     st.integers(0, 3),
     st.text('\t\n #-."_0123aX\x01\x0b', max_size=2),
-    st.sampled_from([64, 200, decoding.CHUNK]),
+    st.sampled_from([16, 50, decoding.CHUNK]),
     st.booleans(),
 )
 def test_damage(start, length, inserted, chunk, skip_bad):
@@ -80,7 +80,7 @@ def test_damage(start, length, inserted, chunk, skip_bad):
         agree(RICH[:start] + inserted + RICH[start + length :], skip_bad=skip_bad)
 
 
-@pytest.mark.parametrize("chunk", [200, decoding.CHUNK])
+@pytest.mark.parametrize("chunk", [50, decoding.CHUNK])
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("*.conllu*")), ids=lambda path: path.name)
 def test_files_as_people_save_them(path, chunk, monkeypatch):
     monkeypatch.setattr(decoding, "CHUNK", chunk)
