@@ -4,13 +4,16 @@ import argparse
 import http.client
 import json
 import random
-import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
+from itertools import product
 from pathlib import Path
+from statistics import median
 
+import httpx
 import psutil
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -56,26 +59,41 @@ class Client(http.client.HTTPConnection):
         return time.perf_counter() - start
 
 
-def latency(server: Server, seconds: float) -> float:
-    small, pairs, end = request_of(1), [], time.monotonic() + seconds
-    with closing(Client(server)) as client:
-        while time.monotonic() < end:
-            pairs.append((client.seconds("/healthz"), client.seconds("/v1/parse", small)))
-    health, parse = map(statistics.median, zip(*pairs, strict=True))
-    print(
-        f"20 words: {parse * 1e3:.2f} ms, {parse / health:.1f} times /healthz (target: 5 at most)"
-    )
-    return parse
+def httpx_seconds(client: httpx.Client, path: str, body: bytes | None = None) -> float:
+    start, headers = time.perf_counter(), {"Content-Type": "application/json"}
+    client.request(
+        "POST" if body else "GET", path, content=body, headers=headers
+    ).raise_for_status()
+    return time.perf_counter() - start
 
 
-def beside_a_large_request(server: Server, sentences: int, alone: float) -> None:
-    small, large = request_of(1), request_of(sentences)
+def latency(server: Server, seconds: float) -> None:
+    """/healthz is quicker in a run of its own kind, and a client's own time adds to both sides."""
+    with closing(Client(server)) as lean, server.client() as usual:
+        ways = {
+            "http.client, in turn": (lean.seconds, 1),
+            "http.client, in runs of 25": (lean.seconds, 25),
+            "httpx, in runs of 25": (partial(httpx_seconds, usual), 25),
+        }
+        for (way, (send, run)), method in product(ways.items(), ("auto", "fast")):
+            small, health, parse = small_request(method=method), [], []
+            end = time.monotonic() + seconds / 3
+            while time.monotonic() < end:
+                health += [send("/healthz") for _ in range(run)]
+                parse += [send("/v1/parse", small) for _ in range(run)]
+            taken, ratio = median(parse), median(parse) / median(health)
+            print(f"20 words, {method}, {way}: {taken * 1e3:.2f} ms, {ratio:.1f} times /healthz")
+
+
+def beside_a_large_request(server: Server, sentences: int) -> None:
+    small, large = small_request(), request_of(sentences)
     times: dict[str, list[float]] = {"/v1/parse": [], "/healthz": []}
     with (
         closing(Client(server)) as client,
         closing(Client(server)) as other,
         ThreadPoolExecutor(1) as thread,
     ):
+        alone = median(client.seconds("/v1/parse", small) for _ in range(200))
         running = thread.submit(other.seconds, "/v1/parse", large)
         while not running.done():
             times["/v1/parse"].append(client.seconds("/v1/parse", small))
@@ -83,7 +101,7 @@ def beside_a_large_request(server: Server, sentences: int, alone: float) -> None
             time.sleep(0.01)
     print(f"beside {len(large) / 1e6:.1f} MB of JSON that took {running.result():.1f} s:")
     for path, taken in times.items():
-        middle = statistics.median(taken)
+        middle = median(taken)
         ratio = f" ({middle / alone:.1f} times its time alone)" if path == "/v1/parse" else ""
         print(f"  {path}: median {middle * 1e3:.1f} ms{ratio}, slowest {max(taken) * 1e3:.0f} ms")
 
@@ -98,25 +116,34 @@ def memory(server: Server) -> None:
     print(f"a worker after every parser and ranker: {size:.0f} MB (target: 400 at most)")
 
 
-def words_a_second(workers: int, seconds: float, clients: int = 8) -> float:
-    body, cores = request_of(50), psutil.Process().cpu_affinity()
+def words_a_second(server: Server, seconds: float, clients: int = 8) -> float:
+    body, start = request_of(50), time.monotonic()
 
-    def client_loop(server: Server, end: float) -> int:
+    def client_loop(_: int) -> int:
         words = 0
         with closing(Client(server)) as client:
-            while time.monotonic() < end:
+            while time.monotonic() < start + seconds:
                 client.seconds("/v1/parse", body)
                 words += 1000
         return words
 
-    with serving("--workers", workers) as server, ThreadPoolExecutor(clients) as threads:
-        wait_for(lambda: len(server.workers) == workers)
-        for pid in server.workers:  # a core for each worker
-            for thread in psutil.Process(pid).threads():
-                psutil.Process(thread.id).cpu_affinity(cores[:workers])
-        start = time.monotonic()
-        loops = [threads.submit(client_loop, server, start + seconds) for _ in range(clients)]
-        return sum(loop.result() for loop in loops) / (time.monotonic() - start)
+    with ThreadPoolExecutor(clients) as threads:
+        return sum(threads.map(client_loop, range(clients))) / (time.monotonic() - start)
+
+
+def scaling(seconds: float, turns: int = 7) -> None:
+    """The two services take turns, so that a slow spell of the machine hits both."""
+    cores = psutil.Process().cpu_affinity()
+    with serving("--workers", 1) as one, serving("--workers", 2) as two:
+        wait_for(lambda: len(two.workers) == 2)
+        for server in (one, two):  # a core for each worker
+            words_a_second(server, 1)
+            for pid in server.workers:
+                for thread in psutil.Process(pid).threads():
+                    psutil.Process(thread.id).cpu_affinity(cores[: len(server.workers)])
+        rates = [[words_a_second(s, seconds / 5) for s in (one, two)] for _ in range(turns)]
+    rate, ratio = median(both for _, both in rates), median(both / alone for alone, both in rates)
+    print(f"two workers: {rate:,.0f} words/s, {ratio:.2f} times one (target: 1.7 at least)")
 
 
 def main() -> None:
@@ -125,11 +152,10 @@ def main() -> None:
     parser.add_argument("--large", type=int, default=40_000, help="sentences in the large request")
     args = parser.parse_args()
     with serving() as server:
-        alone = latency(server, args.seconds)
+        latency(server, args.seconds)
         memory(server)
-        beside_a_large_request(server, args.large, alone)
-    one, two = (words_a_second(workers, args.seconds) for workers in (1, 2))
-    print(f"two workers: {two:,.0f} words/s, {two / one:.2f} times one (target: 1.7 at least)")
+        beside_a_large_request(server, args.large)
+    scaling(args.seconds)
 
 
 if __name__ == "__main__":

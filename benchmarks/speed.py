@@ -96,7 +96,7 @@ def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
 
 def main() -> None:
     parser = treebanks.arguments(__doc__)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--plot", type=Path, help="also measure accuracy, and plot it here")
     options = parser.parse_args()
     root, folder = options.treebanks, treebanks.scratch()
@@ -112,11 +112,15 @@ def main() -> None:
     compileall.compile_dir(Path(ilps.__file__).parent, quiet=1)  # as an install does
     seconds(*ours("fast"))  # the first run compiles the decoders
     peer = [sys.executable, udpipe.__file__, model]
+    # The two sides of each target's ratio run next to each other.
     commands = {
+        "ens-sbps-ilps": ours("ens-sbps-ilps"),
         "UDPipe, beam 5": ([*peer, "", joined, out],),
+        "auto": ours("auto"),
+        "auto, two cores": ours("auto", 2),
         "UDPipe, greedy": ([*peer, "beam_search=1", joined, out],),
-        **{method: ours(method) for method in ("auto", "fast", "ens-sbps-ilps")},
-        **{f"{method}, two cores": ours(method, 2) for method in ("auto", "fast")},
+        "fast": ours("fast"),
+        "fast, two cores": ours("fast", 2),
     }
     times = medians(commands, options.runs)
     beam, greedy = times["UDPipe, beam 5"], times["UDPipe, greedy"]
