@@ -6,17 +6,30 @@ import treebanks
 
 import ilps
 from ilps.cli.progress import progress_bars
+from ilps.parsers.neural import NeuralParser
 from ilps.training.build import build
+from ilps.training.export import export_parser
 from ilps.training.recipe import read_recipe
+from ilps.training.tuning import load_generalist
 
 
 def without_synthetic_languages(root) -> ilps.Pipeline:
     recipe, folder = read_recipe("default"), treebanks.scratch()
-    generalist = recipe.generalist.model_copy(update={"synthetic": 0.0})
-    recipe = recipe.model_copy(update={"generalist": generalist, "tune": {}})
+    changes = {
+        name: getattr(recipe, name).model_copy(update={"synthetic": 0.0})
+        for name in ("generalist", "distilled")
+    }
+    recipe = recipe.model_copy(update={**changes, "tune": {}})
     with progress_bars() as report:
         build(recipe, root, folder / "real", cache=folder / "steps", workers=1, progress=report)
     return ilps.load(folder / "real")
+
+
+def undistilled() -> ilps.Pipeline:
+    pipeline = ilps.load()
+    teacher = load_generalist(pipeline.bundle.read("generalist.safetensors"))
+    pipeline.pool._loaded["generalist"] = NeuralParser(export_parser(teacher))
+    return pipeline
 
 
 def changed(**changes) -> ilps.Pipeline:
@@ -32,6 +45,7 @@ def main() -> None:
         "without the pool": {"pipeline": changed(ranker=None, network_weight=1.0)},
         "without the generalist": {"pipeline": changed(network=None)},
         "without synthetic languages": {"pipeline": without_synthetic_languages(root)},
+        "without distillation": {"pipeline": undistilled()},
         "without FEATS": {"feats": False},
         "without the rules": {"rules": False},
     }

@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -75,9 +75,8 @@ def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSourc
         data: Mapping[str, Source | None],
         *settings: Section,
     ) -> Step:
-        chosen = [sources[source] for source in data]
-        inputs = [[s.digest for s in chosen], [s.model_dump(exclude={"pool_of"}) for s in settings]]
-        return workshop.start(name, inputs, function, [s.treebank for s in chosen], *settings)
+        treebanks, inputs = _inputs(sources, data, settings)
+        return workshop.start(name, inputs, function, treebanks, *settings)
 
     # The longest steps start first, so that the short ones fill the other cores.
     slow: dict[str, tuple[Callable[..., steps.Files], Shared | None]] = {
@@ -99,10 +98,34 @@ def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSourc
         start("msp", steps.train_parser, recipe.pool, recipe.msp),
         start("trigrams", steps.count_trigrams, recipe.pool),
     ]
+    if recipe.generalist:
+        made.append(_start_generalist(workshop, recipe, sources, made[0]))
     workshop.finish(pool)
     made.append(_start_regressor(workshop, recipe, [sources[name] for name in recipe.pool], pool))
     workshop.finish(made)
     return made
+
+
+def _inputs(
+    sources: Mapping[str, LoadedSource], names: Iterable[str], settings: Iterable[Section]
+) -> tuple[list[Treebank], list[object]]:
+    """A step's treebanks, and what stands for them and its settings in its key."""
+    chosen = [sources[name] for name in names]
+    described = [section.model_dump(exclude={"pool_of"}) for section in settings]
+    return [source.treebank for source in chosen], [[s.digest for s in chosen], described]
+
+
+def _start_generalist(
+    workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSource], teacher: Step
+) -> Step:
+    """The network that `auto` runs: the trained generalist, or one that is distilled from it."""
+    workshop.finish([teacher])
+    weights, settings = teacher.files()[steps.GENERALIST_WEIGHTS], recipe.distilled
+    if settings is None:
+        return workshop.start("export", teacher.key, steps.export_generalist, weights)
+    treebanks, inputs = _inputs(sources, recipe.sources_of(settings), [settings])
+    arguments = treebanks, settings, weights
+    return workshop.start("distilled", [*inputs, teacher.key], steps.distil_generalist, *arguments)
 
 
 def _start_regressor(

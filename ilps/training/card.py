@@ -8,8 +8,9 @@ from ilps.training.sources import LoadedSource
 CARD = "MODEL_CARD.md"
 
 _NETWORKS = {
-    "generalist": "the parser behind `auto`, conditioned on the statistics of its input",
-    "fast": "a smaller generalist",
+    "generalist": "one parser for all languages, conditioned on the statistics of its input",
+    "distilled": "a smaller network that learnt from it, and that `auto` runs in its place",
+    "fast": "a far smaller generalist",
     "tagger": "a UPOS tagger on character n-grams",
 }
 

@@ -72,6 +72,10 @@ class GeneralistSettings(MultiSourceSettings, Shared):
     usage: bool = True
 
 
+class DistilledSettings(GeneralistSettings):
+    teacher: float = Field(default=0.75, ge=0, le=1)  # the generalist's share of the loss
+
+
 class RegressorSettings(Schedule):
     words: PositiveInt = 2_500_000
     batch_words: PositiveInt = 1_000
@@ -108,6 +112,7 @@ class Recipe(Section):
     msp: MultiSourceSettings = MultiSourceSettings()
     regressor: RegressorSettings = RegressorSettings()
     generalist: GeneralistSettings | None = None
+    distilled: DistilledSettings | None = None
     fast: GeneralistSettings | None = None
     tagger: TaggerSettings | None = None
     selection: dict[
@@ -120,7 +125,7 @@ class Recipe(Section):
     def sources(self) -> dict[str, Source]:
         """Every treebank that some network learns from."""
         sources = {}
-        for settings in filter(None, [self.generalist, self.fast, self.tagger]):
+        for settings in filter(None, [self.generalist, self.distilled, self.fast, self.tagger]):
             sources.update(self.sources_of(settings))
         return sources | self.pool
 
@@ -134,6 +139,10 @@ def read_recipe(name: str) -> Recipe:
         raise OptionError(f"{name}: {'; '.join(faults)}. See docs/training.md.") from None
     if both := sorted(recipe.tune.keys() & recipe.sources().keys()):
         raise OptionError(f"{name}: {both[0]} is both a source and in [tune]. Keep one of them.")
+    if recipe.distilled and not recipe.generalist:
+        raise OptionError(
+            f"{name}: [distilled] learns from [generalist]. Add that, or set distilled = false."
+        )
     return recipe
 
 

@@ -17,11 +17,13 @@ from ilps.corpus.inventory import TAGS
 from ilps.models.kl import trigram_counts
 from ilps.parsers.neural import NeuralParser
 from ilps.tagging.ngrams import SLOTS
+from ilps.training.distillation import distilled_loss
 from ilps.training.examples import MixedLanguages, plain_round
 from ilps.training.export import export, export_parser
 from ilps.training.loop import Rounds, fit
 from ilps.training.parser_network import ParserNetwork
 from ilps.training.recipe import (
+    DistilledSettings,
     GeneralistSettings,
     ParserSettings,
     RegressorSettings,
@@ -31,8 +33,11 @@ from ilps.training.recipe import (
 from ilps.training.regressor import Regressor, probe, regressor_round
 from ilps.training.tagger import ByteEmbedding, TaggedText, TaggerNetwork
 from ilps.training.treebank import Treebank
+from ilps.training.tuning import load_generalist
 
 Files = dict[str, bytes]
+
+GENERALIST_WEIGHTS = "generalist.safetensors"
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,26 @@ def train_generalist(
 ) -> Files:
     network = ParserNetwork(settings)
     run.fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings)
-    files = {f"{run.name}.onnx": export_parser(network)}
-    if run.name == "generalist":  # profiles are tuned from these weights
-        weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
-        metadata = {"settings": settings.model_dump_json()}
-        files["generalist.safetensors"] = safetensors.torch.save(weights, metadata)
-    return files
+    if run.name == "fast":
+        return {"fast.onnx": export_parser(network)}
+    # Profiles are tuned from these weights, and the network that parses is made from them.
+    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    metadata = {"settings": settings.model_dump_json()}
+    return {GENERALIST_WEIGHTS: safetensors.torch.save(weights, metadata)}
+
+
+def export_generalist(run: Run, weights: bytes) -> Files:
+    return {"generalist.onnx": export_parser(load_generalist(weights))}
+
+
+def distil_generalist(
+    run: Run, treebanks: Sequence[Treebank], settings: DistilledSettings, weights: bytes
+) -> Files:
+    network = ParserNetwork(settings)
+    loss = partial(distilled_loss, network, load_generalist(weights), settings.teacher)
+    languages = MixedLanguages(treebanks, settings.model_copy(update={"usage": True}))
+    run.fit(network, loss, languages.round, settings)
+    return {"generalist.onnx": export_parser(network)}
 
 
 def train_tagger(run: Run, treebanks: Sequence[Treebank], settings: TaggerSettings) -> Files:

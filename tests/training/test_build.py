@@ -17,6 +17,7 @@ parsers = { words = 8000, width = 16, hidden_width = 16, learning_rate = 0.02, b
 msp = { words = 3000, width = 16, hidden_width = 8 }
 regressor = { words = 12000, width = 16, probe_words = 500, batch_words = 200 }
 generalist = { words = 3000, width = 16, hidden_width = 8 }
+distilled = { words = 3000, width = 8, hidden_width = 8, usage = false }
 tagger = { words = 5000, width = 16, hidden_width = 8, batch_words = 100 }
 tune = { is_toy = { folder = "UD_Icelandic-Toy" } }
 [pool]
@@ -69,13 +70,15 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root):
     card = (root / "bundle" / "MODEL_CARD.md").read_text()
     assert "| 2.16 |" in card and "CC BY-NC 4.0 | a generator" in card and "restrict" in card
 
-    larger = re.sub("(?m)^(generalist|tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
+    assert "distilled" in finished | resumed
+    larger = re.sub("(?m)^(distilled|tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
     again = trained(run(*command(root, larger)).stderr)
     assert {name for name in again if "probes" not in name} == {
-        "parsers/ko_toy", "msp", "trigrams", "regressor", "calibration",
+        "parsers/ko_toy", "msp", "trigrams", "regressor", "generalist", "export", "calibration",
     }  # fmt: skip
     manifest = json.loads((root / "bundle" / "manifest.json").read_text())
     assert [parser["id"] for parser in manifest["parsers"]] == ["en_toy", "ja_toy", "ko_toy"]
+    assert ilps.load(root / "bundle").parse(gold)[0].parsers[0].parser == "generalist"
 
 
 def test_a_folder_of_other_files_is_never_replaced(root):
@@ -87,7 +90,7 @@ def test_adding_to_the_default_pool_leaves_the_slow_networks_alone(tmp_path):
     recipe, default = read_recipe(str(path)), read_recipe("default")
     assert list(recipe.pool) == [*default.pool, "cy_ccg"]
     assert "cy_ccg" in default.tune and "cy_ccg" not in recipe.tune
-    for settings in (recipe.generalist, recipe.fast, recipe.tagger):
+    for settings in (recipe.generalist, recipe.distilled, recipe.fast, recipe.tagger):
         assert recipe.sources_of(settings) == default.pool
 
 
@@ -103,6 +106,7 @@ def test_the_shipped_bundle_is_the_default_recipes(pipeline):
         ("[pool", "line 1|end of document"),
         ('base = "defualt"', "Nearest: default"),
         ('base = "paper"\n[parsers]\nwidht = 3', "parsers.widht"),
+        ('base = "default"\ngeneralist = false', "distilled = false"),
         ('base = "paper"\npool.xx_a.folder = "../up"', "pool.xx_a.folder"),
     ],
 )

@@ -10,6 +10,7 @@ from ilps.models.regressor import AccuracyRegressor
 from ilps.parsers.neural import NeuralParser
 from ilps.parsers.portrait import Portrait
 from ilps.training import loop
+from ilps.training.distillation import distilled_loss
 from ilps.training.examples import plain_round
 from ilps.training.export import export, export_parser
 from ilps.training.parser_network import ParserNetwork
@@ -56,9 +57,27 @@ def test_a_source_parser():
     assert_agree(network, NeuralParser(export_parser(network)))
 
 
-def test_the_shipped_generalist(pipeline):
+def test_the_generalist_from_which_profiles_start(pipeline):
     network = load_generalist(pipeline.bundle.read("generalist.safetensors"))
-    assert_agree(network, pipeline.pool["generalist"])
+    assert_agree(network, NeuralParser(export_parser(network)))
+
+
+def test_distillation_pulls_a_student_to_its_teacher(pipeline):
+    weights = pipeline.bundle.read("generalist.safetensors")
+    batch = max(WORDS.batches(), key=len)
+    at = batch.positions
+    arrays = PORTRAIT.features(batch), PORTRAIT.statistics[None], TREEBANK.heads[at]
+    example = [torch.from_numpy(array) for array in (*arrays, TREEBANK.labels[at])]
+
+    def gradient(say, change=0):
+        student = load_generalist(weights).eval()
+        student.scorer.root.bias.data += change
+        distilled_loss(student, load_generalist(weights), say, *example).backward()
+        return float(student.scorer.root.bias.grad)
+
+    assert gradient(1) == pytest.approx(0, abs=1e-4)
+    assert gradient(1, -3) < -0.01 and gradient(1, 3) > 0.01
+    assert gradient(0.5, 3) == pytest.approx((gradient(0, 3) + gradient(1, 3)) / 2, abs=1e-4)
 
 
 @torch.no_grad()
