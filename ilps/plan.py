@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,20 +13,11 @@ from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.confidence import arc_cues
 from ilps.parsers.decoding import Annotation, Labels, decode
 from ilps.parsers.pool import Panel
-from ilps.parsers.reparse import Mixture, Opinion, Votes
-from ilps.parsers.words import Batch, Words
+from ilps.parsers.reparse import Mixture, Votes
+from ilps.parsers.words import Words
 from ilps.results import Vote
 
 UD_LABELS = Labels()
-
-
-class Hearing(NamedTuple):
-    """The members that have a say in a batch. `weights` is `[sentence, member]`."""
-
-    batch: Batch
-    names: list[str]
-    opinions: list[Opinion]
-    weights: Floats
 
 
 @dataclass(frozen=True)
@@ -75,20 +65,19 @@ class Plan:
         votes = [Vote(self.members[at], weights.item(at)) for at in weights.nonzero()[0].tolist()]
         return sorted(votes, key=lambda vote: -vote.weight)
 
-    def ask(self, panel: Panel, weights: Floats) -> Hearing:
-        """Run the networks."""
+    def parse(
+        self,
+        panel: Panel,
+        weights: Floats,
+        labels: Labels = UD_LABELS,
+        kept: Annotation | None = None,
+    ) -> Decoded:
         batch = panel.batch
         weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
         active = weights.max(0).nonzero()[0]
         names, weights = [self.members[member] for member in active], weights[:, active]
         says = weights.T if self.method.level == "sentence" else [None] * len(names)
         opinions = list(map(panel.ask, names, says))
-        return Hearing(batch, names, opinions, weights)
-
-    def decide(
-        self, hearing: Hearing, labels: Labels = UD_LABELS, kept: Annotation | None = None
-    ) -> Decoded:
-        batch, names, opinions, weights = hearing
         mixture = Mixture(opinions, weights)
         merged = Votes.of(opinions, weights) if self.method.merge == "votes" else mixture
         heads, chosen, shares = decode(merged, batch, labels, rules=self.method.rules, kept=kept)

@@ -17,11 +17,9 @@ from ilps.parsers.protocol import Parser
 from ilps.parsers.words import Batch, Words
 from ilps.plan import Decoded, Plan
 from ilps.results import Tree, Vote
-from ilps.workers import Rest, Workers
+from ilps.workers import Wait, Workers
 
 WINDOW_WORDS = 60_000
-# How many parsers' opinions of a batch may wait to be decoded.
-_HELD_OPINIONS = 150
 
 
 def windows(parts: Iterable[Checked]) -> Iterator[list[Checked]]:
@@ -53,7 +51,7 @@ class Window:
         self.votes: dict[str, Ints] = {}
         self.kept: Annotation | None = None
         self._parsers: Iterator[list[Vote]] = iter(())  # each sentence's, if no passage comes
-        self._wait: Rest = lambda: None
+        self._wait: Wait = lambda: None
 
     def start(
         self,
@@ -74,12 +72,12 @@ class Window:
         first = plan.describe(weights[0])
         self._parsers = repeat(first) if len(weights) == 1 else map(plan.describe, weights)
 
-        def parse(batch: Batch) -> Rest:
+        def parse(batch: Batch) -> None:
             check()
-            hearing = plan.ask(Panel(batch, pool, plan.evidence.portrait, own), weights)
-            return lambda: self._store(batch, plan.decide(hearing, self.labels, self.kept))
+            panel = Panel(batch, pool, plan.evidence.portrait, own)
+            self._store(batch, plan.parse(panel, weights, self.labels, self.kept))
 
-        self._wait = workers.start(parse, self.words, _HELD_OPINIONS // len(first))
+        self._wait = workers.start(parse, self.words)
 
     def _store(self, batch: Batch, decoded: Decoded) -> None:
         self.heads[batch.positions] = decoded.heads

@@ -73,11 +73,6 @@ def _tune_interpreter() -> None:
     # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
     gc.disable()
     atexit.register(gc.freeze)
-    # A thread that comes back from a network waits this long for the GIL.
-    sys.setswitchinterval(0.0005)
-    from ilps.parsers.compiled import hide_scipy
-
-    hide_scipy()
 
 
 def rank(

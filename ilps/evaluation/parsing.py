@@ -80,7 +80,7 @@ class Parses:
             panel = Panel(batch, pipeline.pool, self.evidence.portrait, own, shared=shared)
             at = start + batch.positions
             for name, trees in self.methods.items():
-                decoded = plans[name].decide(plans[name].ask(panel, weights[name]), labels[name])
+                decoded = plans[name].parse(panel, weights[name], labels[name])
                 trees.heads[at], trees.labels[at] = decoded.heads, decoded.labels
             for name, trees in self.parsers.items():
                 opinion = panel.ask(name)

@@ -17,7 +17,6 @@ CUES = ARC_CUES + 4 + len(TAGS)
 def arc_cues(heads: Ints, merged: Floats, mean: Floats, labels: Floats) -> Floats:
     """`[sentence, word, cue]`, from the merged scores and the parsers' mean probabilities."""
     cues = np.empty((*heads.shape, ARC_CUES), np.float32)
-    merged, mean = np.ascontiguousarray(merged), np.ascontiguousarray(mean)
     _KERNEL.for_work(mean.size)(heads, merged, mean, labels.max(2), cues)
     return cues
 

@@ -10,14 +10,16 @@ from ilps.parsers.spanning_tree import best_trees
 def best_projective_trees(scores: Floats) -> Ints:
     """Like `best_trees`, whose answer stands where it has no crossing, as it mostly has not."""
     heads = best_trees(scores)
-    _KERNEL.for_work(scores.size * scores.shape[1] // 2)(np.ascontiguousarray(scores), heads)
+    size = scores.shape[1]
+    scratch = np.zeros((3, size, size), np.float32), np.empty((3 * size + 2, 2), np.int64)
+    _KERNEL.for_work(scores.size * size // 2)(scores, heads, *scratch)
     return heads
 
 
-def _mend_batch(scores: Floats, heads: Ints) -> None:
+def _mend_batch(scores: Floats, heads: Ints, charts: Floats, spans: Ints) -> None:
     for sentence in range(len(heads)):
         if _has_crossing(heads[sentence]):
-            _eisner(scores[sentence], heads[sentence])
+            _eisner(scores[sentence], heads[sentence], charts, spans)
 
 
 def _has_crossing(heads: Ints) -> bool:
@@ -29,12 +31,12 @@ def _has_crossing(heads: Ints) -> bool:
     return False
 
 
-def _eisner(scores: Floats, heads: Ints) -> None:
-    """Charts are `[head, far end]`, over words counted from 0."""
+def _eisner(scores: Floats, heads: Ints, charts: Floats, spans: Ints) -> None:
+    """Charts are `[head, far end]`, over words counted from 0. Their diagonals are zero."""
     size = len(heads)
-    complete = np.zeros((size, size), np.float32)
-    by_end = np.zeros((size, size), np.float32)  # `complete` transposed, to read along rows
-    arcs = np.zeros((size, size), np.float32)  # spans whose far end depends on their head
+    complete = charts[0]
+    by_end = charts[1]  # `complete` transposed, to read along rows
+    arcs = charts[2]  # spans whose far end depends on their head
     for width in range(1, size):
         for low in range(size - width):
             high = low + width
@@ -46,23 +48,30 @@ def _eisner(scores: Floats, heads: Ints) -> None:
             complete[low, high] = by_end[high, low] = rightward
             complete[high, low] = by_end[low, high] = leftward
 
-    totals = np.empty(size, np.float32)
-    for word in range(size):
-        totals[word] = by_end[size - 1, word] + scores[word, 0]
-    root, _ = _split(totals, by_end[0], 0, size, 0)
+    root, most = 0, by_end[size - 1, 0] + scores[0, 0] + by_end[0, 0]
+    for word in range(1, size):
+        total = by_end[size - 1, word] + scores[word, 0] + by_end[0, word]
+        if total > most:
+            root, most = word, total
     heads[root] = 0
-    spans = [(root, 0), (root, size - 1)]
-    while spans:
-        head, end = spans.pop()
+    left = _push(spans, _push(spans, 0, root, 0), root, size - 1)
+    while left:
+        left -= 1
+        head, end = spans[left, 0], spans[left, 1]
         if head != end:
             first = head + 1 if head < end else end
             word, _ = _split(arcs[head], by_end[end], first, first + abs(end - head), 0)
             heads[word] = head + 1
             low, high = min(head, word), max(head, word)
             middle, _ = _split(complete[low], complete[high], low, high, 1)
-            spans.append((word, end))
-            spans.append((low, middle))
-            spans.append((high, middle + 1))
+            left = _push(spans, left, word, end)
+            left = _push(spans, left, low, middle)
+            left = _push(spans, left, high, middle + 1)
+
+
+def _push(spans: Ints, count: int, head: int, end: int) -> int:
+    spans[count, 0], spans[count, 1] = head, end
+    return count + 1
 
 
 def _split(left: Floats, right: Floats, start: int, stop: int, gap: int) -> tuple[int, float]:

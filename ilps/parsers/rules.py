@@ -80,16 +80,22 @@ def valid_labels(shares: Floats, relations: Ints, tags: Ints, heads: Ints, label
     `relations` gives each label's universal relation. The first labels are those relations.
     """
     flat = np.ascontiguousarray(shares.reshape(-1, shares.shape[2]).T)
-    _KERNEL.for_work(shares.size)(flat, shares.max(2), relations, tags, heads, labels)
+    scratch = np.empty(heads.shape[1]), np.empty((2, heads.shape[1] + 1), np.int64)
+    _KERNEL.for_work(shares.size)(flat, shares.max(2), relations, tags, heads, labels, *scratch)
 
 
 def _label_batch(
-    shares: Floats, certainty: Floats, relations: Ints, tags: Ints, heads: Ints, labels: Ints
+    shares: Floats,
+    certainty: Floats,
+    relations: Ints,
+    tags: Ints,
+    heads: Ints,
+    labels: Ints,
+    urgency: Floats,
+    lists: Ints,
 ) -> None:
     length = heads.shape[1]
-    order = np.empty(length, np.int64)
-    urgency = np.empty(length)
-    below = np.empty(length + 1, np.int64)  # the relations of each word's dependents
+    order, below = lists[0], lists[1]  # `below` has the relations of each word's dependents
     for sentence in range(len(heads)):
         tag, head, label = tags[sentence], heads[sentence], labels[sentence]
         _order_words(head, certainty[sentence], urgency, order)
@@ -149,10 +155,10 @@ def _allowed(word: int, tags: Ints, heads: Ints, sisters: int) -> int:
 def _likeliest(shares: Floats, relations: Ints, allowed: int, dependents: int) -> int:
     best, most = _DEP, -1.0
     for label in range(len(shares)):
-        relation = relations[label]
-        fits = allowed >> relation & 1 and not dependents & ~_DEPENDENTS[relation]
-        if fits and shares[label] > most:
-            best, most = label, shares[label]
+        if shares[label] > most:
+            relation = relations[label]
+            if allowed >> relation & 1 and not dependents & ~_DEPENDENTS[relation]:
+                best, most = label, shares[label]
     return best
 
 

@@ -6,19 +6,26 @@ from numpy.typing import NDArray
 from ilps.parsers.arrays import Floats, Ints
 from ilps.parsers.compiled import Kernel
 
+Entries = NDArray[np.int32]
+
 
 def best_trees(scores: Floats) -> Ints:
     """Heads `[sentence, word]` for finite scores `[sentence, dependent, head]`."""
     heads: Ints = scores.argmax(2)
-    _KERNEL.for_work(3 * scores.size)(np.ascontiguousarray(scores), heads)
+    size = scores.shape[2]
+    scratch = (
+        np.empty((size, size)),
+        np.empty((size, size), np.int32),
+        np.empty((6, 2 * size), np.int64),
+    )
+    _KERNEL.for_work(3 * scores.size)(scores, heads, *scratch)
     return heads
 
 
-def _mend_batch(scores: Floats, heads: Ints) -> None:
-    visits = np.empty(heads.shape[1] + 1, np.int64)
+def _mend_batch(scores: Floats, heads: Ints, gains: Floats, entries: Entries, lists: Ints) -> None:
     for sentence in range(len(heads)):
-        if not _is_tree(heads[sentence], visits):
-            _chu_liu_edmonds(scores[sentence], heads[sentence])
+        if not _is_tree(heads[sentence], lists[0]):
+            _chu_liu_edmonds(scores[sentence], heads[sentence], gains, entries, lists)
 
 
 def _is_tree(heads: Ints, visits: Ints) -> bool:
@@ -35,22 +42,22 @@ def _is_tree(heads: Ints, visits: Ints) -> bool:
     return roots == 1
 
 
-def _chu_liu_edmonds(scores: Floats, heads: Ints) -> None:
+def _chu_liu_edmonds(
+    scores: Floats, heads: Ints, gains: Floats, entries: Entries, lists: Ints
+) -> None:
     """Contract cycles until one node is left, and only then attach the root.
 
     Putting root arcs last is the same as giving them an infinite penalty, which leaves exactly
     one. Nodes 1 to n are words; each contracted cycle gets the next number. Time is O(n²).
+    `gains` and `entries` have, in the row of one of a live node's words, the best arc from every
+    word into that node.
     """
     size = len(heads) + 1
-    # For each live node, in the row of one of its words: the best arc from every word into it.
-    gains = np.empty((size, size))
-    entries = np.empty((size, size), np.int32)
-    row = np.empty(2 * size, np.int64)
-    group = np.empty(size, np.int64)  # the live node that holds each word
-    parent = np.zeros(2 * size, np.int64)  # the cycle that swallowed each node
-    source = np.zeros(2 * size, np.int64)  # each node's chosen arc is source -> target
-    target = np.zeros(2 * size, np.int64)
-    path = np.empty(2 * size, np.int64)
+    lists[:] = 0
+    row, path = lists[0], lists[1]
+    group = lists[2]  # the live node that holds each word
+    parent = lists[3]  # the cycle that swallowed each node
+    source, target = lists[4], lists[5]  # each node's chosen arc
     for word in range(size):
         row[word] = group[word] = word
         for head in range(size):
@@ -97,9 +104,7 @@ def _best_source(gains: Floats, group: Ints, node: int) -> int:
     return best
 
 
-def _absorb(
-    gains: Floats, entries: NDArray[np.int32], cycle: int, member: int, source: int
-) -> None:
+def _absorb(gains: Floats, entries: Entries, cycle: int, member: int, source: int) -> None:
     """Entering a cycle at a member gains the new arc and loses the member's own."""
     lost = gains[member, source]
     for head in range(gains.shape[1]):

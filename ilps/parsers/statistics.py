@@ -3,21 +3,17 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ilps.corpus.inventory import TAGS
 from ilps.parsers.arrays import Floats, Ints
+from ilps.parsers.compiled import Kernel
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1
-_VOID = _SYMBOLS  # fills the gaps between sentences, and is not counted
 _WINDOWS = (1, 3, 8)
-_GAPS = np.arange(1, _WINDOWS[-1] + 1)[:, None]
-# Pairs are counted in one table for each window, where the narrowest that holds them has them.
-_TABLES = np.searchsorted(_WINDOWS, _GAPS) * (_VOID + 1) ** 2
-_FIRST, _SECOND = np.triu_indices(_SYMBOLS, 1)
-_IN_ORDER, _REVERSED = _FIRST * _SYMBOLS + _SECOND, _SECOND * _SYMBOLS + _FIRST
-STATISTICS_WIDTH = 2 + 2 * _SYMBOLS + _SYMBOLS**2 + len(_WINDOWS) * len(_FIRST)
+_BIGRAMS_AT = 2 + 2 * _SYMBOLS
+_ORDERS_AT = _BIGRAMS_AT + _SYMBOLS**2
+STATISTICS_WIDTH = _ORDERS_AT + len(_WINDOWS) * math.comb(_SYMBOLS, 2)
 
 
 def language_statistics(tags: Ints, lengths: Ints) -> Floats:
@@ -25,41 +21,56 @@ def language_statistics(tags: Ints, lengths: Ints) -> Floats:
 
     Counts are smoothed towards zero, so a short input says little rather than something wrong.
     """
-    words, sentences = len(tags), len(lengths)
-    places = np.arange(1, words + 1) - (lengths.cumsum() - lengths).repeat(lengths)
-    counts = np.bincount(tags, minlength=_SYMBOLS)
-    counts[_EDGE] = 2 * sentences
-    leanings = np.bincount(tags, places / (lengths + 1).repeat(lengths) - 0.5, _SYMBOLS)
-
-    pairs = _count_pairs(tags, lengths, places)
-    totals = pairs.sum(1, keepdims=True)
-    # Smoothing grows with the input, so that pairs too rare to matter stay near zero.
-    priors = 1 + totals / 2000
-    # A symbol starts as many bigrams as it ends: one for each word, or sentence if it is the edge.
-    uses = pairs[0].reshape(_SYMBOLS, _SYMBOLS).sum(1)
-    expected = (uses[:, None] * uses).ravel() / totals[0]
-    ahead, behind = pairs.take(_IN_ORDER, 1), pairs.take(_REVERSED, 1)
-    parts: list[ArrayLike] = [
-        [math.log(min(words, 3000)) / 4 - 1, math.log(words / sentences) - 2.5],
-        3 * np.sqrt(counts / (words + 2 * sentences)),
-        6 * leanings / (counts + 3),
-        np.log((pairs[0] + priors[0]) / (expected + priors[0])) / 2,
-        ((ahead - behind) / (ahead + behind + 2 * priors)).ravel(),
-    ]
-    statistics: Floats = np.concatenate(parts, dtype=np.float32)
+    statistics = np.empty(STATISTICS_WIDTH, np.float32)
+    counts, leanings = np.zeros(_SYMBOLS), np.zeros(_SYMBOLS)
+    pairs = np.zeros((len(_WINDOWS), _SYMBOLS, _SYMBOLS))
+    _COUNT.for_work(40 * len(tags))(tags, lengths, counts, leanings, pairs)
+    _DESCRIBE.for_work(5 * STATISTICS_WIDTH)(counts, leanings, pairs, statistics)
     return statistics
 
 
-def _count_pairs(tags: Ints, lengths: Ints, places: Ints) -> Floats:
-    """`[window, pair]`, with each sentence between two edge symbols of its own."""
-    spans = lengths + (2 + len(_GAPS))
-    starts = spans.cumsum() - spans
-    size = len(tags) + len(lengths) * (2 + len(_GAPS))
-    symbols = np.full(size, _VOID)
-    symbols[starts] = symbols[starts + lengths + 1] = _EDGE
-    symbols[starts.repeat(lengths) + places] = tags
-    codes = symbols.take(np.arange(size - len(_GAPS)) + _GAPS)
-    codes += symbols[: -len(_GAPS)] * (_VOID + 1) + _TABLES
-    counts = np.bincount(codes.ravel(), minlength=len(_WINDOWS) * (_VOID + 1) ** 2)
-    tables = counts.reshape(len(_WINDOWS), _VOID + 1, -1)[:, :_VOID, :_VOID]
-    return tables.cumsum(0, np.float64).reshape(len(_WINDOWS), -1)
+def _count(tags: Ints, lengths: Ints, counts: Floats, leanings: Floats, pairs: Floats) -> None:
+    """Each sentence stands between two edge symbols of its own."""
+    start = 0
+    for length in lengths:
+        counts[_EDGE] += 2
+        for place in range(length + 1):
+            first = tags[start + place - 1] if place else _EDGE
+            if place:
+                counts[first] += 1
+                leanings[first] += place / (length + 1) - 0.5
+            for later in range(place + 1, min(place + _WINDOWS[-1], length + 1) + 1):
+                second = tags[start + later - 1] if later <= length else _EDGE
+                for window, size in enumerate(_WINDOWS):
+                    if later - place <= size:
+                        pairs[window, first, second] += 1
+        start += length
+
+
+def _describe(counts: Floats, leanings: Floats, pairs: Floats, statistics: Floats) -> None:
+    symbols = counts.sum()
+    words, sentences = symbols - counts[_EDGE], counts[_EDGE] / 2
+    statistics[0] = math.log(min(words, 3000.0)) / 4 - 1
+    statistics[1] = math.log(words / sentences) - 2.5
+    for symbol in range(_SYMBOLS):
+        statistics[2 + symbol] = 3 * math.sqrt(counts[symbol] / symbols)
+        statistics[2 + _SYMBOLS + symbol] = 6 * leanings[symbol] / (counts[symbol] + 3)
+
+    counts[_EDGE] = sentences  # each symbol starts as many bigrams as it ends
+    at = _ORDERS_AT
+    for window in range(len(_WINDOWS)):
+        # Smoothing grows with the input, so that pairs too rare to matter stay near zero.
+        total = pairs[window].sum()
+        prior = 1 + total / 2000
+        for first in range(_SYMBOLS):
+            for second in range(_SYMBOLS):
+                ahead, behind = pairs[window, first, second], pairs[window, second, first]
+                if window == 0:
+                    odds = (ahead + prior) / (counts[first] * counts[second] / total + prior)
+                    statistics[_BIGRAMS_AT + first * _SYMBOLS + second] = math.log(odds) / 2
+                if first < second:
+                    statistics[at] = (ahead - behind) / (ahead + behind + 2 * prior)
+                    at += 1
+
+
+_COUNT, _DESCRIBE = Kernel(_count), Kernel(_describe)

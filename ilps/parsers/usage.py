@@ -4,6 +4,7 @@ A particle that always follows a verb belongs to that verb; an ending that is mo
 a noun marks a modifier. No spelling reaches the network, so it stays free of any one language.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -13,11 +14,11 @@ import numpy as np
 
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.parsers.arrays import Floats, Ints
+from ilps.parsers.compiled import Kernel
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1
-_KINDS = np.arange(2)  # word and ending, or left and right
-_STEPS = np.array([-1, 1])
+_KINDS = np.arange(2)
 _WIDTH = 2 * (_SYMBOLS + 1) + 1
 USAGE_WIDTH = 2 * _WIDTH + 2
 
@@ -27,7 +28,7 @@ def spellings(forms: Sequence[str]) -> Ints:
     distinct, types = word_types(forms)
     words = ["" if form == BLANK else form.lower() for form in distinct]
     hashes = map(crc32, map(str.encode, words + [word[-2:] for word in words]))
-    return np.fromiter(hashes, np.int64, 2 * len(words)).reshape(2, -1).T[types]
+    return np.fromiter(hashes, np.int64, 2 * len(words)).reshape(2, -1).T.take(types, 0)
 
 
 def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
@@ -38,20 +39,26 @@ def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
 
 
 class Usage:
+    """A row for each word and each ending that recurs with a tag."""
+
     def __init__(self, spelt: Ints, tags: Ints, lengths: Ints) -> None:
-        self._known, self._table = _table(spelt, tags, lengths)
+        size, keys = len(tags), _keys(spelt, tags).ravel()
+        # Each word's left and right neighbour. At a sentence's edge, that is one past the last.
+        neighbours, usual = np.empty((size, 2), np.int64), np.zeros((_SYMBOLS, 2, _SYMBOLS))
+        _SURVEY.for_work(10 * size)(tags, lengths, neighbours, usual)
+        known, table = np.zeros(size, np.int64), np.empty((size, _WIDTH), np.float32)
+        scratch = np.zeros((2, 2 * size + 2), np.int64), np.empty(_SYMBOLS)
+        _LEARN.for_work(60 * size)(keys, keys.argsort(), neighbours, usual, known, table, *scratch)
+        count = np.count_nonzero(known)
+        self._keys, self._table = known[:count].copy(), table[:count].copy()
 
     def __call__(self, spelt: Ints, tags: Ints, starts: Ints) -> Floats:
         """`[word, USAGE_WIDTH]` for any words of the language. Sentences begin at `starts`."""
-        rows = _rows(self._known, _keys(spelt, tags))
-        usage = np.zeros((len(tags), USAGE_WIDTH), np.float32)
-        usage[:, :-2] = self._table.take(rows, 0).reshape(len(tags), -1)
-        # Equal endings suggest agreement or coordination.
-        endings = spelt[:, 1]
-        for gap in (1, 2):
-            usage[gap:, -gap] = (endings[gap:] == endings[:-gap]) & (endings[gap:] > 0)
-        usage[starts, -2:] = 0
-        usage[np.minimum(starts + 1, len(tags) - 1), -2] = 0
+        usage, keys = np.zeros((len(tags), USAGE_WIDTH), np.float32), _keys(spelt, tags)
+        rows = self._keys.searchsorted(keys)
+        _LOOK_UP.for_work(USAGE_WIDTH * len(tags))(
+            keys, rows, self._keys, self._table, starts, usage
+        )
         return usage
 
 
@@ -60,58 +67,85 @@ def _keys(spelt: Ints, tags: Ints) -> Ints:
     return (2 * spelt + _KINDS) * _SYMBOLS + tags[:, None]
 
 
-def _table(spelt: Ints, tags: Ints, lengths: Ints) -> tuple[Ints, Floats]:
-    """The sorted keys that recur, and their rows. Other keys get the last row."""
-    keys = _keys(spelt, tags).ravel()
-    ordered = np.sort(keys)
-    spelt_out = ordered[ordered >= 2 * _SYMBOLS]
-    known = np.concatenate([_distinct(_repeats(spelt_out)), [2**62]])
-    size = len(known)
-    table = np.zeros((size, _WIDTH), np.float32)
-    if size == 1:
-        return known, table
-    rows = _rows(known, keys).reshape(-1, 2)
-    uses = np.bincount(rows.ravel())[: size - 1, None]
-
-    # Each word's two neighbours, `[word, side]`. At a sentence's edge it is one past the last word.
-    words, ends = len(tags), lengths.cumsum()
-    neighbours = np.arange(words)[:, None] + _STEPS
-    neighbours[ends - lengths, 0] = neighbours[ends - 1, 1] = words
-    beside = np.concatenate([tags, [_EDGE]])[neighbours] + _SYMBOLS * _KINDS
-    # How the tags beside this word differ from those beside any word with its tag.
-    usual = _count_sides(tags[:, None], beside, len(TAGS))[known[:-1] % _SYMBOLS]
-    usual = usual / usual.sum(2, keepdims=True)
-    own = _count_sides(rows[..., None], beside[:, None], size)[:-1] + 3 * usual
-    # How many different words stand there. `[word, kind, side]`
-    types = np.concatenate([ordered.searchsorted(keys), [2 * words] * 2]).reshape(-1, 2)
-    pairs = (2 * rows[..., None] + _KINDS) * (2 * words + 1) + types[neighbours].swapaxes(1, 2)
-    repeated = _repeats(np.sort(pairs, None)) // (2 * words + 1)
-    repeats = np.bincount(repeated, minlength=2 * size).reshape(size, 2)[:-1]
-
-    table[:-1, :1] = np.log1p((uses - 1) * 1000 / (words + 300)) / 3
-    sides = table[:-1, 1:].reshape(size - 1, 2, -1)
-    sides[..., :-1] = 2 * (np.sqrt(own / (uses[..., None] + 3)) - np.sqrt(usual))
-    sides[..., -1] = np.log(1 - repeats / uses) / 2
-    return known, table
+def _look_up(
+    keys: Ints, rows: Ints, known: Ints, table: Floats, starts: Ints, usage: Floats
+) -> None:
+    sentence = 0
+    for word in range(len(keys)):
+        for kind in range(2):
+            row = rows[word, kind]
+            if row < len(known) and known[row] == keys[word, kind]:
+                for column in range(_WIDTH):
+                    usage[word, kind * _WIDTH + column] = table[row, column]
+        if sentence + 1 < len(starts) and starts[sentence + 1] == word:
+            sentence += 1
+        # Equal endings suggest agreement or coordination.
+        ending = keys[word, 1] // (2 * _SYMBOLS)
+        for gap in range(1, min(2, word - starts[sentence]) + 1):
+            if ending and ending == keys[word - gap, 1] // (2 * _SYMBOLS):
+                usage[word, -gap] = 1
 
 
-def _rows(known: Ints, keys: Ints) -> Ints:
-    rows = known.searchsorted(keys)
-    rows[known[rows] != keys] = len(known) - 1
-    return rows
+def _survey(tags: Ints, lengths: Ints, neighbours: Ints, usual: Floats) -> None:
+    """`usual` counts the tags on each side of each tag."""
+    words, start = len(tags), 0
+    for length in lengths:
+        for word in range(start, start + length):
+            neighbours[word, 0] = word - 1 if word > start else words
+            neighbours[word, 1] = word + 1 if word + 1 < start + length else words
+            for side in range(2):
+                other = neighbours[word, side]
+                usual[tags[word], side, tags[other] if other < words else _EDGE] += 1
+        start += length
 
 
-def _repeats(ordered: Ints) -> Ints:
-    """The values that equal the one before."""
-    repeats: Ints = ordered[1:][ordered[1:] == ordered[:-1]]
-    return repeats
+def _learn(
+    keys: Ints,
+    order: Ints,
+    neighbours: Ints,
+    usual: Floats,
+    known: Ints,
+    table: Floats,
+    lists: Ints,
+    own: Floats,
+) -> None:
+    """Fill `known` and `table`. `keys` has two for each word, and `order` sorts them."""
+    total = len(keys)
+    types, seen = lists[0], lists[1]  # a key's type is where its run begins in `order`
+    types[total] = types[total + 1] = total
+    for place in range(1, total):
+        same = keys[order[place]] == keys[order[place - 1]]
+        types[order[place]] = types[order[place - 1]] if same else place
+
+    size = end = 0
+    while end < total:
+        first, key = end, keys[order[end]]
+        while end < total and keys[order[end]] == key:
+            end += 1
+        uses = end - first
+        if uses == 1 or key < 2 * _SYMBOLS:
+            continue
+        known[size], row = key, table[size]
+        size += 1
+        row[0] = math.log1p((uses - 1) * 1000 / (total / 2 + 300)) / 3
+        for side in range(2):
+            own[:], repeats = 0, 0
+            for place in range(first, end):
+                other = 2 * neighbours[order[place] // 2, side] + order[place] % 2
+                own[keys[other] % _SYMBOLS if other < total else _EDGE] += 1
+                repeats += 1 if seen[types[other]] == 2 * size + side else 0
+                seen[types[other]] = 2 * size + side
+            _compare(own, usual[key % _SYMBOLS, side], row[1 + side * (_SYMBOLS + 1) :])
+            # How many different words stand there.
+            row[(1 + side) * (_SYMBOLS + 1)] = math.log(1 - repeats / uses) / 2
 
 
-def _distinct(ordered: Ints) -> Ints:
-    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+def _compare(own: Floats, usual: Floats, row: Floats) -> None:
+    """How the tags beside a word differ from those beside any word with its tag."""
+    uses, total = own.sum(), usual.sum()
+    for symbol in range(_SYMBOLS):
+        share = usual[symbol] / total
+        row[symbol] = 2 * (math.sqrt((own[symbol] + 3 * share) / (uses + 3)) - math.sqrt(share))
 
 
-def _count_sides(rows: Ints, beside: Ints, size: int) -> Ints:
-    """`[row, side, symbol]`."""
-    cells = (rows * 2 * _SYMBOLS + beside).ravel()
-    return np.bincount(cells, minlength=size * 2 * _SYMBOLS).reshape(size, 2, _SYMBOLS)
+_SURVEY, _LEARN, _LOOK_UP = Kernel(_survey), Kernel(_learn), Kernel(_look_up)

@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
 
 from ilps.errors import IlpsError
-from ilps.parsers.compiled import always_compile, hide_scipy
+from ilps.parsers.compiled import always_compile
 from ilps.pipeline import Pipeline
 from ilps.service.app import create_app
 from ilps.service.observer import log
@@ -36,7 +36,6 @@ def start() -> FastAPI:
 
 
 def _warm_up(pipeline: Pipeline) -> None:
-    hide_scipy()
     always_compile()
     for method in ("auto", "fast", "ens-ilps"):
         pipeline.parse([_TAGGED], method=method, votes=True).to_conllu()

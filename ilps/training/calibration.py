@@ -63,7 +63,7 @@ def _parse(
     for batch in words.batches():
         panel = Panel(batch, pipeline.pool, evidence.portrait, shared=True)
         for name, (plan, weights) in plans.items():
-            decoded, (heads, cues) = plan.decide(plan.ask(panel, weights)), outcomes[name]
+            decoded, (heads, cues) = plan.parse(panel, weights), outcomes[name]
             heads[batch.positions], cues[batch.positions] = decoded.heads, decoded.cues
     return outcomes
 

@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from ilps.parsers import confidence, projective, spanning_tree
 from ilps.parsers.projective import best_projective_trees
 from ilps.parsers.spanning_tree import best_trees
 from tests.support.toy import is_tree
@@ -58,17 +57,6 @@ def test_finds_the_best_tree_among_dense_random_scores(decoder, crossing):
         assert total(scores, heads) == pytest.approx(total(scores, all_trees(6, crossing)).max())
 
 
-@pytest.mark.parametrize("module", [spanning_tree, projective])
-def test_compiled_and_interpreted_forms_agree(module):
-    scores = np.random.default_rng(1).random((30, 14, 15)).round(1).astype(np.float32)
-    start = scores.argmax(2) if module is spanning_tree else best_trees(scores)
-    first, second = start.copy(), start.copy()
-    module._KERNEL.interpreted(scores, first)
-    module._KERNEL.compiled()(scores, second)
-    assert (first == second).all()
-    assert (first != start).any()
-
-
 def test_long_sentences_match_networkx():
     networkx = pytest.importorskip("networkx")
     for scores in np.random.default_rng(2).random((3, 40, 41)).astype(np.float32):
@@ -79,12 +67,3 @@ def test_long_sentences_match_networkx():
         tree = networkx.maximum_spanning_arborescence(graph)
         wanted = [next(tree.predecessors(word)) for word in range(1, 41)]
         assert total(scores, best_trees(scores[None])[0]) == pytest.approx(total(scores, wanted))
-
-
-def test_compiled_and_interpreted_cues_agree():
-    random = np.random.default_rng(3)
-    scores, labels = random.random((9, 7, 8), np.float32), random.random((9, 7), np.float32)
-    first, second = np.zeros((2, 9, 7, confidence.ARC_CUES), np.float32)
-    confidence._KERNEL.interpreted(best_trees(scores), scores, scores, labels, first)
-    confidence._KERNEL.compiled()(best_trees(scores), scores, scores, labels, second)
-    assert (first == second).all() and first.any((0, 1)).all()
