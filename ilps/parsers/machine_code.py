@@ -6,12 +6,11 @@ function of pointers and shapes, whose object code llvmlite links in a tenth of 
 
 import ctypes
 import hashlib
-import inspect
 import os
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -27,7 +26,10 @@ Kinds = Sequence[tuple[np.dtype[Any], int]]
 
 _DIGEST_BYTES = 32
 # numba's C function would call these to report an exception, and kernels raise none.
-_UNREACHED = ("numba_gil_", "NRT_MemInfo_call_dtor", "Py", "_Py")
+_UNREACHED = (
+    "numba_gil_", "numba_do_raise", "numba_unpickle", "numba_runtime_build_excinfo",
+    "NRT_MemInfo_call_dtor", "NRT_Free", "Py", "_Py",
+)  # fmt: skip
 _ABORT = ctypes.CFUNCTYPE(None)(os.abort)
 
 
@@ -57,10 +59,9 @@ def c_function(function: Callable[..., None], kinds: Kinds) -> Callable[..., Non
 
 def _fingerprint(function: Callable[..., None], kinds: Kinds) -> str:
     """Of all that the code depends on, which includes its module's constants."""
-    module = sys.modules[function.__module__]
-    values = [value for value in vars(module).values() if isinstance(value, int | np.ndarray)]
+    values = [v for v in function.__globals__.values() if isinstance(v, int | np.ndarray)]
     facts = [
-        [inspect.getsource(each) for each in (module, sys.modules[__name__])],
+        [Path(file).read_bytes() for file in (function.__code__.co_filename, __file__)],
         [np.asarray(value).tolist() for value in values],
         kinds,
         llvmlite.__version__,
@@ -77,7 +78,9 @@ def _compile(function: Callable[..., None], kinds: Kinds) -> Any:
     for name, value in function.__globals__.items():
         if isinstance(value, FunctionType) and value.__module__ == function.__module__:
             copy = FunctionType(value.__code__, names)
-            names[name] = numba.njit(copy, error_model="numpy", forceinline=True)
+            names[name] = numba.njit(
+                copy, error_model="numpy", forceinline=True, no_cpython_wrapper=True
+            )
 
     types, parameters, arrays = [], [], []
     for number, (kind, axes) in enumerate(kinds):
