@@ -83,6 +83,7 @@ def main(root: Path) -> None:
             copy(CHECKOUT / name, source / name)
     run(*shlex.split(instruction("RUN pip"))[1:], cwd=source)
     shutil.rmtree(source)
+    run(*shlex.split(instruction("RUN python"))[1:])
     run("python", "-c", "from importlib.util import find_spec; assert not find_spec('torch')")
     check_service(root, env)
     print("the Dockerfile's commands: ok", flush=True)

@@ -5,13 +5,16 @@ Compiling takes seconds, and even loading the code takes longer than parsing a s
 
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-# Inner-loop steps that the interpreter runs in about the time that compiled code takes to load.
-_PATIENCE = 100_000
+from ilps.home import cache_folder
+
+# How many inner-loop steps to interpret before compiling. Cached code is worth loading far sooner.
+_PATIENCE = 2_000_000
 _lock = threading.Lock()
 
 
@@ -30,21 +33,29 @@ class Kernel:
     def for_work(self, steps: int) -> Callable[..., None]:
         """The form that suits a call of this many steps. Both give the same result."""
         Kernel.spent += steps
-        return self.compiled if Kernel.spent > _PATIENCE else self.interpreted
+        if Kernel.spent > _PATIENCE or (Kernel.spent > _PATIENCE / 20 and _has_cache()):
+            return self.compiled
+        return self.interpreted
 
     def compiled(self, *arrays: NDArray[Any]) -> None:
         kinds = tuple([(array.dtype, array.ndim) for array in arrays])
         if kinds not in self._forms:
-            from ilps.parsers.machine_code import c_function
+            from ilps.parsers.machine_code import compiled_form
 
             with _lock:
                 if kinds not in self._forms:
-                    self._forms[kinds] = c_function(self.interpreted, kinds)
+                    self._forms[kinds] = compiled_form(self.interpreted, kinds)
         dense = list(map(np.ascontiguousarray, arrays))
-        self._forms[kinds](*[part for a in dense for part in (a.ctypes.data, *a.shape)])
+        self._forms[kinds](*dense)
         for array, copy in zip(arrays, dense, strict=True):
             if copy is not array and array.flags.writeable:
                 array[...] = copy
+
+
+@cache
+def _has_cache() -> bool:
+    folder = cache_folder("kernels")
+    return bool(folder and any(folder.iterdir()))
 
 
 def always_compile() -> None:

@@ -7,6 +7,7 @@ function of pointers and shapes, whose object code llvmlite links in a tenth of 
 import ctypes
 import hashlib
 import os
+import platform
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -24,6 +25,8 @@ from ilps.home import cache_folder
 # Each argument is an array, of some type and number of axes.
 Kinds = Sequence[tuple[np.dtype[Any], int]]
 
+# Linking is tested here alone, and a fault in it would end the process. Others use numba's cache.
+_LINKS = (platform.system(), platform.machine()) == ("Linux", "x86_64")
 _DIGEST_BYTES = 32
 # numba's C function would call these to report an exception, and kernels raise none.
 _UNREACHED = (
@@ -33,8 +36,22 @@ _UNREACHED = (
 _ABORT = ctypes.CFUNCTYPE(None)(os.abort)
 
 
-def c_function(function: Callable[..., None], kinds: Kinds) -> Callable[..., None]:
-    """Takes each array's address and then its shape, and runs without the GIL."""
+def compiled_form(function: Callable[..., None], kinds: Kinds) -> Callable[..., None]:
+    """Takes contiguous arrays of these kinds, and runs without the GIL."""
+    if _LINKS:
+        call = _c_function(function, kinds)
+        return lambda *arrays: call(*[part for a in arrays for part in (a.ctypes.data, *a.shape)])
+    # site-packages may be read-only, so compiled code goes to the user's cache.
+    config = import_module("numba").config
+    folder = config.CACHE_DIR or cache_folder("kernels")
+    if folder:
+        os.environ["NUMBA_CACHE_DIR"] = vars(config)["CACHE_DIR"] = str(folder)
+    jitted: Callable[..., None] = _jit(function, nogil=True, cache=bool(folder))[function.__name__]
+    return jitted
+
+
+def _c_function(function: Callable[..., None], kinds: Kinds) -> Callable[..., None]:
+    """Takes each array's address and then its shape."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     folder = cache_folder("kernels")
@@ -70,18 +87,18 @@ def _fingerprint(function: Callable[..., None], kinds: Kinds) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 
-def _compile(function: Callable[..., None], kinds: Kinds) -> Any:
-    numba: Any = import_module("numba")
-
-    # The module's functions get a namespace of their own, where they find each other compiled.
-    names: dict[str, Any] = {**function.__globals__, "carray": numba.carray}
+def _jit(function: Callable[..., None], **options: bool) -> dict[str, Any]:
+    """A copy of the function's module, in which functions find each other compiled."""
+    njit, names = import_module("numba").njit, dict(function.__globals__)
     for name, value in function.__globals__.items():
         if isinstance(value, FunctionType) and value.__module__ == function.__module__:
-            copy = FunctionType(value.__code__, names)
-            names[name] = numba.njit(
-                copy, error_model="numpy", forceinline=True, no_cpython_wrapper=True
-            )
+            names[name] = njit(FunctionType(value.__code__, names), error_model="numpy", **options)
+    return names
 
+
+def _compile(function: Callable[..., None], kinds: Kinds) -> Any:
+    numba: Any = import_module("numba")
+    names = _jit(function, forceinline=True, no_cpython_wrapper=True) | {"carray": numba.carray}
     types, parameters, arrays = [], [], []
     for number, (kind, axes) in enumerate(kinds):
         shape = [f"size{number}_{axis}" for axis in range(axes)]

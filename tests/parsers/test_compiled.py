@@ -8,10 +8,12 @@ import sys
 import numpy as np
 import pytest
 
-from ilps.parsers import compiled
+from ilps.parsers import compiled, machine_code, spanning_tree
 from ilps.parsers.projective import best_projective_trees
 from ilps.parsers.spanning_tree import best_trees
 from tests.support.toy import toy_treebank
+
+links = pytest.mark.skipif(not machine_code._LINKS, reason="needs Linux on x86-64")
 
 TEXT = toy_treebank(20) + toy_treebank(20, head_final=True)
 MODULE = """
@@ -52,6 +54,16 @@ def test_whole_parses_agree(monkeypatch, pipeline, options):
     assert first == second
 
 
+def test_platforms_that_use_numbas_own_cache(monkeypatch):
+    scores = np.random.default_rng(1).random((30, 14, 15), np.float32)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "")  # so that the kernel's own setting is undone
+    monkeypatch.setattr(machine_code, "_LINKS", False)
+    monkeypatch.setattr(spanning_tree._KERNEL, "_forms", {})
+    first, second = both_ways(monkeypatch, lambda: best_trees(scores))
+    assert (first == second).all()
+
+
+@links
 def test_a_later_process_runs_every_kernel_without_numba():
     script = (
         "import sys, ilps; ilps.load().parse(sys.stdin.read() * 10); print('numba' in sys.modules)"
@@ -61,7 +73,7 @@ def test_a_later_process_runs_every_kernel_without_numba():
     assert loaded == "False\n"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
+@links
 def test_the_cache_is_used_only_where_it_is_right(tmp_path):
     (script := tmp_path / "kernel.py").write_text(MODULE)
 
