@@ -39,6 +39,10 @@ def main() -> None:
         seconds, memory = measure("parse", path, "--method", options.method)
         figures.append((seconds, memory))
         print(f"{copies * words:,} words: {seconds:.0f} s, {memory:.0f} MB")
+        if len(figures) == 1:
+            command = "parse", path, "--method", options.method, "--threads"
+            ratios = sorted(measure(*command, 1)[0] / measure(*command, 2)[0] for _ in range(3))
+            print("two threads to one, in three runs:", *(f"{ratio:.2f}" for ratio in ratios))
     path.unlink()
     (short, small), (long, large) = figures
     print(f"ten times the input: {long / short:.1f} × the time, {large / small:.2f} × the memory")

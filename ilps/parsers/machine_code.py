@@ -1,6 +1,6 @@
 """Compiling a function with numba once, and loading it ever after without numba.
 
-numba's own cache needs numba, which takes 0.4 s and 90 MB to load. So the function becomes a C
+numba's own cache needs numba, which takes 0.4 s and 60 MB to load. So the function becomes a C
 function of pointers and shapes, whose object code llvmlite links in a tenth of that time.
 """
 
