@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 import ilps
+from ilps.bundle import GENERALIST_WEIGHTS
 from ilps.corpus import Notes, ReadOptions, Sentence, read_word_list
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.corpus.writer import unchanged
@@ -137,7 +138,7 @@ class _Learner:
         from ilps.training.tuning import tune_generalist
 
         words = pipeline.encode(sentences, self.before, Notes(), lambda: None)
-        weights = pipeline.bundle.read("generalist.safetensors")
+        weights = pipeline.bundle.read(GENERALIST_WEIGHTS)
         portrait = pipeline.evidence(words, self.before).portrait
         tuned = tune_generalist(weights, sentences, words, portrait, progress)
         return replace(profile, parser=tuned.model, labels=tuned.labels, lexicon=tuned.lexicon)
@@ -165,7 +166,7 @@ def check_can_tune(pipeline: Pipeline) -> None:
 
     untuned = "Or use --no-tune (tune=false), with which trees only weigh the source parsers."
     require_torch("Learning from trees", untuned)
-    if "generalist.safetensors" not in pipeline.bundle:
+    if GENERALIST_WEIGHTS not in pipeline.bundle:
         raise OptionError(f"This bundle has no generalist to tune. Use the shipped one. {untuned}")
 
 

@@ -76,8 +76,7 @@ class Plan:
         weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
         active = weights.max(0).nonzero()[0]
         names, weights = [self.members[member] for member in active], weights[:, active]
-        says = weights.T if self.method.level == "sentence" else [None] * len(names)
-        opinions = list(map(panel.ask, names, says))
+        opinions = list(map(panel.ask, names, weights.T))
         mixture = Mixture(opinions, weights)
         merged = Votes.of(opinions, weights) if self.method.merge == "votes" else mixture
         heads, chosen, shares = decode(merged, batch, labels, rules=self.method.rules, kept=kept)

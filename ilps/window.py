@@ -69,8 +69,8 @@ class Window:
             self.cues = np.zeros((size, ARC_CUES), np.float32)
         if plan.options.votes:
             self.votes = {member: np.zeros(size, np.int32) for member in plan.members}
-        first = plan.describe(weights[0])
-        self._parsers = repeat(first) if len(weights) == 1 else map(plan.describe, weights)
+        described = map(plan.describe, weights)
+        self._parsers = repeat(next(described)) if len(weights) == 1 else described
 
         def parse(batch: Batch) -> None:
             check()

@@ -14,6 +14,7 @@ from ilps.parsers.features import FEATURES
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+GENERALIST_WEIGHTS = "generalist.safetensors"
 SHIPPED = Path(__file__).parent / "default"
 VOCABULARIES = {"features": list(FEATURES), "relations": list(RELATIONS)}
 

@@ -68,7 +68,8 @@ class Passage:
         is_word = ids >= 0
         lengths = np.bincount(sentence_of[is_word], minlength=len(firsts) - 1)
         counts = is_word.cumsum() - (lengths.cumsum() - lengths)[sentence_of]
-        tags = _TAGS.find(data, edges[is_word], _UPOS)
+        words = edges[is_word]
+        tags = _TAGS.find(data, words, _UPOS)
         if lengths.min() < 1 or lengths.max() > max_words:
             return None
         if tags.min() < 0 or (ids != counts)[is_word].any():
@@ -76,7 +77,7 @@ class Passage:
         others = np.column_stack([edges[:, :2], sentence_of, counts])[~is_word]
         if not _others_fit(data, others, lengths):
             return None
-        return cls(data, edges[is_word], tags, lengths, firsts + line)
+        return cls(data, words, tags, lengths, firsts + line)
 
     def __len__(self) -> int:
         return len(self.tags)

@@ -120,7 +120,7 @@ def _start_generalist(
 ) -> Step:
     """The network that `auto` runs: the trained generalist, or one that is distilled from it."""
     workshop.finish([teacher])
-    weights, settings = teacher.files()[steps.GENERALIST_WEIGHTS], recipe.distilled
+    weights, settings = teacher.files()[bundle.GENERALIST_WEIGHTS], recipe.distilled
     if settings is None:
         return workshop.start("export", teacher.key, steps.export_generalist, weights)
     treebanks, inputs = _inputs(sources, recipe.sources_of(settings), [settings])

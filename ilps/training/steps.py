@@ -12,7 +12,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from ilps.bundle import pool_digest
+from ilps.bundle import GENERALIST_WEIGHTS, pool_digest
 from ilps.corpus.inventory import TAGS
 from ilps.models.kl import trigram_counts
 from ilps.parsers.neural import NeuralParser
@@ -36,8 +36,6 @@ from ilps.training.treebank import Treebank
 from ilps.training.tuning import load_generalist
 
 Files = dict[str, bytes]
-
-GENERALIST_WEIGHTS = "generalist.safetensors"
 
 
 @dataclass(frozen=True)
