@@ -31,6 +31,9 @@ class _Supervisor(Multiprocess):
     def keep_subprocess_alive(self) -> None:
         from prometheus_client.multiprocess import mark_process_dead
 
+        # While this end is open here too, a ping to a worker that dies waits out its whole timeout.
+        for process in self.processes:
+            process.child_conn.close()
         before = {process.pid for process in self.processes}
         super().keep_subprocess_alive()
         for pid in before - {process.pid for process in self.processes}:

@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -68,8 +69,10 @@ def test_two_workers_answer_count_and_recover_as_one(pipeline, tmp_path):
         assert parse_all() == expected
         wait_for(lambda: metric(client, "ilps_requests_total", route="/v1/parse") == 24)
 
-        psutil.Process(server.workers[0]).kill()
-        wait_for(lambda: len(server.workers) == 3)
+        (victim := psutil.Process(server.workers[0])).suspend()
+        time.sleep(1.5)  # so that it dies with the supervisor's ping unanswered
+        victim.kill()
+        wait_for(lambda: len(server.workers) == 3, 45)
         assert parse_all() == expected
         wait_for(lambda: metric(client, "ilps_requests_total", route="/v1/parse") == 48)
         wait_for(lambda: metric(client, "ilps_open_requests") == 1)
