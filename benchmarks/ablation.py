@@ -5,8 +5,9 @@ from dataclasses import replace
 import treebanks
 
 import ilps
-from ilps.cli.progress import progress_bars
-from ilps.parsers.neural import NeuralParser
+from ilps.cli.common import progress_bars
+from ilps.parsers import pool
+from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.build import build
 from ilps.training.export import export_parser
 from ilps.training.recipe import read_recipe
@@ -28,7 +29,7 @@ def without_synthetic_languages(root) -> ilps.Pipeline:
 def undistilled() -> ilps.Pipeline:
     pipeline = ilps.load()
     teacher = load_generalist(pipeline.bundle.read("generalist.safetensors"))
-    pipeline.pool._loaded["generalist"] = NeuralParser(export_parser(teacher))
+    pipeline.bundle._loaded[pool._load, ("generalist",)] = BiaffineParser(export_parser(teacher))
     return pipeline
 
 

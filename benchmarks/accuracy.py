@@ -81,10 +81,12 @@ def calibration(results: dict) -> None:
         ]
 
     by_treebank = [np.array(outcomes(result)).T for result in results.values()]
-    chances, right = np.hstack(by_treebank)
-    good, bad = chances[right == 1], chances[right == 0]
+    probabilities, right = np.hstack(by_treebank)
+    good, bad = probabilities[right == 1], probabilities[right == 0]
     area = mannwhitneyu(good, bad).statistic / len(good) / len(bad)
-    error = np.abs(np.bincount((chances * 10).astype(int), chances - right)).sum() / len(right)
+    error = np.abs(
+        np.bincount((probabilities * 10).astype(int), probabilities - right)
+    ).sum() / len(right)
     gaps = [100 * abs(expected.mean() - found.mean()) for expected, found in by_treebank]
     print(f"AUROC {area:.3f}, expected calibration error {error:.3f} (10 bins)")
     print(f"predicted UAS is off by {mean(gaps):.1f} on average, {max(gaps):.1f} at most\n")

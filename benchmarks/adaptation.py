@@ -18,10 +18,10 @@ from treebanks import uas, without
 
 import ilps
 from ilps.corpus import read
-from ilps.review import review_order
+from ilps.learning.review import review_order
 from ilps.training.recipe import read_recipe
-from ilps.training.sources import find_folder, read_source
 from ilps.training.steps import held_back
+from ilps.training.treebank import find_folder, read_source
 
 GIVEN = 100
 
@@ -125,7 +125,7 @@ def review(pipeline, root) -> None:
 def source_tagging(pipeline, root) -> None:
     accuracy = {}
     for name, source in read_recipe("default").pool.items():
-        sentences = read_source(find_folder(root, source), name, source)
+        sentences = read_source(find_folder(root, source), name, source, 2000)
         gold = [sentences[index] for index in np.flatnonzero(held_back(len(sentences)))]
         tags = [tree.tags for tree in pipeline.parse(untagged(gold), method="fast")]
         accuracy[name] = treebanks.agreement(tags, [sentence.tags for sentence in gold])

@@ -5,7 +5,7 @@ import sys
 import time
 
 from ilps.cli import main
-from ilps.parsers.network import Network
+from ilps.features.network import Network
 
 inside = 0.0
 run = Network.__call__

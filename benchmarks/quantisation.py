@@ -7,19 +7,20 @@ import torch
 import treebanks
 
 import ilps
-from ilps.cli.progress import progress_bars
-from ilps.home import usable_cores
-from ilps.models.regressor import AccuracyRegressor
+from ilps.cli.common import progress_bars
+from ilps.features.network import Network
+from ilps.models.ilps import _regressor
+from ilps.system import usable_cores
 from ilps.training import export, steps
 from ilps.training.build import build
 from ilps.training.recipe import read_recipe
-from ilps.training.workshop import Workshop
+from ilps.training.runner import StepRunner
 
 halve = export._halve
 # Training processes import this file, and so get these changes too.
 export._halve = lambda graph: None
 steps.ByteEmbedding = lambda weights: torch.nn.Embedding.from_pretrained(weights.detach())
-Workshop.adopt = lambda workshop, bundle: None
+StepRunner.adopt = lambda runner, bundle: None
 
 
 def in_float32(root) -> ilps.Pipeline:
@@ -44,7 +45,7 @@ def quantised(full: ilps.Pipeline) -> ilps.Pipeline:
         if halved(f"{name}.onnx") != shipped.bundle.read(f"{name}.onnx"):
             print(f"{name} trained differently here, which adds noise.", file=sys.stderr)
     # The regressor learns from the parsers' trees, so the two builds train different ones.
-    shipped.models.regressor = AccuracyRegressor(halved("regressor.onnx"), len(parsers))
+    shipped.bundle._loaded[_regressor, ()] = Network(halved("regressor.onnx"))
     return shipped
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ilps.corpus import read
 from ilps.corpus.writer import unchanged
-from ilps.home import cache_folder
+from ilps.system import cache_folder
 
 ROOT = Path(__file__).parents[2] / "shared" / "treebanks"
 

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import ilps
-from ilps.bundle import SHIPPED
-from ilps.home import usable_cores
+from ilps.bundle import FORMAT, SHIPPED
+from ilps.system import usable_cores
 
 
 @pytest.fixture
@@ -26,8 +26,9 @@ def edit(folder, change):
         (lambda f: (f / "msp.onnx").unlink(), "msp.onnx cannot be read"),
         (lambda f: (f / "manifest.json").write_text("[1]"), "not a bundle's manifest"),
         (shutil.rmtree, "manifest.json cannot be read"),
-        (lambda f: edit(f, lambda m: m.update(format=2)), "newer ilps"),
+        (lambda f: edit(f, lambda m: m.update(format=FORMAT + 1)), "newer ilps"),
         (lambda f: edit(f, lambda m: m["parsers"].reverse()), "another pool"),
+        (lambda f: edit(f, lambda m: m["parsers"][0].update(family="odd")), 'family "odd"'),
         (lambda f: edit(f, lambda m: m["files"].update({"../x": {}})), "outside"),
         (lambda f: edit(f, lambda m: m["calibration"]["auto"].pop()), "calibration"),
     ],

@@ -3,20 +3,23 @@
 import hashlib
 import json
 import os
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ilps.corpus.inventory import RELATIONS
 from ilps.errors import StorageError
-from ilps.parsers.confidence import CUES
-from ilps.parsers.features import FEATURES
+from ilps.features.columns import FEATURES
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 GENERALIST_WEIGHTS = "generalist.safetensors"
 SHIPPED = Path(__file__).parent / "default"
 VOCABULARIES = {"features": list(FEATURES), "relations": list(RELATIONS)}
+
+Model = TypeVar("Model")
 
 _REMEDY = (
     "Choose from: a fresh copy of this bundle, one made by `ilps train`, or the shipped one "
@@ -39,37 +42,43 @@ class ParserInfo:
 
 
 class Bundle:
-    """Every file is checked against its hash on opening, and again whenever it is read."""
+    """An open bundle. Each file is checked against its hash now, and whenever it is read.
+
+    `models` finds a file by its name without the suffix.
+    """
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(folder or os.environ.get("ILPS_BUNDLE") or SHIPPED).expanduser()
         text = self._bytes(MANIFEST)
         self.digest = hashlib.sha256(text).hexdigest()[:12]
+        self._loaded: dict[object, Any] = {}
+        self._lock = threading.RLock()
         try:
             self._accept(json.loads(text))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise self.damaged(f"{MANIFEST} is not a bundle's manifest ({error!r})") from None
 
     def _accept(self, manifest: dict[str, Any]) -> None:
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in range(1, FORMAT + 1):
             raise self.damaged(
-                f"it has format {manifest['format']}, and this ilps reads {FORMAT}; "
+                f"it has format {manifest['format']}, and this ilps reads up to {FORMAT}; "
                 "a newer bundle needs a newer ilps"
             )
         if manifest["vocabularies"] != VOCABULARIES:
             raise self.damaged("its vocabularies are not those of its format")
         self.name = str(manifest["name"])
+        # Format 1 had one family.
+        self.families = {p["id"]: p.pop("family", "biaffine") for p in manifest["parsers"]}
         self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
         self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
         self.calibration = {
             name: [float(weight) for weight in weights]
             for name, weights in manifest.get("calibration", {}).items()
         }
-        if any(len(weights) != CUES for weights in self.calibration.values()):
-            raise self.damaged(f"its calibration does not have {CUES} weights for each method")
         self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
-        pool = [f"parsers/{parser.id}.onnx" for parser in self.parsers]
-        for name in [*pool, "msp.onnx", "regressor.onnx", "trigrams.safetensors"]:
+        self.models = {n.partition(".")[0]: n for n in self.files if n != GENERALIST_WEIGHTS}
+        pool = [self.models[f"parsers/{parser.id}"] for parser in self.parsers]
+        for name in ["msp.onnx", "regressor.onnx", "trigrams.safetensors"]:
             if name not in self.files:
                 raise self.damaged(f"{MANIFEST} does not list {name}")
         for name in self.files:
@@ -90,8 +99,16 @@ class Bundle:
             raise self.damaged(f"{name} is damaged: its SHA-256 hash is not the manifest's")
         return content
 
+    def load(self, loader: Callable[..., Model], *arguments: object) -> Model:
+        """`loader(bundle, *arguments)`, which runs only when its model is first needed."""
+        with self._lock:
+            if (loader, arguments) not in self._loaded:
+                self._loaded[loader, arguments] = loader(self, *arguments)
+        model: Model = self._loaded[loader, arguments]
+        return model
+
     def damaged(self, cause: str) -> StorageError:
-        return StorageError(f"Cannot use the bundle {self.folder}: {cause}. {_REMEDY}")
+        return StorageError(f"Cannot use the bundle {self.folder}: {cause}.", _REMEDY)
 
     def _bytes(self, name: str) -> bytes:
         try:

@@ -1,10 +1,10 @@
-"""The `ilps` command. Each command imports what it needs when it runs, to start quickly."""
+"""The `ilps` command. Commands import what only they need when they run, to start quickly."""
 
 import os
 import signal
 import sys
 
-from ilps.errors import IlpsError
+from ilps.errors import IlpsError, flag
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except IlpsError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {error.explain(flag)}")
     except OSError as error:
         # What is still buffered would fail again at exit, with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

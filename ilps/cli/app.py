@@ -1,11 +1,12 @@
-"""The list of commands."""
+"""The list of commands, and `serve`."""
 
+import os
 from typing import Annotated
 
 import typer
 
-from ilps import __version__
-from ilps.cli import adapting, evaluating, parsing, serving, training
+from ilps.cli import common, evaluating, learning, parsing, training
+from ilps.system import VERSION
 
 app = typer.Typer(
     help="Dependency trees for languages that have no parser.",
@@ -18,7 +19,7 @@ app = typer.Typer(
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"ilps {__version__}")
+        print(f"ilps {VERSION}")
         raise typer.Exit
 
 
@@ -31,13 +32,37 @@ def _options(
     pass
 
 
-app.command()(serving.serve)
+@app.command()
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="Default: 127.0.0.1, this machine alone.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="Default: 8000.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes, one a core. Default: 1.")
+    ] = None,
+    max_words: Annotated[
+        int | None, typer.Option(min=1, help="The longest sentence to accept. Default: 2000.")
+    ] = None,
+    bundle: common.BundleFolder = None,
+) -> None:
+    """Start the HTTP service. ILPS_ variables set its limits and API key."""
+    given = {"HOST": host, "PORT": port, "WORKERS": workers, "MAX_WORDS": max_words}
+    # Workers and jobs are new processes, which read their settings from the environment.
+    for name, value in {**given, "BUNDLE": bundle}.items():
+        if value is not None:
+            os.environ[f"ILPS_{name}"] = str(value)
+    from ilps.service.server import run
+
+    run()
+
+
 app.command()(parsing.parse)
 app.command()(parsing.rank)
 app.command()(evaluating.evaluate)
 app.command()(parsing.parsers)
-app.command()(adapting.adapt)
-app.command()(adapting.review)
-app.add_typer(adapting.profiles, name="profiles")
+app.command()(learning.adapt)
+app.command()(learning.review)
+app.add_typer(learning.profiles, name="profiles")
 app.command()(training.download)
 app.command()(training.train)

@@ -1,19 +1,20 @@
-"""Options and output that several commands share."""
+"""Options, input and output that several commands share."""
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 from typer import Argument, Option
 
-from ilps.corpus import FORMATS, Notes, ReadOptions, Sentence, atomic_write, read, read_tag_map
-from ilps.errors import InputError
-
-if TYPE_CHECKING:
-    from ilps.pipeline import Pipeline
+from ilps.corpus import Sentence, Warnings, read_tag_map
+from ilps.corpus import options as declarations
+from ilps.errors import InputError, flag
+from ilps.pipeline.options import CHOICES, InputOptions, names, takes
+from ilps.pipeline.pipeline import Pipeline
+from ilps.system import atomic_write
 
 File = Annotated[str, Argument(metavar="FILE", help="The input, or - for standard input.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write here, atomically.")]
@@ -21,38 +22,42 @@ BundleFolder = Annotated[
     Path | None, Option("--bundle", help="A bundle's folder. Default: ILPS_BUNDLE, or the shipped.")
 ]
 Threads = Annotated[int | None, Option(min=1, help="Default: every usable core.")]
-Lang = Annotated[str | None, Option(help="The language's ISO 639 code or name, for L2V.")]
-ProfileName = Annotated[str | None, Option("--profile", help="A profile made by `ilps adapt`.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-Format = Annotated[str | None, Option(help=f"{', '.join(FORMATS)}. Default: detected.")]
-Encoding = Annotated[str | None, Option(help="Default: UTF-8, or as a byte-order mark says.")]
-TagMap = Annotated[Path | None, Option(help='Your tags as UPOS, a pair a line, such as "n NOUN".')]
-SkipBad = Annotated[bool, Option("--skip-bad", help="Pass bad sentences through, and list them.")]
-MaxWords = Annotated[int, Option(min=1, help="The longest sentence to accept.")]
 
 
-def read_options(
-    format: str | None, encoding: str | None, tag_map: Path | None, skip_bad: bool, max_words: int
-) -> ReadOptions:
-    tags = read_tag_map(tag_map) if tag_map else {}
-    return ReadOptions(format, encoding, tags, skip_bad, max_words)
+def with_flags(options: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a flag for each option. A list comes as A,B, and a mapping as a file."""
+
+    def annotate(option: declarations.Option) -> Any:
+        kind, text = (
+            {Mapping: Path, Sequence: str}.get(option.kinds[0], option.kinds[0]),
+            option.help,
+        )
+        if option.name in CHOICES:
+            text += f" One of: {', '.join(CHOICES[option.name]())}."
+        # What is off by default needs no --no- form.
+        only = [flag(option.name)] if option.default is False else []
+        return Annotated[kind | None, Option(*only, help=text)]
+
+    def convert(option: declarations.Option, value: Any) -> Any:
+        if value is None or option.kinds[0] not in (Mapping, Sequence):
+            return value
+        return read_tag_map(value) if option.kinds[0] is Mapping else names(value)
+
+    return takes(options, "command", annotate, convert)
 
 
 def read_input(
-    pipeline: "Pipeline", file: str, options: ReadOptions, notes: Notes, profile: str | None = None
+    pipeline: Pipeline, file: str, options: InputOptions, warnings: Warnings
 ) -> Iterator[Sentence]:
-    source, name = input_of(file)
-    return read(source, pipeline.reading(options, profile), notes, name=name)
-
-
-def input_of(file: str) -> tuple[Path | BinaryIO, str | None]:
-    """The source, and its name if it has none of its own."""
-    return (standard_input(), "standard input") if file == "-" else (Path(file), None)
+    if file == "-":
+        return pipeline.read(standard_input(), options, warnings, "standard input")
+    return pipeline.read(Path(file), options, warnings)
 
 
 def standard_input() -> BinaryIO:
     if sys.stdin.isatty():
-        raise InputError("No input. Name a file, or pipe sentences to standard input.")
+        raise InputError("No input.", "Name a file, or pipe sentences to standard input.")
     return sys.stdin.buffer
 
 
@@ -66,8 +71,8 @@ def output_to(path: Path | None) -> Iterator[BinaryIO]:
             yield file
 
 
-def warn(messages: Iterable[str]) -> None:
-    for message in messages:
+def warn(warnings: Warnings | Iterable[str]) -> None:
+    for message in warnings.messages(flag) if isinstance(warnings, Warnings) else warnings:
         print(f"warning: {message}", file=sys.stderr)
 
 
@@ -85,3 +90,29 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     cells = [list(header), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     print_text("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells))
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that takes a task's name and the share of it that is done."""
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    console = Console(stderr=True)
+    bars: dict[str, TaskID] = {}
+    shares: dict[str, float] = {}
+
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+
+        def report(name: str, share: float) -> None:
+            before, shares[name] = shares.get(name, 0), share
+            if name not in bars:
+                bars[name] = progress.add_task(name, total=1)
+            progress.update(bars[name], completed=share, visible=0 < share < 1)
+            if share == 1 > before:
+                done = sum(share == 1 for share in shares.values())
+                print(f"{name}: done ({done} of {len(shares)})", file=sys.stderr)
+            elif not console.is_terminal and int(4 * share) > int(4 * before):
+                print(f"{name}: {share:.0%}", file=sys.stderr)
+
+        yield report

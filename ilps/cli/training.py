@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ilps.cli.progress import progress_bars
-from ilps.home import cache_folder, home, usable_cores
+from ilps.cli.common import Threads, progress_bars
+from ilps.system import cache_folder, home, usable_cores
 
 RecipeName = Annotated[str, Option(help="default, paper, or a TOML file.")]
 Treebanks = Annotated[Path, Option(help="The folder of treebanks, in the official UD layout.")]
@@ -20,7 +20,8 @@ def train(
     cache: Annotated[
         Path | None, Option(help="Keeps finished steps and checkpoints. Default: the user's cache.")
     ] = None,
-    workers: Annotated[int | None, Option(min=1, help="Default: every usable core.")] = None,
+    workers: Threads = None,
+    max_words: Annotated[int, Option(min=1, help="The longest sentence to accept.")] = 2000,
 ) -> None:
     """Build a bundle. Run it again to resume, or to retrain what a changed recipe affects."""
     from ilps.training import require_torch
@@ -39,6 +40,7 @@ def train(
             cache=cache,
             workers=workers or usable_cores(),
             progress=report,
+            max_words=max_words,
         )
     print(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.", file=sys.stderr)
 

@@ -1,30 +1,29 @@
 """Read the two-column lists that users supply: tag maps and word lists."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-from ilps.corpus.decoding import Source, lines, open_source
-from ilps.corpus.header import cell_at, find_header
+from ilps.corpus.cells import Row, cell_at, find_header, sample_rows, sheets, split_rows
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
-from ilps.corpus.notes import Notes, quoted
-from ilps.corpus.options import ReadOptions
-from ilps.corpus.reader import named, source_name
-from ilps.corpus.rows import Row, sample_rows, sheets, split_rows
+from ilps.corpus.options import DEFAULTS, ReadOptions
+from ilps.corpus.streams import Source, lines, open_source
 from ilps.corpus.tags import Tagset, unknown_tags
+from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError, unknown
 
 _DELIMITERS = "\t;,|=:/ "
 _UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
 
 
-def read_tag_map(
-    source: Source, *, encoding: str | None = None, max_bytes: int | None = None
-) -> dict[str, str]:
+def read_tag_map(source: Source) -> dict[str, str]:
     """A user's tag and its UPOS on each line, or a JSON object. A string is never a path."""
     with _naming(source, "the tag map"):
-        rows = _rows(source, ReadOptions(encoding=encoding, max_bytes=max_bytes), Tagset({}))
+        rows = _rows(source, DEFAULTS, Tagset({}))
         tag_map: dict[str, str] = {}
         for line, cells in _below_heading(rows):
             filled = [cell for cell in cells if cell]
@@ -32,27 +31,21 @@ def read_tag_map(
                 raise InputError('expected a tag and its UPOS, such as "n NOUN".', line=line)
             own, tag = filled[0], filled[1].upper()
             if tag not in TAGS:
-                raise InputError(str(unknown("UPOS tag", filled[1], UPOS)), line=line)
+                error = unknown("UPOS tag", filled[1], UPOS)
+                raise InputError(error.cause, error.remedy, line=line)
             if tag_map.setdefault(own, tag) != tag:
-                raise InputError(
-                    f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}. Keep one.",
-                    line=line,
-                )
+                cause = f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}."
+                remedy = "Keep one."
+                raise InputError(cause, remedy, line=line)
         if not tag_map:
-            raise InputError('it is empty. Write one pair a line, such as "n NOUN".')
+            raise InputError("it is empty.", 'Write one pair a line, such as "n NOUN".')
         return tag_map
 
 
 def read_word_list(
-    source: Source,
-    tag_map: Mapping[str, str] | None = None,
-    *,
-    encoding: str | None = None,
-    max_bytes: int | None = None,
-    notes: Notes | None = None,
+    source: Source | Mapping[str, Sequence[str]], options: ReadOptions, warnings: Warnings
 ) -> dict[str, list[str]]:
     """Each word's UPOS tags, in the order given: on repeated lines, or several to a line."""
-    options = ReadOptions(encoding=encoding, max_bytes=max_bytes, tag_map=tag_map or {})
     tagset = Tagset(options.tag_map)
     words: dict[str, list[str]] = {}
     strange: Counter[str] = Counter()
@@ -60,8 +53,8 @@ def read_word_list(
     with _naming(source, "the word list"):
         for line, word, cells in _entries(_rows(source, options, tagset)):
             tags = [tag for cell in cells if cell for tag in _tags(cell, tagset)]
-            if not (word and tags) and notes is not None:
-                notes.count("Left out entries that lack a word or a tag", "line", line)
+            if not (word and tags):
+                warnings.count("Left out entries that lack a word or a tag", "line", line)
             for tag in tags if word else ():
                 if (upos := tagset.upos(tag)) is None:
                     strange[tag] += 1
@@ -69,23 +62,27 @@ def read_word_list(
                 elif upos != BLANK and upos not in words.setdefault(word, []):
                     words[word].append(upos)
         if strange:
-            raise InputError(unknown_tags(strange), line=first)
+            raise unknown_tags(strange).at(None, first)
         if not words:
-            raise InputError('it has no tagged word. Write one a line, such as "dog NOUN".')
+            raise InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
     return words
 
 
 @contextmanager
-def _naming(source: Source, kind: str) -> Iterator[None]:
+def _naming(source: object, kind: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise named(error, source_name(source) or kind) from None
+        raise error.at(str(source) if isinstance(source, Path) else kind) from None
 
 
-def _rows(source: Source, options: ReadOptions, tagset: Tagset) -> list[Row]:
+def _rows(
+    source: Source | Mapping[str, Sequence[str]], options: ReadOptions, tagset: Tagset
+) -> list[Row]:
     """The rows that are neither blank nor comments, with their cells trimmed."""
-    content = open_source(source, options, Notes())
+    if isinstance(source, Mapping):
+        return _pairs(source)
+    content = open_source(source, options, Warnings())
     if isinstance(content, bytes):
         rows = next(filter(None, (list(rows) for _, rows in sheets(content, options))), [])
     else:
@@ -136,15 +133,20 @@ def _at_spaces(line: str, tagset: Tagset) -> list[str]:
 
 
 def _json_rows(text: str) -> list[Row]:
-    import json
-
     try:
-        pairs = json.loads(text).items()
+        return _pairs(json.loads(text))
     except (ValueError, RecursionError):
-        raise InputError('the JSON is not valid. Write an object such as {"n": "NOUN"}.') from None
-    return [
-        (0, [key, *map(str, value if isinstance(value, list) else [value])]) for key, value in pairs
+        raise InputError(
+            "the JSON is not valid.", 'Write an object such as {"n": "NOUN"}.'
+        ) from None
+
+
+def _pairs(listed: Mapping[str, Any]) -> list[Row]:
+    rows = [
+        [key, *(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])]
+        for key, tags in listed.items()
     ]
+    return [(0, [str(cell).strip() for cell in cells]) for cells in rows]
 
 
 def _below_heading(rows: list[Row]) -> list[Row]:
@@ -164,7 +166,7 @@ def _entries(rows: list[Row]) -> Iterator[tuple[int, str, list[str]]]:
             yield line, cells[0], cells[1:]
         return
     if "UPOS" not in header.roles:
-        raise InputError("the header names no column of tags. Name it POS.", line=header.line)
+        raise InputError("the header names no column of tags.", "Name it POS.", line=header.line)
     for line, cells in rows:
         if line > header.line and cells != header.names:
             word, tags = (cell_at(cells, header.roles[role]) for role in ("FORM", "UPOS"))

@@ -1,94 +1,102 @@
-"""The one way in for files, pipes and request bodies."""
+"""The one way in, for files, pipes, request bodies and Python objects."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from io import BufferedIOBase, RawIOBase
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import Any, BinaryIO, TypeGuard
 
-from ilps.corpus.checks import checked
-from ilps.corpus.decoding import Source, open_source, sample
-from ilps.corpus.notes import Notes
+from ilps.corpus.build import too_many_words
+from ilps.corpus.formats import FORMATS, TextInput, detect
+from ilps.corpus.formats.table import read_workbook
 from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.sentence import Sentence
-from ilps.corpus.treebank import is_plain_conllu, read_conllu_parts
+from ilps.corpus.streams import Source, open_source
+from ilps.corpus.tags import Tagset, unknown_tags
+from ilps.corpus.values import as_sentences, listed
+from ilps.corpus.warnings import Warnings
+from ilps.corpus.writer import skipped
 from ilps.errors import InputError
 
-if TYPE_CHECKING:
-    from ilps.corpus.passage import Part, Scan
+# A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
+Input = Source | Iterable[Any]
+
+# How far to read on, so that one message lists all the tags that a tag map needs.
+_SURVEYED_SENTENCES = 5000
 
 
 def read(
-    source: Source,
+    source: Input,
     options: ReadOptions = DEFAULTS,
-    notes: Notes | None = None,
+    warnings: Warnings | None = None,
     *,
     name: str | None = None,
 ) -> Iterator[Sentence]:
     """Stream the sentences of `source`, which messages call `name`. A string is never a path."""
-    notes = Notes() if notes is None else notes
-    parts = _named(_parts(source, options, notes, None), source_name(source, name))
-    return checked(cast(Iterator[Sentence], parts), options, notes)
+    warnings = Warnings() if warnings is None else warnings
+    if isinstance(source, Path | bytes | str) or _is_binary_file(source):
+        name = name or (str(source) if isinstance(source, Path) else None)
+        return _checked(_from_file(source, options, warnings, name), options, warnings)
+    return _checked(as_sentences(listed(source), options, warnings), options, warnings, items=True)
 
 
-def read_parts(
-    source: Source, options: ReadOptions, notes: Notes, *, name: str | None = None
-) -> Iterator["Part"]:
-    """Like `read`, but flawless stretches of tagged CoNLL-U come as passages."""
-    from ilps.corpus.passage import Passage
-
-    scan = None if options.tag_map else partial(Passage.scan, max_words=options.max_words)
-    parts = _named(_parts(source, options, notes, scan), source_name(source, name))
-    return checked(parts, options, notes)
+def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
+    return isinstance(source, BufferedIOBase | RawIOBase)
 
 
-def source_name(source: Source, name: str | None = None) -> str | None:
-    return name or (str(source) if isinstance(source, Path) else None)
-
-
-def named(error: InputError, name: str | None) -> InputError:
-    return type(error)(error.cause, source=name, line=error.line)
-
-
-def _named(parts: Iterator["Part"], name: str | None) -> Iterator["Part"]:
-    empty = True
+def _from_file(
+    source: Source, options: ReadOptions, warnings: Warnings, name: str | None
+) -> Iterator[Sentence]:
+    sentence = None
     try:
-        for part in parts:
-            empty = False
-            if isinstance(part, Sentence):
-                sheet = part.source
-                part.source = f"{name}, {sheet}" if name and sheet else name or sheet
-                if part.problem is not None:
-                    part.problem = named(part.problem, part.source)
-            yield part
+        content = open_source(source, options, recoding := Warnings())
+        if isinstance(content, bytes):
+            sentences: Iterable[Sentence] = read_workbook(content, options, warnings)
+        else:
+            text = TextInput(content, options, warnings, recoding)
+            sentences = (FORMATS.find(options.format) if options.format else detect(text)).read(
+                text
+            )
+        for sentence in sentences:
+            sentence.source = ", ".join(filter(None, [name, sentence.source])) or None
+            if sentence.problem is not None:
+                sentence.problem = sentence.problem.at(sentence.source)
+            yield sentence
     except InputError as error:
-        raise named(error, name) from None
-    if empty:
-        raise InputError(
-            "the input is empty: it holds no sentences. Give CoNLL-U, a table, plain text, or "
-            'tagged words such as "Dogs/NOUN bark/VERB".',
-            source=name,
-        )
+        raise error.at(", ".join(filter(None, [name, error.source])) or None) from None
+    if sentence is None:
+        remedy = 'Give CoNLL-U, a table, plain text, or tagged words such as "Dogs/NOUN bark/VERB".'
+        raise InputError("the input is empty: it holds no sentences.", remedy, source=name)
 
 
-def _parts(
-    source: Source, options: ReadOptions, notes: Notes, scan: "Scan | None"
-) -> Iterator["Part"]:
-    # Encodings and line ends are worth a word only where the file itself is given back.
-    recoded = Notes()
-    content = open_source(source, options, recoded)
-    # The other readers are imported on demand, so that CoNLL-U starts sooner.
-    if isinstance(content, bytes):
-        from ilps.corpus.layouts import read_workbook
-
-        yield from read_workbook(content, options, notes)
-        return
-    head, pieces = sample(content)
-    if options.format != "conllu" and (options.format or not is_plain_conllu(head)):
-        from ilps.corpus.formats import read_other
-
-        if (sentences := read_other(head, pieces, options, notes)) is not None:
-            yield from sentences
-            return
-    yield from read_conllu_parts(pieces, notes, scan)
-    for message in recoded.messages():
-        notes.add(message)
+def _checked(
+    sentences: Iterator[Sentence], options: ReadOptions, warnings: Warnings, *, items: bool = False
+) -> Iterator[Sentence]:
+    """What every sentence goes through: tags and length. `items` have places, and no lines."""
+    tagset = Tagset(options.tag_map)
+    for position, sentence in enumerate(sentences):
+        problem, fault, word = sentence.problem, None, None
+        if len(sentence) > options.max_words:
+            fault = too_many_words(len(sentence), options.max_words)
+        elif unknown := tagset.repair(sentence, warnings):
+            counts = Counter(sentence.tags[index] for index in unknown)
+            with suppress(InputError):
+                for later in islice(sentences, 0 if options.skip_bad else _SURVEYED_SENTENCES):
+                    counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
+            fault, word = unknown_tags(counts), unknown[0]
+        if fault and items:
+            fault.field = f"sentences[{position}]" + (
+                "" if word is None else f".words[{word}].upos"
+            )
+            problem = fault.at(fault.field)
+        elif fault:
+            problem = sentence.fault(fault, word)
+        if problem is None:
+            sentence.raw = ""
+            yield sentence
+        elif options.skip_bad:
+            yield skipped(sentence, problem, warnings)
+        else:
+            raise problem

@@ -1,5 +1,6 @@
 """A sentence as columns, one entry for each syntactic word."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,12 +13,20 @@ if TYPE_CHECKING:
     from conllu import TokenList
 
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+# The columns that ilps reads, in the order of `Sentence`'s fields.
+MAIN_COLUMNS = ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
+COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 NO_SPACE = "SpaceAfter=No"
+
+Column = Sequence[str]
 
 
 @dataclass(slots=True)
 class Sentence:
-    """Blank cells are `_`. `heads` and `deprels` hold what the input had, unchecked."""
+    """A sentence as five columns of strings, with `_` for a blank cell.
+
+    `heads` and `deprels` hold what the input had, unchecked.
+    """
 
     forms: Sequence[str]
     tags: Sequence[str]
@@ -35,9 +44,6 @@ class Sentence:
     columns: tuple[str, ...] = field(default=COLUMNS, repr=False)
     # Each word's line, where it does not follow from `line` and the rows above the word.
     word_lines: Sequence[int] | None = field(default=None, repr=False)
-    # Whether `cells` was split at tabs alone, so that a row's MISC and the next row's ID share a
-    # cell. Most sentences stay so from reader to writer, which saves a third of the work.
-    packed: bool = field(default=False, repr=False)
     # A bad sentence has no words. `raw` is what the writer gives back for it.
     problem: InputError | None = None
     raw: str = field(default="", repr=False)
@@ -45,6 +51,10 @@ class Sentence:
 
     def __len__(self) -> int:
         return len(self.tags)
+
+    @property
+    def main_columns(self) -> tuple[Column, Column, Column, Column, Column]:
+        return self.forms, self.tags, self.feats, self.heads, self.deprels
 
     def word_line(self, index: int) -> int | None:
         """The input line of the word at `index`, which counts from 0."""
@@ -59,15 +69,11 @@ class Sentence:
         """Any CoNLL-U column as it was read, such as `LEMMA` or `MISC`."""
         if not self.cells or name not in self.columns:
             return [BLANK] * len(self)
-        if self.packed and name not in ("ID", "MISC"):
-            return self.cells[COLUMNS.index(name) :: len(COLUMNS) - 1]
-        return self.unpacked()[self.columns.index(name) :: len(self.columns)]
+        return self.cells[self.columns.index(name) :: len(self.columns)]
 
-    def unpacked(self) -> list[str]:
-        """A new list of the words' cells, row after row."""
-        if self.packed:
-            return "\t".join(self.cells).replace("\n", "\t").split("\t")
-        return list(self.cells)
+    def fault(self, error: InputError, index: int | None = None) -> InputError:
+        """The error, placed at this sentence or at one of its words."""
+        return error.at(self.source, self.line if index is None else self.word_line(index))
 
     def comment(self, key: str) -> str | None:
         """The value of the last comment `# key = value`."""
@@ -79,10 +85,12 @@ class Sentence:
 
     @property
     def sent_id(self) -> str | None:
+        """The sentence's name in its file."""
         return self.comment("sent_id")
 
     @property
     def text(self) -> str:
+        """The sentence as running text."""
         return self.comment("text") or self.surface()
 
     def surface(self) -> str:
@@ -122,3 +130,8 @@ def with_item(misc: str, item: str) -> str:
         return item
     key = item.partition("=")[0] + "="
     return "|".join([*(old for old in misc.split("|") if not old.startswith(key)), item])
+
+
+def declare(comments: str, added: Sequence[str]) -> str:
+    """Name further columns in the header of CoNLL-U Plus, if `comments` has it."""
+    return re.sub(COLUMNS_HEADER, lambda found: " ".join([found[0].rstrip(), *added]), comments)

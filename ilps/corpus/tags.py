@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from ilps.corpus.build import misc_item
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
-from ilps.corpus.notes import Notes, counted, quoted
-from ilps.corpus.options import TAG_MAP_OPTION
 from ilps.corpus.sentence import Sentence, with_item
+from ilps.corpus.warnings import Warnings, counted, quoted
+from ilps.errors import InputError
 
 _MAPPED = "Mapped tags to UPOS, keeping the originals in XPOS or MISC"
 _MAX_LISTED = 20
@@ -16,8 +16,8 @@ _MAX_LISTED = 20
 class Tagset:
     """UPOS in any letter case, the `CONJ` of UD 1, and a user's own tags."""
 
-    def __init__(self, tag_map: Mapping[str, str]) -> None:
-        self._own = {own.strip(): tag.strip().upper() for own, tag in tag_map.items()}
+    def __init__(self, tag_map: Mapping[str, str] | None) -> None:
+        self._own = {own.strip(): tag.strip().upper() for own, tag in (tag_map or {}).items()}
         self._clean = frozenset(TAGS) - {own for own, tag in self._own.items() if own != tag}
         # Letter case is ignored, unless the map tells tags apart by it.
         folded = Counter(map(str.casefold, self._own)) if self._own else {}
@@ -32,25 +32,25 @@ class Tagset:
         """Whether `tag` is a tag, and not a blank or an unknown word."""
         return self.upos(tag) not in (None, BLANK) or tag in self._own
 
-    def repair(self, sentence: Sentence, notes: Notes) -> list[int]:
+    def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
         if self._clean.issuperset(sentence.tags):
             return []
         resolved = [self._resolve(tag) for tag in sentence.tags]
         if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
             return unknown
-        cells, columns = sentence.unpacked(), sentence.columns
+        cells, columns = list(sentence.cells), sentence.columns
         for index, (old, (new, repair)) in enumerate(zip(sentence.tags, resolved, strict=True)):
             if new is None or new == old:
                 continue
-            notes.count(repair, "word", sentence.word_line(index))
+            warnings.count(repair, "word", sentence.word_line(index))
             span = slice(index * len(columns), (index + 1) * len(columns))
             row = dict(zip(columns, cells[span], strict=True))
             row["UPOS"] = new
             if repair == _MAPPED:
                 _keep_original(row, old)
             cells[span] = row.values()
-        sentence.cells, sentence.packed = cells, False
+        sentence.cells = cells
         sentence.tags = [tag or BLANK for tag, _ in resolved]
         return []
 
@@ -67,6 +67,17 @@ class Tagset:
         return tag.upper() if tag.upper() in TAGS else None, "Read lower-case tags as upper case"
 
 
+def split_pair(token: str, tagset: Tagset) -> tuple[str, str]:
+    """The word and tag of `word/TAG` or `word_TAG`. The word may itself hold slashes."""
+    form, _, tag = token.rpartition("_")
+    if form and not form.endswith("/") and tagset.knows(tag) and not tag.islower():
+        return form, tag
+    form, slash, tag = token.rpartition("/")
+    if not slash or token == "/":
+        return token, BLANK
+    return form or BLANK, tag or BLANK
+
+
 def _keep_original(row: dict[str, str], tag: str) -> None:
     if row.get("XPOS") in (BLANK, tag) and len(tag.split()) == 1:
         row["XPOS"] = tag
@@ -74,8 +85,8 @@ def _keep_original(row: dict[str, str], tag: str) -> None:
         row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", tag))
 
 
-def unknown_tags(counts: Counter[str]) -> str:
-    """The cause and remedy for tags that are neither UPOS nor in the tag map."""
+def unknown_tags(counts: Counter[str]) -> InputError:
+    """The error for tags that are neither UPOS nor in the tag map."""
     from difflib import get_close_matches
 
     common = counts.most_common(_MAX_LISTED)
@@ -92,7 +103,5 @@ def unknown_tags(counts: Counter[str]) -> str:
         message += (
             f" Nearest: {', '.join(f'{new} for {quoted(old)}' for old, new in nearest.items())}."
         )
-    return (
-        f"{message} Map your tags to UPOS with {TAG_MAP_OPTION}, one pair a line, such as "
-        f'"n NOUN". The UPOS tags are {", ".join(UPOS)}.'
-    )
+    remedy = 'Map your tags to UPOS with $tag_map, one pair a line, such as "n NOUN".'
+    return InputError(message, f"{remedy} The UPOS tags are {', '.join(UPOS)}.")

@@ -1,75 +1,106 @@
-"""Sentences from JSON and from Python objects."""
+"""Sentences from JSON and from Python objects, and trees as `conllu.TokenList`s."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
-from ilps.corpus.build import as_comments, label, tidy
-from ilps.corpus.checks import checked
-from ilps.corpus.ids import from_cells
+from ilps.corpus.build import as_comments, build, from_cells, label, overlong, tidy
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.notes import Notes, quoted
-from ilps.corpus.options import DEFAULTS, ReadOptions
-from ilps.corpus.sentence import COLUMNS, NO_SPACE, Sentence, bad_sentence, with_item
-from ilps.corpus.tagged import slash_sentence
-from ilps.corpus.tags import Tagset
-from ilps.corpus.writer import unchanged, with_cells
-from ilps.errors import InputError
+from ilps.corpus.options import ReadOptions
+from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, NO_SPACE, Sentence, bad_sentence, with_item
+from ilps.corpus.tags import Tagset, split_pair
+from ilps.corpus.warnings import Warnings, quoted
+from ilps.corpus.writer import with_cells
+from ilps.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from conllu import TokenList
 
 _FORBIDDEN = "[\t\n\r\0\ud800-\udfff]"
 _FIELDS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
+# What an answer adds is accepted too, so that it can be corrected and sent back.
+_WORD_KEYS = dict.fromkeys([*_FIELDS, "id", "deps", "confidence"])
+_SENTENCE_KEYS = dict.fromkeys(
+    ["words", "sent_id", "text", "confidence", "parsers", "votes", "error"]
+)
 
 
-def from_values(
-    items: Iterable[object], options: ReadOptions = DEFAULTS, notes: Notes | None = None
-) -> list[Sentence]:
+def listed(source: Any) -> Iterable[object]:
+    """The items of some sentences, or one sentence as the only item."""
+    if isinstance(source, Sentence | Mapping) or _is_tokenlist(source):
+        return [source]
+    if hasattr(source, "columns"):
+        remedy = "Give the table as text, as in frame.to_csv(index=False)."
+        raise InputError("a data frame is not a list of sentences.", remedy, field="sentences")
+    if not isinstance(source, Iterable):
+        remedy = "Give a Path, the content of a file, or a list of sentences."
+        raise InputError(f"{source!r:.60} holds no sentences.", remedy, field="sentences")
+    return source
+
+
+def as_sentences(
+    items: Iterable[object], options: ReadOptions, warnings: Warnings
+) -> Iterator[Sentence]:
     """Each item is a `Sentence`, a `TokenList`, word/TAG pairs or a mapping with `words`."""
-    notes = Notes() if notes is None else notes
     tagset = Tagset(options.tag_map)
-    sentences = [
-        _convert(item, position, options, tagset, notes) for position, item in enumerate(items)
-    ]
-    positions = {id(sentence): position for position, sentence in enumerate(sentences)}
-
-    def locate(cause: str, sentence: Sentence, index: int | None) -> InputError:
-        sentence.raw = unchanged(sentence).removesuffix("\n\n")
-        field = "" if index is None else f".words[{index}].upos"
-        return InputError(cause, source=f"sentences[{positions[id(sentence)]}]{field}")
-
-    return list(checked(iter(sentences), options, notes, locate))
-
-
-def _convert(
-    item: object, position: int, options: ReadOptions, tagset: Tagset, notes: Notes
-) -> Sentence:
-    place, sent_id = f"sentences[{position}]", str(position + 1)
-    try:
-        if isinstance(item, Sentence):
-            return _from_sentence(item, place, sent_id)
-        if isinstance(item, str):
-            if not _text(item.strip(), place):
-                raise InputError("the sentence has no words.", source=place)
-            sentence = slash_sentence(item, options, tagset)
-            if sentence.problem is not None:
-                raise sentence.problem
-            return label(sentence, sent_id)
+    for position, item in enumerate(items):
+        place, sent_id = f"sentences[{position}]", str(position + 1)
         if isinstance(item, Mapping):
-            return _from_mapping(item, place, sent_id, notes)
-        if _is_tokenlist(item):
-            return _from_tokenlist(item, place)
-        raise InputError(
-            'a sentence is a string of word/TAG pairs or an object with "words".', source=place
-        )
-    except InputError as error:
-        problem = InputError(error.cause, source=error.source or place)
-        bad = bad_sentence(problem, as_comments([ascii(item)]))
-        bad.origin = item if _is_tokenlist(item) else None  # type: ignore[assignment]
-        return bad
+            _check_keys(item, place)
+        try:
+            if isinstance(item, Sentence):
+                yield _from_sentence(item, place, sent_id)
+            elif isinstance(item, str):
+                if not _text(item.strip(), place):
+                    raise InputError("the sentence has no words.")
+                if (sentence := from_pairs(item, options, tagset)).problem:
+                    raise sentence.problem
+                yield label(sentence, sent_id)
+            elif isinstance(item, Mapping):
+                yield _from_mapping(item, place, sent_id, warnings)
+            elif _is_tokenlist(item):
+                yield _from_tokenlist(item, place)
+            else:
+                raise InputError(
+                    'a sentence is a string of word/TAG pairs or an object with "words".'
+                )
+        except InputError as error:
+            error.field = error.source or place
+            bad = bad_sentence(error.at(error.field), as_comments([ascii(item)]))
+            bad.origin = item if _is_tokenlist(item) else None  # type: ignore[assignment]
+            yield bad
+
+
+def from_pairs(
+    text: str, options: ReadOptions, tagset: Tagset, line: int | None = None
+) -> Sentence:
+    """The sentence of a line of word/TAG pairs."""
+    tokens = text.split(maxsplit=options.max_words)
+    if len(tokens) > options.max_words:
+        return overlong(text, options.max_words, line)
+    forms, tags = zip(*(split_pair(token, tagset) for token in tokens), strict=True)
+    return build({"FORM": forms, "UPOS": tags}, [line] * len(forms) if line else None)
+
+
+def _check_keys(
+    value: Mapping[Any, Any], place: str, known: Mapping[str, None] = _SENTENCE_KEYS
+) -> None:
+    """A misspelt key would lose its annotation, so not even `skip_bad` passes over one."""
+    for key in value:
+        if key not in known:
+            error = unknown("field", str(key), known)
+            raise InputError(error.cause, error.remedy, source=place, field=f"{place}.{key!s:.100}")
+    for index, word in enumerate(
+        words if isinstance(words := value.get("words"), Sequence) else ()
+    ):
+        if isinstance(word, Mapping) and not word.keys() <= _WORD_KEYS.keys():
+            _check_keys(word, f"{place}.words[{index}]", _WORD_KEYS)
 
 
 def _is_tokenlist(item: object) -> bool:
-    return isinstance(item, list) and hasattr(item, "metadata")
+    return isinstance(item, list) and hasattr(item, "to_tree")
 
 
 def _text(value: object, place: str) -> str:
@@ -77,11 +108,10 @@ def _text(value: object, place: str) -> str:
         raise InputError(f"expected a string, not {type(value).__name__}.", source=place)
     if not value.isprintable() and (found := re.search(_FORBIDDEN, value)):
         kind = {"\t": "a tab", "\n": "a newline", "\r": "a newline"}.get(found[0])
-        raise InputError(
-            f"{quoted(value)} holds {kind or f'U+{ord(found[0]):04X}'}, which CoNLL-U cannot "
-            "carry. Remove it.",
-            source=place,
-        )
+        kind = kind or f"U+{ord(found[0]):04X}"
+        cause = f"{quoted(value)} holds {kind}, which CoNLL-U cannot carry."
+        remedy = "Remove it."
+        raise InputError(cause, remedy, source=place)
     return value
 
 
@@ -94,33 +124,35 @@ def _cell(value: object, place: str) -> str:
 
 
 def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
-    if item.cells or item.problem is not None:
+    """Its five columns may have been replaced since it was read, and overrule its cells."""
+    if item.problem is not None:
         return replace(item)
-    columns = (item.forms, item.tags, item.feats, item.heads, item.deprels)
-    if {len(column) for column in columns} != {len(item) or None}:
+    width, cells = len(item.columns), list(item.cells)
+    if {len(column) for column in item.main_columns} != {len(item) or None}:
         raise InputError("the columns must have the same length, of one word or more.")
-    for name, column in zip(("form", "upos", "feats", "head", "deprel"), columns, strict=True):
-        for index, value in enumerate(column):
-            _text(value, f"{place}.words[{index}].{name}")
+    if cells and len(cells) != width * len(item):
+        remedy = "Make a new Sentence to add or remove words."
+        raise InputError("the columns have another length than the sentence that was read.", remedy)
+    for name, column in zip(MAIN_COLUMNS, item.main_columns, strict=True):
+        if not cells or column != item.column(name):
+            for index, value in enumerate(column):
+                _text(value, f"{place}.words[{index}].{name.lower()}")
+            if cells and name in item.columns:
+                cells[item.columns.index(name) :: width] = [cell or BLANK for cell in column]
+    if cells:
+        return replace(item, cells=cells)
     sentence = with_cells(item)
     return label(sentence, sent_id, sentence.comments.split("\n")[:-1])
 
 
-def _is_plain(value: object) -> TypeGuard[str]:
-    return type(value) is str and value != "" and value.isprintable() and " " not in value
-
-
-def _from_mapping(item: Mapping[Any, Any], place: str, sent_id: str, notes: Notes) -> Sentence:
+def _from_mapping(
+    item: Mapping[Any, Any], place: str, sent_id: str, warnings: Warnings
+) -> Sentence:
     words = item.get("words")
     if not isinstance(words, Sequence) or isinstance(words, str) or not words:
         raise InputError("expected a list of one word or more.", source=f"{place}.words")
     cells: list[str] = []
     for index, word in enumerate(words):
-        if type(word) is dict and len(word) == 2:  # the usual word needs no tidying
-            form, tag = word.get("form"), word.get("upos")
-            if _is_plain(form) and _is_plain(tag):
-                cells += (str(index + 1), form, BLANK, tag, *[BLANK] * 6)
-                continue
         where = f"{place}.words[{index}]"
         if not isinstance(word, Mapping) or word.get("form") is word.get("upos") is None:
             raise InputError('a word is an object with "form", "upos" or both.', source=where)
@@ -129,7 +161,7 @@ def _from_mapping(item: Mapping[Any, Any], place: str, sent_id: str, notes: Note
             for name in _FIELDS
             if word.get(name) is not None
         }
-        cells += tidy({"ID": str(index + 1), **row}, notes, None)
+        cells += tidy({"ID": str(index + 1), **row}, warnings, None)
     if item.get("sent_id") is not None:
         sent_id = _cell(item["sent_id"], f"{place}.sent_id").strip() or sent_id
     sentence = from_cells(cells)
@@ -139,7 +171,7 @@ def _from_mapping(item: Mapping[Any, Any], place: str, sent_id: str, notes: Note
         return label(sentence, sent_id)
     if _align(cells, _text(text, f"{place}.text")):
         return label(sentence, sent_id)
-    notes.count("Kept a text that the words do not spell as text_orig", "sentence")
+    warnings.count("Kept a text that the words do not spell as text_orig", "sentence")
     return label(sentence, sent_id, [f"# text_orig = {text}"])
 
 
@@ -187,3 +219,48 @@ def _token_cells(tokens: Any, place: str) -> Iterator[str]:
             except (ParseException, TypeError, ValueError):
                 raise InputError("the value has no CoNLL-U form.", source=where) from None
             yield _text(value, where) or BLANK
+
+
+def to_tokenlist(sentence: Sentence, block: str) -> "TokenList":
+    """The sentence as `block` writes it. One that came as a TokenList gives a patched copy."""
+    from conllu import Token, TokenList
+    from conllu.models import Metadata
+
+    origin = deepcopy(sentence.origin)
+    if sentence.problem is not None:
+        return TokenList() if origin is None else origin
+    # `conllu.parse` would split a word at two spaces, and cut `Gloss=go=3SG` short.
+    lines, size = block.split("\n")[:-2], len(sentence) + len(sentence.extras)
+    names, rows = (
+        [name.lower() for name in sentence.columns],
+        [row.split("\t") for row in lines[-size:]],
+    )
+    if origin is None:
+        tokens = [Token(zip(names, map(_value, names, row), strict=True)) for row in rows]
+        return TokenList(tokens, Metadata(_metadata(lines[:-size])))
+    old = _token_cells(origin, "")
+    for token, row in zip(origin, rows, strict=True):
+        token.update(
+            {n: _value(n, cell) for n, cell in zip(names, row, strict=True) if cell != next(old)}
+        )
+    old_comments = sentence.comments.split("\n")
+    origin.metadata.update(_metadata([line for line in lines[:-size] if line not in old_comments]))
+    return origin
+
+
+def _value(name: str, cell: str) -> Any:
+    from conllu.exceptions import ParseException
+    from conllu.parser import DEFAULT_FIELD_PARSERS
+
+    if name in ("feats", "misc"):
+        items = (item.partition("=") for item in cell.split("|") if item != BLANK)
+        return {key: value if equals else None for key, equals, value in items} or None
+    try:
+        return DEFAULT_FIELD_PARSERS[name]([cell], 0) if name in DEFAULT_FIELD_PARSERS else cell
+    except ParseException:
+        return cell
+
+
+def _metadata(comments: Sequence[str]) -> dict[str, str | None]:
+    items = (comment.removeprefix("#").partition("=") for comment in comments)
+    return {key.strip(): value.strip() or None for key, _, value in items if key.strip()}

@@ -5,12 +5,9 @@ from functools import lru_cache
 
 from ilps.corpus.build import build, label
 from ilps.corpus.inventory import BLANK, universal
-from ilps.corpus.notes import Notes
-from ilps.corpus.sentence import Sentence, bad_sentence, with_item
-from ilps.corpus.treebank import declare
+from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence, declare, with_item
+from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
-
-STALE_DEPS = "DEPS is kept, but no longer matches the new tree"
 
 _numeral = lru_cache(maxsize=4096)(str)
 
@@ -23,7 +20,7 @@ def write(
     tags: Sequence[str] | None = None,
     misc: Sequence[str] | None = None,
     comments: Sequence[str] = (),
-    notes: Notes | None = None,
+    warnings: Warnings | None = None,
 ) -> str:
     """One block, with its closing blank line.
 
@@ -36,9 +33,7 @@ def write(
         return (declare(sentence.raw, ["MISC"]) if adds_misc else sentence.raw) + "\n\n"
     sentence = with_cells(sentence)
     columns = sentence.columns
-    packed = sentence.packed and misc is None
-    cells = list(sentence.cells) if packed else sentence.unpacked()
-    step = len(columns) - packed
+    cells, step = list(sentence.cells), len(columns)
     head_cells = list(map(_numeral, heads))
     cells[columns.index("HEAD") :: step] = head_cells
     cells[columns.index("DEPREL") :: step] = deprels
@@ -47,13 +42,14 @@ def write(
             new if old == BLANK else old for old, new in zip(old_tags, tags, strict=True)
         ]
     arcs = sentence.heads, sentence.deprels, head_cells, deprels
-    if notes is not None and breaks_deps(sentence.column("DEPS"), *arcs):
-        notes.count(STALE_DEPS, "sentence", sentence.line)
+    if warnings is not None and _breaks_deps(sentence.column("DEPS"), *arcs):
+        warnings.count(
+            "DEPS is kept, but no longer matches the new tree", "sentence", sentence.line
+        )
     above = declare(sentence.comments, ["MISC"]) if adds_misc else sentence.comments
     for comment in comments:
         above = _with_comment(above, comment)
-    body = "\t".join(cells) if packed else "\n".join(_rows(sentence, cells, misc))
-    return f"{above}{body}\n\n"
+    return above + "\n".join(_rows(sentence, cells, misc)) + "\n\n"
 
 
 def _rows(sentence: Sentence, cells: list[str], misc: Sequence[str] | None) -> list[str]:
@@ -75,8 +71,11 @@ def unchanged(sentence: Sentence) -> str:
     return write(sentence, sentence.heads, sentence.deprels)  # type: ignore[arg-type]
 
 
-def skipped(sentence: Sentence, problem: InputError) -> Sentence:
-    bad = bad_sentence(problem, unchanged(sentence).removesuffix("\n\n"), sentence.line)
+def skipped(sentence: Sentence, problem: InputError, warnings: Warnings) -> Sentence:
+    """The sentence as one that is listed for its `problem`, and passed through."""
+    warnings.skip(problem)
+    raw = sentence.raw or unchanged(sentence).removesuffix("\n\n")
+    bad = bad_sentence(problem, raw, sentence.line)
     bad.columns, bad.origin = sentence.columns, sentence.origin
     return bad
 
@@ -85,13 +84,7 @@ def with_cells(sentence: Sentence) -> Sentence:
     """The sentence with its rows, which one that was made of bare columns lacks."""
     if sentence.cells:
         return sentence
-    columns = {
-        "FORM": sentence.forms,
-        "UPOS": sentence.tags,
-        "FEATS": sentence.feats,
-        "HEAD": sentence.heads,
-        "DEPREL": sentence.deprels,
-    }
+    columns = dict(zip(MAIN_COLUMNS, sentence.main_columns, strict=True))
     return label(build(columns), None, sentence.comments.split("\n")[:-1])
 
 
@@ -102,7 +95,7 @@ def _with_comment(comments: str, comment: str) -> str:
     return "\n".join([*kept, f"# {comment}", ""])
 
 
-def breaks_deps(deps: Sequence[str], *arcs: Sequence[str]) -> bool:
+def _breaks_deps(deps: Sequence[str], *arcs: Sequence[str]) -> bool:
     """Whether a word has a new arc that its DEPS lack. `arcs`: old heads and labels, then new."""
     if deps.count(BLANK) == len(deps):
         return False

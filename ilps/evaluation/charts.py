@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
-Json = dict[str, Any]
+from ilps.evaluation.tables import Json
 
 _LEFT, _PLOT, _RIGHT, _ROW, _TOP = 170, 620, 70, 24, 52
 _KINDS = {"ours": "ILPS, auto or fast", "baseline": "baseline", "oracle": "oracle"}

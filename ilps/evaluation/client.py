@@ -1,21 +1,20 @@
 """Running an evaluation as a job of a service."""
 
 import json
-import secrets
+import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import asdict
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
-from urllib.error import HTTPError
-from urllib.parse import quote, urlencode
-from urllib.request import Request, urlopen
+from urllib.parse import quote
 
-from ilps.errors import IlpsError, InputError, OptionError
-from ilps.evaluation.files import find_files
-from ilps.evaluation.options import Setup, names
+import httpx
+
+from ilps.errors import IlpsError, OptionError, flag
+from ilps.evaluation.gold import find_files
+from ilps.evaluation.tables import Json
+from ilps.pipeline.options import EvaluationOptions, offered
 
 _ROUTE = "/v1/evaluations"
 # How long to wait for a service that is busy or restarts.
@@ -31,17 +30,23 @@ class _Unreachable(IlpsError):
 
 
 class Client:
+    """A service's evaluations."""
+
     def __init__(self, url: str, key: str | None = None) -> None:
         url = url if "://" in url else f"http://{url}"
         if not url.lower().startswith(("http://", "https://")):
-            raise OptionError(f'"{url}" is no address of a service, as http://127.0.0.1:8000 is.')
-        self._url, self._key = url.rstrip("/").removesuffix(_ROUTE) + _ROUTE, key
+            raise OptionError(
+                f'"{url}" is no address of a service.', "Give $url as http://HOST:PORT."
+            )
+        self._url = url.rstrip("/").removesuffix(_ROUTE) + _ROUTE
+        self._headers = {b"Authorization": f"Bearer {key.strip()}".encode()} if key else {}
 
     def evaluate(
-        self, paths: Iterable[Path], setup: Setup, progress: Callable[[float], None]
-    ) -> dict[str, Any]:
-        form = _form(find_files(paths))
-        job = self._retry(_Busy, "POST", f"?{_query(setup)}", *form)
+        self, paths: Iterable[Path], options: EvaluationOptions, progress: Callable[[float], None]
+    ) -> Json:
+        """The service sees the files' names, not their folders."""
+        files = [("file", (_printable(file.name), file.read_bytes())) for file in find_files(paths)]
+        job = self._retry(_Busy, "POST", "", params=_query(options), files=files)
         place, pause = f"/{quote(str(job['id']))}", 0.05
         try:
             while job["status"] in ("queued", "running"):
@@ -54,70 +59,44 @@ class Client:
             raise
         if job["status"] != "done":
             raise IlpsError(job["error"] or f"The evaluation was {job['status']} on the service.")
-        result: dict[str, Any] = job["result"]
-        return result
+        return dict(job["result"])
 
-    def _retry(self, passing: Any, *request: Any) -> dict[str, Any]:
+    def _retry(self, passing: Any, verb: str, path: str, **request: Any) -> Json:
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             with suppress(passing):
-                return self._call(*request)
+                return self._call(verb, path, **request)
             time.sleep(2)
-        return self._call(*request)
+        return self._call(verb, path, **request)
 
-    def _call(
-        self, verb: str, path: str, body: bytes | None = None, kind: str = "", timeout: float = 300
-    ) -> dict[str, Any]:
+    def _call(self, verb: str, path: str, timeout: float = 300, **request: Any) -> Json:
+        url, remedy = self._url + path, "Check the address, and that `ilps serve` runs there."
         try:
-            request = Request(self._url + path, body, {"Content-Type": kind} if body else {})
-            request.method = verb
-            if self._key:
-                request.add_unredirected_header("Authorization", f"Bearer {self._key.strip()}")
-            with urlopen(request, timeout=timeout) as answer:
-                content = answer.read()
-        except HTTPError as error:
-            with error:
-                raise self._refusal(error) from None
-        except (OSError, HTTPException, ValueError) as error:
-            cause = getattr(error, "reason", error)
-            remedy = "Check the address, and that `ilps serve` runs there."
-            if isinstance(cause, BrokenPipeError | ConnectionResetError) and body:
+            answer = httpx.request(
+                verb, url, headers=self._headers, timeout=timeout, follow_redirects=True, **request
+            )
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+            if isinstance(error, httpx.WriteError | httpx.ReadError) and request:
                 remedy = "It may have refused the upload for its size or for its API key."
-            raise _Unreachable(f"No answer from {self._url}: {cause}. {remedy}") from None
-        with suppress(ValueError):
-            if isinstance(job := json.loads(content), dict) and {"id", "status"} <= set(job):
-                return job
-        raise IlpsError(f"{self._url} does not answer as an ilps service. Check the address.")
-
-    def _refusal(self, error: HTTPError) -> IlpsError:
-        detail = f"{self._url} answered {error.code} {error.reason}. Check the address."
-        with suppress(OSError, HTTPException, ValueError, LookupError, TypeError):
-            detail = str(json.load(error)["detail"])
-        if error.code == 401:
-            detail = f"{self._url} needs its API key. Set ILPS_API_KEY to it."
-        if error.code in (502, 504):  # a proxy that cannot reach the service
-            return _Unreachable(detail)
-        return _Busy(detail) if "Retry-After" in error.headers else IlpsError(detail)
+            raise _Unreachable(f"No answer from {self._url}: {error}.", remedy) from None
+        if answer.status_code == 401:
+            raise IlpsError(f"{self._url} needs its API key.", "Set ILPS_API_KEY to it.")
+        kind = _Busy if "Retry-After" in answer.headers else IlpsError
+        kind = _Unreachable if answer.status_code in (502, 504) else kind  # from a proxy
+        with suppress(ValueError, LookupError, TypeError):
+            content: Json = answer.json()
+            if answer.is_success and {"id", "status"} <= set(content):
+                return content
+            raise kind(re.sub(r"`([a-z_]+)`", lambda name: flag(name[1]), content["detail"]))
+        raise kind(
+            f"{self._url} does not answer as an ilps service ({answer.status_code}).", remedy
+        )
 
 
-def _query(setup: Setup) -> str:
-    values = asdict(setup) | {
-        key: ",".join(names(getattr(setup, key))) for key in ("methods", "by")
-    }
-    given = {key: value for key, value in values.items() if value is not None}
-    return urlencode({k: v if isinstance(v, str) else json.dumps(v) for k, v in given.items()})
+def _printable(name: str) -> str:
+    return "".join(c if c.isprintable() else "?" for c in name)
 
 
-def _form(files: Iterable[Path]) -> tuple[bytes, str]:
-    """A multipart body and its media type. The service sees the files' names, not their folders."""
-    boundary, parts = secrets.token_hex(16), []
-    for file in files:
-        name = "".join(c if c.isprintable() else "?" for c in file.name)
-        name = name.replace("\\", "\\\\").replace('"', '\\"')
-        head = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="{name}"'
-        try:
-            parts += [head.encode(), b"\r\n\r\n", file.read_bytes(), b"\r\n"]
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}.", source=str(file)) from None
-    body = b"".join([*parts, f"--{boundary}--\r\n".encode()])
-    return body, f"multipart/form-data; boundary={boundary}"
+def _query(options: EvaluationOptions) -> dict[str, str]:
+    values = ((o, getattr(options, o.name)) for o in offered(EvaluationOptions, "service"))
+    return {o.name: v if isinstance(v, str) else json.dumps(v) for o, v in values if v != o.default}

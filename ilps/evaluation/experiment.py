@@ -1,51 +1,63 @@
 """Gold treebanks in, figures out. Every fault of the input shows before any parser runs."""
 
+import hashlib
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from conllu import TokenList
-
-from ilps.corpus import Notes, ReadOptions, Sentence, read
-from ilps.corpus.options import DEFAULTS
+from ilps.bundle import Bundle
+from ilps.corpus import Input, Sentence, Warnings
+from ilps.corpus.values import listed
 from ilps.errors import InputError, OptionError, unknown
-from ilps.evaluation.counts import Counts
-from ilps.evaluation.files import describe, find_files
-from ilps.evaluation.options import Setup, names
-from ilps.evaluation.oracles import Oracles
-from ilps.evaluation.parsing import Advance, Parses
-from ilps.evaluation.signature import signature
-from ilps.evaluation.summary import Json, Outcome, method_figures, pool_figures
-from ilps.evaluation.treebank import Treebank
-from ilps.methods import ORACLES, Options
-from ilps.models.l2v import syntax_similarity
+from ilps.evaluation.gold import GoldTreebank, describe, find_files
+from ilps.evaluation.parsing import Advance, Oracles, Parses
+from ilps.evaluation.statistics import RESAMPLES, Counts
+from ilps.evaluation.summary import Outcome, method_figures, pool_figures
+from ilps.evaluation.tables import Json
+from ilps.features import Check
+from ilps.models import RANKERS, Ranker
 from ilps.models.languages import language_code
-from ilps.models.rankers import PUBLIC_RANKERS, RANKERS
 from ilps.models.selection import Selection
-from ilps.pipeline import Check, Input, Pipeline
-from ilps.workers import Workers
+from ilps.pipeline.methods import ORACLES, PAPER
+from ilps.pipeline.options import EvaluationOptions, ParseOptions, names, takes
+from ilps.pipeline.pipeline import Pipeline, load
+from ilps.pipeline.profiles import Profile
+from ilps.pipeline.stream import Workers, checking
+from ilps.system import VERSION
 
 FORMAT = 1
-_NOT_IN_PAPER = ("auto", "fast")
+
+
+@takes(EvaluationOptions)
+def evaluate(
+    gold: Input,
+    *,
+    pipeline: Pipeline | None = None,
+    progress: Callable[[float], None] | None = None,
+    options: EvaluationOptions,
+) -> Json:
+    """Score methods against gold trees, and give what `ilps evaluate --json` prints.
+
+    `gold` is files and folders, each file a treebank, or the sentences of one treebank.
+    `progress` is told the share of the work that is done, and may raise to stop it.
+    """
+    experiment = Experiment(pipeline or load(), options)
+    experiment.add(gold)
+    return experiment.run(progress)
 
 
 class Experiment:
-    """`limits` holds the largest sentence and file to accept."""
+    """Some methods, and the treebanks to score them on."""
 
-    def __init__(self, pipeline: Pipeline, setup: Setup, limits: ReadOptions = DEFAULTS) -> None:
-        self._pipeline, self._setup = pipeline, setup
-        self._options = Options(
-            top_k=setup.top_k, threshold=setup.threshold, rules=setup.rules, confidence=False
-        )
-        self._wanted = _expand(names(setup.methods), [*pipeline.methods, *ORACLES])
-        self._lang = language_code(setup.lang) if setup.lang else None
-        self._language = pipeline.language(setup.profile)
-        reading = replace(limits, tag_map=setup.tag_map or {}, encoding=setup.encoding)
-        self._reading = pipeline.reading(reading, setup.profile)
-        self.treebanks: list[Treebank] = []
+    def __init__(self, pipeline: Pipeline, options: EvaluationOptions) -> None:
+        self._pipeline, self._options = pipeline, options
+        self._wanted = _expand(names(options.methods), [*pipeline.methods, *ORACLES])
+        self._profile = pipeline.profile(options.profile)
+        self.treebanks: list[GoldTreebank] = []
 
     @property
     def words(self) -> int:
@@ -53,83 +65,93 @@ class Experiment:
 
     def add(self, gold: Input) -> None:
         """Files and folders, or one treebank's text or sentences."""
-        alone = isinstance(gold, str | bytes | os.PathLike | Sentence | TokenList)
-        items = [gold] if alone else list(gold)  # type: ignore[arg-type]
+        items: list[Any] = (
+            [gold] if isinstance(gold, str | bytes | os.PathLike) else [*listed(gold)]
+        )
         if items and all(map(_is_path, items)):
-            for path in find_files(map(Path, items)):  # type: ignore[arg-type]
+            for path in find_files(map(Path, items)):
                 self.add_file(str(path), path)
             return
-        notes = Notes()
-        sentences = self._pipeline.read(gold if alone else items, self._reading, notes)
-        self._add(sentences, "input", None, notes)
+        warnings, source = Warnings(), gold if isinstance(gold, str | bytes) else items
+        self._add(self._pipeline.read(source, self._options, warnings), "input", None, warnings)
 
-    def add_file(self, file: str, content: Path | bytes, check: Check = lambda: None) -> None:
-        """`check` runs between sentences, and may raise."""
-        notes = Notes()
-
-        def sentences() -> Iterator[Sentence]:
-            for sentence in read(content, self._reading, notes, name=file):
-                check()
-                yield sentence
-
-        self._add(sentences(), *describe(file), notes)
+    def add_file(
+        self,
+        file: str,
+        content: Path | bytes,
+        charset: str | None = None,
+        check: Check = lambda: None,
+    ) -> None:
+        """`charset` is this file's encoding, unless the options name one."""
+        warnings = Warnings()
+        options = replace(self._options, encoding=self._options.encoding or charset)
+        sentences = self._pipeline.read(content, options, warnings, file)
+        self._add(checking(sentences, check), *describe(file), warnings)
 
     def _add(
-        self, sentences: Iterable[Sentence], name: str, lang: str | None, notes: Notes
+        self, sentences: Iterable[Sentence], name: str, lang: str | None, warnings: Warnings
     ) -> None:
         if name.partition("-")[0] in self._pipeline.pool.ids:
-            notes.add("The bundle was trained on this treebank, so its scores are not transfer.")
+            warnings.add("The bundle was trained on this treebank, so its scores are not transfer.")
         taken, stem, copy = {treebank.name for treebank in self.treebanks}, name, 1
         while name in taken:
             name = f"{stem} ({(copy := copy + 1)})"
-        code = self._lang
-        for guess in (lang, self._language and self._language.profile.lang):
+        code = None
+        for guess in (self._options.lang, lang, self._profile and self._profile.stored.lang):
             with suppress(OptionError):
                 code = code or (language_code(guess) if guess else None)
-        self.treebanks.append(Treebank.of(sentences, name, code, self._setup, notes))
+        self.treebanks.append(GoldTreebank.of(sentences, name, code, self._options, warnings))
 
-    def methods(self, notes: Notes) -> list[str]:
+    def methods(self, warnings: Warnings) -> list[str]:
         """Those that can run on every treebank, so that all averages are over the same ones."""
         if not self.treebanks:
-            raise InputError("There is nothing to evaluate. Give one gold file or more.")
-        known = self._pipeline.methods
-        l2v = [name for name in self._wanted if name in known and known[name].needs_lang]
-        if not l2v or not (causes := list(filter(None, map(_lacks_vector, self.treebanks)))):
-            return self._wanted
+            raise InputError("There is nothing to evaluate.", "Give one gold file or more.")
+        usable = list(self._wanted)
         remedy = (
-            "Give the language or a close relative with --lang (lang in a request), "
-            "or name the file as UD does: fo_oft-ud-test.conllu."
+            "Give the language or a close relative with $lang, or name the file as UD does: "
+            "fo_oft-ud-test.conllu."
         )
-        if set(l2v) & set(names(self._setup.methods)):
-            raise OptionError(f"L2V cannot run: {'; '.join(causes)}. {remedy}")
-        notes.add(f"Left out {' and '.join(l2v)}: {'; '.join(causes)}. {remedy}")
-        return [name for name in self._wanted if name not in l2v]
+        for ranker in RANKERS.values():
+            own = [name for name in usable if self._ranker(name) is ranker]
+            if own and (
+                causes := "; ".join(filter(None, (_obstacle(ranker, t) for t in self.treebanks)))
+            ):
+                if named := [name for name in own if name in names(self._options.methods)]:
+                    raise OptionError(f"{' and '.join(named)} cannot run: {causes}.", remedy)
+                warnings.add(f"Left out {' and '.join(own)}: {causes}.", remedy)
+                usable = [name for name in usable if name not in own]
+        return usable
+
+    def _ranker(self, method: str) -> Ranker | None:
+        return None if method in ORACLES else self._pipeline.methods[method].ranker
 
     def run(self, progress: Callable[[float], None] | None = None) -> Json:
-        pipeline, setup, notes = self._pipeline, self._setup, Notes()
-        methods = self.methods(notes)
-        if self._adjusted and not any(map(self._adjustable, methods)):
-            notes.add("top_k and threshold have no effect on these methods.")
+        pipeline, options, warnings = self._pipeline, self._options, Warnings()
+        methods = self.methods(warnings)
+        if self._options.selects and not any(map(self._adjustable, methods)):
+            warnings.add("top_k and threshold have no effect on these methods.")
         advance = _meter(self.words, progress)
         with Workers(pipeline.threads) as workers:
             outcomes = [self._score(t, methods, workers, advance) for t in self.treebanks]
-        profile = self._language.profile if self._language else None
+        profile = self._profile.stored if self._profile else None
         return {
             "format": FORMAT,
-            "signature": signature(pipeline.bundle, self.treebanks, setup, profile),
+            "signature": _signature(pipeline.bundle, self.treebanks, options, profile),
             "treebanks": {treebank.name: _facts(treebank) for treebank in self.treebanks},
-            **method_figures(outcomes, methods, names(setup.by)),
+            **method_figures(outcomes, methods, names(options.by)),
             **pool_figures(outcomes, pipeline.pool.ids),
-            "warnings": notes.messages()
-            + [f"{t.name}: {message}" for t in self.treebanks for message in t.notes.messages()],
+            "warnings": warnings.messages()
+            + [f"{t.name}: {message}" for t in self.treebanks for message in t.warnings.messages()],
         }
 
     def _score(
-        self, treebank: Treebank, methods: list[str], workers: Workers, advance: Advance
+        self, treebank: GoldTreebank, methods: list[str], workers: Workers, advance: Advance
     ) -> Outcome:
         oracles = [name for name in methods if name in ORACLES]
         blind = {name: self._options_of(name, treebank) for name in methods if name not in ORACLES}
-        parses = Parses(self._pipeline, treebank.sentences, self._language, treebank.notes, advance)
+        parses = Parses(
+            self._pipeline, treebank.sentences, self._profile, treebank.warnings, advance
+        )
         parses.run(blind, bool(oracles), workers)
 
         gold = treebank.gold
@@ -140,38 +162,36 @@ class Experiment:
             for name in oracles:
                 weights = seers.weights(name, self._best_few())
                 counts[name] = Counts.of(
-                    seers.trees(weights, bool(self._setup.rules), workers), gold
+                    seers.trees(weights, bool(self._options.rules), workers), gold
                 )
             outcome.accuracy = seers.accuracy
-            for name in PUBLIC_RANKERS:
-                with suppress(OptionError):  # L2V without a vector
-                    scores = RANKERS[name].scores(parses.evidence, treebank.lang, treebank.notes)
-                    outcome.merits[name] = RANKERS[name].merit(scores)
+            for name, ranker in RANKERS.items():
+                if not _obstacle(ranker, treebank):
+                    scores = ranker.score(parses.given, treebank.lang, treebank.warnings)
+                    outcome.merits[name] = ranker.merit(scores)
         return outcome
-
-    @property
-    def _adjusted(self) -> bool:
-        return self._setup.top_k is not None or self._setup.threshold is not None
 
     def _adjustable(self, name: str) -> bool:
         return name == "ens-or-sbps" if name in ORACLES else self._pipeline.methods[name].adjustable
 
-    def _options_of(self, name: str, treebank: Treebank) -> Options:
-        options = replace(self._options, method=name, lang=treebank.lang)
-        return options if self._adjustable(name) else replace(options, top_k=None, threshold=None)
+    def _options_of(self, name: str, treebank: GoldTreebank) -> ParseOptions:
+        options = ParseOptions(method=name, lang=treebank.lang, rules=self._options.rules)
+        if not self._adjustable(name):
+            return options
+        return replace(options, top_k=self._options.top_k, threshold=self._options.threshold)
 
     def _best_few(self) -> Selection:
-        if self._adjusted:
-            return Selection(self._setup.top_k, self._setup.threshold)
+        if self._options.selects:
+            return Selection(self._options.top_k, self._options.threshold)
         return Selection(**self._pipeline.bundle.selection.get("ens-or-sbps", {"top_k": 8}))
 
 
 def _expand(wanted: list[str], known: list[str]) -> list[str]:
     choices = {name: [name] for name in known}
-    choices |= {"all": known, "paper": [name for name in known if name not in _NOT_IN_PAPER]}
+    choices |= {"all": known, "paper": list(PAPER)}
     for name in wanted or [""]:
         if name not in choices:
-            raise unknown("method", name, choices)
+            raise unknown("method", name, choices, "methods")
     return list(dict.fromkeys(method for name in wanted for method in choices[name]))
 
 
@@ -180,17 +200,15 @@ def _is_path(item: object) -> bool:
     return isinstance(item, os.PathLike) or (isinstance(item, str) and "\n" not in item)
 
 
-def _lacks_vector(treebank: Treebank) -> str | None:
-    if treebank.lang is None:
-        return f"the language of {treebank.name} is not known"
-    try:
-        syntax_similarity(treebank.lang, [], Notes())
-    except OptionError:
-        return f'URIEL has no syntax vector for "{treebank.lang}", the language of {treebank.name}'
-    return None
+def _obstacle(ranker: Ranker, treebank: GoldTreebank) -> str | None:
+    if ranker.lacks and treebank.lang:
+        return (
+            cause := ranker.lacks(treebank.lang)
+        ) and f"{cause}, the language of {treebank.name}"
+    return ranker.lacks and f"the language of {treebank.name} is not known"
 
 
-def _facts(treebank: Treebank) -> Json:
+def _facts(treebank: GoldTreebank) -> Json:
     return {
         "lang": treebank.lang,
         "sentences": len(treebank.sentences),
@@ -210,3 +228,39 @@ def _meter(total: int, progress: Callable[[float], None] | None) -> Advance:
                 progress(done / total)
 
     return advance
+
+
+def _signature(
+    bundle: Bundle,
+    treebanks: Sequence[GoldTreebank],
+    options: EvaluationOptions,
+    profile: Profile | None,
+) -> str:
+    """One line that is equal for two results only if their figures can be compared."""
+    # The data counts by content and language: neither packing nor order changes it.
+    data = _digest(sorted(f"{treebank.digest}:{treebank.lang}".encode() for treebank in treebanks))
+    learnt = None
+    if profile:
+        parts = (profile.sentences, profile.parser, profile.tagger, str(profile.lang).encode())
+        learnt = f"{profile.name}-{_digest(parts)}"
+    fields = {
+        "ilps": VERSION,
+        "bundle": f"{bundle.name}-{bundle.digest}",
+        "data": f"{len(treebanks)}-{data}",
+        "punct": options.punct,
+        "feats": options.feats,
+        "rules": options.rules,
+        "top_k": options.top_k,
+        "threshold": None if options.threshold is None else f"{options.threshold:g}",
+        "profile": learnt,
+        "resamples": RESAMPLES,
+    }
+    return "|".join(
+        f"{key}:{'yes' if value is True else 'no' if value is False else value}"
+        for key, value in fields.items()
+        if value is not None
+    )
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]

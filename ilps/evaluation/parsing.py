@@ -1,26 +1,24 @@
-"""Many methods at once on sentences without trees. Nothing here is given gold annotation."""
+"""Many methods at once on sentences without trees, and the oracles that choose by gold ones."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ilps.corpus import Notes, Sentence
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import RELATIONS
-from ilps.methods import Options
-from ilps.parsers.arrays import Floats
-from ilps.parsers.pool import Panel
-from ilps.parsers.protocol import Parser
-from ilps.parsers.words import Batch, Words
-from ilps.pipeline import Pipeline
-from ilps.plan import Plan
-from ilps.window import windows
-from ilps.workers import Workers
-
-if TYPE_CHECKING:
-    from ilps.profiles.language import Language
+from ilps.decoding.merging import Votes
+from ilps.decoding.trees import UD_LABELS, decode
+from ilps.evaluation.gold import Gold
+from ilps.features import Batch, Floats, Words
+from ilps.models.selection import Selection
+from ilps.parsers.pool import ScoreCache
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.plan import Plan, resolve
+from ilps.pipeline.profiles import LoadedProfile
+from ilps.pipeline.stream import Workers, windows
 
 # Told how many more words are done, from any thread. It may raise, to stop the work.
 Advance = Callable[[int], None]
@@ -44,49 +42,81 @@ class Parses:
         self,
         pipeline: Pipeline,
         sentences: Sequence[Sentence],
-        language: "Language | None",
-        notes: Notes,
+        profile: LoadedProfile | None,
+        warnings: Warnings,
         advance: Advance,
     ) -> None:
-        self._pipeline, self._language, self._notes = pipeline, language, notes
+        self._pipeline, self._profile, self._warnings = pipeline, profile, warnings
         self._advance, self._check = advance, partial(advance, 0)
         # Each window, and the position of its first word.
         self.windows: list[tuple[Words, int]] = []
         self.size = 0
         for stretch in windows(sentences):
-            words = pipeline.encode(stretch, language, notes, self._check)
+            words = pipeline.encode(stretch, profile, warnings, self._check)
             self.windows.append((words, self.size))
             self.size += len(words)
-        self.evidence = pipeline.evidence(self.windows[0][0], language)
+        self.given = pipeline.ranker_input(self.windows[0][0], profile)
         self.methods: dict[str, Trees] = {}
         self.parsers: dict[str, Trees] = {}
 
-    def run(self, methods: Mapping[str, Options], every_parser: bool, workers: Workers) -> None:
+    def run(
+        self, methods: Mapping[str, ParseOptions], every_parser: bool, workers: Workers
+    ) -> None:
         pipeline, plans = self._pipeline, {}
         for name, options in methods.items():
-            method, options = pipeline.settle(options, self._language, self._notes)
-            plans[name] = Plan(method, options, pipeline.pool.ids, self.evidence, self._notes)
+            method = resolve(pipeline.methods, options, self._warnings)
+            plans[name] = Plan(method, options, self.given, self._warnings, self._profile)
+            self.methods[name] = Trees(self.size, plans[name].labels.names)
         if every_parser:
             self.parsers = {name: Trees(self.size) for name in pipeline.pool.ids}
-        own: dict[str, Parser] = {}
-        labels = {}
-        for name, plan in plans.items():
-            tuned, labels[name], _ = pipeline.tuned(plan.method, self._language)
-            own |= tuned
-            self.methods[name] = Trees(self.size, labels[name].names)
 
         def parse(batch: Batch, start: int, weights: Mapping[str, Floats]) -> None:
-            shared = every_parser or len(plans) > 1
-            panel = Panel(batch, pipeline.pool, self.evidence.portrait, own, shared=shared)
+            cache = ScoreCache(batch, self.given.statistics, shared=every_parser or len(plans) > 1)
             at = start + batch.positions
             for name, trees in self.methods.items():
-                decoded = plans[name].parse(panel, weights[name], labels[name])
+                decoded = plans[name].parse(cache, weights[name])
                 trees.heads[at], trees.labels[at] = decoded.heads, decoded.labels
             for name, trees in self.parsers.items():
-                opinion = panel.ask(name)
-                trees.heads[at], trees.labels[at] = opinion.heads, opinion.labels
+                output = cache.ask(pipeline.pool[name])
+                trees.heads[at], trees.labels[at] = output.heads, output.labels
             self._advance(at.size)
 
         for words, start in self.windows:
             weights = {name: plan.weights(words, self._check) for name, plan in plans.items()}
             workers.start(partial(parse, start=start, weights=weights), words)()
+
+
+class Oracles:
+    """What selection could reach if it knew the gold trees.
+
+    `accuracy` is each parser's true UAS on the treebank, from 0 to 1.
+    """
+
+    def __init__(self, parses: Parses, gold: Gold) -> None:
+        self._parses, self._gold = parses, gold
+        self._own = list(parses.parsers.values())
+        self._right = np.stack([gold.by_sentence(own.heads == gold.heads) for own in self._own], 1)
+        self.accuracy = self._right.sum(0) / gold.scored.sum()
+
+    def weights(self, name: str, best_few: Selection) -> Floats:
+        """`[sentence, parser]`."""
+        merits = self._right if name == "or-ilps" else self.accuracy[None]
+        selection = {"ens-or-sbps": best_few, "ens-or-all": Selection()}.get(name, Selection(1))
+        return np.broadcast_to(selection.weights(merits.astype(np.float32)), self._right.shape)
+
+    def trees(self, weights: Floats, rules: bool, workers: Workers) -> Trees:
+        """The parsers' own trees, merged by reparsing."""
+        trees = Trees(self._parses.size)
+
+        def merge(batch: Batch, start: int) -> None:
+            at = start + batch.positions
+            weight = weights[np.searchsorted(self._gold.starts, at[:, 0])]
+            active = np.flatnonzero(weight.any(0))
+            heads = np.array([self._own[parser].heads[at] for parser in active], np.int64)
+            labels = np.array([self._own[parser].labels[at] for parser in active], np.int64)
+            votes = Votes(heads, labels, weight[:, active])
+            trees.heads[at], trees.labels[at], _ = decode(votes, batch, UD_LABELS, rules=rules)
+
+        for words, start in self._parses.windows:
+            workers.start(partial(merge, start=start), words)()
+        return trees

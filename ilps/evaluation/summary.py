@@ -7,12 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from ilps.evaluation.counts import LENGTHS, Counts
-from ilps.evaluation.statistics import Reals, interval, p_value, resampled_totals, spearman
-from ilps.methods import ORACLES
-from ilps.parsers.arrays import Ints
+from ilps.evaluation.statistics import (
+    LENGTHS,
+    Counts,
+    interval,
+    p_value,
+    resampled_totals,
+    spearman,
+)
+from ilps.evaluation.tables import Json
+from ilps.features import Floats, Ints
+from ilps.pipeline.methods import ORACLES
 
-Json = dict[str, Any]
 METRICS = ("uas", "las")
 
 
@@ -23,8 +29,8 @@ class Outcome:
     name: str
     seed: int
     counts: dict[str, Counts]
-    accuracy: Reals | None = None
-    merits: dict[str, Reals] = field(default_factory=dict)
+    accuracy: Floats | None = None
+    merits: dict[str, Floats] = field(default_factory=dict)
 
 
 def method_figures(outcomes: Sequence[Outcome], methods: Sequence[str], by: Sequence[str]) -> Json:
@@ -38,7 +44,7 @@ def method_figures(outcomes: Sequence[Outcome], methods: Sequence[str], by: Sequ
     averages = {"macro": scores.mean(0), "micro": _percent(totals.sum(0))}
 
     def described(method: int, show: Any) -> Json:
-        def metrics(samples: Reals) -> Json:
+        def metrics(samples: Floats) -> Json:
             return {name: show(samples[:, method, at]) for at, name in enumerate(METRICS)}
 
         treebanks = {o.name: metrics(own) for o, own in zip(outcomes, scores, strict=True)}
@@ -65,7 +71,7 @@ def method_figures(outcomes: Sequence[Outcome], methods: Sequence[str], by: Sequ
     return {"results": results, "comparisons": comparisons}
 
 
-def _comparison(differences: Reals) -> Json:
+def _comparison(differences: Floats) -> Json:
     """`differences` is `[treebank, sample]`."""
     true, macro = differences[:, 0], differences.mean(0)
     return {
@@ -127,7 +133,7 @@ def pool_figures(outcomes: Sequence[Outcome], parsers: Sequence[str]) -> Json:
 _DIGITS = {"spearman": 3, "uas_lost": 2}
 
 
-def _quality(merits: Reals, accuracy: Reals) -> dict[str, float | None]:
+def _quality(merits: Floats, accuracy: Floats) -> dict[str, float | None]:
     lost = float(accuracy.max() - accuracy[merits.argmax()])
     return {"spearman": spearman(merits, accuracy), "uas_lost": lost}
 
@@ -141,8 +147,8 @@ def _mean(values: Iterable[float | None]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-def _percent(totals: Reals) -> Reals:
-    percent: Reals = 100 * (totals[..., 1:] / totals[..., :1].clip(1))
+def _percent(totals: Floats) -> Floats:
+    percent: Floats = 100 * (totals[..., 1:] / totals[..., :1].clip(1))
     return percent
 
 

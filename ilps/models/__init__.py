@@ -1,1 +1,82 @@
-"""The rankers, which score every parser of the pool for an input."""
+"""The rankers, one to a file. Each scores every parser of the pool for an input."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ilps.bundle import Bundle, ParserInfo
+from ilps.corpus import Sentence, Warnings
+from ilps.errors import OptionError
+from ilps.features import Check, Floats, LanguageStatistics, Words
+from ilps.models.languages import treebank_code
+from ilps.registry import Registry, function_of, summary
+
+
+class RankerInput:
+    """Tagged words that speak for a language. `measured` is each parser's UAS on its trees."""
+
+    def __init__(self, words: Words, bundle: Bundle, measured: Floats | None = None) -> None:
+        self.words, self.bundle, self.measured = words, bundle, measured
+        self.statistics = LanguageStatistics(words)
+        self._results: dict[object, Floats] = {}
+
+    def once(self, compute: Callable[["RankerInput"], Floats]) -> Floats:
+        """For scores that several methods, or all the requests for a profile, share."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return self._results[compute]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A way to score the pool. Users see its scores, and its `merit`s are weights, from 0 up.
+
+    Merits for a whole input lie close together, so votes are merits to the `power`: else many
+    alike and mediocre parsers outvote the few that fit. `by_sentence` scores `[sentence, parser]`.
+    A ranker with `lacks` needs the input's language, and says why it cannot use a code.
+    """
+
+    description: str
+    score: Callable[[RankerInput, str | None, Warnings], Floats]
+    merit: Callable[[Floats], Floats] = lambda scores: scores
+    power: int = 1
+    by_sentence: Callable[[Bundle, Words, Check], Floats] | None = None
+    lacks: Callable[[str], str | None] | None = None
+
+
+def _adapt(outside: Any) -> Ranker:
+    function = function_of(outside, "score")
+
+    def score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+        sentences, parsers = range(len(given.words.lengths)), list(given.bundle.parsers)
+        found = function(given.words.sentences(sentences), parsers, lang and treebank_code(lang))
+        with suppress(TypeError, ValueError):
+            scores = np.fromiter(found, np.float64)
+            if len(scores) == len(parsers) and np.isfinite(scores).all():
+                return scores
+        remedy = f"It must give a finite number for each of the {len(parsers)} parsers."
+        raise OptionError(f"The ranker gave {found!r:.100}.", remedy, field="ranker")
+
+    # Where some scores are negative, they count from the lowest.
+    return Ranker(summary(outside), score, lambda scores: scores - min(0, scores.min()))
+
+
+_BUILT_IN = {
+    "ilps": "ilps.models.ilps:RANKER",
+    "kl": "ilps.models.kl:RANKER",
+    "l2v": "ilps.models.l2v:RANKER",
+}
+RANKERS = Registry("ranker", "ilps.rankers", _adapt, _BUILT_IN)
+
+
+def register_ranker(
+    name: str, score: Callable[[list[Sentence], list[ParserInfo], str | None], Sequence[float]]
+) -> None:
+    """Add a ranker to this process, with the methods `name` and `ens-name`.
+
+    `score(sentences, parsers, lang)` gives a number for each of `parsers`, higher for better.
+    """
+    RANKERS.register(name, score)

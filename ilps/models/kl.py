@@ -1,10 +1,12 @@
 """KLcpos3 (Rosa and Žabokrtský 2015): the divergence of UPOS trigram frequencies."""
 
 import numpy as np
+import safetensors.numpy
 
+from ilps.bundle import Bundle
 from ilps.corpus.inventory import TAGS
-from ilps.parsers.arrays import Floats, Ints
-from ilps.parsers.words import Words
+from ilps.features import Floats, Ints, Words
+from ilps.models import Ranker, RankerInput
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1
@@ -20,6 +22,8 @@ def trigram_counts(words: Words) -> Ints:
 
 
 class TrigramDivergence:
+    """The trigram counts of the sources, ready to be compared with an input's."""
+
     def __init__(self, source_counts: Ints) -> None:
         self._counts = np.ascontiguousarray(source_counts.T)
         self._totals = source_counts.sum(1)
@@ -33,3 +37,19 @@ class TrigramDivergence:
         source = np.maximum(seen, 1) / (self._totals + (seen == 0).sum(0))
         divergences: Floats = (target * np.log(target / source)).sum(0).astype(np.float32)
         return divergences
+
+
+def _load(bundle: Bundle) -> TrigramDivergence:
+    return TrigramDivergence(safetensors.numpy.load(bundle.read("trigrams.safetensors"))["counts"])
+
+
+def divergences(given: RankerInput) -> Floats:
+    return given.bundle.load(_load)(given.words)
+
+
+RANKER = Ranker(
+    "How far each treebank's tag trigrams diverge from the input's.",
+    lambda given, lang, warnings: given.once(divergences),
+    merit=lambda kl: 1 / kl.clip(1e-6),
+    power=4,
+)

@@ -6,10 +6,11 @@ from importlib.metadata import distribution
 
 import numpy as np
 
-from ilps.corpus import Notes
+from ilps.corpus import Warnings
 from ilps.errors import OptionError
+from ilps.features import Floats
+from ilps.models import Ranker, RankerInput
 from ilps.models.languages import individual_languages, language_code
-from ilps.parsers.arrays import Floats
 
 # The variety that a macrolanguage's code means in a treebank. hyw is newer than URIEL.
 _STANDARD = {
@@ -17,25 +18,21 @@ _STANDARD = {
     "mon": "khk", "msa": "zsm", "nep": "npi", "nor": "nob", "ori": "ory", "sqi": "als",
     "swa": "swh", "uzb": "uzn", "yid": "ydd", "zho": "cmn", "hyw": "hye",
 }  # fmt: skip
+_OTHERS = "Or choose a ranker that needs none: ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
 
 
-def syntax_similarity(lang: str | None, sources: Sequence[str], notes: Notes) -> Floats:
+def syntax_similarity(lang: str | None, sources: Sequence[str], warnings: Warnings) -> Floats:
     """One score for each source language. A source that URIEL lacks scores 0."""
     if not lang:
-        raise OptionError(
-            "L2V needs the input's language: give --lang (lang in a request) as an ISO 639 code "
-            "or English name, such as fo, fao or Faroese. Or choose a ranker that needs none: "
-            "ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
-        )
+        remedy = "Give $lang as an ISO 639 code or English name, such as fo, fao or Faroese."
+        raise OptionError("L2V needs the input's language.", f"{remedy} {_OTHERS}")
     vectors, attested = _uriel()
     code = _variety(language_code(lang))
     if code is None:
-        raise OptionError(
-            f'URIEL has no syntax vector for "{lang}". Name a close relative, or choose a ranker '
-            "that needs no language: ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
-        )
+        remedy = f"Name a close relative with $lang. {_OTHERS}"
+        raise OptionError(f'URIEL has no syntax vector for "{lang}".', remedy)
     if code not in attested:
-        notes.add(
+        warnings.add(
             f'URIEL has no attested syntax for "{code}": its vector is guessed from related '
             "and nearby languages. The ilps and kl rankers read your sentences instead."
         )
@@ -77,3 +74,15 @@ def _uriel() -> tuple[dict[str, Floats], frozenset[str]]:
             rows = (np.frombuffer(file.read(size), kind).reshape(shape[1:]) for _ in codes)
             attested = [c for c, row in zip(codes, rows, strict=True) if (row[syntax] >= 0).any()]
     return by_code, frozenset(attested)
+
+
+def _score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+    return syntax_similarity(lang, [parser.language for parser in given.bundle.parsers], warnings)
+
+
+RANKER = Ranker(
+    "How alike the languages' syntax is in URIEL.",
+    _score,
+    power=16,
+    lacks=lambda code: None if _variety(code) else f'URIEL has no syntax vector for "{code}"',
+)

@@ -32,7 +32,13 @@ def language_code(name: str) -> str:
             return subtags[0]
         if language in codes or _PRIVATE.fullmatch(language):
             return codes.get(language, language)
-    raise unknown("language", name, [*(known.title() for known in names), *codes])
+    raise unknown("language", name, [*(known.title() for known in names), *codes], "lang")
+
+
+def treebank_code(name: str) -> str:
+    """The language's code as UD writes it: of two letters where there is one."""
+    code = language_code(name)
+    return next((key for key, own in _tables()[0].items() if own == code and len(key) == 2), code)
 
 
 def individual_languages(code: str) -> list[str]:

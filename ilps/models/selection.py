@@ -1,10 +1,10 @@
-"""Which parsers take part, and with how much say."""
+"""Which parsers take part, and with how much weight."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ilps.parsers.arrays import Floats
+from ilps.features import Floats
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Selection:
 
     def weights(self, merits: Floats, power: int = 1) -> Floats:
         """Each row of `[row, parser]` sums to 1. Of equals, the earlier parser wins."""
-        merits = np.maximum(merits, 1e-9)
+        merits = np.where(merits.any(1, keepdims=True), merits, 1)
         relative = merits / merits.max(1, keepdims=True)
         chosen = relative >= (self.threshold or 0)
         if self.top_k is not None:

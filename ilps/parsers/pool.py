@@ -1,59 +1,48 @@
-"""The parsers of a bundle, and their opinions of one batch."""
-
-import threading
-from collections.abc import Callable, Mapping, Sequence
+"""The parsers of a bundle, and their scores for one batch."""
 
 import numpy as np
 
-from ilps.parsers.arrays import Floats
-from ilps.parsers.neural import NeuralParser
-from ilps.parsers.portrait import Portrait
-from ilps.parsers.protocol import Parser
-from ilps.parsers.reparse import Opinion
-from ilps.parsers.words import Batch
+from ilps.bundle import Bundle
+from ilps.decoding.merging import ParserOutput
+from ilps.features import Batch, Floats, LanguageStatistics
+from ilps.parsers import FAMILIES, Parser
 
 
 class Pool:
-    """`ids` are the source parsers. Each network is loaded when it is first used."""
+    """A bundle's parsers by name, each loaded on first use. `ids` are the source parsers."""
 
-    def __init__(self, ids: Sequence[str], read: Callable[[str], bytes]) -> None:
-        self.ids = ids
-        self._read = read
-        self._loaded: dict[str, Parser] = {}
-        self._lock = threading.Lock()
+    def __init__(self, bundle: Bundle) -> None:
+        self.ids, self._bundle = list(bundle.families), bundle
+        for family in set(bundle.families.values()) - set(FAMILIES):
+            raise bundle.damaged(f'no installed package has its parser family "{family}"')
 
     def __getitem__(self, name: str) -> Parser:
-        with self._lock:
-            if name not in self._loaded:
-                folder = "parsers/" if name in self.ids else ""
-                self._loaded[name] = NeuralParser(self._read(f"{folder}{name}.onnx"))
-            return self._loaded[name]
+        return self._bundle.load(_load, name)
 
 
-class Panel:
-    """Asks parsers about a batch. Methods that share a panel never ask one parser twice."""
+def _load(bundle: Bundle, name: str) -> Parser:
+    if name in bundle.families:
+        family, model = FAMILIES[bundle.families[name]], f"parsers/{name}"
+    else:
+        family, model = FAMILIES.get(name, FAMILIES["biaffine"]), name
+    return family.load(bundle.read(bundle.models[model]) if family.needs_model else b"")
+
+
+class ScoreCache:
+    """The parsers' scores for a batch. Methods that share it never run one parser twice."""
 
     def __init__(
-        self,
-        batch: Batch,
-        pool: Pool,
-        portrait: Portrait,
-        own: Mapping[str, Parser] | None = None,
-        *,
-        shared: bool = False,
+        self, batch: Batch, statistics: LanguageStatistics, *, shared: bool = False
     ) -> None:
-        self.batch = batch
-        self._pool, self._portrait, self._own, self._shared = pool, portrait, own or {}, shared
-        self._opinions: dict[str, Opinion] = {}
+        self.batch, self._statistics, self._shared = batch, statistics, shared
+        self._outputs: dict[int, ParserOutput] = {}
 
-    def ask(self, name: str, weights: Floats | None = None) -> Opinion:
-        """An opinion of at least the sentences that have a weight."""
-        if name not in self._opinions:
-            parser = self._own.get(name) or self._pool[name]
-            if self._shared or weights is None or weights.all():
-                whole = parser.score(self.batch, self._portrait)
-                self._opinions[name] = Opinion(whole, slice(None))
-            else:
+    def ask(self, parser: Parser, weights: Floats | None = None) -> ParserOutput:
+        """The output for at least the sentences that have a weight."""
+        if id(parser) not in self._outputs:
+            if not (self._shared or weights is None or weights.all()):
                 rows = np.flatnonzero(weights)
-                return Opinion(parser.score(self.batch.take(rows), self._portrait), rows)
-        return self._opinions[name]
+                return ParserOutput(parser.score(self.batch.take(rows), self._statistics), rows)
+            scores = parser.score(self.batch, self._statistics)
+            self._outputs[id(parser)] = ParserOutput(scores, slice(None))
+        return self._outputs[id(parser)]

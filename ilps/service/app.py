@@ -3,16 +3,15 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-import ilps
-from ilps.service.balancing import Balancer
+from ilps.pipeline.pipeline import load
 from ilps.service.guard import Guard
-from ilps.service.jobs import routes as jobs
-from ilps.service.lanes import Lanes
+from ilps.service.lanes import Balancer, make_lanes
 from ilps.service.observer import Observer
 from ilps.service.openapi import complete_description
 from ilps.service.problems import answer_with_problems
-from ilps.service.routes import catalogue, evaluations, page, parse, profiles, rank, status, udpipe
+from ilps.service.routes import catalogue, evaluations, jobs, page, parse, profiles, udpipe
 from ilps.service.settings import Settings, load_settings
+from ilps.system import VERSION
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -21,25 +20,17 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app = FastAPIOffline(
         title="ilps",
         summary="Dependency trees for languages that have no parser.",
-        version=ilps.__version__,
+        version=VERSION,
         redoc_url=None,
         static_url="/docs/assets",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
     )
     app.state.settings = settings
-    app.state.pipeline = ilps.load(settings.bundle, threads=settings.threads)
-    app.state.lanes = Lanes(settings.max_queue)
+    app.state.pipeline = load(settings.bundle, threads=settings.threads)
+    app.state.lanes = make_lanes(settings.max_queue)
 
-    app.include_router(parse.router)
-    app.include_router(rank.router)
-    app.include_router(catalogue.router)
-    app.include_router(evaluations.router)
-    app.include_router(profiles.router)
-    app.include_router(jobs.router)
-    app.include_router(udpipe.router)
-    app.include_router(status.router)
-    app.include_router(page.router)
-
+    for routes in (parse, catalogue, evaluations, profiles, jobs, udpipe, page):
+        app.include_router(routes.router)
     answer_with_problems(app)
     app.add_middleware(Guard, settings=settings)
     app.add_middleware(Observer, access_log=settings.access_log)

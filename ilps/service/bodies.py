@@ -1,10 +1,9 @@
 """A request's body as files and fields. `guard` has already bounded what arrives."""
 
 import asyncio
-import gzip
 import io
 import math
-import zlib
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
@@ -14,8 +13,10 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
 from ilps.corpus import ReadOptions
-from ilps.corpus.notes import quoted
-from ilps.service.allowance import SMALL_BYTES, Allowance
+from ilps.corpus.streams import gunzip
+from ilps.corpus.warnings import quoted
+from ilps.errors import InputError
+from ilps.service.guard import SMALL_BYTES, Reservation
 from ilps.service.problems import Problem
 
 FORM = "application/x-www-form-urlencoded"
@@ -27,7 +28,7 @@ _PIECE = 1 << 16
 
 @dataclass(frozen=True)
 class Upload:
-    """`name` is what the client called the file: it is for messages, and never a path."""
+    """A file or a field. `name` is what the client called it: for messages, and never a path."""
 
     content: bytes
     name: str | None = None
@@ -36,12 +37,13 @@ class Upload:
 
 @dataclass
 class Body:
-    """`fields` has the query's and then the form's. A body that is no form is the one file."""
+    """What a request brings. `fields` has the query's, then the form's. A plain body is a file."""
 
     media_type: str
     data_fields: Collection[str]
     files: list[Upload] = field(default_factory=list)
     fields: list[tuple[str, str]] = field(default_factory=list)
+    word_lists: list[Upload] = field(default_factory=list)
     has_blank: bool = False  # whether a data field came empty
 
     @property
@@ -51,19 +53,30 @@ class Body:
     @property
     def file(self) -> Upload:
         if len(self.files) > 1:
-            raise Problem(422, f"The request holds {len(self.files)} inputs. Send one at a time.")
+            raise Problem(
+                422, f"The request holds {len(self.files)} inputs.", "Send one at a time."
+            )
         if not self.files:
             raise Problem(
                 422,
-                'The request has no input. Send JSON with "sentences" or "text", a file as the '
-                'body, or a form with "file". Files may be CoNLL-U, tables, tagged or plain text.',
+                "The request has no input.",
+                'Send JSON with "sentences" or "text", a file as the body, or a form with '
+                '"file". Files may be CoNLL-U, tables, tagged or plain text.',
             )
         return self.files[0]
 
+    @property
+    def is_json(self) -> bool:
+        if self.media_type in ("", FORM) and self.files:  # `curl -d '{"text": ...}'` names no type
+            return bool(re.match(rb'\s*\{\s*["}]', self.file.content[:100]))
+        return self.media_type == "application/json" or self.media_type.endswith("+json")
+
     def add(self, name: str, part: Upload) -> None:
-        if len(self.files) + len(self.fields) >= MAX_PARTS:
-            raise Problem(413, f"The form has more than {MAX_PARTS:,} parts. Send fewer.")
-        if name in self.data_fields or (part.name and name != "tag_map"):
+        if len(self.files) + len(self.fields) + len(self.word_lists) >= MAX_PARTS:
+            raise Problem(413, f"The form has more than {MAX_PARTS:,} parts.", "Send fewer.")
+        if name == "word_list" and name in self.data_fields:
+            self.word_lists += [part] if part.content else []
+        elif name in self.data_fields or (part.name and name != "tag_map"):
             # A browser sends a part with no name and no content when no file was chosen.
             if part.content or part.name:
                 self.files.append(part)
@@ -91,7 +104,9 @@ async def read_body(
     body.data_fields = data_fields
     coding = request.headers.get("content-encoding", "").strip().lower() or "identity"
     if coding not in ("identity", "gzip", "x-gzip"):
-        raise Problem(415, f"Content-Encoding {quoted(coding)} is not supported. Use gzip or none.")
+        raise Problem(
+            415, f"Content-Encoding {quoted(coding)} is not supported.", "Use gzip or none."
+        )
     received = io.BytesIO()
     async for chunk in request.stream():
         received.write(chunk)
@@ -99,7 +114,7 @@ async def read_body(
     def unpack() -> None:
         content = received.getvalue()
         if coding != "identity":
-            content = _gunzip(content, request.state.allowance)
+            content = _gunzip(content, request.state.reservation)
         if not content:
             return
         if body.media_type == MULTIPART:
@@ -122,15 +137,14 @@ def _charset(content_type: str | None) -> str | None:
     return None if name in ("", "binary") else ReadOptions(encoding=name).encoding
 
 
-def _gunzip(content: bytes, allowance: Allowance) -> bytes:
+def _gunzip(content: bytes, reservation: Reservation) -> bytes:
     plain = io.BytesIO()
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
-            while piece := file.read(_PIECE):
-                plain.write(piece)
-                allowance.grow_to(plain.tell())
-    except (OSError, EOFError, zlib.error):
-        raise Problem(400, "The body is not whole gzip data, as Content-Encoding says.") from None
+        for piece in gunzip(iter([content])):
+            plain.write(piece)
+            reservation.grow_to(plain.tell())
+    except InputError as error:
+        raise Problem(400, f"Content-Encoding says gzip, but {error.cause}", error.remedy) from None
     return plain.getvalue()
 
 
@@ -164,7 +178,8 @@ def _add_parts(body: Body, content: bytes, boundary: bytes | None) -> None:
 
     def on_file(part: File) -> None:
         part.file_object.seek(0)
-        upload = Upload(part.file_object.read(), text(part.file_name), _charset(part.content_type))
+        name = text(part.file_name).replace("%22", '"')  # as browsers escape it
+        upload = Upload(part.file_object.read(), name, _charset(part.content_type))
         body.add(text(part.field_name), upload)
 
     in_memory = {"MAX_MEMORY_FILE_SIZE": math.inf}
@@ -178,5 +193,5 @@ def _add_parts(body: Body, content: bytes, boundary: bytes | None) -> None:
         ended.clear()
     if not ended:
         raise Problem(
-            400, "The form is damaged or cut short. Check the boundary that Content-Type names."
+            400, "The form is damaged or cut short.", "Check the boundary that Content-Type names."
         )

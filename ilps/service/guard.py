@@ -1,17 +1,59 @@
-"""What holds for every route: the API key, and the limits on a body."""
+"""How many bytes one request may bring, and how many a worker holds for all of them."""
 
 import asyncio
 import hmac
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ilps.service.allowance import Allowance, Budget
-from ilps.service.problems import Problem
+from ilps.service.problems import Problem, busy
 from ilps.service.settings import Settings
+
+# Bodies up to this size are not counted, so that large ones cannot shut them out.
+SMALL_BYTES = 1 << 16
+
+
+class ByteBudget:
+    """How many bytes one request may bring, and how many a worker holds for all of them."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.each = settings.max_request_bytes
+        self._free = max(settings.max_held_bytes, self.each)
+        self._lock = threading.Lock()
+
+    def take(self, size: int) -> None:
+        """A negative size gives bytes back."""
+        with self._lock:
+            if size > self._free:
+                raise busy("The service holds as many large requests as it may.")
+            self._free -= size
+
+
+class Reservation:
+    """One request's share of the budget."""
+
+    def __init__(self, budget: ByteBudget) -> None:
+        self._budget, self._held = budget, 0
+
+    def grow_to(self, size: int) -> None:
+        if size > self._budget.each:
+            raise Problem(
+                413,
+                f"The request holds more than the limit of {self._budget.each:,} bytes, counted "
+                "after decompression.",
+                "Split it into smaller parts, or use `ilps parse`.",
+            )
+        if size > max(self._held, SMALL_BYTES):
+            self._budget.take(size - self._held)
+            self._held = size
+
+    def release(self) -> None:
+        self._budget.take(-self._held)
+        self._held = 0
+
 
 PROTECTED = ("/v1/", "/udpipe/", "/metrics")
 _LINGER_SECONDS = 5
@@ -19,7 +61,7 @@ _LINGER_SECONDS = 5
 
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app, self._budget = app, Budget(settings)
+        self._app, self._budget = app, ByteBudget(settings)
         self._key = settings.api_key and settings.api_key.get_secret_value().encode()
         self._patience = settings.stall_seconds
 
@@ -27,30 +69,30 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         app, headers = self._app, Headers(scope=scope)
-        allowance = scope.setdefault("state", {})["allowance"] = Allowance(self._budget)
+        reservation = scope.setdefault("state", {})["reservation"] = Reservation(self._budget)
         try:
             if self._key and scope["path"].startswith(PROTECTED):
                 _check_key(headers, self._key)
-            allowance.grow_to(int(headers.get("content-length", 0)))
+            reservation.grow_to(int(headers.get("content-length", 0)))
         except Problem as problem:
             app = problem.response(scope["path"])
         closes = headers.get("connection", "").lower() == "close"
-        exchange = _Exchange(receive, send, allowance, self._patience, closes)
+        exchange = _Exchange(receive, send, reservation, self._patience, closes)
         try:
             await app(scope, exchange.receive, exchange.send)
         except _Stalled:
             pass  # the server closes a connection whose answer is unfinished
         finally:
-            allowance.release()
+            reservation.release()
 
 
 @dataclass
 class _Exchange:
-    """One request's messages. A client that stalls must not keep its allowance for ever."""
+    """One request's messages. A client that stalls must not keep its reservation for ever."""
 
     _receive: Receive
     _send: Send
-    allowance: Allowance
+    reservation: Reservation
     patience: float
     closes: bool
     size: int = 0
@@ -59,17 +101,14 @@ class _Exchange:
     async def receive(self) -> Message:
         if not self.unread:
             return await self._receive()
-        # FastAPI's own body reader lets no exception but HTTPException through.
         try:
             async with asyncio.timeout(self.patience):
                 message = await self._receive()
-            self.size += len(message.get("body", b""))
-            self.unread = message.get("more_body", False)
-            self.allowance.grow_to(self.size)
         except TimeoutError:
-            raise HTTPException(408, "The body stopped arriving. Send it again.") from None
-        except Problem as problem:
-            raise HTTPException(problem.status, str(problem), problem.headers) from None
+            raise Problem(408, "The body stopped arriving.", "Send it again.") from None
+        self.size += len(message.get("body", b""))
+        self.unread = message.get("more_body", False)
+        self.reservation.grow_to(self.size)
         return message
 
     async def send(self, message: Message) -> None:
@@ -102,8 +141,6 @@ def _check_key(headers: Headers, key: bytes) -> None:
     scheme, _, token = headers.get("authorization", "").partition(" ")
     given = token.strip() if scheme.lower() == "bearer" else headers.get("x-api-key", "")
     if not hmac.compare_digest(given.encode("latin-1"), key):
-        raise Problem(
-            401,
-            'The API key is missing or wrong. Send it as "Authorization: Bearer KEY".',
-            headers={"WWW-Authenticate": "Bearer"},
-        )
+        cause = "The API key is missing or wrong."
+        remedy = 'Send it as "Authorization: Bearer KEY".'
+        raise Problem(401, cause, remedy, headers={"WWW-Authenticate": "Bearer"})

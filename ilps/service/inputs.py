@@ -1,109 +1,138 @@
-"""From the body of /v1/parse or /v1/rank to its options and sentences."""
+"""From a request's body to its options and sentences."""
 
+import codecs
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar, cast
 
 import msgspec
+from pydantic import ValidationError
 
-from ilps.corpus import Notes, Sentence, from_values, read
-from ilps.pipeline import Check, Pipeline
-from ilps.service import json_body
-from ilps.service.bodies import FORM, Body, Upload
-from ilps.service.options import check_name, read_options, reading
-from ilps.service.problems import Problem
-from ilps.service.schemas import InputOptions, InputSentence, InputWord
+from ilps.corpus import Input, Sentence, Warnings, read_tag_map
+from ilps.errors import IlpsError, unknown
+from ilps.features import Check
+from ilps.pipeline.options import InputOptions, names, offered
+from ilps.pipeline.stream import checking
+from ilps.service.bodies import MAX_FIELD_BYTES, Body
+from ilps.service.problems import Problem, invalid
+from ilps.service.schemas import options_model
 from ilps.service.settings import MEGABYTE, Settings
 
-Item = TypeVar("Item")
 Options = TypeVar("Options", bound=InputOptions)
 
-# What an answer adds is accepted too, so that it can be corrected and sent back.
-_SENTENCE_KEYS = dict.fromkeys(
-    [*InputSentence.model_fields, "confidence", "parsers", "votes", "error"]
-)
-_WORD_KEYS = dict.fromkeys([*InputWord.model_fields, "id", "deps", "confidence"])
-
-
-def is_json(body: Body) -> bool:
-    if body.media_type in ("", FORM) and body.files:  # `curl -d '{"text": ...}'` names no type
-        return bool(re.match(rb'\s*\{\s*["}]', body.file.content[:100]))
-    return body.media_type == "application/json" or body.media_type.endswith("+json")
+_DATA = ("sentences", "text")
 
 
 def read_request(
-    model: type[Options],
-    body: Body,
-    pipeline: Pipeline,
-    settings: Settings,
-    notes: Notes,
-    check: Check,
+    kind: type[Options], body: Body, state: Any, warnings: Warnings, check: Check
 ) -> tuple[Options, Iterator[Sentence]]:
-    file = body.file
-    if not is_json(body):
-        options = read_options(model, body.fields)
-        return options, checking(read_file(read, file, options, pipeline, settings, notes), check)
-
-    members = json_body.members(file, ("sentences", "text", *model.model_fields))
-    listed, text = members.pop("sentences", None), members.pop("text", None)
-    given = {name: json_body.option(name, raw) for name, raw in members.items()}
-    options = read_options(model, body.fields, given)
-    how = pipeline.reading(reading(options, settings), options.profile)
-    if text and not listed:
-        return options, checking(read(json_body.string("text", text), how, notes), check)
-    if listed and not text:
-        values = checking(_values(listed, settings), check)
-        return options, checking(from_values(values, how, notes), check)
-    raise Problem(422, 'Give exactly one of "sentences" and "text".', field="sentences")
+    """For a body with one input. `state` is the application's."""
+    source: Input
+    if body.is_json:
+        options, data = json_request(kind, body, state.settings, _DATA)
+        source, name = json_input(data, state.settings), None
+    else:
+        options = read_options(kind, body.fields, state.settings)
+        options = replace(options, encoding=options.encoding or body.file.charset)
+        source, name = body.file.content, body.file.name
+    return options, checking(state.pipeline.read(source, options, warnings, name), check)
 
 
-def read_file(
-    reader: Callable[..., Iterator[Item]],
-    file: Upload,
-    options: InputOptions,
-    pipeline: Pipeline,
+def read_options(
+    kind: type[Options],
+    fields: Iterable[tuple[str, str]],
     settings: Settings,
-    notes: Notes,
-) -> Iterator[Item]:
-    how = pipeline.reading(reading(options, settings, file), options.profile)
-    return reader(file.content, how, notes, name=file.name)
-
-
-def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
-    for item in items:
-        check()
-        yield item
-
-
-def _values(listed: msgspec.Raw, settings: Settings) -> Iterator[Any]:
-    # Unlike a file's, these sentences are all held at once.
-    most = max(100_000, settings.max_request_bytes // 128)
-    longest = max(MEGABYTE, 1000 * settings.max_words)
-    count = 0
-    for count, sentence in enumerate(json_body.items("sentences", listed, longest), 1):
-        if count > most:
-            cause = f"sentences has more than {most:,} items. Split them, or send them as a file."
-            raise Problem(413, cause, field="sentences")
-        if isinstance(sentence, dict):
-            _check_sentence(sentence, f"sentences[{count - 1}]")
-        yield sentence
-    if not count:
-        cause = 'sentences is empty. Give one such as "Dogs/NOUN bark/VERB".'
-        raise Problem(422, cause, field="sentences")
-
-
-def _check_sentence(sentence: dict[str, Any], place: str) -> None:
-    """The reader ignores keys that it does not know, which would hide a misspelt `upos`."""
-    _check_keys(sentence, _SENTENCE_KEYS, place)
-    if isinstance(words := sentence.get("words"), list):
-        for index, word in enumerate(words):
-            if isinstance(word, dict) and not word.keys() <= _WORD_KEYS.keys():
-                _check_keys(word, _WORD_KEYS, f"{place}.words[{index}]")
-
-
-def _check_keys(value: dict[str, Any], known: dict[str, None], place: str) -> None:
+    members: Mapping[str, Any] | None = None,
+) -> Options:
+    """JSON's `members` override the `fields` of a query or form. An empty field is left out."""
+    kinds = {option.name: option.kinds[0] for option in offered(kind, "service")}
+    values: dict[str, Any] = {}
+    for name, text in fields:
+        if name not in kinds:
+            raise unknown("field", name, kinds, name[:100])
+        if text.strip() and kinds[name] is Sequence:
+            values.setdefault(name, []).extend(names(text))
+        elif text.strip() and kinds[name] is Mapping:
+            values.setdefault(name, {}).update(_tag_map(text))
+        elif text.strip():
+            values[name] = text
     try:
-        for name in value:
-            check_name(name, known)
-    except Problem as problem:
-        raise Problem(422, f"{place}: {problem}", field=f"{place}.{problem.field}") from None
+        typed = options_model(cast(type, kind)).model_validate(values | dict(members or {}))
+    except ValidationError as error:
+        raise invalid(error.errors()[0]) from None
+    return kind(**vars(typed), max_words=settings.max_words, max_bytes=settings.max_request_bytes)
+
+
+def _tag_map(text: str) -> Mapping[str, str]:
+    if "\n" not in text and not text.lstrip().startswith("{"):
+        # On one line, a comma or semicolon after a pair ends it.
+        text = re.sub(r"([=: ] ?[A-Za-z]+) ?[,;] ?", "\\1\n", text)
+    try:
+        return read_tag_map(text)
+    except IlpsError as error:
+        raise Problem(422, f"{error.place}: {error.cause}", error.remedy, field="tag_map") from None
+
+
+def json_request(
+    kind: type[Options], body: Body, settings: Settings, data: tuple[str, ...]
+) -> tuple[Options, dict[str, msgspec.Raw]]:
+    """The options of a JSON body, and those of its `data` members that it has, still undecoded."""
+    file, known = body.file, (*data, *(option.name for option in offered(kind, "service")))
+    try:
+        content = file.content.removeprefix(codecs.BOM_UTF8)
+        if file.charset and file.charset.lower() != "utf-8":
+            content = content.decode(file.charset).removeprefix("\ufeff").encode()
+    except ValueError as error:
+        raise _malformed("The body", error) from None
+    # Each member or item takes ten times the bytes of the shortest one to hold.
+    if content.count(b",") > max(MEGABYTE, settings.max_request_bytes // 8):
+        raise Problem(
+            413, "The JSON has too many items.", "Split it, or send the sentences as a file."
+        )
+    members = _decode("The body", content, dict[str, msgspec.Raw])
+    for name, value in members.items():
+        if name not in known:
+            raise unknown("field", name, known, name[:100])
+        if name not in data and len(value) > MAX_FIELD_BYTES:
+            raise Problem(413, f"{name} is too long for an option.", field=name)
+    members = {name: raw for name, raw in members.items() if bytes(memoryview(raw)[:5]) != b"null"}
+    given = {name: _decode(name, raw, Any) for name, raw in members.items() if name not in data}
+    options = read_options(kind, body.fields, settings, given)
+    return options, {name: raw for name, raw in members.items() if name in data}
+
+
+def json_input(data: Mapping[str, msgspec.Raw], settings: Settings) -> str | Iterator[Any]:
+    """The text or the sentences. These are decoded one by one, so that other threads may run."""
+    if ("text" in data) == ("sentences" in data):
+        raise Problem(422, 'Give exactly one of "sentences" and "text".', field="sentences")
+    if "text" in data:
+        return str(_decode("text", data["text"], str))
+    items = _decode("sentences", data["sentences"], list[msgspec.Raw])
+    if not items:
+        remedy = 'Give one such as "Dogs/NOUN bark/VERB".'
+        raise Problem(422, "sentences is empty.", remedy, field="sentences")
+    if len(items) > (most := max(100_000, settings.max_request_bytes // 128)):
+        remedy = "Split them, or send them as a file."
+        raise Problem(413, f"sentences has more than {most:,} items.", remedy, field="sentences")
+    for index, item in enumerate(items):
+        if len(item) > max(2 * MEGABYTE, 2000 * settings.max_words):
+            place = f"sentences[{index}]"
+            raise Problem(413, f"{place} is too long for one sentence.", "Split it.", field=place)
+    return (_decode("sentences", item, Any) for item in items)
+
+
+def _decode(name: str, content: bytes | msgspec.Raw, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(content, type=kind)
+    except msgspec.ValidationError as error:
+        if name == "The body":
+            raise Problem(422, 'The body must be an object with "sentences" or "text".') from None
+        raise Problem(422, f"{name}: {error}.", field=name) from None
+    except (ValueError, RecursionError) as error:
+        raise _malformed(name, error) from None
+
+
+def _malformed(what: str, error: Exception) -> Problem:
+    remedy = "Mend it, or send a file as text/plain."
+    return Problem(400, f"{what} is not valid JSON in UTF-8 ({error}).", remedy)

@@ -1,26 +1,28 @@
-"""Work runs off the event loop, in three lanes, so that long jobs do not hold up short ones."""
+"""Sharing out work: in lanes, so that long requests hold up no short ones, and among workers."""
 
 import asyncio
 import math
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
-from fastapi import Request
+from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ilps.pipeline import Check
+from ilps.features import Check
 from ilps.service.problems import busy
 from ilps.service.settings import MEGABYTE
 
-Result = TypeVar("Result")
+Work = Callable[[Check], Response]
 
 # A lane's largest body, and the CPU seconds that it gives one. Size alone does not tell the cost:
 # a small body may be compressed, or ask for every parser.
-_BOUNDS = {8192: 0.25, MEGABYTE: 10.0}
+_BOUNDS = {8192: 0.25, MEGABYTE: 10.0, math.inf: math.inf}
 # Watching for the client to leave would only slow down work that is over by then.
 _UNWATCHED_SECONDS = 0.02
+_PAUSE_SECONDS = 0.1
 
 
 class _TooSlow(Exception):
@@ -32,12 +34,12 @@ class _Lane:
         self._executor = ThreadPoolExecutor(1)
         self._free, self._seconds = places, seconds
 
-    async def run(self, request: Request, work: Callable[[Check], Result]) -> Result:
+    async def run(self, request: Request, work: Work) -> Response:
         if not self._free:
             raise busy("The service's queue is full.")
         gone = False
 
-        def job() -> Result:
+        def job() -> Response:
             deadline = time.monotonic() + self._seconds
             started = time.thread_time()
 
@@ -74,17 +76,40 @@ async def _leaves_before(result: asyncio.Future[Any], request: Request) -> bool:
         leaving.cancel()
 
 
-class Lanes:
-    def __init__(self, places: int) -> None:
-        self._bounded = {size: _Lane(places, seconds) for size, seconds in _BOUNDS.items()}
-        self._last = _Lane(places, math.inf)
+def make_lanes(places: int) -> dict[float, _Lane]:
+    """A worker's lanes, by their largest body."""
+    return {size: _Lane(places, seconds) for size, seconds in _BOUNDS.items()}
 
-    async def run(self, request: Request, work: Callable[[Check], Result], size: int) -> Result:
-        """Call after `read_body`. Work that overruns its lane starts again in the next."""
-        for largest, lane in self._bounded.items():
-            try:
-                if size <= largest:
-                    return await lane.run(request, work)
-            except _TooSlow as overrun:
-                overrun.__traceback__ = None  # frees what was read
-        return await self._last.run(request, work)
+
+async def in_lane(request: Request, work: Work, size: int) -> Response:
+    """Call after `read_body`. Work that overruns its lane starts again in the next."""
+    lanes: dict[float, _Lane] = request.app.state.lanes
+    for lane in [lane for largest, lane in lanes.items() if size <= largest < math.inf]:
+        try:
+            return await lane.run(request, work)
+        except _TooSlow as overrun:
+            overrun.__traceback__ = None  # frees what was read
+    return await lanes[math.inf].run(request, work)
+
+
+class Balancer:
+    """A worker with requests waiting closes a connection now and then, for another to take."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._open, self._next = app, 0, 0.0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def shedding(message: Message) -> None:
+            if message.get("status") == 200 and self._open > 1 and time.monotonic() > self._next:
+                self._next = time.monotonic() + _PAUSE_SECONDS
+                message["headers"] = [*message.get("headers", ()), (b"connection", b"close")]
+            await send(message)
+
+        self._open += 1
+        try:
+            await self._app(scope, receive, shedding)
+        finally:
+            self._open -= 1

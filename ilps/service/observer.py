@@ -4,15 +4,19 @@ import logging
 import os
 import time
 import traceback
+from contextlib import suppress
+from pathlib import Path
 
+from filelock import FileLock, Timeout
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ilps.service.problems import CLIENT_GONE, Problem
 
 log = logging.getLogger("ilps.service")
 
+_LIFE_LOCK: list[object] = []
 _OWN = CollectorRegistry()
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300)
 _ANSWERED = Counter("ilps_requests", "Requests.", ["method", "route", "status"], registry=_OWN)
@@ -31,7 +35,18 @@ def metrics() -> bytes:
     return generate_latest(everyone)
 
 
+def forget_dead_workers() -> None:
+    """A worker holds a lock for life. One whose lock is free has no open requests any more."""
+    folder = Path(os.environ["PROMETHEUS_MULTIPROC_DIR"])
+    for path in folder.glob("*.lock"):
+        with suppress(Timeout), FileLock(path, blocking=False):
+            mark_process_dead(path.stem)  # type: ignore[no-untyped-call]
+    _LIFE_LOCK.append(FileLock(folder / f"{os.getpid()}.lock").acquire())
+
+
 class Observer:
+    """Times, counts and logs each request, and answers for one that crashes."""
+
     def __init__(self, app: ASGIApp, access_log: bool) -> None:
         self._app, self._access_log = app, access_log
 
@@ -53,7 +68,7 @@ class Observer:
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("Unexpected %s at:\n%s", type(error).__name__, where)
             if status is None:
-                problem = Problem(500, "ilps failed on this request. Its log says where.")
+                problem = Problem(500, "ilps failed on this request.", "Its log says where.")
                 await problem.response(scope["path"])(scope, receive, noting)
         finally:
             _OPEN.dec()

@@ -6,14 +6,13 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
+from ilps.pipeline.options import ParseOptions, RankOptions
 from ilps.service import schemas
 from ilps.service.bodies import FORM, MULTIPART
 from ilps.service.guard import PROTECTED
 from ilps.service.problems import documented
 
 TEXT = {"schema": {"type": "string"}}
-# What reading a body and waiting for a lane can end in.
-BODY_PROBLEMS = (400, 408, 413, 415, 422, 503)
 
 _TAGGED = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
 _FAROESE = "Hundurin/NOUN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
@@ -49,11 +48,20 @@ def _query(options: type[BaseModel]) -> list[dict[str, Any]]:
     return parameters
 
 
+def operation(options: type, content: dict[str, Any], answers: dict[Any, Any]) -> dict[str, Any]:
+    """The keywords of a route that reads its own body."""
+    body = {"required": True, "content": content}
+    return {
+        "responses": answers | documented(400, 408, 413, 415, 422, 503),
+        "openapi_extra": {
+            "parameters": _query(schemas.options_model(options)),
+            "requestBody": body,
+        },
+    }
+
+
 def _operation(
-    options: type[BaseModel],
-    request: type[BaseModel],
-    examples: dict[str, Any],
-    answer: dict[str, Any],
+    options: type, request: type[BaseModel], examples: dict[str, Any], answer: dict[str, Any]
 ) -> dict[str, Any]:
     upload = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
     content = {
@@ -64,17 +72,11 @@ def _operation(
         "text/plain": {**TEXT, "examples": {"Tagged words": {"value": _TAGGED}}},
         MULTIPART: {"schema": {**upload, "required": ["file"]}},
     }
-    return {
-        "responses": {200: answer, **documented(*BODY_PROBLEMS)},
-        "openapi_extra": {
-            "parameters": _query(options),
-            "requestBody": {"required": True, "content": content},
-        },
-    }
+    return operation(options, content, {200: answer})
 
 
 PARSE = _operation(
-    schemas.ParseOptions,
+    ParseOptions,
     schemas.ParseRequest,
     _PARSE_EXAMPLES,
     {
@@ -86,9 +88,7 @@ PARSE = _operation(
         },
     },
 )
-RANK = _operation(
-    schemas.RankOptions, schemas.RankRequest, _RANK_EXAMPLES, {"model": schemas.RankAnswer}
-)
+RANK = _operation(RankOptions, schemas.RankRequest, _RANK_EXAMPLES, {"model": schemas.RankAnswer})
 
 _UDPIPE_ANSWERS = {200: {"model": schemas.UdpipeAnswer}, **documented(400, 408, 413, 415, 503)}
 _UDPIPE_FORM = {

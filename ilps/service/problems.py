@@ -1,7 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
 import json
-import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -11,23 +10,16 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ilps.errors import IlpsError, InputError, LimitError, StorageError
-from ilps.profiles.store import UnknownProfileError
+from ilps.errors import IlpsError, LimitError, StorageError
+from ilps.pipeline.profiles import UnknownProfileError
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_GONE = 499  # nginx's status; only the log and the metrics see it
 
-# The library's messages about options, by how they begin.
-_FIELDS = {
-    "method": r'Unknown method|"[\w-]+" is an oracle',
-    "ranker": "Unknown ranker",
-    "parsers": "Unknown parser|parsers must",
-    "lang": "Unknown language|L2V",
-    "profile": 'Unknown profile|".*" cannot name a profile',
-    "format": "Unknown format",
-    "encoding": "Unknown encoding",
-    "tag_map": "Unknown UPOS tag in the tag map",
-}
+
+def member(option: str) -> str:
+    """The service's name for an option. The page puts its own controls for these."""
+    return "ILPS_MAX_WORDS (--max-words of ilps serve)" if option == "max_words" else f"`{option}`"
 
 
 class Problem(IlpsError):
@@ -36,21 +28,23 @@ class Problem(IlpsError):
     def __init__(
         self,
         status: int,
-        detail: str,
+        cause: str,
+        remedy: str = "",
         *,
         field: str | None = None,
-        line: int | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> None:
-        super().__init__(detail)
-        self.status, self.field, self.line, self.headers = status, field, line, headers
+        super().__init__(cause, remedy, field=field)
+        self.status, self.headers = status, headers
+        self.line: int | None = None
 
     def to_json(self) -> dict[str, Any]:
         members = {
             "type": "about:blank",
             "title": HTTPStatus(self.status).phrase,
             "status": self.status,
-            "detail": str(self),
+            "detail": self.explain(member),
+            "remedy": self.advice(member) or None,
             "field": self.field,
             "line": self.line,
         }
@@ -60,26 +54,24 @@ class Problem(IlpsError):
         if path.startswith("/udpipe/"):
             # UDPipe's clients expect a plain cause, and 400 for every fault of the request.
             status = 400 if self.status == 422 else self.status
-            text = f"{self}\n".encode(errors="replace")
+            text = f"{self.explain(member)}\n".encode(errors="replace")
             return Response(text, status, self.headers, "text/plain")
         return Response(json.dumps(self.to_json()), self.status, self.headers, MEDIA_TYPE)
 
 
 def busy(cause: str) -> Problem:
-    return Problem(503, f"{cause} Try again shortly.", headers={"Retry-After": "1"})
+    return Problem(503, cause, "Try again shortly.", headers={"Retry-After": "1"})
 
 
-def as_problem(error: IlpsError) -> Problem:
+def as_problem(error: IlpsError, status: int | None = None) -> Problem:
     if isinstance(error, Problem):
         return error
-    if isinstance(error, InputError):
-        field = error.source if (error.source or "").startswith("sentences[") else None
-        status = 413 if isinstance(error, LimitError) else 422
-        return Problem(status, str(error), field=field, line=error.line)
-    if isinstance(error, StorageError):
-        return Problem(500, str(error))
-    field = next((name for name, start in _FIELDS.items() if re.match(start, str(error))), None)
-    return Problem(422, str(error), field=field)
+    usual = (
+        413 if isinstance(error, LimitError) else 500 if isinstance(error, StorageError) else 422
+    )
+    problem = Problem(status or usual, error.cause, error.remedy, field=error.field)
+    problem.place, problem.line = error.place, getattr(error, "line", None)
+    return problem
 
 
 def invalid(fault: Mapping[str, Any]) -> Problem:
@@ -101,7 +93,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, IlpsError):
         problem = as_problem(error)
         if isinstance(error, UnknownProfileError) and request.url.path.startswith("/v1/profiles/"):
-            problem = Problem(404, str(error))
+            problem = as_problem(error, 404)
     elif isinstance(error, RequestValidationError):
         problem = invalid(error.errors()[0])
     elif isinstance(error, HTTPException):

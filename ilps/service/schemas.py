@@ -1,51 +1,33 @@
-"""Shapes of requests and answers. Only the options are ever built: the rest describe the API."""
+"""Shapes of requests and answers, most of which only describe the API."""
 
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from ilps.bundle import ParserInfo
-from ilps.corpus import FORMATS
-from ilps.models.rankers import PUBLIC_RANKERS
-
-# The library checks these itself, and its messages name the nearest choices.
-Format = Annotated[str, WithJsonSchema({"type": "string", "enum": list(FORMATS)})]
-Ranker = Annotated[str, WithJsonSchema({"type": "string", "enum": list(PUBLIC_RANKERS)})]
+from ilps.pipeline.options import CHOICES, ParseOptions, RankOptions, offered
 
 
-class InputOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    lang: str | None = Field(None, description="An ISO 639 code, BCP 47 tag or name, for L2V.")
-    profile: str | None = Field(None, description="The name of a stored profile.")
-    format: Format | None = Field(None, description="By default, detected from the content.")
-    encoding: str | None = Field(None, description="Of a file. By default its charset, or UTF-8.")
-    tag_map: dict[str, str] | None = Field(
-        None, description="Your tags as UPOS. In a query or a form: `n=NOUN,v=VERB`, or JSON."
-    )
-    skip_bad: bool = Field(False, description="Pass bad sentences through, and list them.")
-
-
-class ParseOptions(InputOptions):
-    method: str = Field("auto", description="One of /v1/methods.")
-    top_k: int | None = Field(None, ge=1, description="Merge this many parsers.")
-    threshold: float | None = Field(
-        None, ge=0, le=1, description="Merge parsers that score at least this share of the best."
-    )
-    parsers: list[str] | None = Field(
-        None, min_length=1, description="Use just these. In a query or a form: `en_ewt,de_gsd`."
-    )
-    rules: bool | None = Field(None, description="Decode under UD's rules. Default: the method's.")
-    keep: bool = Field(False, description="Keep the input's heads and labels, and fill the gaps.")
-    votes: bool = Field(False, description="JSON: add each parser's own heads.")
-    conllu: bool = Field(False, description="JSON: add the CoNLL-U as one string.")
-    confidence: bool = Field(False, description="CoNLL-U: add confidence to MISC and a comment.")
-    highlight: bool = Field(False, description="CoNLL-U: mark doubtful arcs for ConlluEditor.")
-
-
-class RankOptions(InputOptions):
-    ranker: Ranker = "ilps"
-    limit: int | None = Field(None, ge=0, description="Cut each sentence's ranking to this length.")
+@cache
+def options_model(options: type) -> type[BaseModel]:
+    """Gives a request's options their types. The options' own class then checks their values."""
+    fields: dict[str, Any] = {}
+    for option in offered(options, "service"):
+        kind, text, schema = option.kinds[0], option.help, dict[str, Any]()
+        if kind is Mapping:
+            kind, text = dict[str, str], f"{text} In a query or a form: `n=NOUN,v=VERB`, or JSON."
+        elif kind is Sequence:
+            kind, schema = list[str], {"minItems": option.least}
+        elif option.name in CHOICES:
+            schema = {"enum": list(CHOICES[option.name]())}
+        elif kind in (int, float):
+            schema = {"minimum": option.least} | ({"maximum": option.most} if option.most else {})
+        kind = Annotated[kind, Field(json_schema_extra=schema)]
+        kind = kind | None if option.default is None else kind
+        fields[option.name] = kind, Field(option.default, description=text)
+    return create_model(options.__name__, __config__=ConfigDict(extra="forbid"), **fields)
 
 
 class InputWord(BaseModel):
@@ -74,12 +56,8 @@ class Input(BaseModel):
     text: str | None = Field(None, description="Instead of `sentences`: any format of text.")
 
 
-class ParseRequest(ParseOptions, Input):
-    pass
-
-
-class RankRequest(RankOptions, Input):
-    pass
+ParseRequest = create_model("ParseRequest", __base__=(options_model(ParseOptions), Input))
+RankRequest = create_model("RankRequest", __base__=(options_model(RankOptions), Input))
 
 
 class ParsedWord(BaseModel):
@@ -88,7 +66,7 @@ class ParsedWord(BaseModel):
     upos: str
     head: int = Field(description="0 for the root.")
     deprel: str
-    confidence: float = Field(ge=0, le=1, description="The chance that the head is right.")
+    confidence: float = Field(ge=0, le=1, description="The probability that the head is right.")
 
 
 class WeightedParser(BaseModel):
@@ -134,19 +112,31 @@ class ParserList(BaseModel):
     parsers: list[ParserInfo]
 
 
-class MethodInfo(BaseModel):
+class Choice(BaseModel):
     name: str
     description: str
+
+
+class MethodInfo(Choice):
     default: bool
     needs_lang: bool
     adjustable: bool = Field(description="Whether top_k and threshold have an effect.")
     top_k: int | None
     threshold: float | None
     rules: bool
+    ranker: str | None = Field(description="The one of `rankers` that chooses its parsers.")
+
+
+class RankerInfo(Choice):
+    needs_lang: bool
+    by_sentence: bool = Field(description="Whether each sentence has a ranking of its own.")
 
 
 class MethodList(BaseModel):
     methods: list[MethodInfo]
+    oracles: list[Choice] = Field(description="Further methods, for evaluations alone.")
+    rankers: list[RankerInfo]
+    formats: list[Choice]
 
 
 class UdpipeRequest(BaseModel):
@@ -183,6 +173,7 @@ class ProblemDocument(BaseModel):
     title: str
     status: int
     detail: str = Field(description="Where, what, and how to mend it.")
+    remedy: str | None = Field(None, description="The part of `detail` that says how to mend it.")
     field: str | None = None
     line: int | None = None
 

@@ -1,18 +1,25 @@
 """Running the application under uvicorn, as one process or as supervised workers."""
 
+import gc
+import multiprocessing
 import os
 import signal
 import socket
 import sys
 import tempfile
+import threading
 
 import uvicorn
+from fastapi import FastAPI
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
-from ilps.bundle import Bundle
 from ilps.errors import IlpsError, OptionError
+from ilps.features.compiled import always_compile
+from ilps.pipeline.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
 
+_TAGGED = "The/DET dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -27,31 +34,18 @@ _LOGGING = {
 }
 
 
-class _Supervisor(Multiprocess):
-    def keep_subprocess_alive(self) -> None:
-        from prometheus_client.multiprocess import mark_process_dead
-
-        # While this end is open here too, a ping to a worker that dies waits out its whole timeout.
-        for process in self.processes:
-            process.child_conn.close()
-        before = {process.pid for process in self.processes}
-        super().keep_subprocess_alive()
-        for pid in before - {process.pid for process in self.processes}:
-            mark_process_dead(pid)  # type: ignore[no-untyped-call]
-
-
 def run() -> None:
     settings = load_settings()
-    Bundle(settings.bundle)  # a damaged one is reported once, before any worker starts
+    Pipeline(settings.bundle)  # a damaged bundle is reported once, before any worker starts
     config = uvicorn.Config(
-        "ilps.service.worker:start",
+        "ilps.service.server:start",
         factory=True,
         workers=settings.workers,
         ws="none",
         log_config=_LOGGING,
         access_log=False,  # uvicorn's own has query strings
         server_header=False,
-        timeout_worker_healthcheck=60,  # a busy machine is no reason to kill a worker
+        timeout_worker_healthcheck=20,  # a busy machine is no reason to kill a worker
     )
     with _listen(settings, config.backlog) as listener:
         if settings.workers == 1:
@@ -61,12 +55,12 @@ def run() -> None:
             return
         with tempfile.TemporaryDirectory(prefix="ilps-metrics-") as folder:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-            supervisor = _Supervisor(config, sockets=[listener])
+            supervisor = Multiprocess(config, sockets=[listener])
             supervisor.run()
         if any(
             process.exitcode == uvicorn.config.STARTUP_FAILURE for process in supervisor.processes
         ):
-            raise IlpsError("A worker could not start. The log above says why.")
+            raise IlpsError("A worker could not start.", "The log above says why.")
 
 
 def _listen(settings: Settings, backlog: int) -> socket.socket:
@@ -77,11 +71,47 @@ def _listen(settings: Settings, backlog: int) -> socket.socket:
         listener = socket.create_server((host, settings.port), family=family, backlog=backlog)
     except (OSError, OverflowError, TypeError) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        raise OptionError(
-            f"Cannot listen on {host}, port {settings.port}: {cause.partition(' (')[0]}. "
-            "Choose another --port or --host, or stop the program that uses this one."
-        ) from None
+        cause = f"Cannot listen on {host}, port {settings.port}: {cause.partition(' (')[0]}."
+        remedy = "Choose another --port or --host, or stop the program that uses this one."
+        raise OptionError(cause, remedy) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     url = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
     print(f"Serving on {url}, with the API at {url}/docs. Ctrl-C stops.", file=sys.stderr)
     return listener
+
+
+def start() -> FastAPI:
+    """Get a process ready to serve."""
+    # Metrics must not be made before `run` has named their folder.
+    from ilps.service.app import create_app
+    from ilps.service.observer import forget_dead_workers, log
+
+    if multiprocessing.parent_process():
+        threading.Thread(target=_follow_supervisor, daemon=True).start()
+        forget_dead_workers()
+    try:
+        app = create_app()
+        _warm_up(app.state.pipeline)
+    except IlpsError as error:
+        log.error("%s", error)
+        sys.exit(STARTUP_FAILURE)  # so that the supervisor does not try again for ever
+    # A short request gives up the GIL many times, and waits this long for it after each.
+    sys.setswitchinterval(0.0002)
+    # Collections stop every thread, so they skip what lives for ever and come less often.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    return app
+
+
+def _warm_up(pipeline: Pipeline) -> None:
+    always_compile()
+    for method in ("auto", "fast", "ens-ilps"):
+        pipeline.parse([_TAGGED], method=method, votes=True).to_conllu()
+    pipeline.parse("The dog sleeps.")
+
+
+def _follow_supervisor() -> None:
+    """A worker that outlived a killed supervisor would keep the port."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        signal.raise_signal(signal.SIGTERM)

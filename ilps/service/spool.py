@@ -9,8 +9,8 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from msgspec.json import encode
 
-from ilps.corpus import Notes
-from ilps.service.problems import Problem, busy
+from ilps.corpus import Warnings
+from ilps.service.problems import Problem, busy, member
 from ilps.service.settings import MEGABYTE
 
 _PIECE = MEGABYTE // 4
@@ -18,10 +18,14 @@ _HEADER_CHARACTERS = 3000  # proxies often allow 4 KB for all headers
 
 
 class Spool:
-    """Part of an answer. A long one moves to a nameless temporary file."""
+    """Part of an answer. A long one moves to a nameless temporary file.
 
-    def __init__(self, limit: int) -> None:
+    A further part of the same answer is made `beside` the first, and counts towards its limit.
+    """
+
+    def __init__(self, limit: int, beside: "Spool | None" = None) -> None:
         self.size, self._limit = 0, limit
+        self._total: list[int] = beside._total if beside else [0]
         self.file = SpooledTemporaryFile(4 * MEGABYTE)  # noqa: SIM115 (closed when it is dropped)
 
     def __del__(self) -> None:
@@ -29,12 +33,10 @@ class Spool:
 
     def write(self, content: bytes) -> None:
         self.size += len(content)
-        if self.size > self._limit:
-            raise Problem(
-                413,
-                f"The answer would pass the limit of {self._limit:,} bytes. Split the input, or "
-                "ask for less: CoNLL-U, no votes, or a limit on rankings.",
-            )
+        self._total[0] += len(content)
+        if self._total[0] > self._limit:
+            remedy = "Split the input, or ask for less: CoNLL-U, no votes, or a limit on rankings."
+            raise Problem(413, f"The answer would pass the limit of {self._limit:,} bytes.", remedy)
         try:
             self.file.write(content)
         except OSError:
@@ -54,12 +56,12 @@ def opening(members: Mapping[str, object]) -> bytes:
     return encode(members)[:-1] + b","
 
 
-def warning_header(notes: Notes) -> dict[str, str]:
+def warning_header(warnings: Warnings) -> dict[str, str]:
     """A JSON list in ASCII, with as many of the warnings as fit."""
-    warnings, listed = notes.messages(), list[str]()
-    for warning in warnings:
+    messages, listed = warnings.messages(member), list[str]()
+    for warning in messages:
         if len(json.dumps([*listed, warning])) > _HEADER_CHARACTERS:
-            listed.append(f"{len(warnings) - len(listed):,} more. A JSON answer lists them all.")
+            listed.append(f"{len(messages) - len(listed):,} more. A JSON answer lists them all.")
             break
         listed.append(warning)
     return {"Ilps-Warnings": json.dumps(listed)} if listed else {}

@@ -1,16 +1,12 @@
 """Giving untagged words a tag, and the parsers a sense of how doubtful it is."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from ilps.corpus import Notes
+from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
-from ilps.parsers.arrays import Floats
-from ilps.parsers.usage import word_types
-from ilps.parsers.words import Words
-from ilps.tagging.learning import learn_from_input
-from ilps.tagging.local import LocalTagger
+from ilps.features import Check, Floats, Words
+from ilps.features.spelling import word_types
+from ilps.tagging.local import LocalTagger, learn_from_input
 from ilps.tagging.multilingual import MultilingualTagger
 
 # Every source language is more familiar than this, and 19 of 20 unseen ones are less.
@@ -26,19 +22,19 @@ def fill_tags(
     words: Words,
     tagger: MultilingualTagger | None,
     local: LocalTagger | None,
-    notes: Notes,
-    check: Callable[[], None],
+    warnings: Warnings,
+    check: Check,
 ) -> Words:
     """Tags that the input has are kept. A word with neither tag nor form stays untagged."""
     blank = words.tags == TAG_INDEX[BLANK]
     guessable = blank & np.array([tagger is not None and form != BLANK for form in words.forms])
     if left := int((blank & ~guessable).sum()):
-        notes.count(
+        warnings.count(
             "Parsed untagged words without a tag, for lack of one to guess", "word", None, left
         )
     if tagger is None or not guessable.any():
         return words
-    notes.count("Guessed the tags of untagged words", "word", None, int(guessable.sum()))
+    warnings.count("Guessed the tags of untagged words", "word", None, int(guessable.sum()))
 
     guesses, familiarity = tagger(words, check)
     trust, taught = float(np.interp(familiarity, [0.3, 0.6], [0.6, 1])), 0
@@ -46,14 +42,14 @@ def fill_tags(
         guesses, taught = local(words, guesses, familiarity), local.size
         trust = max(trust, float(np.interp(taught, [0, 250], [0.6, 0.95])))
     if familiarity < _UNFAMILIAR and taught < 50:
-        notes.add(_POOR_TAGS)
+        warnings.add(_POOR_TAGS)
     guesses[~blank] = np.eye(len(UPOS))[words.tags[~blank]]
     guesses = _agree_across_uses(guesses, words)
-    shares = np.eye(len(TAGS), dtype=np.float32)[words.tags]
+    probabilities = np.eye(len(TAGS), dtype=np.float32)[words.tags]
     # The parsers have learnt to read the blank tag as "unknown", so distrust goes there.
-    shares[guessable, : len(UPOS)] = trust * guesses[guessable]
-    shares[guessable, TAG_INDEX[BLANK]] = 1 - trust
-    return words.retagged(np.where(guessable, guesses.argmax(1), words.tags), shares)
+    probabilities[guessable, : len(UPOS)] = trust * guesses[guessable]
+    probabilities[guessable, TAG_INDEX[BLANK]] = 1 - trust
+    return words.retagged(np.where(guessable, guesses.argmax(1), words.tags), probabilities)
 
 
 def _agree_across_uses(guesses: Floats, words: Words) -> Floats:

@@ -10,12 +10,11 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from ilps.corpus.inventory import TAG_INDEX, UPOS
-from ilps.parsers.arrays import Floats, Ints
-from ilps.parsers.lexicon import normalize
-from ilps.parsers.usage import word_types
-from ilps.parsers.words import Words
-from ilps.tagging.ngrams import look_up, ngram_hashes
+from ilps.corpus import Sentence
+from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
+from ilps.features import Floats, Ints, Words
+from ilps.features.spelling import look_up, ngram_hashes, normalize, word_types
+from ilps.tagging.multilingual import MultilingualTagger
 
 WordList = Mapping[str, Sequence[str]]
 
@@ -26,9 +25,15 @@ _NONE = np.zeros(_TAGS, np.float32)
 _NEIGHBOUR_SLOTS = [0, 2, -1]
 _EPOCHS = 12
 _RATES = {"sparse": 0.15, "dense": 0.08}
+_MOST_WORDS = 60_000
+# Where only some words are tagged, say the verbs, they give a false picture of the others.
+_MOST_BLANK = 0.2
+_TARGETS = np.eye(len(TAGS), len(UPOS), dtype=np.float32)
 
 
 class LocalTagger:
+    """A tagger that has learnt from a user's own sentences or word list."""
+
     def __init__(self, weights: bytes, word_list: WordList) -> None:
         self._weights = safetensors.numpy.load(weights)
         self._listed = _by_spelling(word_list)
@@ -37,21 +42,27 @@ class LocalTagger:
     def __call__(self, words: Words, guesses: Floats, familiarity: float) -> Floats:
         """Probabilities `[word, UPOS]`. Tags that `words` has inform their neighbours."""
         weights = self._weights
-        shares = _softmax(_logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses)))
+        probabilities = _softmax(
+            _logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses))
+        )
         # A little data must not undo what the multilingual tagger knows of a familiar language.
         deference = np.interp(familiarity, [0.4, 0.65], [0, 0.9]) * 1500 / (1500 + self.size)
-        shares += deference * (guesses - shares)
+        probabilities += deference * (guesses - probabilities)
         forms, types = word_types(words.forms)
         listed = np.array([self._listed.get(normalize(form), _NONE) for form in forms])[types]
         # A listed word has one of its listed tags, barring strong evidence that the list is short.
-        shares = np.where(
-            listed.any(1, keepdims=True), listed * (shares + 0.02) + shares / 2500, shares
+        probabilities = np.where(
+            listed.any(1, keepdims=True),
+            listed * (probabilities + 0.02) + probabilities / 2500,
+            probabilities,
         )
         given = words.tags < _TAGS
-        shares[given] = np.eye(_TAGS)[words.tags[given]]
+        probabilities[given] = np.eye(_TAGS)[words.tags[given]]
         for batch in words.batches():
-            shares[batch.positions] = forward_backward(shares[batch.positions], weights["chain"])
-        return shares.astype(np.float32)
+            probabilities[batch.positions] = forward_backward(
+                probabilities[batch.positions], weights["chain"]
+            )
+        return probabilities.astype(np.float32)
 
 
 def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -> bytes:
@@ -96,18 +107,18 @@ def tag_set(tags: Sequence[str]) -> Floats:
     return np.isin(np.arange(_TAGS), [TAG_INDEX[tag] for tag in tags]).astype(np.float32)
 
 
-def forward_backward(shares: Floats, chain: Floats) -> Floats:
+def forward_backward(probabilities: Floats, chain: Floats) -> Floats:
     """Marginals `[sentence, word, tag]`. `chain` weighs pairs of tags; its last is the edge."""
     step = chain[:_EDGE, :_EDGE]
-    marginals = np.empty_like(shares)
+    marginals = np.empty_like(probabilities)
     message = chain[_EDGE, :_EDGE]
-    for word in range(shares.shape[1]):
-        marginals[:, word] = _normalized(message * shares[:, word])
+    for word in range(probabilities.shape[1]):
+        marginals[:, word] = _normalized(message * probabilities[:, word])
         message = marginals[:, word] @ step
     message = chain[:_EDGE, _EDGE]
-    for word in reversed(range(shares.shape[1])):
+    for word in reversed(range(probabilities.shape[1])):
         marginals[:, word] *= message
-        message = _normalized(message * shares[:, word]) @ step.T
+        message = _normalized(message * probabilities[:, word]) @ step.T
     return _normalized(marginals)
 
 
@@ -157,6 +168,46 @@ def _softmax(logits: Floats) -> Floats:
     return _normalized(np.exp(logits - logits.max(1, keepdims=True)))
 
 
-def _normalized(shares: Floats) -> Floats:
-    normalized: Floats = shares / shares.sum(-1, keepdims=True)
+def _normalized(probabilities: Floats) -> Floats:
+    normalized: Floats = probabilities / probabilities.sum(-1, keepdims=True)
     return normalized
+
+
+def learn_to_tag(
+    sentences: Sequence[Sentence], word_list: WordList, tagger: MultilingualTagger | None
+) -> bytes:
+    """The weights of a `LocalTagger`, or nothing where there are no words to learn from."""
+    sentences = [
+        sentence
+        for sentence in sentences
+        if set(sentence.forms) != {BLANK}
+        and sentence.tags.count(BLANK) <= _MOST_BLANK * len(sentence)
+    ]
+    sentences = sentences[:: 1 + sum(map(len, sentences)) // _MOST_WORDS]
+    forms = list(word_list)[:: 1 + len(word_list) // _MOST_WORDS]
+    if tagger is None or not (sentences or forms):
+        return b""
+    blank = [BLANK]
+    words = Words.encode(
+        [*sentences, *(Sentence([form], blank, blank, blank, blank) for form in forms)]
+    )
+    targets = _TARGETS[words.tags]
+    for row, form in enumerate(forms, len(words) - len(forms)):
+        listed = tag_set(word_list[form])
+        targets[row] = listed / max(1, listed.sum())
+    guesses, _ = tagger(words, lambda: None)
+    return learn_tagger(words, guesses, targets, len(sentences))
+
+
+def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:
+    """An input that is partly tagged teaches the tags of its other words, if it shows enough."""
+    tagged = np.add.reduceat(words.tags < len(UPOS), words.starts, dtype=np.int64)
+    tagged[words.lengths - tagged > _MOST_BLANK * words.lengths] = 0
+    if tagged.sum() < 100:
+        return None
+    chosen = np.flatnonzero(tagged)[:: 1 + tagged.sum() // 4_000]
+    sample = words.take(chosen)
+    weights = learn_tagger(
+        sample, guesses[words.positions(chosen)], _TARGETS[sample.tags], len(chosen)
+    )
+    return LocalTagger(weights, {})

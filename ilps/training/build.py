@@ -12,30 +12,39 @@ from pathlib import Path
 import numpy as np
 
 from ilps import bundle
+from ilps.corpus.options import DEFAULTS
 from ilps.errors import OptionError, StorageError
-from ilps.pipeline import Pipeline
+from ilps.pipeline.pipeline import Pipeline
 from ilps.training import steps
 from ilps.training.calibration import calibrate
 from ilps.training.card import CARD, model_card
 from ilps.training.recipe import Recipe, Section, Shared, Source
-from ilps.training.sources import LoadedSource, load_source
-from ilps.training.treebank import Treebank
-from ilps.training.workshop import Progress, Step, Workshop
+from ilps.training.runner import Progress, Step, StepRunner
+from ilps.training.treebank import LoadedSource, Treebank, load_source
 
 
 def build(
-    recipe: Recipe, treebanks: Path, out: Path, *, cache: Path, workers: int, progress: Progress
+    recipe: Recipe,
+    treebanks: Path,
+    out: Path,
+    *,
+    cache: Path,
+    workers: int,
+    progress: Progress,
+    max_words: int = DEFAULTS.max_words,
 ) -> None:
     """Train what `cache`, `out` and the shipped bundle do not hold yet, then replace `out`."""
     out = out.resolve()
     _check_replaceable(out)
     wanted = recipe.sources() | recipe.tune
-    sources = {name: load_source(treebanks, name, source) for name, source in wanted.items()}
-    with Workshop(cache, recipe.seed, workers, progress) as workshop:
+    sources = {
+        name: load_source(treebanks, name, source, max_words) for name, source in wanted.items()
+    }
+    with StepRunner(cache, recipe.seed, workers, progress) as runner:
         for folder in (bundle.SHIPPED, out):
             with suppress(StorageError):
-                workshop.adopt(bundle.Bundle(folder))
-        made = _train(workshop, recipe, sources)
+                runner.adopt(bundle.Bundle(folder))
+        made = _train(runner, recipe, sources)
 
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
@@ -62,13 +71,11 @@ def _check_replaceable(out: Path) -> None:
         known.clear()
     for path in out.rglob("*") if out.is_dir() else [out]:
         if path.is_file() and path.relative_to(out).as_posix() not in known:
-            raise OptionError(
-                f"{path} is not part of a bundle, and would be lost. "
-                "Give --out a new folder, an empty one or an earlier bundle."
-            )
+            remedy = "Give --out a new folder, an empty one or an earlier bundle."
+            raise OptionError(f"{path} is not part of a bundle, and would be lost.", remedy)
 
 
-def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSource]) -> list[Step]:
+def _train(runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSource]) -> list[Step]:
     def start(
         name: str,
         function: Callable[..., steps.Files],
@@ -76,7 +83,7 @@ def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSourc
         *settings: Section,
     ) -> Step:
         treebanks, inputs = _inputs(sources, data, settings)
-        return workshop.start(name, inputs, function, treebanks, *settings)
+        return runner.start(name, inputs, function, treebanks, *settings)
 
     # The longest steps start first, so that the short ones fill the other cores.
     slow: dict[str, tuple[Callable[..., steps.Files], Shared | None]] = {
@@ -99,10 +106,10 @@ def _train(workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSourc
         start("trigrams", steps.count_trigrams, recipe.pool),
     ]
     if recipe.generalist:
-        made.append(_start_generalist(workshop, recipe, sources, made[0]))
-    workshop.finish(pool)
-    made.append(_start_regressor(workshop, recipe, [sources[name] for name in recipe.pool], pool))
-    workshop.finish(made)
+        made.append(_start_generalist(runner, recipe, sources, made[0]))
+    runner.finish(pool)
+    made.append(_start_regressor(runner, recipe, [sources[name] for name in recipe.pool], pool))
+    runner.finish(made)
     return made
 
 
@@ -116,27 +123,27 @@ def _inputs(
 
 
 def _start_generalist(
-    workshop: Workshop, recipe: Recipe, sources: Mapping[str, LoadedSource], teacher: Step
+    runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSource], teacher: Step
 ) -> Step:
     """The network that `auto` runs: the trained generalist, or one that is distilled from it."""
-    workshop.finish([teacher])
+    runner.finish([teacher])
     weights, settings = teacher.files()[bundle.GENERALIST_WEIGHTS], recipe.distilled
     if settings is None:
-        return workshop.start("export", teacher.key, steps.export_generalist, weights)
+        return runner.start("export", teacher.key, steps.export_generalist, weights)
     treebanks, inputs = _inputs(sources, recipe.sources_of(settings), [settings])
     arguments = treebanks, settings, weights
-    return workshop.start("distilled", [*inputs, teacher.key], steps.distil_generalist, *arguments)
+    return runner.start("distilled", [*inputs, teacher.key], steps.distil_generalist, *arguments)
 
 
 def _start_regressor(
-    workshop: Workshop, recipe: Recipe, sources: list[LoadedSource], pool: list[Step]
+    runner: StepRunner, recipe: Recipe, sources: list[LoadedSource], pool: list[Step]
 ) -> Step:
     size = recipe.regressor.probe_words
     models = [step.content() for step in pool]
     hashes = [hashlib.sha256(model).hexdigest() for model in models]
     data = [[source.digest for source in sources], size]
     inputs = [hashes, data, recipe.regressor.model_dump()]
-    if found := workshop.find("regressor", inputs):
+    if found := runner.find("regressor", inputs):
         return found
 
     samples = [
@@ -147,11 +154,11 @@ def _start_regressor(
     ]
     joined = Treebank.join(samples)
     probes = [
-        workshop.start(f"probes/{source.info.id}", [sha, data], steps.probe_parser, model, joined)
+        runner.start(f"probes/{source.info.id}", [sha, data], steps.probe_parser, model, joined)
         for source, model, sha in zip(sources, models, hashes, strict=True)
     ]
-    workshop.finish(probes)
-    return workshop.start(
+    runner.finish(probes)
+    return runner.start(
         "regressor",
         inputs,
         steps.train_regressor,
@@ -177,7 +184,7 @@ def _assemble(
         "format": bundle.FORMAT,
         "name": recipe.name,
         "seed": recipe.seed,
-        "parsers": [asdict(sources[name].info) for name in recipe.pool],
+        "parsers": [asdict(sources[name].info) | {"family": "biaffine"} for name in recipe.pool],
         "selection": {
             k: rule.model_dump(exclude_none=True) for k, rule in recipe.selection.items()
         },

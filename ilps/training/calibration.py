@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ilps.corpus import Notes
+from ilps.corpus import Warnings
+from ilps.decoding.confidence import ARC_CUES, word_cues
 from ilps.errors import OptionError
-from ilps.methods import NAMED, Method, Options
-from ilps.models.rankers import Evidence
-from ilps.parsers.arrays import Floats
-from ilps.parsers.confidence import ARC_CUES, word_cues
-from ilps.parsers.pool import Panel
-from ilps.parsers.words import Words
-from ilps.pipeline import Pipeline
-from ilps.plan import Plan
-from ilps.training.sources import LoadedSource
+from ilps.features import Floats, Words
+from ilps.models import RankerInput
+from ilps.parsers.pool import ScoreCache
+from ilps.pipeline.methods import NAMED, Method
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.plan import Plan
+from ilps.training.treebank import LoadedSource
 
 _WORDS = 1_500
 _SINGLE_SENTENCES = 4
@@ -34,8 +34,8 @@ def calibrate(pipeline: Pipeline, sources: Sequence[LoadedSource]) -> dict[str, 
             alone = sample.take(np.array([index]))
             inputs.append((alone, alone.words, conditioned))
         for treebank, context, methods in inputs:
-            evidence = Evidence(context, pipeline.models)
-            outcomes = _parse(pipeline, methods, treebank.words, evidence, source.info.language)
+            given = RankerInput(context, pipeline.bundle)
+            outcomes = _parse(methods, treebank.words, given, source.info.language)
             for name, (heads, cues) in outcomes.items():
                 example = word_cues(treebank.words, cues), heads == treebank.heads
                 seen.setdefault(name, []).append(example)
@@ -47,12 +47,12 @@ def calibrate(pipeline: Pipeline, sources: Sequence[LoadedSource]) -> dict[str, 
 
 
 def _parse(
-    pipeline: Pipeline, methods: Sequence[Method], words: Words, evidence: Evidence, lang: str
+    methods: Sequence[Method], words: Words, given: RankerInput, lang: str
 ) -> dict[str, tuple[NDArray[np.int64], Floats]]:
     plans = {}
     for method in methods:
         try:
-            plan = Plan(method, Options(lang=lang), pipeline.pool.ids, evidence, Notes())
+            plan = Plan(method, ParseOptions(lang=lang), given, Warnings())
         except OptionError:  # URIEL lacks the language
             continue
         plans[method.name] = plan, plan.weights(words)
@@ -61,9 +61,9 @@ def _parse(
         for name in plans
     }
     for batch in words.batches():
-        panel = Panel(batch, pipeline.pool, evidence.portrait, shared=True)
+        cache = ScoreCache(batch, given.statistics, shared=True)
         for name, (plan, weights) in plans.items():
-            decoded, (heads, cues) = plan.parse(panel, weights), outcomes[name]
+            decoded, (heads, cues) = plan.parse(cache, weights, with_cues=True), outcomes[name]
             heads[batch.positions], cues[batch.positions] = decoded.heads, decoded.cues
     return outcomes
 
@@ -73,8 +73,10 @@ def logistic_regression(cues: Floats, right: NDArray[np.bool_], penalty: float =
     inputs = cues.astype(np.float64)
     weights = np.zeros(inputs.shape[1])
     for _ in range(12):
-        chances = 1 / (1 + np.exp(-inputs @ weights))
-        gradient = inputs.T @ (chances - right) + penalty * weights
-        curvature = (inputs.T * chances * (1 - chances)) @ inputs + penalty * np.eye(len(weights))
+        probabilities = 1 / (1 + np.exp(-inputs @ weights))
+        gradient = inputs.T @ (probabilities - right) + penalty * weights
+        curvature = (inputs.T * probabilities * (1 - probabilities)) @ inputs + penalty * np.eye(
+            len(weights)
+        )
         weights -= np.linalg.solve(curvature, gradient)
     return weights

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ilps.training.recipe import Recipe
-from ilps.training.sources import LoadedSource
+from ilps.training.treebank import LoadedSource
 
 CARD = "MODEL_CARD.md"
 

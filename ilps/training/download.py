@@ -1,16 +1,14 @@
 """Getting a recipe's treebanks from Universal Dependencies' own repositories."""
 
-import shutil
 from collections.abc import Callable
-from http.client import HTTPException
 from itertools import takewhile
 from pathlib import Path
 from string import ascii_lowercase
-from urllib.error import HTTPError
-from urllib.request import urlopen
 
-from ilps.corpus import atomic_write
+import httpx
+
 from ilps.errors import IlpsError, OptionError
+from ilps.system import atomic_write
 from ilps.training.recipe import SPLITS, Recipe, Source
 
 BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies"
@@ -19,7 +17,7 @@ BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies"
 def download(recipe: Recipe, root: Path, base_url: str, report: Callable[[str], None]) -> None:
     """Files that are already there are kept, so a second run resumes the first."""
     if not base_url.startswith(("http://", "https://")):
-        raise OptionError(f'--base-url is "{base_url}". Give an http:// or https:// address.')
+        raise OptionError(f'--base-url is "{base_url}".', "Give an http:// or https:// address.")
     for name, source in (recipe.sources() | recipe.tune).items():
         # A release is a git tag, and master is the latest.
         version = f"r{source.release}" if source.release else "master"
@@ -41,17 +39,14 @@ def _download_treebank(name: str, source: Source, url: str, root: Path) -> None:
 
     stamp, version = folder / ".release", url.rpartition("/")[2]
     if stamp.exists() and stamp.read_text() != version:
-        raise IlpsError(
-            f"{folder} holds {stamp.read_text()}, and the recipe asks for {version}. "
-            "Remove that folder, or name another with --treebanks."
-        )
+        cause = f"{folder} holds {stamp.read_text()}, and the recipe asks for {version}."
+        remedy = "Remove that folder, or name another with --treebanks."
+        raise IlpsError(cause, remedy)
     found = {split: get_split(split) for split in source.splits or SPLITS}
     if not (all if source.splits else any)(found.values()):
         missing = next(split for split in found if not found[split])
-        raise IlpsError(
-            f"{url}/{name}-ud-{missing}.conllu does not exist. "
-            f"Check the id, folder, release and splits of {name} in the recipe."
-        )
+        remedy = f"Check the id, folder, release and splits of {name} in the recipe."
+        raise IlpsError(f"{url}/{name}-ud-{missing}.conllu does not exist.", remedy)
     stamp.write_text(version)
     # These credit the annotators and state the licence.
     get("LICENSE.txt")
@@ -62,17 +57,13 @@ def _download_treebank(name: str, source: Source, url: str, root: Path) -> None:
 def _fetch(url: str, path: Path) -> bool:
     """False where the server has no such file."""
     try:
-        with urlopen(url, timeout=60) as response:
+        with httpx.stream("GET", url, timeout=60, follow_redirects=True) as response:
+            if response.status_code == 404:
+                return False
             path.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(path) as file:
-                shutil.copyfileobj(response, file)
-                if response.length:
-                    raise HTTPException("the answer was cut short")
-    except (OSError, HTTPException, ValueError) as error:
-        if isinstance(error, HTTPError) and error.code == 404:
-            return False
-        raise IlpsError(
-            f"Cannot download {url} to {path}: {error}. Run the command again to resume, "
-            "or name a mirror with --base-url."
-        ) from None
+                file.writelines(response.raise_for_status().iter_bytes())
+    except (OSError, httpx.HTTPError, httpx.InvalidURL) as error:
+        remedy = "Run the command again to resume, or name a mirror with --base-url."
+        raise IlpsError(f"Cannot download {url} to {path}: {error}.", remedy) from None
     return True

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ilps.corpus.inventory import BLANK, TAG_INDEX
-from ilps.parsers.arrays import Floats
-from ilps.parsers.features import FEATS, FIRST_FEAT
-from ilps.parsers.statistics import language_statistics
-from ilps.parsers.usage import Usage
-from ilps.parsers.words import Batch, Words
+from ilps.features import Batch, Floats, Words
+from ilps.features.columns import FEATS, FIRST_FEAT
+from ilps.features.contexts import WordContexts
+from ilps.features.language import tag_statistics
 from ilps.training.loop import Example
 from ilps.training.recipe import GeneralistSettings, ParserSettings
 from ilps.training.synthetic import learn_habits, synthesize
@@ -39,7 +38,7 @@ def plain_round(
     )
     words = _mask_tags(data.words, settings.masked_tags, random)
     return [
-        (batch.tag_shares, data.heads[batch.positions], data.labels[batch.positions])
+        (batch.tag_probabilities, data.heads[batch.positions], data.labels[batch.positions])
         for batch in shuffled_batches(words, settings.batch_words, random)
     ]
 
@@ -60,7 +59,7 @@ class MixedLanguages:
         count = min(_ROUND_WORDS, self.settings.words) // _LANGUAGE_WORDS + 1
         languages = [self._language(random) for _ in range(count)]
         data = Treebank.join(treebank for treebank, _, _ in languages)
-        portraits = [portrait for _, portraits, _ in languages for portrait in portraits]
+        portraits = [language for _, portraits, _ in languages for language in portraits]
         usage = np.concatenate([usage for _, _, usage in languages])
         words = _mask_tags(data.words, self.settings.masked_tags, random)
         return [
@@ -89,12 +88,12 @@ class MixedLanguages:
             lengths = words.lengths[start : start + group]
             span = slice(words.starts[start], words.starts[start] + lengths.sum())
             tags = words.tags[span]
-            statistics += [language_statistics(tags, lengths)] * min(group, count - start)
+            statistics += [tag_statistics(tags, lengths)] * min(group, count - start)
             if self.settings.usage:
                 used = slice(lengths[: count - start].sum())
                 starts = words.starts[start:count][:group] - words.starts[start]
                 usage.append(
-                    Usage(spelt[span], tags, lengths)(spelt[span][used], tags[used], starts)
+                    WordContexts(spelt[span], tags, lengths)(spelt[span][used], tags[used], starts)
                 )
         language = language.take(np.arange(count))
         language = replace(language, words=_hide_options(language.words, random))

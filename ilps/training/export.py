@@ -10,8 +10,8 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from ilps.parsers.lexicon import word_keys
-from ilps.parsers.statistics import STATISTICS_WIDTH
+from ilps.features.language import STATISTICS_WIDTH
+from ilps.features.spelling import word_keys
 from ilps.training.parser_network import LexicalNetwork, ParserNetwork
 
 

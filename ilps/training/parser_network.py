@@ -5,9 +5,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ilps.corpus.inventory import RELATIONS, TAGS
-from ilps.parsers.features import FEATURES
-from ilps.parsers.statistics import STATISTICS_WIDTH
-from ilps.parsers.usage import USAGE_WIDTH
+from ilps.features.columns import FEATURES
+from ilps.features.contexts import CONTEXT_WIDTH
+from ilps.features.language import STATISTICS_WIDTH
 from ilps.training.recipe import GeneralistSettings, ParserSettings
 
 _BUCKET_ENDS = (0, 1, 2, 3, 4, 5, 6, 8, 12, 20, 21)
@@ -86,7 +86,7 @@ class ParserNetwork(nn.Module):
         super().__init__()
         width, inputs = settings.width, len(TAGS)
         if isinstance(settings, GeneralistSettings):
-            inputs = len(FEATURES) + settings.usage * USAGE_WIDTH
+            inputs = len(FEATURES) + settings.usage * CONTEXT_WIDTH
         self.embed = nn.Linear(inputs, width, bias=False)
         nn.init.normal_(self.embed.weight[:, : len(TAGS)])
         self.layers = nn.ModuleList(
@@ -156,3 +156,28 @@ def summed_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return functional.cross_entropy(
         logits.flatten(0, 1), targets.flatten(), ignore_index=-1, reduction="sum"
     )
+
+
+def distilled_loss(
+    student: ParserNetwork,
+    teacher: ParserNetwork,
+    weight: float,
+    features: Tensor,
+    statistics: Tensor,
+    heads: Tensor,
+    labels: Tensor,
+) -> Tensor:
+    """`say` is the teacher's share. Usage comes last in `features`, and either may not read it."""
+
+    def scores_of(network: ParserNetwork) -> tuple[Tensor, Tensor, Tensor]:
+        return network.forward(features[..., : network.embed.in_features], statistics)
+
+    with torch.no_grad():
+        arcs, *factors = scores_of(teacher.to(features.device).eval())
+        wanted_arcs = arcs.softmax(2)
+        wanted_labels = teacher.scorer.labels(factors[0], factors[1], heads).softmax(2)
+    scores = arcs, dependents, governors = scores_of(student)
+    arc_fit = (wanted_arcs * arcs.log_softmax(2)).sum()
+    label_fit = wanted_labels * student.scorer.labels(dependents, governors, heads).log_softmax(2)
+    imitation = -arc_fit - 0.5 * label_fit.sum(2)[heads > 0].sum()
+    return weight * imitation + (1 - weight) * student.scorer.loss(scores, heads, labels)

@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ilps.corpus.inventory import TAGS
-from ilps.parsers.neural import NeuralParser
-from ilps.parsers.reparse import own_trees
+from ilps.decoding.merging import own_trees
+from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.examples import shuffled_batches
 from ilps.training.loop import Example
 from ilps.training.recipe import RegressorSettings
@@ -70,7 +70,7 @@ class Regressor(nn.Module):
         return (losses * foreign[:, None]).mean(2).sum()
 
 
-def probe(parser: NeuralParser, treebank: Treebank) -> NDArray[np.bool_]:
+def probe(parser: BiaffineParser, treebank: Treebank) -> NDArray[np.bool_]:
     """For each word, whether the parser's tree gives it the right head."""
     correct = np.zeros(len(treebank.heads), bool)
     for batch in treebank.words.batches():
@@ -90,6 +90,10 @@ def regressor_round(
     spoken = np.repeat(languages, [len(sample.words.lengths) for sample in samples])
     foreign = (spoken[:, None] != np.array(languages)).astype(np.float32)
     return [
-        (batch.tag_shares, foreign[batch.sentences], correct[batch.positions].astype(np.float32))
+        (
+            batch.tag_probabilities,
+            foreign[batch.sentences],
+            correct[batch.positions].astype(np.float32),
+        )
         for batch in shuffled_batches(words, batch_words, random)
     ]

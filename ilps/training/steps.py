@@ -1,33 +1,28 @@
 """What each step of a build makes. Steps run in worker processes and return files."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import safetensors.numpy
 import safetensors.torch
 import torch
-from torch import Tensor, nn
 
 from ilps.bundle import GENERALIST_WEIGHTS, pool_digest
 from ilps.corpus.inventory import TAGS
+from ilps.features.spelling import SLOTS
 from ilps.models.kl import trigram_counts
-from ilps.parsers.neural import NeuralParser
-from ilps.tagging.ngrams import SLOTS
-from ilps.training.distillation import distilled_loss
+from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.examples import MixedLanguages, plain_round
 from ilps.training.export import export, export_parser
-from ilps.training.loop import Rounds, fit
-from ilps.training.parser_network import ParserNetwork
+from ilps.training.loop import Run, fit
+from ilps.training.parser_network import ParserNetwork, distilled_loss
 from ilps.training.recipe import (
     DistilledSettings,
     GeneralistSettings,
     ParserSettings,
     RegressorSettings,
-    Schedule,
     TaggerSettings,
 )
 from ilps.training.regressor import Regressor, probe, regressor_round
@@ -38,32 +33,9 @@ from ilps.training.tuning import load_generalist
 Files = dict[str, bytes]
 
 
-@dataclass(frozen=True)
-class Run:
-    """What every step is given. torch is already seeded."""
-
-    name: str
-    seed: int
-    checkpoint: Path
-    report: Callable[[float], None]
-
-    def fit(
-        self, network: nn.Module, loss: Callable[..., Tensor], rounds: Rounds, schedule: Schedule
-    ) -> None:
-        fit(
-            network,
-            loss,
-            rounds,
-            schedule,
-            seed=self.seed,
-            checkpoint=self.checkpoint,
-            report=self.report,
-        )
-
-
 def train_parser(run: Run, treebanks: Sequence[Treebank], settings: ParserSettings) -> Files:
     network = ParserNetwork(settings)
-    run.fit(network, network.loss, partial(plain_round, treebanks, settings), settings)
+    fit(network, network.loss, partial(plain_round, treebanks, settings), settings, run)
     return {f"{run.name}.onnx": export_parser(network)}
 
 
@@ -71,7 +43,7 @@ def train_generalist(
     run: Run, treebanks: Sequence[Treebank], settings: GeneralistSettings
 ) -> Files:
     network = ParserNetwork(settings)
-    run.fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings)
+    fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings, run)
     if run.name == "fast":
         return {"fast.onnx": export_parser(network)}
     # Profiles are tuned from these weights, and the network that parses is made from them.
@@ -90,7 +62,7 @@ def distil_generalist(
     network = ParserNetwork(settings)
     loss = partial(distilled_loss, network, load_generalist(weights), settings.teacher)
     languages = MixedLanguages(treebanks, settings.model_copy(update={"usage": True}))
-    run.fit(network, loss, languages.round, settings)
+    fit(network, loss, languages.round, settings, run)
     return {"generalist.onnx": export_parser(network)}
 
 
@@ -102,7 +74,7 @@ def train_tagger(run: Run, treebanks: Sequence[Treebank], settings: TaggerSettin
     ]
     text = TaggedText(texts, settings)
     network = TaggerNetwork(settings, len(text.vocabulary))
-    run.fit(network, network.loss, text.round, settings)
+    fit(network, network.loss, text.round, settings, run)
     network.ngrams = ByteEmbedding(next(network.ngrams.parameters()))
     example = {"ngrams": torch.zeros(2, 3, SLOTS, dtype=torch.int64)}
     return {
@@ -121,7 +93,7 @@ def count_trigrams(run: Run, treebanks: Sequence[Treebank]) -> Files:
 
 
 def probe_parser(run: Run, model: bytes, sample: Treebank) -> Files:
-    return {run.name: np.packbits(probe(NeuralParser(model), sample)).tobytes()}
+    return {run.name: np.packbits(probe(BiaffineParser(model), sample)).tobytes()}
 
 
 def train_regressor(
@@ -136,7 +108,7 @@ def train_regressor(
     correct = np.stack([np.unpackbits(np.frombuffer(p, np.uint8), count=words) for p in probes], 1)
     network = Regressor(settings, len(models))
     rounds = partial(regressor_round, samples, languages, correct > 0, settings.batch_words)
-    run.fit(network, network.loss, rounds, settings)
+    fit(network, network.loss, rounds, settings, run)
     metadata = {"pool": pool_digest([hashlib.sha256(model).hexdigest() for model in models])}
     example = {"tags": torch.zeros(2, 3, len(TAGS))}
     return {"regressor.onnx": export(network, example, ["accuracy"], metadata)}

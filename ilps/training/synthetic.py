@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ilps.corpus.inventory import RELATION_INDEX, RELATIONS, TAG_INDEX, TAGS
-from ilps.parsers.arrays import Floats, Ints
+from ilps.features import Floats, Ints
 from ilps.training.treebank import Treebank
 
 

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ilps.corpus.inventory import UPOS
-from ilps.parsers.usage import word_types
-from ilps.parsers.words import Words, concatenate
-from ilps.tagging.ngrams import SLOT_GROUPS, look_up, ngram_hashes
+from ilps.features import Words
+from ilps.features.spelling import SLOT_GROUPS, look_up, ngram_hashes, word_types
+from ilps.features.words import concatenate
 from ilps.training.examples import shuffled_batches
 from ilps.training.loop import Example
 from ilps.training.parser_network import Layer, summed_loss
@@ -79,12 +79,12 @@ class TaggedText:
         # Rare n-grams are often hidden, as they will be missing from new text.
         self.hidden = 0.04 + 0.85 / uses[inverse] ** 0.8
         sizes = np.array([len(text) for text in texts])
-        self.chances = np.repeat(
+        self.probabilities = np.repeat(
             (sizes.min() / sizes) ** 0.3, [len(text.lengths) for text in texts]
         )
 
     def round(self, random: np.random.Generator) -> list[Example]:
-        chosen = np.flatnonzero(random.random(len(self.chances)) < self.chances)
+        chosen = np.flatnonzero(random.random(len(self.probabilities)) < self.probabilities)
         words, types = self.words.take(chosen), self.types[self.words.positions(chosen)]
         examples: list[Example] = []
         for batch in shuffled_batches(words, self.batch_words, random):

@@ -1,20 +1,26 @@
-"""Gold trees as arrays."""
+"""A recipe's treebanks: found in the official UD layout, and held as arrays."""
 
+import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from ilps.corpus import Sentence, gold_heads
+from ilps.bundle import ParserInfo
+from ilps.corpus import ReadOptions, Sentence, gold_heads, read
 from ilps.corpus.inventory import RELATION_INDEX, universal
-from ilps.parsers.arrays import Ints
-from ilps.parsers.words import Words, concatenate
+from ilps.errors import InputError
+from ilps.features import Ints, Words
+from ilps.features.words import concatenate
+from ilps.training.recipe import SPLITS, Source
 
 
 @dataclass(frozen=True)
 class Treebank:
-    """A label of -1 is not one of UD's."""
+    """Gold trees as arrays. A label of -1 is not one of UD's."""
 
     words: Words
     heads: Ints
@@ -53,3 +59,68 @@ def sample_sentences(words: Words, size: int, random: np.random.Generator) -> In
     """Random sentences with about `size` words, or all of them, without the very long ones."""
     order = random.permutation(np.flatnonzero(words.lengths <= max(70, words.lengths.min())))
     return order[: np.searchsorted(np.cumsum(words.lengths[order]), size) + 1]
+
+
+@dataclass(frozen=True)
+class LoadedSource:
+    """A treebank with its credits. `digest` covers only what networks learn from."""
+
+    info: ParserInfo
+    contributors: str
+    treebank: Treebank
+    digest: str
+
+
+def load_source(root: Path, name: str, source: Source, max_words: int) -> LoadedSource:
+    folder = find_folder(root, source)
+    sentences = read_source(folder, name, source, max_words)
+    treebank = Treebank.encode(sentences)
+    digest = hashlib.sha256()
+    for sentence in sentences:
+        digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
+    readme = "".join(path.read_text("utf-8", "replace") for path in sorted(folder.glob("README*")))
+    info = ParserInfo(
+        id=name,
+        language=name.partition("_")[0],
+        language_name=source.folder.removeprefix("UD_").partition("-")[0].replace("_", " "),
+        treebank=source.folder,
+        release=source.release,
+        licence=_metadata(readme, "License"),
+        sentences=len(sentences),
+        words=len(treebank.heads),
+    )
+    return LoadedSource(info, _metadata(readme, "Contributors"), treebank, digest.hexdigest())
+
+
+def find_folder(root: Path, source: Source) -> Path:
+    """Treebanks may lie in `root` or be sorted into its subfolders."""
+    for folder in [root / source.folder, *sorted(root.glob(f"*/{source.folder}"))]:
+        if folder.is_dir():
+            return folder
+    remedy = "Get it with `ilps download`, or take it out of the recipe."
+    raise InputError(f"no folder {source.folder} here or one level down.", remedy, source=str(root))
+
+
+def read_source(folder: Path, name: str, source: Source, max_words: int) -> list[Sentence]:
+    sentences: list[Sentence] = []
+    for split in source.splits or SPLITS:
+        # The largest treebanks come in parts, such as cs_pdt-ud-train-a.conllu.
+        pattern = f"{name}-ud-{split}*.conllu"
+        paths = sorted(folder.glob(pattern)) or sorted(folder.glob(f"{pattern}.gz"))
+        if source.splits and not paths:
+            raise _missing(folder, f"{name}-ud-{split}.conllu")
+        for path in paths:
+            sentences += read(path, ReadOptions(format="conllu", max_words=max_words))
+    if not sentences:
+        raise _missing(folder, f"{name}-ud-train.conllu, -dev or -test")
+    return sentences
+
+
+def _missing(folder: Path, file: str) -> InputError:
+    remedy = "Get it with `ilps download`, or mend the treebank's id or splits in the recipe."
+    return InputError(f"no file {file}, plain or gzipped. {remedy}", source=str(folder))
+
+
+def _metadata(readme: str, key: str) -> str:
+    found = re.findall(rf"^{key}:[ \t]*(.+)$", readme, re.MULTILINE)
+    return found[-1].strip() if found else "not stated"

@@ -11,13 +11,12 @@ import torch
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK
-from ilps.parsers.decoding import Annotation, Labels
-from ilps.parsers.lexicon import Lexicon, word_keys
-from ilps.parsers.portrait import Portrait
-from ilps.parsers.words import Words
+from ilps.decoding.trees import UD_LABELS, Annotation
+from ilps.features import LanguageStatistics, Words
+from ilps.features.spelling import Lexicon, word_keys
 from ilps.training.examples import shuffled_batches
 from ilps.training.export import export_parser
-from ilps.training.loop import Example, fit
+from ilps.training.loop import Example, Run, fit
 from ilps.training.parser_network import LexicalNetwork, ParserNetwork
 from ilps.training.recipe import GeneralistSettings, Schedule
 
@@ -33,11 +32,12 @@ def tune_generalist(
     weights: bytes,
     sentences: Sequence[Sentence],
     words: Words,
-    portrait: Portrait,
+    language: LanguageStatistics,
     report: Callable[[float], None],
 ) -> Tuned:
     """`words` are the sentences', with tags. Blank heads and labels teach nothing."""
-    gold, labels = Annotation.read(sentences, Labels())
+    gold = Annotation.read(sentences, UD_LABELS)
+    labels = gold.names
     uses = Counter(key for form in words.forms if form != BLANK for key in word_keys(form))
     lexicon = Lexicon([key for key, _ in uses.most_common(30_000)])
     # Rare keys are often hidden, as they will be missing from new text.
@@ -53,9 +53,9 @@ def tune_generalist(
     def rounds(random: np.random.Generator) -> list[Example]:
         examples: list[Example] = []
         for batch in shuffled_batches(words, schedule.batch_words, random):
-            keys, at = lexicon.encode(batch), batch.positions
+            keys, at = lexicon.encode(words.forms, batch.positions), batch.positions
             keys[random.random((*at.shape, 1)) < hidden[keys]] = 0
-            inputs = (portrait.features(batch), portrait.statistics[None], keys)
+            inputs = (language.features(batch), language.vector[None], keys)
             examples.append((*inputs, gold.heads[at], gold.labels[at]))
         return examples
 
@@ -66,7 +66,7 @@ def tune_generalist(
         with torch.random.fork_rng():
             generalist = load_generalist(weights, dropout=0.2)
             network = LexicalNetwork(generalist, len(lexicon.keys), labels.relations.tolist())
-            fit(network, network.loss, rounds, schedule, seed=0, report=report)
+            fit(network, network.loss, rounds, schedule, Run("tuning", 0, report=report))
     finally:
         torch.set_num_threads(threads)
     return Tuned(export_parser(network), list(labels.names), list(lexicon.keys))

@@ -6,15 +6,19 @@ from pathlib import Path
 
 from udtools import Validator
 
-from ilps.corpus import Notes, ReadOptions, Sentence, read, write
+from ilps.corpus import ReadOptions, Sentence, Warnings, read, write
 
 INPUTS = Path(__file__).parent / "inputs"
 CLEAN = (INPUTS / "clean.conllu").read_text(encoding="utf-8")
 
 
-def words(source, notes: Notes | None = None, **options) -> list[list[tuple[str, str]]]:
-    sentences = read(source, ReadOptions(**options), notes)
+def words(source, warnings: Warnings | None = None, **options) -> list[list[tuple[str, str]]]:
+    sentences = read(source, ReadOptions(**options), warnings)
     return [list(zip(sentence.forms, sentence.tags, strict=True)) for sentence in sentences]
+
+
+def read_all(*arguments):
+    return list(read(*arguments))
 
 
 def chain(sentence: Sentence) -> tuple[list[int], list[str]]:
@@ -22,10 +26,10 @@ def chain(sentence: Sentence) -> tuple[list[int], list[str]]:
     return list(range(len(sentence))), ["dep" if n else "root" for n in range(len(sentence))]
 
 
-def parsed(source, notes: Notes | None = None, **options) -> str:
+def parsed(source, warnings: Warnings | None = None, **options) -> str:
     return "".join(
-        write(sentence, *chain(sentence), tags=["X"] * len(sentence), notes=notes)
-        for sentence in read(source, ReadOptions(**options), notes)
+        write(sentence, *chain(sentence), tags=["X"] * len(sentence), warnings=warnings)
+        for sentence in read(source, ReadOptions(**options), warnings)
     )
 
 

@@ -6,7 +6,8 @@ import stat
 
 import pytest
 
-from ilps.corpus import atomic_write, read, write
+from ilps.corpus import read, write
+from ilps.system import atomic_write
 from tests.corpus.helpers import CLEAN, chain, parsed
 
 

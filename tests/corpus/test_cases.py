@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from ilps.corpus import Notes
+from ilps.corpus import Warnings
 from ilps.errors import InputError
 from tests.corpus.helpers import INPUTS, WORDS, parsed, validator_report, without_tree, words
 
@@ -33,13 +33,13 @@ def test_same_words_and_valid_output(name):
 
 @pytest.mark.parametrize("name", expecting("kept"))
 def test_only_the_tree_changes(name):
-    notes = Notes()
-    output = parsed(INPUTS / name, notes)
+    warnings = Warnings()
+    output = parsed(INPUTS / name, warnings)
     head = 3 if name.endswith(".conllup") else 6
     assert without_tree(output, head) == without_tree((INPUTS / name).read_bytes().decode(), head)
     assert output.count("\t0\troot\t") == 3
     assert [[tag for _, tag in s] for s in words(output)] == [[tag for _, tag in s] for s in WORDS]
-    assert notes.messages() == []
+    assert warnings.messages() == []
 
 
 @pytest.mark.parametrize("name", expecting("error"))
@@ -61,9 +61,9 @@ def test_refused_with_line_and_cause(name):
     ],
 )
 def test_a_repair_is_reported_once(name, message):
-    notes = Notes()
-    words(INPUTS / name, notes)
-    (only,) = notes.messages()
+    warnings = Warnings()
+    words(INPUTS / name, warnings)
+    (only,) = warnings.messages()
     assert message in only
 
 
@@ -74,9 +74,9 @@ def test_options_mend_the_refused_files():
 
 @pytest.mark.parametrize("name", [name for name in CAUSES if "1252" not in name][1:])
 def test_a_skipped_sentence_passes_through(name):
-    notes = Notes()
-    blocks = parsed(INPUTS / name, notes, skip_bad=True).split("\n\n")
+    warnings = Warnings()
+    blocks = parsed(INPUTS / name, warnings, skip_bad=True).split("\n\n")
     assert blocks[0] == (INPUTS / name).read_text(encoding="utf-8").split("\n\n")[0]
     assert blocks[1:] == parsed(INPUTS / "clean.conllu").split("\n\n")[1:]
-    assert [problem.line for problem in notes.skipped] == [6]
-    assert f"{name}, line 6" in notes.messages()[0]
+    assert [problem.line for problem in warnings.skipped] == [6]
+    assert f"{name}, line 6" in warnings.messages()[0]

@@ -7,7 +7,7 @@ import io
 import openpyxl
 import pytest
 
-from ilps.corpus import Notes, ReadOptions, read
+from ilps.corpus import ReadOptions, Warnings, read
 from ilps.errors import InputError, LimitError
 from tests.corpus.helpers import CLEAN, WORDS, parsed, validator_report, words
 
@@ -104,23 +104,23 @@ def test_other_columns_go_to_misc(delimiter):
 
 
 def test_recurring_labels_stay_unique():
-    notes = Notes()
-    sentences = read("Sentence,Word\na,x\nb,y\na,z\n", notes=notes)
+    warnings = Warnings()
+    sentences = read("Sentence,Word\na,x\nb,y\na,z\n", warnings=warnings)
     assert [sentence.sent_id for sentence in sentences] == ["a", "b", "a-3"]
-    assert "recurs" in notes.messages()[0]
+    assert "recurs" in warnings.messages()[0]
 
 
 def test_unmarked_sentences_are_pointed_out():
-    notes = Notes()
-    assert len(words(joined("\t", "\n", "\n"), notes)) == 1
-    assert "as one sentence" in notes.messages()[0]
+    warnings = Warnings()
+    assert len(words(joined("\t", "\n", "\n"), warnings)) == 1
+    assert "as one sentence" in warnings.messages()[0]
 
 
 def test_sheets():
-    notes = Notes()
+    warnings = Warnings()
     data = workbook([["Read me"]], [HEADER, *ROWS], [HEADER, *ROWS])
-    assert words(data, notes) == WORDS * 2
-    assert 'no column of words: "Sheet1"' in notes.messages()[-1]
+    assert words(data, warnings) == WORDS * 2
+    assert 'no column of words: "Sheet1"' in warnings.messages()[-1]
     with pytest.raises(LimitError):
         words(data, max_bytes=len(data))
 
@@ -146,7 +146,7 @@ def test_a_bad_line_passes_through_as_a_comment():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("la/art niña/n come/v\n", r'ambiguous.*"art".*--tag-map.*--format'),
+        ("la/art niña/n come/v\n", r'ambiguous.*"art".*--format.*--tag-map'),
         ("The dog/NOUN ran far away from us\n", "ambiguous: a few words have tags"),
         ("The_DT dog_NN ran_VBD\n", "seem to have tags"),
         ("a n\nb v\nc n\nd n\n", "ambiguous: each line is a word and a tag"),
@@ -193,8 +193,8 @@ def test_plain_text_is_taken_for_plain_text(text):
     ],
 )
 def test_untagged_formats(name, text, forms):
-    notes = Notes()
-    sentences = list(read(text, ReadOptions(format=name), notes))
+    warnings = Warnings()
+    sentences = list(read(text, ReadOptions(format=name), warnings))
     assert [sentence.forms for sentence in sentences] == forms
     assert {tag for sentence in sentences for tag in sentence.tags} == {"_"}
-    assert notes.messages() == []
+    assert warnings.messages() == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ilps.corpus import read_tag_map, read_word_list
+from ilps.corpus import ReadOptions, Warnings, read_tag_map, read_word_list
 from ilps.errors import InputError
 
 
@@ -51,7 +51,10 @@ def test_bad_tag_maps(tmp_path, text, message):
 )
 def test_word_lists(source):
     expected = {"run": ["NOUN", "VERB"], "New York": ["PROPN"]}
-    assert read_word_list(source, {"n": "NOUN", "v": "VERB"}) == expected
+    assert (
+        read_word_list(source, ReadOptions(tag_map={"n": "NOUN", "v": "VERB"}), Warnings())
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -60,4 +63,4 @@ def test_word_lists(source):
 )
 def test_bad_word_lists(text, message):
     with pytest.raises(InputError, match=message):
-        read_word_list(text, {})
+        read_word_list(text, ReadOptions(), Warnings())

@@ -4,10 +4,11 @@ import conllu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ilps.corpus import FORMATS, Notes, ReadOptions, from_values, read, write
+from ilps.corpus import ReadOptions, Warnings, read, write
+from ilps.corpus.formats import FORMATS
 from ilps.corpus.inventory import TAGS, UPOS
 from ilps.errors import InputError
-from tests.corpus.helpers import CLEAN, chain, parsed, without_tree, words
+from tests.corpus.helpers import CLEAN, chain, parsed, read_all, without_tree, words
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
@@ -39,10 +40,10 @@ files = st.lists(blocks(), min_size=1, max_size=3).map("".join)
 @seeded
 @given(files)
 def test_only_the_tree_changes(text):
-    notes = Notes()
-    output = parsed(text.encode(), notes, format="conllu")
+    warnings = Warnings()
+    output = parsed(text.encode(), warnings, format="conllu")
     assert without_tree(output) == without_tree(text)
-    assert notes.messages() == []
+    assert warnings.messages() == []
     assert parsed(output) == output
 
 
@@ -63,7 +64,7 @@ def test_the_careful_path_agrees_with_the_fast_one(text):
 def test_another_reader_finds_the_same_words(pairs):
     text = " ".join(map("/".join, pairs))
     mapping = {"words": [{"form": form, "upos": tag} for form, tag in pairs]}
-    for sentence in from_values([text, mapping]):
+    for sentence in read_all([text, mapping]):
         (tree,) = conllu.parse(write(sentence, *chain(sentence)))
         assert [(token["form"], token["upos"]) for token in tree] == pairs
         assert [token["head"] for token in tree] == chain(sentence)[0]

@@ -3,9 +3,10 @@
 import conllu
 import pytest
 
-from ilps.corpus import Notes, ReadOptions, Sentence, from_values, read, to_tokenlist, write
+from ilps.corpus import ReadOptions, Sentence, Warnings, read, write
+from ilps.corpus.values import to_tokenlist
 from ilps.errors import InputError
-from tests.corpus.helpers import CLEAN, INPUTS, chain, parsed, row, validator_report
+from tests.corpus.helpers import CLEAN, INPUTS, chain, parsed, read_all, row, validator_report
 
 
 def test_every_kind_of_item_gives_the_same_words():
@@ -17,7 +18,7 @@ def test_every_kind_of_item_gives_the_same_words():
         next(read(text)),
         Sentence(["Dogs", "bark"], ["noun", "v"], *[["_", "_"]] * 3),
     ]
-    sentences = from_values(items, ReadOptions(tag_map={"v": "VERB"}), Notes())
+    sentences = read_all(items, ReadOptions(tag_map={"v": "VERB"}), Warnings())
     assert [(s.forms, s.tags) for s in sentences] == [(["Dogs", "bark"], ["NOUN", "VERB"])] * 5
     assert items[4].tags == ["noun", "v"]
 
@@ -25,7 +26,7 @@ def test_every_kind_of_item_gives_the_same_words():
 def test_all_fields_reach_the_output():
     word = {"form": "Go", "lemma": "go", "xpos": "VB", "feats": {"Mood": "Imp"}, "head": 0}
     item = {"words": [word, {"form": "!", "misc": "A=b"}], "sent_id": "s 1", "text": "Go!"}
-    (sentence,) = from_values([item])
+    (sentence,) = read_all([item])
     output = write(sentence, [0, 1], ["root", "punct"], tags=["VERB", "PUNCT"])
     assert sentence.heads == ["0", "_"]
     assert output == (
@@ -37,7 +38,7 @@ def test_all_fields_reach_the_output():
 
 
 def test_a_text_that_the_words_do_not_spell_is_kept():
-    (sentence,) = from_values([{"words": [{"upos": "NOUN"}], "text": "Dogs"}])
+    (sentence,) = read_all([{"words": [{"upos": "NOUN"}], "text": "Dogs"}])
     assert (sentence.text, sentence.comment("text_orig")) == ("_", "Dogs")
 
 
@@ -61,25 +62,29 @@ def test_a_text_that_the_words_do_not_spell_is_kept():
 )
 def test_errors_name_the_field(item, message):
     with pytest.raises(InputError, match=r"^sentences\[1\]" + message):
-        from_values(["a/X", item], ReadOptions(max_words=3))
-    notes = Notes()
-    sentences = from_values([item, "a/X"], ReadOptions(max_words=3, skip_bad=True), notes)
+        read_all(["a/X", item], ReadOptions(max_words=3))
+    warnings = Warnings()
+    sentences = read_all([item, "a/X"], ReadOptions(max_words=3, skip_bad=True), warnings)
     assert [len(sentence) for sentence in sentences] == [0, 1]
-    assert notes.skipped == [sentences[0].problem]
+    assert warnings.skipped == [sentences[0].problem]
     assert write(sentences[0], [], []).encode().endswith(b"\n\n")
 
 
 def test_a_tokenlist_comes_back_as_a_patched_copy():
     text = (INPUTS / "multiword-and-empty-nodes.conllu").read_text(encoding="utf-8")
     given = conllu.parse(text)
-    trees = [to_tokenlist(sentence, *chain(sentence)) for sentence in from_values(given)]
+    trees = [
+        to_tokenlist(sentence, write(sentence, *chain(sentence))) for sentence in read_all(given)
+    ]
     assert trees == conllu.parse(parsed(text))
     assert given == conllu.parse(text)
 
 
 def test_other_sentences_become_tokenlists():
-    assert [to_tokenlist(s, *chain(s)) for s in read(CLEAN)] == conllu.parse(parsed(CLEAN))
+    assert [to_tokenlist(s, write(s, *chain(s))) for s in read(CLEAN)] == conllu.parse(
+        parsed(CLEAN)
+    )
     sentence = next(read(row(1, "a  b", "_", misc="Gloss=go=3SG")))
-    (token,) = to_tokenlist(sentence, [0], ["root"], tags=["VERB"], misc=["P=1"])
+    (token,) = to_tokenlist(sentence, write(sentence, [0], ["root"], tags=["VERB"], misc=["P=1"]))
     assert (token["form"], token["upos"]) == ("a  b", "VERB")
     assert token["misc"] == {"Gloss": "go=3SG", "P": "1"}

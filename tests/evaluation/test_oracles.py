@@ -4,7 +4,7 @@ from scipy.stats import spearmanr
 
 import ilps
 from ilps.corpus import gold_heads, read
-from ilps.parsers.spanning_tree import best_trees
+from ilps.decoding.spanning_tree import best_trees
 
 
 @pytest.fixture(scope="module")

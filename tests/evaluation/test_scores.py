@@ -10,8 +10,8 @@ import ilps
 from ilps.corpus import read
 from ilps.corpus.inventory import RELATIONS
 from ilps.evaluation import parsing
-from ilps.parsers.neural import NeuralParser
-from ilps.profiles.profile import Profile
+from ilps.parsers.biaffine import BiaffineParser
+from ilps.pipeline.profiles import Profile
 from tests.support.toy import blanked, toy_treebank
 
 SOV = "mr_toy-ud-test.conllu"
@@ -53,8 +53,8 @@ def test_a_real_treebank_with_multiword_tokens_and_features(shared, pipeline):
 
 
 def test_the_first_window_speaks_for_the_treebank_on_any_number_of_threads(pipeline, monkeypatch):
-    monkeypatch.setattr("ilps.window.WINDOW_WORDS", 150)
-    monkeypatch.setattr("ilps.workers.BATCH_WORDS", 0)
+    monkeypatch.setattr("ilps.pipeline.stream.WINDOW_WORDS", 150)
+    monkeypatch.setattr("ilps.pipeline.stream.BATCH_WORDS", 0)
     gold = toy_treebank(20, head_final=True) + toy_treebank(40, seed=1)
     methods = ["auto", "kl", "ens-ilps", "or-ilps"]
     result = ilps.evaluate(gold, methods=methods, top_k=3, pipeline=ilps.load(threads=3))
@@ -113,13 +113,13 @@ def test_only_oracles_see_gold_trees(pipeline, monkeypatch):
 @pytest.mark.parametrize("methods", ["all", "kl,sbps-ilps,ens-kl"])
 def test_a_parser_runs_once_on_a_sentence_and_only_if_needed(pipeline, monkeypatch, methods):
     runs = Counter()
-    score = NeuralParser.score
+    score = BiaffineParser.score
 
     def counted(self, batch, statistics=None):
         runs.update((self, sentence) for sentence in batch.sentences.tolist())
         return score(self, batch, statistics)
 
-    monkeypatch.setattr(NeuralParser, "score", counted)
+    monkeypatch.setattr(BiaffineParser, "score", counted)
     ilps.evaluate(toy_treebank(8), methods=methods, lang="cy", top_k=2, pipeline=pipeline)
     assert set(runs.values()) == {1}
     parsers = len(runs) / 8

@@ -7,18 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ilps import OptionError
-from ilps.corpus import Notes, from_values
+from ilps.corpus import Warnings, read
+from ilps.features import Words
 from ilps.models.kl import TrigramDivergence, trigram_counts
 from ilps.models.l2v import syntax_similarity
 from ilps.models.languages import language_code
 from ilps.models.selection import Selection
-from ilps.parsers.words import Words
 
 TEXTS = st.lists(st.lists(st.sampled_from(["NOUN", "VERB", "ADJ"]), min_size=1), min_size=1)
 
 
 def encode(text):
-    return Words.encode(from_values([" ".join(f"a/{tag}" for tag in tags) for tags in text]))
+    return Words.encode(list(read([" ".join(f"a/{tag}" for tag in tags) for tags in text])))
 
 
 def trigrams(text):
@@ -58,18 +58,18 @@ def test_an_unknown_language_lists_the_nearest():
 
 def test_l2v_finds_relatives_and_reads_macrolanguages():
     sources = ["ja", "is", "ar", "qaf"]
-    assert syntax_similarity("fo", sources, Notes()).argmax() == 1
-    scores = syntax_similarity("arb", sources, Notes())
+    assert syntax_similarity("fo", sources, Warnings()).argmax() == 1
+    scores = syntax_similarity("arb", sources, Warnings())
     assert scores[2] == pytest.approx(1)
     assert scores[3] == 0
 
 
 def test_l2v_warns_of_a_guessed_vector_and_refuses_a_missing_one():
-    for lang, warnings in [("en", 0), ("olo", 1)]:
-        syntax_similarity(lang, ["fi"], notes := Notes())
-        assert len(notes.messages()) == warnings
+    for lang, count in [("en", 0), ("olo", 1)]:
+        syntax_similarity(lang, ["fi"], warnings := Warnings())
+        assert len(warnings.messages()) == count
     with pytest.raises(OptionError, match="no syntax vector"):
-        syntax_similarity("qaf", ["fi"], Notes())
+        syntax_similarity("qaf", ["fi"], Warnings())
 
 
 @pytest.mark.parametrize(

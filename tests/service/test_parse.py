@@ -193,7 +193,7 @@ def test_paths_and_urls_are_only_text(service, server, tmp_path):
         ({"topk": 2}, "topk", "Nearest: top_k"),
         ({"text": "Dogs bark."}, "sentences", "exactly one"),
         ({"sentences": []}, "sentences", "empty"),
-        ({"sentences": "a/NOUN"}, "sentences", "list"),
+        ({"sentences": "a/NOUN"}, "sentences", "array"),
         ({"sentences": [{"words": [{"upos": "NOUM"}]}]}, "sentences[0].words[0].upos", "NOUN"),
         ({"sentences": [{"words": [{"form": "a\tb"}]}]}, "sentences[0].words[0].form", "tab"),
         (

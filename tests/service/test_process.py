@@ -40,11 +40,11 @@ def test_a_bad_setting():
 
 
 def test_a_crash_is_a_problem_and_its_log_quotes_nothing(monkeypatch, caplog):
-    def crash(sentences, *rest):
+    def crash(sentences, *rest, **keywords):
         raise KeyError(next(sentences).forms[0])
 
     app = create_app()
-    monkeypatch.setattr(app.state.pipeline, "conllu", crash)
+    monkeypatch.setattr(app.state.pipeline, "stream", crash)
     client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
     answer = asyncio.run(client.post("/v1/parse", content="private/NOUN bark/VERB"))
     assert answer.status_code == answer.json()["status"] == 500

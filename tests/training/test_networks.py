@@ -1,19 +1,21 @@
 """Exported networks give what torch gives, at sizes other than the one that was traced."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 
 from ilps.corpus import read
 from ilps.corpus.inventory import TAGS
-from ilps.models.regressor import AccuracyRegressor
-from ilps.parsers.neural import NeuralParser
-from ilps.parsers.portrait import Portrait
+from ilps.features import LanguageStatistics
+from ilps.features.network import Network
+from ilps.models.ilps import predicted_uas
+from ilps.parsers.biaffine import BiaffineParser
 from ilps.training import loop
-from ilps.training.distillation import distilled_loss
 from ilps.training.examples import plain_round
 from ilps.training.export import export, export_parser
-from ilps.training.parser_network import ParserNetwork
+from ilps.training.parser_network import ParserNetwork, distilled_loss
 from ilps.training.recipe import ParserSettings, RegressorSettings
 from ilps.training.regressor import Regressor
 from ilps.training.treebank import Treebank
@@ -25,7 +27,7 @@ torch.set_num_threads(1)
 
 TREEBANK = Treebank.encode(list(read(toy_treebank(40))))
 WORDS = TREEBANK.words
-PORTRAIT = Portrait(WORDS)
+PORTRAIT = LanguageStatistics(WORDS)
 SMALL = ParserSettings(words=3000, width=16, hidden_width=8, batch_words=100)
 
 
@@ -36,7 +38,7 @@ def trained(**options):
     def rounds(random):
         return plain_round([TREEBANK], SMALL, random)[:5]
 
-    loop.fit(network, network.loss, rounds, SMALL, seed=0, **options)
+    loop.fit(network, network.loss, rounds, SMALL, loop.Run("test", 0, **options))
     return network
 
 
@@ -44,7 +46,7 @@ def trained(**options):
 def assert_agree(network, parser):
     for batch in WORDS.batches():
         described = [PORTRAIT.features(batch), PORTRAIT.statistics[None]]
-        inputs = described if network.language else [batch.tag_shares]
+        inputs = described if network.language else [batch.tag_probabilities]
         arcs, dependents, governors = network.eval()(*map(torch.from_numpy, inputs))
         heads, scores = TREEBANK.heads[batch.positions], parser.score(batch, PORTRAIT)
         labels = network.scorer.labels(dependents, governors, torch.from_numpy(heads))
@@ -54,12 +56,12 @@ def assert_agree(network, parser):
 
 def test_a_source_parser():
     network = trained()
-    assert_agree(network, NeuralParser(export_parser(network)))
+    assert_agree(network, BiaffineParser(export_parser(network)))
 
 
 def test_the_generalist_from_which_profiles_start(pipeline):
     network = load_generalist(pipeline.bundle.read("generalist.safetensors"))
-    assert_agree(network, NeuralParser(export_parser(network)))
+    assert_agree(network, BiaffineParser(export_parser(network)))
 
 
 def test_distillation_pulls_a_student_to_its_teacher(pipeline):
@@ -69,10 +71,10 @@ def test_distillation_pulls_a_student_to_its_teacher(pipeline):
     arrays = PORTRAIT.features(batch), PORTRAIT.statistics[None], TREEBANK.heads[at]
     example = [torch.from_numpy(array) for array in (*arrays, TREEBANK.labels[at])]
 
-    def gradient(say, change=0):
+    def gradient(weight, change=0):
         student = load_generalist(weights).eval()
         student.scorer.root.bias.data += change
-        distilled_loss(student, load_generalist(weights), say, *example).backward()
+        distilled_loss(student, load_generalist(weights), weight, *example).backward()
         return float(student.scorer.root.bias.grad)
 
     assert gradient(1) == pytest.approx(0, abs=1e-4)
@@ -85,9 +87,10 @@ def test_the_regressor():
     torch.manual_seed(0)
     network = Regressor(RegressorSettings(), 3).eval()
     model = export(network, {"tags": torch.zeros(2, 3, len(TAGS))}, ["accuracy"])
-    found = AccuracyRegressor(model, 3)(WORDS)
+    bundle = SimpleNamespace(parsers=range(3), load=lambda loader: Network(model))
+    found = predicted_uas(bundle, WORDS)
     for batch in WORDS.batches():
-        wanted = network(torch.from_numpy(batch.tag_shares))
+        wanted = network(torch.from_numpy(batch.tag_probabilities))
         np.testing.assert_allclose(found[batch.sentences], wanted, atol=0.002)
 
 

@@ -1,22 +1,58 @@
-"""The process that runs one job: `python -m ilps.service.jobs.runner STORE ID THREADS`."""
+"""What each kind of job does, and the process that runs one. It is given STORE ID THREADS."""
 
+import json
 import os
 import sys
 import threading
 import time
 import traceback
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
+from ilps.corpus import ReadOptions
 from ilps.errors import IlpsError
-from ilps.service.jobs.store import JobStore
+from ilps.evaluation.experiment import Experiment
+from ilps.learning.adaptation import Progress, make_profile
+from ilps.pipeline.options import AdaptOptions, EvaluationOptions, offered
+from ilps.pipeline.pipeline import Pipeline, load
+from ilps.service.jobs.store import JobStore, Json, Task
+from ilps.service.problems import member
 
 _REPORT_SECONDS = 0.25
 
 
-def run(store: JobStore, id: str, threads: int) -> None:
-    from ilps.service.jobs.tasks import perform
+def stored_options(key: str, options: ReadOptions, kind: type) -> Json:
+    """As a task holds them."""
+    values = {each.name: getattr(options, each.name) for each in offered(kind, "service")}
+    return {key: values, "max_words": options.max_words}
 
+
+def _evaluate(task: Task, pipeline: Pipeline, progress: Progress) -> Json:
+    options = EvaluationOptions(**task.options["setup"], max_words=task.options["max_words"])
+    experiment = Experiment(pipeline, options)
+    for file, charset in zip_longest(task.files, task.options.get("charsets", ())):
+        experiment.add_file(file.name, file.content, charset)
+    return experiment.run(progress)
+
+
+def learn(task: Task, pipeline: Pipeline, progress: Progress | None = None) -> Json:
+    """The files are `file`, or JSON `sentences`, and `word_list`."""
+    files, limit = dict(task.files), task.options.get("max_words", AdaptOptions.max_words)
+    sentences = json.loads(files["sentences"]) if "sentences" in files else files.get("file")
+    options = AdaptOptions(**task.options["adapt"], max_words=limit)
+    name, listed = task.names[0], files.get("word_list")
+    return make_profile(
+        sentences,
+        name=name,
+        pipeline=pipeline,
+        word_list=listed,
+        progress=progress,
+        options=options,
+    )
+
+
+def run(store: JobStore, id: str, threads: int) -> None:
     reported = 0.0
 
     def progress(share: float) -> None:
@@ -28,9 +64,12 @@ def run(store: JobStore, id: str, threads: int) -> None:
 
     try:
         if task := store.task(id):
-            store.finish(id, perform(task, threads, progress))
+            # Services with different bundles may share a store, and any of them may run the job.
+            pipeline = load(task.options["bundle"], threads=threads)
+            perform = _evaluate if task.kind == "evaluation" else learn
+            store.finish(id, perform(task, pipeline, progress))
     except IlpsError as error:
-        store.fail(id, str(error))
+        store.fail(id, error.explain(member))
     except Exception as error:
         traceback.print_exc()
         store.fail(id, f"The job failed with {type(error).__name__}. The service's log has more.")

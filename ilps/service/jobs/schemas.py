@@ -1,50 +1,32 @@
-"""Shapes of jobs, evaluations and profiles. Only the options are built: the rest describe."""
+"""Shapes of jobs, evaluations and profiles."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from ilps.service.schemas import Format
+from ilps.corpus.options import option
+from ilps.pipeline.options import AdaptOptions, EvaluationOptions
+from ilps.service.schemas import options_model
 
 Figure = TypeVar("Figure")
 Interval = Annotated[list[float], Field(min_length=2, max_length=2, description="95%, bootstrap.")]
 
 
-class _FileOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    lang: str | None = Field(None, description="An ISO 639 code, BCP 47 tag or name, for L2V.")
-    encoding: str | None = Field(None, description="Of files. By default their charset, or UTF-8.")
-    tag_map: dict[str, str] | None = Field(
-        None, description="Your tags as UPOS. In a query or a form: `n=NOUN,v=VERB`, or JSON."
-    )
+@dataclass(frozen=True, kw_only=True)
+class UploadedEvaluationOptions(EvaluationOptions):
+    name: str = option("input", "The file name of a plain body.")
 
 
-class EvaluationOptions(_FileOptions):
-    methods: str = Field(
-        "auto", description="Methods and oracles, as `kl,or-sbps`; `all`; `paper`."
-    )
-    top_k: int | None = Field(None, ge=1, description="Ensembles merge this many parsers.")
-    threshold: float | None = Field(
-        None, ge=0, le=1, description="Ensembles merge parsers with this share of the best score."
-    )
-    profile: str | None = Field(None, description="A stored profile to parse with.")
-    rules: bool | None = Field(None, description="Decode under UD's rules. Default: each method's.")
-    punct: bool = Field(True, description="Score words that are tagged PUNCT. Default: true.")
-    feats: bool = Field(True, description="Let the parsers see FEATS. Default: true.")
-    by: str = Field("", description="Break scores down by `relation`, `length` or both.")
-    name: str = Field("input", max_length=300, description="The file name of a plain body.")
-
-
-class ProfileOptions(_FileOptions):
-    format: Format | None = Field(None, description="By default, detected from the content.")
-    tune: bool = Field(True, description="With false, trees only weigh the source parsers.")
-
-
-class ProfileRequest(ProfileOptions):
+class _ProfileInput(BaseModel):
     sentences: list[dict[str, Any] | str] | None = Field(None, description="As /v1/parse takes.")
     text: str | None = Field(None, description="Instead of `sentences`: any format of text.")
     word_list: dict[str, list[str] | str] | None = Field(None, description="Each word's tags.")
+
+
+ProfileRequest = create_model(
+    "ProfileRequest", __base__=(options_model(AdaptOptions), _ProfileInput)
+)
 
 
 class ProfileSummary(BaseModel):

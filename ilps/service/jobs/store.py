@@ -174,9 +174,9 @@ class JobStore:
                 yield db
         except (OSError, sqlite3.Error) as error:
             raise StorageError(
-                f"Cannot use the job store {self.path}: {getattr(error, 'strerror', error)}. "
-                "ILPS_HOME must name a folder that can be written, with free space. "
-                "If the file is damaged, move it away."
+                f"Cannot use the job store {self.path}: {getattr(error, 'strerror', error)}.",
+                "ILPS_HOME must name a folder that can be written, with free space. If the "
+                "file is damaged, move it away.",
             ) from None
 
     def _prepare(self, db: sqlite3.Connection) -> None:
@@ -192,8 +192,8 @@ class JobStore:
                     db.execute(statement)
         elif version() != FORMAT:
             raise StorageError(
-                f"The job store {self.path} has format {version()}, and this ilps reads {FORMAT}. "
-                "Upgrade ilps, or set ILPS_HOME to another folder."
+                f"The job store {self.path} has format {version()}, and this ilps reads {FORMAT}.",
+                "Upgrade ilps, or set ILPS_HOME to another folder.",
             )
 
 

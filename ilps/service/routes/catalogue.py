@@ -1,34 +1,64 @@
-"""What the service offers: its parsers and methods."""
+"""What the service offers, and how it is doing."""
 
 from fastapi import APIRouter, Request
+from fastapi.responses import PlainTextResponse
 
-from ilps.methods import Options
-from ilps.service.schemas import MethodInfo, MethodList, ParserList
+from ilps.corpus.formats import FORMATS
+from ilps.models import RANKERS
+from ilps.pipeline.methods import ORACLES
+from ilps.pipeline.options import ParseOptions
+from ilps.service import observer
+from ilps.service.schemas import Choice, Health, MethodInfo, MethodList, ParserList, RankerInfo
+from ilps.system import VERSION
 
-router = APIRouter(tags=["catalogue"])
+router = APIRouter()
 
 
-@router.get("/v1/parsers")
+@router.get("/v1/parsers", tags=["catalogue"])
 async def parsers(request: Request) -> ParserList:
     """The pool's parsers, and the treebanks that they learnt from."""
     return ParserList(parsers=request.app.state.pipeline.parsers)
 
 
-@router.get("/v1/methods")
+@router.get("/v1/methods", tags=["catalogue"])
 async def methods(request: Request) -> MethodList:
-    """The methods of /v1/parse, with their defaults."""
+    """The methods of /v1/parse, with their defaults, and the other things to choose from."""
     return MethodList(
         methods=[
             MethodInfo(
                 name=method.name,
                 description=method.description,
-                default=method.name == Options.method,
+                default=method.name == ParseOptions.method,
                 needs_lang=method.needs_lang,
                 adjustable=method.adjustable,
                 top_k=method.selection.top_k if method.adjustable else None,
                 threshold=method.selection.threshold if method.adjustable else None,
                 rules=method.rules,
+                ranker=next((n for n, r in RANKERS.items() if r is method.ranker), None),
             )
             for method in request.app.state.pipeline.methods.values()
-        ]
+        ],
+        oracles=[Choice(name=name, description=text) for name, text in ORACLES.items()],
+        rankers=[
+            RankerInfo(
+                name=name,
+                description=r.description,
+                needs_lang=bool(r.lacks),
+                by_sentence=bool(r.by_sentence),
+            )
+            for name, r in RANKERS.items()
+        ],
+        formats=[Choice(name=name, description=f.description) for name, f in FORMATS.items()],
     )
+
+
+@router.get("/healthz", tags=["status"])
+async def health(request: Request) -> Health:
+    """A worker answers once its models are loaded and warm."""
+    return Health(status="ok", version=VERSION, bundle=request.app.state.pipeline.bundle.digest)
+
+
+@router.get("/metrics", response_class=PlainTextResponse, tags=["status"])
+def metrics() -> PlainTextResponse:
+    """Prometheus metrics, summed over the workers."""
+    return PlainTextResponse(observer.metrics(), media_type="text/plain; version=0.0.4")

@@ -1,6 +1,5 @@
-"""POST /v1/parse."""
+"""POST /v1/parse and /v1/rank."""
 
-from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
@@ -8,14 +7,17 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 from python_multipart.multipart import parse_options_header
 
-from ilps.corpus import Notes, read_parts
-from ilps.methods import Options
-from ilps.pipeline import Check
-from ilps.results import Tree
+from ilps.corpus import Warnings
+from ilps.features import Check
+from ilps.pipeline.options import ParseOptions, RankOptions
+from ilps.pipeline.plan import resolve
+from ilps.pipeline.results import Tree, scores_json
+from ilps.pipeline.stream import checking
 from ilps.service.bodies import read_body
-from ilps.service.inputs import checking, is_json, read_file, read_request
-from ilps.service.openapi import PARSE
-from ilps.service.schemas import ParseOptions
+from ilps.service.inputs import read_request
+from ilps.service.lanes import in_lane
+from ilps.service.openapi import PARSE, RANK
+from ilps.service.problems import member
 from ilps.service.spool import Spool, opening, respond, warning_header
 
 router = APIRouter(tags=["parsing"])
@@ -39,38 +41,55 @@ async def parse(request: Request) -> Response:
     JSON in gives JSON out. Any other body, or an uploaded file, gives CoNLL-U. `Accept` overrides.
     """
     state, body = request.app.state, await read_body(request)
-    as_json = _wants_json(request.headers.get("accept", ""), is_json(body))
-    limit = state.settings.max_answer_bytes
+    as_json = _wants_json(request.headers.get("accept", ""), body.is_json)
 
     def work(check: Check) -> Response:
-        pipeline, notes = state.pipeline, Notes()
-        asked, sentences = read_request(ParseOptions, body, pipeline, state.settings, notes, check)
-        options = Options(
-            asked.method,
-            asked.lang,
-            asked.top_k,
-            asked.threshold,
-            asked.parsers,
-            asked.profile,
-            asked.rules,
-            asked.keep,
-            confidence=as_json or asked.confidence or asked.highlight,
-            votes=as_json and asked.votes,
-            skip_bad=asked.skip_bad,
+        pipeline, warnings = state.pipeline, Warnings()
+        options, sentences = read_request(ParseOptions, body, state, warnings, check)
+        method = resolve(pipeline.methods, options, warnings).name
+        marks = {"confidence": options.confidence, "highlight": options.highlight}
+        wanted = as_json or any(marks.values())
+        trees = checking(
+            pipeline.stream(sentences, options, warnings, check, with_confidence=wanted), check
         )
-        method = options.resolve(pipeline.methods, Notes()).name
-        if options.plain and not is_json(body):
-            parts = read_file(read_parts, body.file, asked, pipeline, state.settings, notes)
-            blocks = pipeline.conllu(checking(parts, check), options, notes, check)
-            return _conllu_answer(method, checking(blocks, check), notes, limit)
-        trees = checking(pipeline.stream(sentences, options, notes, check), check)
-        if as_json:
-            return _json_answer(method, trees, asked, notes, limit)
-        blocks = (_conllu(tree, asked, notes).encode() for tree in trees)
-        return _conllu_answer(method, blocks, notes, limit)
+        text = Spool(state.settings.max_answer_bytes)
+        if not as_json:
+            for tree in trees:
+                text.write(tree.to_conllu(**marks, warnings=warnings).encode())
+            headers = {"Ilps-Method": method, **warning_header(warnings)}
+            return respond(text, media_type="text/plain", headers=headers)
 
-    answer: Response = await state.lanes.run(request, work, body.size)
-    return answer
+        described, words, expected = Spool(state.settings.max_answer_bytes, beside=text), 0, 0.0
+        for tree in trees:
+            described.write_item(_described(tree))
+            if options.conllu:
+                text.write_text(tree.to_conllu(**marks, warnings=warnings))
+            words += len(tree.confidences)
+            expected += sum(tree.confidences)
+        uas = round(expected / words, 4) if words else None
+        head = {"method": method, "warnings": warnings.messages(member), "predicted_uas": uas}
+        tail: list[bytes | Spool] = [b'],"conllu":"', text, b'"}'] if options.conllu else [b"]}"]
+        return respond(opening(head), b'"sentences":[', described, *tail)
+
+    return await in_lane(request, work, body.size)
+
+
+@router.post("/v1/rank", **RANK)
+async def rank(request: Request) -> Response:
+    """Rank the parsers, best first, for the whole input and for each sentence."""
+    state, body = request.app.state, await read_body(request)
+
+    def work(check: Check) -> Response:
+        warnings, listed = Warnings(), Spool(state.settings.max_answer_bytes)
+        options, sentences = read_request(RankOptions, body, state, warnings, check)
+        result, own = state.pipeline.rankings(sentences, options, warnings, check)
+        for ranking in checking(own, check):
+            listed.write_item({"ranking": scores_json(ranking)})
+        head = {"ranker": result.ranker, "warnings": warnings.messages(member)}
+        head["ranking"] = scores_json(result.ranking)
+        return respond(opening(head), b'"sentences":[', listed, b"]}")
+
+    return await in_lane(request, work, body.size)
 
 
 def _wants_json(accept: str, default: bool) -> bool:
@@ -87,48 +106,19 @@ def _wants_json(accept: str, default: bool) -> bool:
     return default if as_json == as_conllu else as_json > as_conllu
 
 
-def _conllu(tree: Tree, asked: ParseOptions, notes: Notes) -> str:
-    return tree.to_conllu(confidence=asked.confidence, highlight=asked.highlight, notes=notes)
-
-
-def _conllu_answer(method: str, blocks: Iterable[bytes], notes: Notes, limit: int) -> Response:
-    text = Spool(limit)
-    for block in blocks:
-        text.write(block)
-    headers = {"Ilps-Method": method, **warning_header(notes)}
-    return respond(text, media_type="text/plain", headers=headers)
-
-
-def _json_answer(
-    method: str, trees: Iterable[Tree], asked: ParseOptions, notes: Notes, limit: int
-) -> Response:
-    sentences, text = Spool(limit), Spool(limit)
-    words, expected = 0, 0.0
-    for tree in trees:
-        sentences.write_item(_described(tree))
-        if asked.conllu:
-            text.write_text(_conllu(tree, asked, notes))
-        words += len(tree.confidences)
-        expected += sum(tree.confidences)
-    uas = round(expected / words, 4) if words else None
-    head = opening({"method": method, "warnings": notes.messages(), "predicted_uas": uas})
-    tail: list[bytes | Spool] = [b'],"conllu":"', text, b'"}'] if asked.conllu else [b"]}"]
-    return respond(head, b'"sentences":[', sentences, *tail)
-
-
 def _described(tree: Tree) -> dict[str, Any]:
-    chances = [round(chance, 4) for chance in tree.confidences]
+    probabilities = [round(probability, 4) for probability in tree.confidences]
     described: dict[str, Any] = {
         "sent_id": tree.sentence.sent_id,
         "text": tree.sentence.text,
         "confidence": tree.confidence and round(tree.confidence, 4),
-        "parsers": [{"parser": name, "weight": round(say, 4)} for name, say in tree.parsers],
+        "parsers": [{"parser": name, "weight": round(weight, 4)} for name, weight in tree.parsers],
         "words": list(
-            map(_Word, count(1), tree.forms, tree.tags, tree.heads, tree.deprels, chances)
+            map(_Word, count(1), tree.forms, tree.tags, tree.heads, tree.deprels, probabilities)
         ),
     }
     if tree.votes is not None:
         described["votes"] = tree.votes
     if tree.sentence.problem is not None:
-        described["error"] = str(tree.sentence.problem)
+        described["error"] = tree.sentence.problem.explain(member)
     return described

@@ -1,26 +1,33 @@
 """/v1/profiles: what was learnt about a user's language."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
+from ilps.corpus import Warnings, partial_heads, read, read_word_list
+from ilps.corpus.streams import open_source
 from ilps.errors import StorageError
-from ilps.models.languages import language_code
-from ilps.parsers.decoding import partial_heads
-from ilps.pipeline import Check
-from ilps.profiles.store import ProfileStore, UnknownProfileError
-from ilps.service.allowance import SMALL_BYTES
-from ilps.service.bodies import MULTIPART
-from ilps.service.jobs import routes as job_routes
-from ilps.service.jobs.profile_request import read_task, receive
+from ilps.features import Check
+from ilps.learning.adaptation import check_can_tune
+from ilps.pipeline.options import AdaptOptions
+from ilps.pipeline.profiles import UnknownProfileError
+from ilps.pipeline.stream import checking
+from ilps.service.bodies import MULTIPART, Body, Upload, read_body
+from ilps.service.guard import SMALL_BYTES
+from ilps.service.inputs import json_input, json_request, read_options
 from ilps.service.jobs.queue import JobQueue, Jobs, accepted
-from ilps.service.jobs.schemas import ProfileList, ProfileOptions, ProfileRequest, ProfileSummary
-from ilps.service.jobs.tasks import make_profile
-from ilps.service.openapi import BODY_PROBLEMS, TEXT, _query
-from ilps.service.problems import Problem, documented
+from ilps.service.jobs.runner import learn, stored_options
+from ilps.service.jobs.schemas import ProfileList, ProfileRequest, ProfileSummary
+from ilps.service.jobs.store import File, Task
+from ilps.service.lanes import in_lane
+from ilps.service.openapi import TEXT, operation
+from ilps.service.problems import Problem, as_problem, documented
+from ilps.service.routes import jobs as job_routes
+from ilps.service.settings import Settings
 
 router = APIRouter(prefix="/v1/profiles", tags=["profiles"])
 
@@ -35,35 +42,21 @@ _CONTENT = {
     "text/plain": {**TEXT, "examples": {"Tagged words": {"value": _TAGGED}}},
     MULTIPART: {"schema": {"type": "object", "properties": {"file": _FILE, "word_list": _FILE}}},
 }
+_ANSWERS = {
+    200: {"model": ProfileSummary, "description": "The profile is replaced."},
+    201: {"model": ProfileSummary, "description": "The profile is made."},
+    202: job_routes.ACCEPTED,
+    **documented(404),
+}
 
 
 @router.get("", response_model=ProfileList)
 def list_profiles(request: Request) -> Response:
     """Every profile's summary. A damaged one has only its name and an error."""
-    store: ProfileStore = request.app.state.pipeline.profiles
-    found: list[dict[str, Any]] = []
-    for name in store.names():
-        try:
-            with suppress(UnknownProfileError):  # deleted meanwhile
-                found.append(store.get(name).summary())
-        except StorageError as error:
-            found.append({"name": name, "error": str(error)})
-    return JSONResponse({"profiles": found})
+    return JSONResponse({"profiles": request.app.state.pipeline.profiles.summaries()})
 
 
-@router.put(
-    "/{name}",
-    responses={
-        200: {"model": ProfileSummary, "description": "The profile is replaced."},
-        201: {"model": ProfileSummary, "description": "The profile is made."},
-        202: job_routes.ACCEPTED,
-        **documented(404, *BODY_PROBLEMS),
-    },
-    openapi_extra={
-        "parameters": _query(ProfileOptions),
-        "requestBody": {"required": True, "content": _CONTENT},
-    },
-)
+@router.put("/{name}", **operation(AdaptOptions, _CONTENT, _ANSWERS))
 async def put_profile(name: str, request: Request, jobs: Jobs) -> Response:
     """Learn from tagged sentences, corrected trees, a word list, or a mix of them.
 
@@ -72,28 +65,22 @@ async def put_profile(name: str, request: Request, jobs: Jobs) -> Response:
     state = request.app.state
     pipeline = state.pipeline
     pipeline.profiles.path(name)
-    received = await receive(request)
+    body = await read_body(request, ("file", "text", "word_list"))
 
     def work(check: Check) -> Response:
-        from ilps.adaptation import check_can_tune
-
-        task, sentences = read_task(name, received, pipeline, state.settings, check)
-        options = task.options["adapt"]
-        if options["lang"]:
-            language_code(options["lang"])
-        if max((max(partial_heads(sentence)) for sentence in sentences), default=-1) >= 0:
-            if options["tune"]:
+        task, has_trees = _read_task(name, body, state.settings, check)
+        if has_trees:
+            if task.options["adapt"]["tune"]:
                 check_can_tune(pipeline)
             job = jobs.submit(task)
             _cancel_jobs(jobs, name, before=job["id"])
             return accepted(job, job_routes.router.prefix, request)
         status = 200 if name in pipeline.profiles.names() else 201
-        summary = make_profile(task, pipeline)
+        summary = learn(task, pipeline)
         _cancel_jobs(jobs, name)
         return JSONResponse(summary, status)
 
-    answer: Response = await state.lanes.run(request, work, SMALL_BYTES + 1)
-    return answer
+    return await in_lane(request, work, SMALL_BYTES + 1)
 
 
 @router.get("/{name}", response_model=ProfileSummary, responses=documented(404, 409, 422))
@@ -102,7 +89,7 @@ def get_profile(name: str, request: Request) -> Response:
     try:
         return JSONResponse(request.app.state.pipeline.profiles.get(name).summary())
     except StorageError as error:
-        raise Problem(409, str(error)) from None
+        raise as_problem(error, 409) from None
 
 
 @router.delete("/{name}", status_code=204, responses=documented(404, 422, 503))
@@ -114,6 +101,49 @@ def delete_profile(name: str, request: Request, jobs: Jobs) -> None:
     except UnknownProfileError:
         if not pending:
             raise
+
+
+def _read_task(name: str, body: Body, settings: Settings, check: Check) -> tuple[Task, bool]:
+    """And whether it has trees. All is read once here, so that faults show at once."""
+    source: Any = None
+    files, lists = [], list(body.word_lists)
+    if body.files and body.is_json:
+        options, data = json_request(
+            AdaptOptions, body, settings, ("sentences", "text", "word_list")
+        )
+        options = replace(options, encoding=None)
+        if listed := bytes(data.pop("word_list", b"")):
+            if not listed.startswith(b"{"):
+                remedy = 'Give one such as {"dog": ["NOUN"]}.'
+                raise Problem(422, "word_list must be an object.", remedy, field="word_list")
+            lists.append(Upload(listed))
+        if data and isinstance(source := json_input(data, settings), str):
+            files.append(File("file", source.encode()))
+        elif data:
+            files.append(File("sentences", bytes(data["sentences"])))
+    else:
+        options = read_options(AdaptOptions, body.fields, settings)
+        if body.files:
+            files.append(File("file", source := body.file.content))
+    if len(lists) > 1:
+        raise Problem(422, "The form holds several word lists.", "Join them.", field="word_list")
+    if lists and lists[0].content.strip(b"{} \t\r\n"):
+        own = replace(options, encoding=options.encoding or lists[0].charset)
+        text = open_source(lists[0].content, own, Warnings())
+        # The mark outranks the encoding of the sentences' file.
+        files.append(
+            File(
+                "word_list", text if isinstance(text, bytes) else "".join(text).encode("utf-8-sig")
+            )
+        )
+        read_word_list(files[-1].content, options, Warnings())
+    if isinstance(source, bytes):
+        options = replace(options, encoding=options.encoding or body.file.charset)
+    sentences = (
+        () if source is None else checking(read(source, options, name=body.file.name), check)
+    )
+    has_trees = max((max(partial_heads(sentence)) for sentence in sentences), default=-1) >= 0
+    return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), has_trees
 
 
 def _cancel_jobs(jobs: JobQueue, name: str, before: str | None = None) -> bool:

@@ -1,33 +1,135 @@
 """UDPipe's REST protocol, for the clients that are written against it."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 
-from ilps import __version__
-from ilps.corpus import Notes, ReadOptions, read
-from ilps.methods import Options
-from ilps.pipeline import Check
-from ilps.service import udpipe
+from ilps.corpus import Sentence, Warnings, write
+from ilps.corpus.inventory import TAGS
+from ilps.errors import OptionError, unknown
+from ilps.features import Check
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.results import Tree
+from ilps.pipeline.stream import checking, windows
 from ilps.service.bodies import read_body
-from ilps.service.inputs import checking
+from ilps.service.lanes import in_lane
 from ilps.service.openapi import UDPIPE_GET, UDPIPE_POST
 from ilps.service.problems import Problem
-from ilps.service.schemas import UdpipeModels
+from ilps.service.schemas import UdpipeModels, UdpipeRequest
 from ilps.service.spool import Spool, opening, respond, warning_header
+from ilps.system import VERSION
 
 router = APIRouter(prefix="/udpipe", tags=["udpipe"])
 
 ACKNOWLEDGEMENTS = [
-    f"ilps {__version__}. /v1/parsers lists its source treebanks and their licences.",
+    f"ilps {VERSION}. /v1/parsers lists its source treebanks and their licences.",
     "https://universaldependencies.org",
 ]
+INPUTS = ("conllu", "horizontal", "vertical")
+# Our splitter always normalises the spaces between words.
+TOKENIZER_OPTIONS = ("presegmented", "normalized_spaces")
+
+
+def _conllu(tree: Tree) -> str:
+    sentence = tree.sentence
+    heads: Any = tree.heads or sentence.heads
+    return write(sentence, heads, tree.deprels or sentence.deprels, tags=tree.tags)
+
+
+OUTPUTS: Mapping[str, Callable[[Tree], str]] = {
+    "conllu": _conllu,
+    "horizontal": lambda tree: " ".join(form.replace(" ", "\xa0") for form in tree.forms) + "\n",
+    "vertical": lambda tree: "\n".join(tree.forms) + "\n\n",
+    "plaintext=normalized_spaces": lambda tree: tree.sentence.surface() + "\n",
+}
+
+
+def _models(pipeline: Pipeline) -> dict[str, list[str]]:
+    """Each model's components. The protocol has no place for a language, so L2V is left out."""
+    components = ["tokenizer", *["tagger"] * ("tagger.onnx" in pipeline.bundle), "parser"]
+    methods = [name for name, method in pipeline.methods.items() if not method.needs_lang]
+    return dict.fromkeys([*methods, *pipeline.profiles.names()], components)
+
+
+@dataclass(frozen=True)
+class _Task:
+    model: str
+    options: ParseOptions
+    tag: bool
+    parse: bool
+    write: Callable[[Tree], str]
+
+    @classmethod
+    def of(cls, fields: Mapping[str, str], pipeline: Pipeline) -> "_Task":
+        for name in fields:
+            _choice("field", name, UdpipeRequest.model_fields)
+        known = _models(pipeline)
+        model = _choice("model", fields.get("model") or ParseOptions.method, known)
+        is_method = model in pipeline.methods and not pipeline.methods[model].needs_lang
+        tag = _is_on("tagger", fields)
+        if tag and "tagger" not in known[model]:
+            raise OptionError(f'The model "{model}" has no tagger.', "Send tagged CoNLL-U.")
+        method, profile = (model, None) if is_method else (ParseOptions.method, model)
+        options = ParseOptions(format=_input_format(fields), method=method, profile=profile)
+        output = OUTPUTS[_format("output", fields, OUTPUTS)]
+        return cls(model, options, tag, _is_on("parser", fields), output)
+
+    def trees(
+        self, sentences: Iterable[Sentence], pipeline: Pipeline, warnings: Warnings, check: Check
+    ) -> Iterator[Tree]:
+        """Without `parse` they have no heads, and without `tag` only the input's tags."""
+        if self.parse:
+            for tree in pipeline.stream(
+                sentences, self.options, warnings, check, with_confidence=False
+            ):
+                tree.tags = tree.tags if self.tag else tree.sentence.tags
+                yield tree
+        elif self.tag:
+            profile = pipeline.profile(self.options.profile)
+            for window in windows(sentences):
+                tags = iter(pipeline.encode(window, profile, warnings, check).tags.tolist())
+                yield from (Tree(each, [TAGS[next(tags)] for _ in each.tags]) for each in window)
+        else:
+            yield from (Tree(sentence, sentence.tags) for sentence in sentences)
+
+
+def _choice(kind: str, name: str, choices: Iterable[str]) -> str:
+    if name not in choices:
+        raise unknown(kind, name, choices)
+    return name
+
+
+def _format(side: str, fields: Mapping[str, str], choices: Iterable[str]) -> str:
+    name = fields.get(side) or "conllu"
+    return _choice(f"{side} format", "conllu" if name == "conllu=v2" else name, choices)
+
+
+def _input_format(fields: Mapping[str, str]) -> str:
+    if "tokenizer" not in fields:
+        return _format("input", fields, INPUTS)
+    options = [option.partition("=")[0] for option in fields["tokenizer"].split(";") if option]
+    for option in options:
+        _choice("tokenizer option", option, TOKENIZER_OPTIONS)
+    return "lines" if "presegmented" in options else "text"
+
+
+def _is_on(component: str, fields: Mapping[str, str]) -> bool:
+    value = fields.get(component, "none")
+    if value not in ("", "none"):
+        remedy = f'Leave {component} empty to switch it on, or give "none".'
+        raise OptionError(f'The {component} option "{value[:100]}" is not supported.', remedy)
+    return not value
 
 
 @router.get("/models")
 @router.post("/models")
 def models(request: Request) -> UdpipeModels:
     """The methods and profiles, as UDPipe's models."""
-    known = udpipe.models(request.app.state.pipeline)
-    return UdpipeModels(models=known, default_model=Options.method)
+    known = _models(request.app.state.pipeline)
+    return UdpipeModels(models=known, default_model=ParseOptions.method)
 
 
 @router.get("/process", **UDPIPE_GET)
@@ -38,24 +140,18 @@ async def process(request: Request) -> Response:
     body = await read_body(request, ["data"], urlencoded=True)
 
     def work(check: Check) -> Response:
-        task = udpipe.Task.of(dict(body.fields), pipeline)
-        notes, result = Notes(), Spool(settings.max_answer_bytes)
+        task = _Task.of(dict(body.fields), pipeline)
+        warnings, result = Warnings(), Spool(settings.max_answer_bytes)
         if not (body.files or body.has_blank):
-            raise Problem(400, 'The field "data" is missing. Give the input there.')
+            raise Problem(400, 'The field "data" is missing.', "Give the input there.")
         # As in UDPipe, no data is no fault.
         if body.files and body.file.content.strip():
-            how = ReadOptions(
-                task.format,
-                body.file.charset,
-                max_words=settings.max_words,
-                max_bytes=settings.max_request_bytes,
-            )
-            how = pipeline.reading(how, task.options.profile)
-            sentences = checking(read(body.file.content, how, notes, name="data"), check)
-            for tree in checking(task.trees(sentences, pipeline, notes, check), check):
+            limits = {"max_words": settings.max_words, "max_bytes": settings.max_request_bytes}
+            how = replace(task.options, encoding=body.file.charset, **limits)
+            sentences = checking(pipeline.read(body.file.content, how, warnings, "data"), check)
+            for tree in checking(task.trees(sentences, pipeline, warnings, check), check):
                 result.write_text(task.write(tree))
         head = opening({"model": task.model, "acknowledgements": ACKNOWLEDGEMENTS})
-        return respond(head, b'"result":"', result, b'"}', headers=warning_header(notes))
+        return respond(head, b'"result":"', result, b'"}', headers=warning_header(warnings))
 
-    answer: Response = await request.app.state.lanes.run(request, work, body.size)
-    return answer
+    return await in_lane(request, work, body.size)

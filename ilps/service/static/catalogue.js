@@ -1,8 +1,8 @@
-// What the service offers: its methods and parsers.
+// What the service offers: its methods, oracles, rankers, formats and parsers.
 
 import { ask } from "./api.js";
 
-export const catalogue = { methods: [], parsers: [] };
+export const catalogue = {};
 
 const names = new Map([
   ["generalist", "Generalist"],
@@ -12,7 +12,7 @@ const names = new Map([
 ]);
 
 export async function loadCatalogue() {
-  const lists = await Promise.all(Object.keys(catalogue).map((kind) => ask(`v1/${kind}`)));
+  const lists = await Promise.all(["methods", "parsers"].map((kind) => ask(`v1/${kind}`)));
   Object.assign(catalogue, ...lists);
   for (const { id, language_name: language } of catalogue.parsers) {
     const shared = catalogue.parsers.filter((other) => other.language_name === language).length > 1;

@@ -9,12 +9,6 @@ import { showScores } from "./scores.js";
 
 const POLL_MILLISECONDS = 500;
 const TICKED = ["auto", "fast", "msp"];
-const ORACLES = [
-  { name: "or-sbps", description: "The truly best parser for the whole treebank." },
-  { name: "or-ilps", description: "The truly best parser for each sentence." },
-  { name: "ens-or-sbps", description: "The truly best parsers, merged by reparsing." },
-  { name: "ens-or-all", description: "All parsers, weighted by their true accuracy." },
-];
 
 const form = byId("evaluate-form");
 const status = byId("evaluate-status");
@@ -76,7 +70,7 @@ export function startEvaluation() {
       ` ${name}`,
     );
   byId("gold-methods").append(...catalogue.methods.map(tickBox));
-  byId("oracles").append(...ORACLES.map(tickBox));
+  byId("oracles").append(...catalogue.oracles.map(tickBox));
   offerProfiles(byId("gold-profile"));
   byId("cancel").addEventListener("click", cancel);
   form.addEventListener("submit", (event) => {

@@ -9,12 +9,11 @@ const CONTROLS = {
   lang: "“Language”",
 };
 
-// As in "--tag-map FILE (tag_map in a request)".
-const OPTION = /--[a-z-]+(?: [A-Z]+)? \((\w+) in a request\)/g;
-
+/** The service writes an option's name between backticks. */
 export const reworded = (message) =>
-  message.replace(OPTION, (whole, name) =>
-    Object.hasOwn(CONTROLS, name) ? CONTROLS[name] : whole,
+  Object.entries(CONTROLS).reduce(
+    (text, [option, control]) => text.replaceAll(`\`${option}\``, control),
+    message,
   );
 
 /** Leaves out the warnings that are `shown` already. */

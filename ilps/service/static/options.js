@@ -9,6 +9,9 @@ export function startOptions() {
     html("option", { selected: each.default }, each.name),
   );
   replace(byId("method"), methods);
+  byId("format").append(
+    ...catalogue.formats.map(({ name, description }) => html("option", { value: name }, description)),
+  );
   offerProfiles(byId("profile"));
   byId("method").addEventListener("change", explainMethod);
   explainMethod();

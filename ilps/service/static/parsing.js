@@ -3,7 +3,6 @@
 import { button, byId } from "./dom.js";
 import { currentInput, setText } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
-import { reworded } from "./messages.js";
 import { currentOptions } from "./options.js";
 import { showProblem } from "./problems.js";
 import { showResults } from "./results.js";
@@ -23,7 +22,6 @@ async function parse() {
     showResults(run, await run.parse());
   } catch (problem) {
     if (problem.name === "AbortError") return;
-    problem.message = reworded(problem.message);
     showProblem(byId("parse-problem"), problem, input, run.reading.encoding);
   }
   byId("parse-status").textContent = "";

@@ -2,6 +2,7 @@
 
 import { button, html, replace } from "./dom.js";
 import { selectLine } from "./editor.js";
+import { reworded } from "./messages.js";
 
 const CONTEXT = 2;
 const LONGEST = 300;
@@ -12,7 +13,7 @@ export async function showProblem(box, problem, input, encoding) {
   const text = line && input && (input.text ?? (await decoded(input.file, encoding)));
   replace(
     box,
-    html("p", {}, problem.message),
+    html("p", {}, reworded(problem.message)),
     text ? excerpt(text, line) : null,
     line && input?.text ? button(`Go to line ${line}`, () => selectLine(line)) : null,
   );

@@ -1,30 +1,26 @@
 // The source parsers' ranking as bar charts, for the input and for the chosen sentence.
 
-import { parserName } from "./catalogue.js";
+import { catalogue, methodNamed, parserName } from "./catalogue.js";
 import { button, byId, html, replace } from "./dom.js";
 import { percent } from "./format.js";
 import { refusal, warningList } from "./messages.js";
 import { SHORT_RANKING } from "./run.js";
 
-const decimal = (score) => score.toFixed(2);
-const RANKERS = {
-  ilps: {
-    hint: "Each parser’s predicted UAS. Longer is better.",
-    figure: percent,
-    bySentence: true,
-  },
-  kl: { hint: "How far each treebank’s tag trigrams diverge. Shorter is better.", figure: decimal },
-  l2v: { hint: "How alike the languages’ syntax is in URIEL. Longer is better.", figure: decimal },
-};
-
 const chooser = byId("ranker");
+const chosenRanker = () => catalogue.rankers.find(({ name }) => name === chooser.value);
 let run, parsed, ranked, chosen;
 let showAll = false;
 
 export function rankInput(newRun, answer) {
   [run, parsed, chosen] = [newRun, answer, undefined];
-  chooser.querySelector("[value=l2v]").disabled = !run.knowsLanguage;
-  chooser.value = answer.method.match(/kl|l2v/)?.[0] ?? "ilps";
+  replace(
+    chooser,
+    catalogue.rankers.map(({ name, needs_lang: needsLanguage }) => {
+      const disabled = needsLanguage && !run.knowsLanguage;
+      return html("option", { value: name, disabled }, `by ${name.toUpperCase()}`);
+    }),
+  );
+  chooser.value = methodNamed(answer.method).ranker ?? "ilps";
   load();
 }
 
@@ -38,9 +34,6 @@ async function load() {
   const [asked, ranker] = [run, chooser.value];
   const current = () => asked === run && ranker === chooser.value;
   ranked = null;
-  const blend =
-    parsed.method === "auto" && ranker !== "l2v" ? " auto chooses by ILPS and KL together." : "";
-  byId("ranker-hint").textContent = RANKERS[ranker].hint + blend;
   replace(byId("charts"), html("p", { class: "quiet" }, "Ranking…"));
   try {
     const answer = await run.rank(ranker);
@@ -56,13 +49,16 @@ async function load() {
 function draw() {
   if (!ranked) return;
   const { ranking, sentences, warnings } = ranked;
+  const better = ranking[0]?.score < ranking.at(-1)?.score ? "Shorter" : "Longer";
+  const blend = parsed.method === "auto" ? " auto chooses by ILPS and KL together." : "";
+  byId("ranker-hint").textContent = `${chosenRanker().description} ${better} is better.${blend}`;
   const toggle = () => {
     showAll = !showAll;
     draw();
     byId("show-all").focus();
   };
   const label = showAll ? `Show the best ${SHORT_RANKING}` : `Show all ${ranking.length}`;
-  const bySentence = RANKERS[chooser.value].bySentence && chosen !== undefined;
+  const bySentence = chosenRanker().by_sentence && chosen !== undefined;
   replace(
     byId("charts"),
     warningList(warnings, parsed.warnings),
@@ -78,9 +74,10 @@ const voted = (id) =>
   Boolean(parsed.sentences[chosen]?.parsers.some(({ parser }) => parser === id));
 
 function chart(id, title, ranking) {
-  // Accuracies and similarities run to 1, and divergences have no end.
+  // Accuracies and similarities run to 1, and other scores have no end.
   const scores = ranking.map(({ score }) => score);
-  const full = chooser.value === "kl" ? Math.max(...scores) : 1;
+  const full = Math.max(1, ...scores);
+  const figure = chooser.value === "ilps" ? percent : (score) => score.toFixed(2);
   const rows = ranking.map(({ parser, score }) => {
     const bar = html("span", { class: "bar" });
     bar.style.width = `${(100 * Math.max(0, score)) / full}%`;
@@ -89,7 +86,7 @@ function chart(id, title, ranking) {
       { title: parser, class: voted(parser) && "voted" },
       html("span", { class: "name" }, parserName(parser), voted(parser) && " ✓"),
       html("span", { class: "track" }, bar),
-      html("span", { class: "score" }, RANKERS[chooser.value].figure(score)),
+      html("span", { class: "score" }, figure(score)),
     );
   });
   return html("section", { id }, html("h3", {}, title), html("ol", { class: "chart" }, rows));

@@ -1,0 +1,146 @@
+"""`adapt`, `review` and `profiles`."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from ilps.cli import common
+from ilps.cli.common import progress_bars
+from ilps.corpus import Warnings
+from ilps.errors import StorageError
+from ilps.learning.adaptation import make_profile
+from ilps.learning.review import review_order
+from ilps.pipeline.options import AdaptOptions, ParseOptions
+from ilps.pipeline.pipeline import load
+from ilps.pipeline.profiles import Profile, ProfileStore
+
+profiles = Typer(help="List, export, import and delete profiles.", rich_markup_mode=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _ReviewOptions(ParseOptions):
+    WITHOUT = (
+        "method",
+        "lang",
+        "top_k",
+        "threshold",
+        "parsers",
+        "rules",
+        "confidence",
+        "highlight",
+    )
+
+
+@common.with_flags(AdaptOptions)
+def adapt(
+    name: Annotated[str, Option(help="The profile's name. One with that name is replaced.")],
+    file: Annotated[
+        str | None, Argument(help="Tagged sentences and corrected trees, or - for standard input.")
+    ] = None,
+    word_list: Annotated[Path | None, Option(help="Words and their tags, a pair a line.")] = None,
+    as_json: common.AsJson = False,
+    bundle: common.BundleFolder = None,
+    *,
+    options: AdaptOptions,
+) -> None:
+    """Learn a language from your own data, for use with --profile."""
+    source = None if file is None else common.standard_input() if file == "-" else Path(file)
+    with progress_bars() as report:
+        summary = make_profile(
+            source,
+            name=name,
+            pipeline=load(bundle),
+            word_list=word_list,
+            progress=partial(report, "learning"),
+            options=options,
+        )
+    common.warn(summary["warnings"])
+    if as_json:
+        common.print_json(summary)
+        return
+    common.print_text(
+        "Stored {name}: {sentences} sentences, {trees} with trees, and {listed_words} listed "
+        "words.".format_map(summary)
+    )
+    if "uas_after" in summary:
+        common.print_text(
+            "UAS: {uas_before} before, {uas_after} after, on {held_out_words} words held out of "
+            "training.".format_map(summary)
+        )
+
+
+@common.with_flags(_ReviewOptions)
+def review(
+    file: common.File = "-",
+    count: Annotated[int, Option("--count", "-n", min=1, help="How many to list.")] = 20,
+    conllu: Annotated[
+        bool, Option("--conllu", help="Print their trees, with doubtful arcs highlighted.")
+    ] = False,
+    as_json: common.AsJson = False,
+    bundle: common.BundleFolder = None,
+    *,
+    options: ParseOptions,
+) -> None:
+    """List the sentences most worth correcting next."""
+    pipeline, warnings = load(bundle), Warnings()
+    sentences = common.read_input(pipeline, file, options, warnings)
+    chosen = review_order(pipeline.stream(sentences, options, warnings), count)
+    rows = [
+        [number, t.sentence.sent_id, len(t.heads), round(t.confidence or 0, 2), t.sentence.text]
+        for number, t in chosen
+    ]
+    header = ["sentence", "sent_id", "words", "confidence", "text"]
+    if conllu:
+        with common.output_to(None) as out:
+            out.writelines(
+                tree.to_conllu(highlight=True, warnings=warnings).encode() for _, tree in chosen
+            )
+    elif as_json:
+        common.print_json({"sentences": [dict(zip(header, row, strict=True)) for row in rows]})
+    else:
+        common.print_table(header, rows)
+    common.warn(warnings)
+
+
+@profiles.command("list")
+def list_profiles(as_json: common.AsJson = False) -> None:
+    """Show every profile."""
+    summaries = ProfileStore().summaries()
+    common.warn(summary["error"] for summary in summaries if "error" in summary)
+    found = [summary for summary in summaries if "error" not in summary]
+    if as_json:
+        common.print_json({"profiles": found})
+        return
+    header = ["name", "created", "sentences", "trees", "listed_words", "uas_after"]
+    common.print_table(header, [[summary.get(key) for key in header] for summary in found])
+
+
+@profiles.command("export")
+def export_profile(name: str, file: Path) -> None:
+    """Write a profile to one file. It holds the sentences that it learnt from."""
+    packed = ProfileStore().get(name).pack()
+    with common.output_to(file) as out:
+        out.write(packed)
+
+
+@profiles.command("import")
+def import_profile(
+    file: Path,
+    name: Annotated[str | None, Option(help="Default: the file's name.")] = None,
+    overwrite: Annotated[bool, Option("--replace", help="Replace one with that name.")] = False,
+) -> None:
+    """Add an exported profile."""
+    store, profile = ProfileStore(), Profile.unpack(str(file), file.read_bytes())
+    name = name or file.stem
+    if store.path(name).exists() and not overwrite:
+        raise StorageError(f'A profile "{name}" exists.', "Give another --name, or --replace.")
+    store.save(replace(profile, name=name))
+
+
+@profiles.command("delete")
+def delete_profile(name: str) -> None:
+    """Remove a profile."""
+    ProfileStore().delete(name)

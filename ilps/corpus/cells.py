@@ -1,0 +1,190 @@
+"""Delimited text and workbooks as rows of cells, and what their columns hold."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeAlias
+
+from ilps.corpus.inventory import UPOS
+from ilps.corpus.options import ReadOptions
+from ilps.corpus.streams import check_size
+from ilps.corpus.warnings import quoted
+from ilps.errors import InputError
+
+# The line on which the row starts, and its cells.
+Row: TypeAlias = tuple[int, list[str]]
+
+_SHEET_ROWS = 1 << 20
+SENTENCE = "SENTENCE"
+HEADER_REMEDY = "Add a header row that names the columns, such as Sentence, Word and POS."
+
+# Names in lower case, without spaces and punctuation. A name of an earlier group wins.
+_NAMES = {
+    "FORM": ("form", "word words wordform token tokens palabra mot wort palavra слово"),
+    "UPOS": (
+        "upos upostag udpos universalpos",
+        "pos postag partofspeech wordclass wortart",
+        "tag tags category categoría catégorie ps",
+    ),
+    SENTENCE: (
+        "sentid sentenceid sentenceno sentencenr sentencenumber sentencenum sentno sentnum sid",
+        "sentence sent utterance utteranceid oración frase phrase satz предложение",
+    ),
+    "ID": ("wordid tokenid wordno tokenno wordnumber tokennumber", "id", "index position no nr"),
+    "LEMMA": ("lemma",),
+    "XPOS": ("xpos xpostag",),
+    "FEATS": ("feats", "features"),
+    "HEAD": ("head",),
+    "DEPREL": ("deprel", "relation"),
+    "DEPS": ("deps",),
+    "MISC": ("misc",),
+}
+_ROLES = {
+    name: (role, rank)
+    for role, groups in _NAMES.items()
+    for rank, names in enumerate(groups)
+    for name in names.split()
+}
+
+
+def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Delimited text as rows, quoted as spreadsheets or as scripts do it."""
+    rest = iter(lines)
+    line = 1
+    for text in rest:
+        used = 1
+        if text.strip() == "\x1a":  # The end-of-file mark of DOS.
+            cells = []
+        elif text.startswith("# ") and delimiter != "\t":
+            cells = [text.rstrip(delimiter)]
+        elif '"' not in text:
+            cells = text.split(delimiter)
+        elif delimiter == "\t" and not re.search(r'(?:^|\t)"(?:[^\t"]|"")+$', text):
+            # Scripts write a quotation mark between tabs as it is, and spreadsheets quote it.
+            cells = [_unquote(cell) for cell in text.split("\t")]
+        else:
+            ended = (f"{part}\n" for part in chain([text], rest))
+            reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+            try:
+                cells, used = next(reader), reader.line_num
+            except csv.Error:
+                remedy = 'Write a lone quotation mark as """", or save it from a spreadsheet.'
+                raise InputError("a quoted cell is not closed.", remedy, line=line) from None
+        yield line, cells
+        line += used
+
+
+def sample_rows(lines: Iterable[str], delimiter: str) -> list[Row]:
+    """As many of the first rows as `delimiter` can split."""
+    rows: list[Row] = []
+    try:
+        for row in islice(split_rows(lines, delimiter), 200):
+            rows.append(row)
+    except InputError:
+        pass
+    return rows
+
+
+def _unquote(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
+
+
+def sheets(data: bytes, options: ReadOptions) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The name and rows of each visible sheet of an xlsx workbook."""
+    import zipfile
+
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            # No part unpacks to more than the size that it declares.
+            check_size(sum(part.file_size for part in archive.infolist()), options)
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    except InputError:
+        raise
+    except Exception:  # openpyxl lets through the errors of every layer below it.
+        raise _not_a_workbook() from None
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            yield sheet.title, _sheet_rows(sheet)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    try:
+        sheet.reset_dimensions()  # Many programs declare them wrongly.
+        for line, values in enumerate(islice(sheet.values, _SHEET_ROWS), 1):
+            yield line, [_shown(value) for value in values]
+    except Exception:
+        raise _not_a_workbook() from None
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, str):
+        return value.replace("_x000D_", "").replace("\r\n", "\n").replace("\r", "\n")
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
+
+
+def _not_a_workbook() -> InputError:
+    remedy = "Unpack it, or save the document as UTF-8 text, CSV or xlsx."
+    return InputError("this zip file is damaged, or is not an xlsx workbook.", remedy)
+
+
+class Header(NamedTuple):
+    """The columns' roles. With no header row, `names` is empty and `line` ends the title."""
+
+    line: int
+    names: list[str]
+    roles: dict[str, int]
+
+
+def find_header(rows: Sequence[Row]) -> Header | None:
+    """The first row that names a column of words. Rows above it are a title."""
+    first = True
+    for line, cells in rows[:40]:
+        names = [cell.strip() for cell in cells]
+        filled = [name for name in names if name]
+        if len(filled) < 2 or filled[0].startswith("# "):
+            continue
+        if any(name in UPOS for name in filled) or "_" in filled:
+            return None
+        roles = {_role(name)[0] for name in filled} - {""}
+        alone = first and all(name.upper() not in UPOS and name.istitle() for name in filled)
+        if "FORM" in roles and (len(roles) > 1 or alone):
+            return Header(line, names, _assign(names, line))
+        first = False
+    return None
+
+
+def _role(name: str) -> tuple[str, int]:
+    return _ROLES.get(re.sub(r"\(.*\)|[\W_]", "", name[:100].casefold()), ("", 0))
+
+
+def _assign(names: list[str], line: int) -> dict[str, int]:
+    roles: dict[str, int] = {}
+    for (role, rank), column in sorted((_role(name), column) for column, name in enumerate(names)):
+        if role and role not in roles:
+            roles[role] = column
+        elif role in ("FORM", "UPOS", SENTENCE) and _role(names[roles[role]])[1] == rank:
+            raise InputError(
+                f"the header is ambiguous: {quoted(names[roles[role]])} and "
+                f"{quoted(names[column])} could each be the {role} column.",
+                "Rename one of them.",
+                line=line,
+            )
+    return roles
+
+
+def cell_at(cells: list[str], column: int | None) -> str:
+    return cells[column].strip() if column is not None and column < len(cells) else ""
+
+
+def is_comment(cells: list[str]) -> bool:
+    return bool(cells and re.match(r"#(\s+\S|.*=)", cells[0])) and not "".join(cells[1:]).strip()

@@ -1,0 +1,50 @@
+"""Warnings for the user, each given once however often its cause occurs."""
+
+from ilps.errors import Control, IlpsError, InputError, keyword
+
+# Memory stays bounded on any input: past this many, skipped sentences are only counted.
+MAX_LISTED = 1000
+
+
+class Warnings:
+    """One input's warnings. `skipped` holds the faults of the first sentences that were skipped."""
+
+    def __init__(self) -> None:
+        self.skipped: list[InputError] = []
+        self.skipped_count = 0
+        self._counts: dict[tuple[str, str], tuple[int, int | None]] = {}
+        self._messages: dict[str, IlpsError] = {}
+
+    def add(self, cause: str, remedy: str = "") -> None:
+        """The remedy may name options, as an error's does."""
+        self._messages[cause] = IlpsError(cause, remedy)
+
+    def count(self, what: str, unit: str, line: int | None = None, times: int = 1) -> None:
+        """Report `what` once, with how many of `unit` it touched and the first line."""
+        total, first = self._counts.get((what, unit), (0, line))
+        self._counts[what, unit] = (total + times, min(first, line) if first and line else first)
+
+    def skip(self, problem: InputError) -> None:
+        self.skipped_count += 1
+        if len(self.skipped) < MAX_LISTED:
+            self.skipped.append(problem)
+
+    def messages(self, control: Control = keyword) -> list[str]:
+        messages = [
+            f"{what} ({counted(total, unit)}{f', first on line {line}' if line else ''})."
+            for (what, unit), (total, line) in self._counts.items()
+        ]
+        messages += [f"Skipped a sentence: {problem.explain(control)}" for problem in self.skipped]
+        if unlisted := self.skipped_count - len(self.skipped):
+            messages.append(f"Skipped {counted(unlisted, 'more sentence')}.")
+        return [*messages, *(message.explain(control) for message in self._messages.values())]
+
+
+def counted(count: int, unit: str) -> str:
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+def quoted(value: str) -> str:
+    """A user's value, short enough for a message and with its invisible characters shown."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in value[:40])
+    return f'"{shown}{"…" if len(value) > 40 else ""}"'

@@ -1,0 +1,130 @@
+"""Gold treebanks: finding their files, and hiding their trees from the methods."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilps.corpus import Sentence, Warnings, gold_heads
+from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
+from ilps.errors import InputError
+from ilps.features import Ints
+from ilps.pipeline.options import EvaluationOptions
+
+_SUFFIXES = (".conllu", ".conllu.gz")
+_UD_NAME = re.compile(r"(?P<id>(?P<lang>[a-z]{2,3})_[a-z0-9]+)-ud-(?P<split>[\w-]+)")
+
+
+def find_files(paths: Iterable[Path]) -> list[Path]:
+    """The files themselves, and those in the folders at any depth. Each comes once."""
+    found = [file for path in paths for file in (_search(path) if path.is_dir() else [path])]
+    return list({file.resolve(): file for file in found}.values())
+
+
+def _search(folder: Path) -> list[Path]:
+    # A dot leaves out macOS's "._" companions. A packed copy beside its original is the same file.
+    files = {
+        (path.parent, _stem(path.name)): path
+        for path in sorted(folder.rglob("[!.]*"), reverse=True)
+        if path.name.lower().endswith(_SUFFIXES) and path.is_file()
+    }
+    if not files:
+        cause = "this folder holds no .conllu or .conllu.gz file."
+        remedy = "Name the gold files themselves."
+        raise InputError(cause, remedy, source=str(folder))
+
+    def stands_for_treebank(parent: Path, stem: str) -> bool:
+        ud = _UD_NAME.fullmatch(stem)
+        return not ud or ud["split"] == "test" or (parent, f"{ud['id']}-ud-test") not in files
+
+    return sorted(path for key, path in files.items() if stands_for_treebank(*key))
+
+
+def describe(file: str) -> tuple[str, str | None]:
+    """A treebank's name and language: `fo_oft` and `fo` for fo_oft-ud-test.conllu."""
+    stem = _stem(re.split(r"[/\\]", file)[-1])
+    if ud := _UD_NAME.fullmatch(stem):
+        return f"{ud['id']}-{ud['split']}".removesuffix("-test")[:100], ud["lang"]
+    return "".join(c if c.isprintable() else "?" for c in stem[:100]) or "input", None
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(\.conllu)?(\.gz)?$", "", name, flags=re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Gold:
+    """The right trees, with one entry for each word. `relations` index `names`."""
+
+    lengths: Ints
+    heads: Ints
+    relations: Ints
+    names: Sequence[str]
+    scored: NDArray[np.bool_]
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.lengths) - self.lengths
+
+    def by_sentence(self, right: NDArray[np.bool_]) -> Ints:
+        """How many scored words of each sentence are `right`."""
+        counts: Ints = np.add.reduceat(right & self.scored, self.starts, dtype=np.int64)
+        return counts
+
+
+@dataclass(frozen=True)
+class GoldTreebank:
+    """A treebank to score on. `sentences` hold forms, tags and features, and nothing else."""
+
+    name: str
+    lang: str | None
+    sentences: Sequence[Sentence]
+    gold: Gold
+    digest: str
+    warnings: Warnings
+
+    @classmethod
+    def of(
+        cls,
+        annotated: Iterable[Sentence],
+        name: str,
+        lang: str | None,
+        options: EvaluationOptions,
+        warnings: Warnings,
+    ) -> Self:
+        sentences, heads, relations = [], [], []
+        numbers, digest = dict(RELATION_INDEX), hashlib.sha256()
+        for position, sentence in enumerate(annotated):
+            heads += _checked_heads(sentence, position)
+            relations += [numbers.setdefault(universal(d), len(numbers)) for d in sentence.deprels]
+            if unlabelled := sentence.deprels.count(BLANK):
+                what = "Counted words that have no DEPREL as wrong in LAS"
+                warnings.count(what, "word", sentence.line, unlabelled)
+            blank = [BLANK] * len(sentence)
+            visible = (sentence.forms, sentence.tags, sentence.feats if options.feats else blank)
+            sentences.append(Sentence(*visible, blank, blank))
+            digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
+
+        scored = [options.punct or tag != "PUNCT" for s in sentences for tag in s.tags]
+        if not any(scored):
+            raise InputError("there are no words to score.", "Give gold trees.", source=name)
+        if foreign := [label for label in numbers if label not in (*RELATION_INDEX, BLANK)]:
+            warnings.add(f"LAS suffers from labels that UD 2 lacks: {', '.join(foreign[:10])}.")
+        lengths = np.array([len(sentence) for sentence in sentences])
+        gold = Gold(lengths, np.array(heads), np.array(relations), list(numbers), np.array(scored))
+        return cls(name, lang, sentences, gold, digest.hexdigest()[:12], warnings)
+
+
+def _checked_heads(sentence: Sentence, position: int) -> list[int]:
+    try:
+        return gold_heads(sentence)
+    except InputError as error:
+        if error.source or error.line:
+            raise
+        raise error.at(f"sentences[{position}]") from None

@@ -1,0 +1,12 @@
+"""Names for array types."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.floating[Any]]
+# Called between batches. It may raise, to stop the work.
+Check = Callable[[], None]

@@ -1,0 +1,87 @@
+"""Words as numbers: hashed character n-grams for taggers, and a tuned parser's lexicon."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilps.corpus.inventory import BLANK
+from ilps.features.arrays import Ints
+
+# Slots: the word, five suffixes, four prefixes, two inner pairs and the shape.
+SLOT_GROUPS = (1, 5, 4, 3)
+SLOTS = sum(SLOT_GROUPS)
+
+
+def spellings(forms: Sequence[str]) -> Ints:
+    """`[word, 2]`: hashes of the word and of its last two letters, or 0 for a blank form."""
+    distinct, types = word_types(forms)
+    words = ["" if form == BLANK else form.lower() for form in distinct]
+    hashes = map(crc32, map(str.encode, words + [word[-2:] for word in words]))
+    return np.fromiter(hashes, np.int64, 2 * len(words)).reshape(2, -1).T.take(types, 0)
+
+
+def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct forms, and which of them each word is."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    types = np.fromiter(map(numbers.__getitem__, forms), np.int64, len(forms))
+    return list(numbers), types
+
+
+def normalize(form: str) -> str:
+    """One spelling for all letter cases and Unicode compositions of a word."""
+    return unicodedata.normalize("NFC", form).casefold()
+
+
+def word_keys(form: str) -> tuple[str, ...]:
+    word = normalize(form)
+    return (f"={word}", f"1{word[-1:]}", f"2{word[-2:]}", f"3{word[-3:]}", f"^{word[:2]}")
+
+
+class Lexicon:
+    """A tuned parser's words and affixes, numbered from 1. Unknown ones are 0."""
+
+    def __init__(self, keys: Sequence[str]) -> None:
+        self.keys = keys
+        self._numbers = {key: number for number, key in enumerate(keys, 1)}
+
+    def encode(self, forms: Sequence[str], positions: Ints) -> Ints:
+        """The keys of the words at `positions`, along a new last axis."""
+        words = (forms[at] for at in positions.ravel().tolist())
+        numbers = [[self._numbers.get(key, 0) for key in word_keys(word)] for word in words]
+        return np.array(numbers).reshape(*positions.shape, -1)
+
+
+def shape(form: str) -> str:
+    """Letter case, digits and length, which mean something in scripts that no source has."""
+    if not any(map(str.isalpha, form)):
+        return "digits" if any(map(str.isdigit, form)) else "signs"
+    case = "upper" if form.isupper() else "title" if form[0].isupper() else "lower"
+    return f"{case}{'9' if any(map(str.isdigit, form)) else ''}.{min(len(form), 8)}"
+
+
+def ngram_hashes(forms: Sequence[str]) -> NDArray[np.uint32]:
+    """`[word, slot]`. An n-gram longer than its word is 0."""
+    rows = []
+    for form in forms:
+        word = normalize(form)
+        keys = [
+            f"={word}",
+            *(f"${word[-size:]}" if len(word) >= size else "" for size in range(1, 6)),
+            *(f"^{word[:size]}" if len(word) >= size else "" for size in range(1, 5)),
+            f"<{word[1:3]}" if len(word) > 2 else "",
+            f">{word[-4:-2]}" if len(word) > 3 else "",
+            f"#{shape(form)}",
+        ]
+        rows.append([crc32(key.encode("utf-8", "replace")) for key in keys])
+    return np.array(rows, np.uint32)
+
+
+def look_up(vocabulary: NDArray[np.uint32], hashes: NDArray[np.uint32]) -> Ints:
+    """Rows of a sorted vocabulary whose first entry, 0, stands for everything unknown."""
+    rows = np.searchsorted(vocabulary, hashes).clip(max=len(vocabulary) - 1)
+    return np.where(vocabulary[rows] == hashes, rows, 0)

@@ -1,0 +1,182 @@
+"""Many sentences as flat arrays, and the equal-length batches that networks take."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ilps.corpus import Sentence
+from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
+from ilps.features.arrays import Floats, Ints
+from ilps.features.columns import FEATURES, feat_columns, mark_column
+from ilps.features.spelling import spellings, word_types
+
+# Memory grows with the square of the length, so a batch is bounded by its arcs too.
+BATCH_WORDS = 1_400
+BATCH_ARCS = 200_000
+
+_ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Words:
+    """Sentences as flat arrays, with one entry for each word."""
+
+    lengths: Ints
+    tags: Ints
+    marks: Ints  # a feature column, or -1
+    feats: Ints  # a row of `feat_table`
+    feat_table: Floats
+    forms: Sequence[str] = ()
+    feat_cells: Sequence[str] = ()  # the FEATS of each row of `feat_table`
+    tag_probabilities: Floats | None = None  # [word, tag], where a tagger was in doubt
+
+    @classmethod
+    def encode(cls, sentences: Sequence[Sentence]) -> Self:
+        forms: list[str] = []
+        cells: list[str] = []
+        names: list[str] = []
+        for sentence in sentences:
+            forms += sentence.forms
+            cells += sentence.feats
+            names += sentence.tags
+        distinct, feats = word_types(cells)
+        table = np.zeros((len(distinct), len(FEATURES)), np.float32)
+        for row, cell in enumerate(distinct):
+            for column in feat_columns(cell):
+                table[row, column] = 1
+        tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(names))
+        lengths = np.array([len(sentence.tags) for sentence in sentences], np.int64)
+        return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct)
+
+    def sentences(self, chosen: Iterable[int]) -> list[Sentence]:
+        """As outside rankers and parsers see them: with any guessed tags, and without trees."""
+
+        def sentence(start: int, length: int) -> Sentence:
+            span, blank = slice(start, start + length), [BLANK] * length
+            tags = [TAGS[tag] for tag in self.tags[span]]
+            feats = [self.feat_cells[row] for row in self.feats[span]]
+            return Sentence(self.forms[span], tags, feats, blank, list(blank))
+
+        return [sentence(self.starts[index], self.lengths[index]) for index in chosen]
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    @cached_property
+    def starts(self) -> Ints:
+        starts: Ints = self.lengths.cumsum() - self.lengths
+        return starts
+
+    @cached_property
+    def spelt(self) -> Ints:
+        return spellings(self.forms)
+
+    def retagged(self, tags: Ints, tag_probabilities: Floats) -> Self:
+        return replace(
+            self, tags=tags, marks=_marks(self.forms, tags), tag_probabilities=tag_probabilities
+        )
+
+    def positions(self, sentences: Ints) -> Ints:
+        """Where the words of these sentences lie in the flat arrays."""
+        lengths = self.lengths[sentences]
+        shifts = self.starts[sentences] - (np.cumsum(lengths) - lengths)
+        positions: Ints = np.arange(lengths.sum()) + np.repeat(shifts, lengths)
+        return positions
+
+    def take(self, sentences: Ints) -> Self:
+        at = self.positions(sentences)
+        return replace(
+            self,
+            lengths=self.lengths[sentences],
+            tags=self.tags[at],
+            marks=self.marks[at],
+            feats=self.feats[at],
+            forms=[self.forms[position] for position in at.tolist()] if self.forms else (),
+            tag_probabilities=None
+            if self.tag_probabilities is None
+            else self.tag_probabilities[at],
+        )
+
+    def spread(self, size: int) -> Ints:
+        """Evenly spaced sentences with about `size` words in all."""
+        total = len(self.lengths)
+        count = min(total, -(-total * size // len(self)))
+        return np.arange(count) * total // count
+
+    def sample(self, size: int) -> Self:
+        return self.take(self.spread(size)) if len(self) > size else self
+
+    def batches(self, among: Ints | None = None, size: int = BATCH_WORDS) -> Iterator["Batch"]:
+        """Sentences of equal length need no padding, so no sentence affects another."""
+        chosen = np.arange(len(self.lengths)) if among is None else among
+        lengths = self.lengths[chosen]
+        for length in sorted(set(lengths.tolist())):
+            group = chosen[lengths == length]
+            most = max(1, min(size // length, BATCH_ARCS // length**2))
+            count = -(-len(group) // most)
+            for part in range(count):
+                yield Batch(self, group[part::count], length)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Sentences of one length. Arrays start with the axes `[sentence, word]`."""
+
+    words: Words
+    sentences: Ints
+    length: int
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def take(self, rows: Ints) -> "Batch":
+        return self if len(rows) == len(self) else replace(self, sentences=self.sentences[rows])
+
+    @cached_property
+    def positions(self) -> Ints:
+        return self.words.starts[self.sentences, None] + np.arange(self.length)
+
+    @cached_property
+    def tags(self) -> Ints:
+        return self.words.tags[self.positions]
+
+    @cached_property
+    def tag_probabilities(self) -> Floats:
+        probabilities = self.words.tag_probabilities
+        return (
+            _ONE_HOT.take(self.tags, 0)
+            if probabilities is None
+            else probabilities.take(self.positions, 0)
+        )
+
+    @cached_property
+    def features(self) -> Floats:
+        features = self.words.feat_table.take(self.words.feats[self.positions], 0)
+        features[..., : len(TAGS)] = self.tag_probabilities
+        marks = self.words.marks[self.positions]
+        sentence, word = (marks >= 0).nonzero()
+        features[sentence, word, marks[sentence, word]] = 1
+        return features
+
+
+def concatenate(parts: Iterable[Words]) -> Words:
+    """Join delexicalized words: forms and a tagger's doubt are left behind."""
+    parts = list(parts)
+    rows = np.cumsum([0, *(len(part.feat_table) for part in parts)])
+    return Words(
+        lengths=np.concatenate([part.lengths for part in parts]),
+        tags=np.concatenate([part.tags for part in parts]),
+        marks=np.concatenate([part.marks for part in parts]),
+        feats=np.concatenate([part.feats + row for part, row in zip(parts, rows, strict=False)]),
+        feat_table=np.concatenate([part.feat_table for part in parts]),
+    )
+
+
+def _marks(forms: Sequence[str], tags: Ints) -> Ints:
+    marks = np.full(len(tags), -1)
+    punctuation = (tags == TAG_INDEX["PUNCT"]).nonzero()[0]
+    marks[punctuation] = [mark_column(forms[at][:1]) for at in punctuation.tolist()]
+    return marks

@@ -1,0 +1,1 @@
+"""Learning a user's language: making profiles, and choosing what to correct next."""

@@ -1,0 +1,64 @@
+"""The biaffine parsers, as exported for ONNX Runtime."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ilps.features import Batch, Floats, Ints, LanguageStatistics
+from ilps.features.columns import FEATURES
+from ilps.features.network import Network
+from ilps.features.spelling import Lexicon
+from ilps.parsers import ParserFamily
+
+
+@dataclass(frozen=True)
+class BiaffineScores:
+    """A network's outputs. Labels are scored after decoding: n arcs rather than n²."""
+
+    arcs: Floats
+    dependents: Floats
+    governors: Floats
+    side: Floats
+    weights: Floats
+
+    def labels(self, heads: Ints) -> Floats:
+        count, length = heads.shape
+        chosen = np.maximum(heads - 1, 0)
+        rows = chosen + length * np.arange(count)[:, None]
+        hidden = self.governors.reshape(count * length, -1).take(rows.ravel(), 0)
+        hidden += self.dependents.reshape(hidden.shape)
+        hidden[(chosen < np.arange(length)).ravel()] += self.side
+        # With labels on the first axis, numpy reduces over them several times faster.
+        probabilities = self.weights.T @ np.maximum(hidden, 0, out=hidden).T
+        probabilities -= probabilities.max(0)
+        np.exp(probabilities, out=probabilities)
+        probabilities /= probabilities.sum(0)
+        labels: Floats = probabilities.T.reshape(count, length, -1)
+        return labels
+
+
+class BiaffineParser:
+    """A source parser or a generalist. One that is tuned on a user's trees has a `lexicon`."""
+
+    def __init__(self, model: bytes, lexicon: Lexicon | None = None) -> None:
+        self._network = Network(model)
+        self._lexicon = lexicon
+
+    def score(self, batch: Batch, statistics: LanguageStatistics | None = None) -> BiaffineScores:
+        if "statistics" not in self._network.inputs:
+            return BiaffineScores(*self._network(features=batch.tag_probabilities))
+        assert statistics is not None
+        reads_contexts = self._network.inputs["features"] > len(FEATURES)
+        inputs = {
+            "features": statistics.features(batch) if reads_contexts else batch.features,
+            "statistics": statistics.vector[None],
+        }
+        lexical = (
+            {"lexical": self._lexicon.encode(batch.words.forms, batch.positions)}
+            if self._lexicon
+            else {}
+        )
+        return BiaffineScores(*self._network(**inputs, **lexical))
+
+
+FAMILY = ParserFamily("A biaffine parser over BiLSTM layers.", BiaffineParser)

@@ -1,0 +1,1 @@
+"""Options, methods, the one object that front ends call, its stream and its results."""

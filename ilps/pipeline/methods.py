@@ -1,0 +1,109 @@
+"""Methods as data. Most of them derive from the registered rankers and parser families."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ilps.bundle import Bundle
+from ilps.models import RANKERS, Ranker
+from ilps.models.ilps import WITH_KL
+from ilps.models.selection import Selection
+from ilps.parsers import FAMILIES
+
+ORACLES = {
+    "or-sbps": "The truly best parser for the whole treebank.",
+    "or-ilps": "The truly best parser for each sentence.",
+    "ens-or-sbps": "The truly best parsers, merged by reparsing.",
+    "ens-or-all": "All parsers, weighted by their true accuracy.",
+}
+PAPER = (
+    "ilps", "sbps-ilps", "kl", "l2v", "ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-all",
+    "msp", *ORACLES,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to parse: the parsers that `ranker` chooses, a multi-source `network`, or both."""
+
+    name: str
+    description: str
+    ranker: Ranker | None = None
+    by_sentence: bool = False
+    selection: Selection = Selection(top_k=1)  # noqa: RUF009 (frozen)
+    adjustable: bool = False  # by top_k and threshold
+    network: str | None = None
+    network_weight: float = 1.0
+    merge: Literal["votes", "probabilities"] = "votes"
+    rules: bool = False
+    calibrated_like: str | None = None  # where the bundle has no calibration for it
+
+    @property
+    def needs_lang(self) -> bool:
+        return bool(self.ranker and self.ranker.lacks)
+
+
+_AUTO = Method(
+    "auto",
+    "The most accurate: the generalist and the top parsers, under UD's rules.",
+    WITH_KL,
+    selection=Selection(top_k=2),
+    adjustable=True,
+    network="generalist",
+    network_weight=0.7,
+    merge="probabilities",
+    rules=True,
+)
+_FAST = Method(
+    "fast",
+    "The quickest: one small generalist, under UD's rules.",
+    network="fast",
+    merge="probabilities",
+    rules=True,
+)
+_EQUAL = Ranker("", lambda given, lang, warnings: np.ones(len(given.bundle.parsers), np.float32))
+_ALL = Method("ens-all", "All parsers, with equal votes.", _EQUAL, selection=Selection())
+_MSP = Method("msp", "One parser trained on all sources.", network="msp")
+NAMED = Method("named", "The parsers that the caller names, with equal votes.")
+
+
+def _ranked(merged: bool) -> Iterator[Method]:
+    prefix, parsers = ("ens-", "best parsers, merged,") if merged else ("", "best parser")
+    for name, ranker in RANKERS.items():
+        levels = {name: True, f"sbps-{name}": False} if ranker.by_sentence else {name: False}
+        for stem, by_sentence in levels.items():
+            scope = "each sentence" if by_sentence else "the whole input"
+            yield Method(
+                prefix + stem,
+                f"The {parsers} for {scope} by the ranker {name}. {ranker.description}",
+                ranker,
+                by_sentence,
+                Selection(top_k=8 if merged else 1),
+                adjustable=merged,
+                calibrated_like=f"{prefix}kl",
+            )
+
+
+def all_methods(models: Container[str] = ()) -> dict[str, Method]:
+    """The methods of a bundle that has `models` for some parser families."""
+    methods = [_AUTO, _FAST, *_ranked(False), *_ranked(True), _ALL, _MSP]
+    for name, family in FAMILIES.items():
+        if name in models or not family.needs_model:
+            methods.append(Method(name, family.description, network=name))
+    return {method.name: method for method in methods}
+
+
+def methods_of(bundle: Bundle) -> dict[str, Method]:
+    """With the bundle's tuned selections. `msp` stands in for a missing generalist."""
+    methods = all_methods(bundle.models)
+    for name in methods.keys() & bundle.selection.keys():
+        methods[name] = replace(methods[name], selection=Selection(**bundle.selection[name]))
+    for method in (_AUTO, _FAST):
+        if method.network not in bundle.models:
+            description = f"{method.description} In this bundle, msp stands in for the generalist."
+            methods[method.name] = replace(
+                methods[method.name], network="msp", description=description
+            )
+    return methods

@@ -1,0 +1,145 @@
+"""The options of parsing, ranking, adapting and evaluating, and how functions come to take them."""
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+
+from ilps.corpus import ReadOptions
+from ilps.corpus.formats import FORMATS
+from ilps.corpus.options import Option, declared, option
+from ilps.errors import unknown
+from ilps.models import RANKERS
+from ilps.models.languages import language_code
+from ilps.pipeline.methods import all_methods
+
+Result = TypeVar("Result")
+
+BREAKDOWNS = ("relation", "length")
+# The values that help texts and schemas list for an option.
+CHOICES: dict[str, Callable[[], Iterable[str]]] = {
+    "format": FORMATS.keys,
+    "ranker": RANKERS.keys,
+    "method": all_methods,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputOptions(ReadOptions):
+    """How to read input, and what is known of its language."""
+
+    lang: str | None = option(None, "The language's ISO 639 code, BCP 47 tag or English name.")
+    profile: str | None = option(None, "The name of a stored profile.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.format is not None:
+            FORMATS.find(self.format)
+        if self.lang:
+            language_code(self.lang)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodOptions(InputOptions):
+    """What adjusts a method."""
+
+    top_k: int | None = option(None, "Merge this many parsers.", least=1)
+    threshold: float | None = option(
+        None, "Merge the parsers that score at least this share of the best.", least=0, most=1
+    )
+    rules: bool | None = option(None, "Decode under UD's rules. Default: auto and fast do.")
+
+    @property
+    def selects(self) -> bool:
+        return self.top_k is not None or self.threshold is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParseOptions(MethodOptions):
+    method: str = option("auto", "How to choose and merge parsers.")
+    parsers: Sequence[str] | None = option(None, "Use just these, as in en_ewt,de_gsd.", least=1)
+    keep: bool = option(False, "Keep the input's heads and labels, and fill the gaps.")
+    votes: bool = option(False, "Also give each parser's own heads.", only=("library", "service"))
+    conllu: bool = option(False, "Add the CoNLL-U to a JSON answer.", only=("service",))
+    confidence: bool = option(
+        False, "In CoNLL-U, add confidence to MISC and a comment.", only=("command", "service")
+    )
+    highlight: bool = option(
+        False, "In CoNLL-U, mark doubtful arcs for ConlluEditor.", only=("command", "service")
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankOptions(InputOptions):
+    ranker: str = option("ilps", "How to score the parsers.")
+    limit: int | None = option(
+        None, "Cut each sentence's ranking to this length.", least=0, only=("service",)
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdaptOptions(InputOptions):
+    tune: bool = option(True, "Tune the generalist on the trees, which needs torch.")
+    estimate: bool = option(
+        True, "Measure the gain on held-out trees.", only=("library", "command")
+    )
+
+    WITHOUT = ("skip_bad", "profile")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluationOptions(MethodOptions):
+    methods: str | Sequence[str] = option(
+        "auto", "Methods and oracles, as in kl,or-sbps; or all; or the paper's 14: paper."
+    )
+    punct: bool = option(True, "Score the words that are tagged PUNCT.")
+    feats: bool = option(True, "Let the parsers see FEATS.")
+    by: str | Sequence[str] = option("", "Break scores down by relation, length or both.")
+
+    WITHOUT = ("skip_bad", "format")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in names(self.by):
+            if name not in BREAKDOWNS:
+                raise unknown("breakdown", name, BREAKDOWNS, "by")
+
+
+def names(listed: str | Iterable[str]) -> list[str]:
+    """From "A,B" or a list."""
+    text = listed if isinstance(listed, str) else ",".join(listed)
+    return text.replace(",", " ").lower().split()
+
+
+def offered(options: type, front_end: str) -> list[Option]:
+    """The options that a front end offers. A class may go `WITHOUT` some that it inherits."""
+    without = getattr(options, "WITHOUT", ())
+    return [o for o in declared(options) if front_end in o.only and o.name not in without]
+
+
+def takes(
+    options: type,
+    front_end: str = "library",
+    annotate: Callable[[Option], Any] = lambda each: each.annotation,
+    convert: Callable[[Option, Any], Any] = lambda each, value: value,
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Replace a function's parameter `options` with a keyword for each option."""
+    listed = offered(options, front_end)
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        @wraps(function)
+        def call(*arguments: Any, **keywords: Any) -> Result:
+            given = {o.name: convert(o, keywords.pop(o.name)) for o in listed if o.name in keywords}
+            return function(*arguments, options=options(**given), **keywords)
+
+        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+        own = [each for each in signature.parameters.values() if each.name != "options"]
+        own += [
+            inspect.Parameter(o.name, kind, default=o.default, annotation=annotate(o))
+            for o in listed
+        ]
+        vars(call)["__signature__"] = signature.replace(parameters=own)
+        return call
+
+    return decorate

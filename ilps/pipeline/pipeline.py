@@ -1,0 +1,195 @@
+"""Read, tag, rank, select, parse, merge, decode: the one object that every front end calls."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ilps.bundle import Bundle, ParserInfo
+from ilps.corpus import Input, Sentence, Warnings, partial_heads, read
+from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.corpus.writer import skipped
+from ilps.decoding.confidence import CUES
+from ilps.errors import InputError, OptionError
+from ilps.features import Check, Floats, Words
+from ilps.models import RANKERS, RankerInput
+from ilps.parsers.pool import Pool
+from ilps.pipeline.methods import Method, methods_of
+from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions, takes
+from ilps.pipeline.plan import Plan, resolve
+from ilps.pipeline.profiles import LoadedProfile, ProfileStore
+from ilps.pipeline.results import ParseResult, RankResult, Score, Tree
+from ilps.pipeline.stream import Window, Workers, windows
+from ilps.system import usable_cores
+from ilps.tagging.filling import fill_tags
+from ilps.tagging.multilingual import MultilingualTagger
+
+
+def load(bundle: str | Path | None = None, *, threads: int | None = None) -> "Pipeline":
+    """The pipeline of a bundle: by default ILPS_BUNDLE's or the shipped one, on every core."""
+    return Pipeline(bundle, threads=usable_cores() if threads is None else threads)
+
+
+class Pipeline:
+    """A bundle's parsers and rankers, ready for use. It may be shared between threads.
+
+    `parse`, `rank` and `parsers` are public.
+    """
+
+    def __init__(self, bundle: str | Path | None = None, *, threads: int = 1) -> None:
+        if threads < 1:
+            remedy = "Give a whole number from 1 up."
+            raise OptionError(f"threads is {threads}.", remedy, field="threads")
+        self.bundle, self.threads = Bundle(bundle), threads
+        if any(len(weights) != CUES for weights in self.bundle.calibration.values()):
+            raise self.bundle.damaged(
+                f"its calibration does not have {CUES} weights for each method"
+            )
+        self.pool = Pool(self.bundle)
+        self._loaded_profile = lru_cache(maxsize=8)(self._load_profile)
+        # A ranker may be registered at any time.
+        self._methods = lru_cache(maxsize=1)(lambda *rankers: methods_of(self.bundle))
+
+    @property
+    def parsers(self) -> list[ParserInfo]:
+        """The pool's parsers, and the treebanks that they learnt from."""
+        return self.bundle.parsers
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        return self._methods(*RANKERS.items())
+
+    @cached_property
+    def profiles(self) -> ProfileStore:
+        return ProfileStore()
+
+    @property
+    def tagger(self) -> MultilingualTagger | None:
+        return self.bundle.load(MultilingualTagger) if "tagger.onnx" in self.bundle else None
+
+    @takes(ParseOptions)
+    def parse(self, sentences: Input, *, options: ParseOptions) -> ParseResult:
+        """Give sentences their trees. A `str` is text: pass a `Path` to name a file."""
+        warnings = Warnings()
+        trees = list(self.stream(self.read(sentences, options, warnings), options, warnings))
+        return ParseResult(resolve(self.methods, options, warnings).name, trees, warnings)
+
+    @takes(RankOptions)
+    def rank(self, sentences: Input, *, options: RankOptions) -> RankResult:
+        """Every parser of the pool, best first, for the whole input and for each sentence."""
+        warnings = Warnings()
+        result, own = self.rankings(self.read(sentences, options, warnings), options, warnings)
+        result.sentences, result.warnings = list(own), warnings.messages()
+        return result
+
+    def read(
+        self, source: Input, options: InputOptions, warnings: Warnings, name: str | None = None
+    ) -> Iterator[Sentence]:
+        """The sentences, with a profile's tag map under that of the options."""
+        if profile := self.profile(options.profile):
+            options = replace(
+                options, tag_map={**profile.stored.tag_map, **(options.tag_map or {})}
+            )
+        return read(source, options, warnings, name=name)
+
+    def stream(
+        self,
+        sentences: Iterable[Sentence],
+        options: ParseOptions,
+        warnings: Warnings,
+        check: Check = lambda: None,
+        *,
+        with_confidence: bool = True,
+        profile: LoadedProfile | None = None,
+    ) -> Iterator[Tree]:
+        """Trees in input order. The first window with words speaks for the whole input."""
+        profile = profile or self.profile(options.profile)
+        method, plan = resolve(self.methods, options, warnings), None
+        if options.keep and options.skip_bad:
+            sentences = (_keepable(sentence, warnings) for sentence in sentences)
+        # While workers parse one window, this thread writes the last and reads the next.
+        pending: deque[Window] = deque()
+        with Workers(self.threads) as workers:
+            for stretch in windows(sentences):
+                words = self.encode(stretch, profile, warnings, check)
+                pending.append(window := Window(stretch, words))
+                if words:
+                    if plan is None:
+                        given = self.ranker_input(words, profile)
+                        plan = Plan(method, options, given, warnings, profile)
+                    window.start(plan, workers, check, with_confidence)
+                while len(pending) > (self.threads > 1):
+                    yield from pending.popleft().trees()
+            for window in pending:
+                yield from window.trees()
+        if with_confidence and plan and self.bundle.calibration and not plan.calibration:
+            warnings.add(f'Confidence is not calibrated for the method "{method.name}".')
+
+    def rankings(
+        self,
+        sentences: Iterable[Sentence],
+        options: RankOptions,
+        warnings: Warnings,
+        check: Check = lambda: None,
+    ) -> tuple[RankResult, Iterator[list[Score]]]:
+        """A result, and each sentence's ranking. Going through these fills in the result's own."""
+        result = RankResult(options.ranker.strip().lower(), [], [], [])
+        ranker, profile = RANKERS.find(result.ranker), self.profile(options.profile)
+        lang = options.lang or (profile.stored.lang if profile else None)
+        by_sentence = None if options.limit == 0 else ranker.by_sentence
+
+        def ranked(scores: Floats) -> list[Score]:
+            order, values = np.argsort(-ranker.merit(scores), kind="stable"), scores.tolist()
+            return [Score(self.pool.ids[parser], values[parser]) for parser in order.tolist()]
+
+        def each_sentence() -> Iterator[list[Score]]:
+            for stretch in windows(sentences):
+                words = self.encode(stretch, profile, warnings, check)
+                if words and not result.ranking:
+                    given = self.ranker_input(words, profile)
+                    result.ranking = ranked(ranker.score(given, lang, warnings))
+                own = map(ranked, by_sentence(self.bundle, words, check) if by_sentence else ())
+                for sentence in stretch:
+                    yield next(own, result.ranking)[: options.limit] if sentence.tags else []
+
+        return result, each_sentence()
+
+    def encode(
+        self,
+        sentences: Sequence[Sentence],
+        profile: LoadedProfile | None,
+        warnings: Warnings,
+        check: Check = lambda: None,
+    ) -> Words:
+        """The words of the sentences that were not skipped, all with tags."""
+        words = Words.encode([sentence for sentence in sentences if sentence.tags])
+        if not (words.tags == TAG_INDEX[BLANK]).any():
+            return words
+        return fill_tags(words, self.tagger, profile.tagger if profile else None, warnings, check)
+
+    def ranker_input(self, words: Words, profile: LoadedProfile | None) -> RankerInput:
+        """From the profile's sentences or the input's, whichever are more."""
+        known = profile.ranker_input if profile else None
+        if known and len(known.words) >= len(words):
+            return known
+        return RankerInput(words, self.bundle, known.measured if known else None)
+
+    def profile(self, name: str | None) -> LoadedProfile | None:
+        """The named profile as it is now on disk."""
+        return self._loaded_profile(name, self.profiles.stamp(name)) if name else None
+
+    def _load_profile(self, name: str, stamp: object) -> LoadedProfile:
+        return LoadedProfile(self.profiles.get(name), self.bundle)
+
+
+def _keepable(sentence: Sentence, warnings: Warnings) -> Sentence:
+    """The sentence, or a skipped copy if its annotation allows no tree."""
+    try:
+        if sentence.problem is None:
+            partial_heads(sentence)
+    except InputError as problem:
+        return skipped(sentence, problem, warnings)
+    return sentence

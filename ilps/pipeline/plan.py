@@ -1,0 +1,128 @@
+"""One method, set up for one input: select the parsers, merge their scores, decode."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ilps.corpus import Warnings
+from ilps.decoding.confidence import arc_cues
+from ilps.decoding.merging import Mixture, Votes
+from ilps.decoding.trees import UD_LABELS, Annotation, decode
+from ilps.errors import OptionError, unknown
+from ilps.features import Check, Floats, Ints, Words
+from ilps.models import RankerInput
+from ilps.models.selection import Selection
+from ilps.parsers.pool import Pool, ScoreCache
+from ilps.pipeline.methods import NAMED, ORACLES, Method
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.profiles import LoadedProfile
+from ilps.pipeline.results import Vote
+
+# A parser that has learnt the language outweighs the pool more than the generalist does.
+_TUNED_WEIGHT = 0.78
+
+
+def resolve(methods: dict[str, Method], options: ParseOptions, warnings: Warnings) -> Method:
+    """The method that the options name, as they adjust it."""
+    name = options.method.strip().lower()
+    if name in ORACLES:
+        cause = f'"{name}" is an oracle: it reads gold trees, so only evaluations can use it.'
+        raise OptionError(cause, f"Choose from: {', '.join(methods)}.", field="method")
+    if name not in methods:
+        raise unknown("method", options.method, methods)
+    method = methods[name] if options.parsers is None else NAMED
+    if method is NAMED and name != "auto":
+        warnings.add(f'The named parsers are used, not those that "{name}" would choose.')
+    if options.selects and method.adjustable:
+        method = replace(method, selection=Selection(options.top_k, options.threshold))
+    elif options.selects:
+        warnings.add(f'top_k and threshold have no effect on the method "{method.name}".')
+    return method if options.rules is None else replace(method, rules=options.rules)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A batch's trees, `[sentence, word]`. The rest is there when it was asked for."""
+
+    heads: Ints
+    labels: Ints
+    cues: Floats | None
+    votes: dict[str, Ints]
+
+
+class Plan:
+    """A method's parsers for one input. `members` are the ids of all that it may choose."""
+
+    def __init__(
+        self,
+        method: Method,
+        options: ParseOptions,
+        given: RankerInput,
+        warnings: Warnings,
+        profile: LoadedProfile | None = None,
+    ) -> None:
+        self._pool, self._tuned = Pool(given.bundle), None
+        self.labels, self.confidence_shift = UD_LABELS, 0.0
+        if profile and profile.parser and method.name in ("auto", "fast"):
+            weight = _TUNED_WEIGHT if method.ranker else 1
+            method = replace(method, network="profile", network_weight=weight)
+            self._tuned, self.labels = profile.parser, profile.labels
+            self.confidence_shift = profile.stored.confidence_shift
+        self.method, self.options, self.given, ids = method, options, given, self._pool.ids
+        self.members = [*([method.network] if method.network else []), *ids]
+        calibrations = given.bundle.calibration
+        self.calibration = calibrations.get(
+            method.name, calibrations.get(method.calibrated_like or "")
+        )
+        self._merits = np.zeros((1, len(ids)), np.float32)
+        for name in () if options.parsers is None else options.parsers:
+            if name.strip().lower() not in ids:
+                raise unknown("parser", name, ids, "parsers")
+            self._merits[0, ids.index(name.strip().lower())] = 1
+        if method.ranker and not method.by_sentence:
+            lang = options.lang or (profile.stored.lang if profile else None)
+            self._merits = method.ranker.merit(method.ranker.score(given, lang, warnings))[None]
+
+    def weights(self, words: Words, check: Check = lambda: None) -> Floats:
+        """`[sentence, member]`, or one row for all sentences. Rows sum to 1."""
+        method, ranker = self.method, self.method.ranker
+        if ranker is None:
+            weights = self._merits / max(1, self._merits.sum())
+        elif method.by_sentence and ranker.by_sentence:
+            weights = method.selection.weights(ranker.by_sentence(self.given.bundle, words, check))
+        else:
+            weights = method.selection.weights(self._merits, ranker.power)
+        if method.network:
+            own = np.full((len(weights), 1), method.network_weight, np.float32)
+            weights = np.concatenate([own, weights * np.float32(1 - method.network_weight)], 1)
+        return weights
+
+    def describe(self, weights: Floats) -> list[Vote]:
+        """The members that vote in one row of weights, the weightiest first."""
+        votes = [Vote(self.members[at], weights.item(at)) for at in weights.nonzero()[0].tolist()]
+        return sorted(votes, key=lambda vote: -vote.weight)
+
+    def parse(
+        self,
+        cache: ScoreCache,
+        weights: Floats,
+        kept: Annotation | None = None,
+        *,
+        with_cues: bool = False,
+    ) -> Decoded:
+        """The trees of the cache's batch, around any annotation that is `kept`."""
+        batch, labels = cache.batch, kept.names if kept else self.labels
+        weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
+        active = weights.max(0).nonzero()[0]
+        names, weights = [self.members[member] for member in active], weights[:, active]
+        parsers = [self._tuned if self._tuned and n == "profile" else self._pool[n] for n in names]
+        outputs = list(map(cache.ask, parsers, weights.T))
+        mixture = Mixture(outputs, weights)
+        merged = Votes.of(outputs, weights) if self.method.merge == "votes" else mixture
+        heads, chosen, likeliest = decode(merged, batch, labels, rules=self.method.rules, kept=kept)
+
+        cues = arc_cues(heads, merged.arcs, mixture.arcs, likeliest) if with_cues else None
+        votes = {name: np.zeros_like(heads) for name in names if self.options.votes}
+        for own, output in zip(votes.values(), outputs, strict=False):
+            own[output.rows] = output.heads
+        return Decoded(heads, chosen, cues, votes)

@@ -1,0 +1,212 @@
+"""Profiles as they are stored under ILPS_HOME, and made ready for parsing."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ilps.bundle import Bundle
+from ilps.corpus import ReadOptions, Sentence, partial_heads, read
+from ilps.corpus.inventory import BLANK
+from ilps.decoding.merging import own_trees
+from ilps.decoding.trees import Labels
+from ilps.errors import OptionError, StorageError, unknown
+from ilps.features import Floats, Words
+from ilps.features.spelling import Lexicon
+from ilps.models import RankerInput
+from ilps.parsers import Parser
+from ilps.parsers.biaffine import BiaffineParser
+from ilps.parsers.pool import Pool
+from ilps.system import atomic_write, home
+from ilps.tagging.local import LocalTagger
+
+FORMAT = 1
+SUFFIX = ".profile"
+_MEASURED_WORDS = 3_000
+_PARTS = {"sentences": "sentences.conllu", "parser": "parser.onnx", "tagger": "tagger.safetensors"}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What was learnt of a user's language, as one ZIP file holds it.
+
+    What depends on a bundle is made again from its sentences. Its tuned parser needs no bundle.
+    """
+
+    name: str
+    created: str
+    report: dict[str, Any]
+    lang: str | None = None
+    tag_map: dict[str, str] = field(default_factory=dict)
+    word_list: dict[str, list[str]] = field(default_factory=dict)
+    bundle: str = ""  # the digest of the bundle whose parsers `measured` lists
+    measured: list[float] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    lexicon: list[str] = field(default_factory=list)
+    confidence_shift: float = 0.0
+    sentences: bytes = b""
+    parser: bytes = b""
+    tagger: bytes = b""
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "format": FORMAT,
+            "created": self.created,
+            "lang": self.lang,
+            "tuned": bool(self.parser),
+            "tags": bool(self.tagger),
+            **self.report,
+        }
+
+    def pack(self) -> bytes:
+        """The name is the file's, so that a copy can take another."""
+        names = [f.name for f in fields(self) if f.name not in (*_PARTS, "name")]
+        described = {"format": FORMAT} | {name: getattr(self, name) for name in names}
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("profile.json", json.dumps(described))
+            for part, file in _PARTS.items():
+                archive.writestr(file, getattr(self, part))
+        return buffer.getvalue()
+
+    @classmethod
+    def unpack(cls, name: str, content: bytes) -> Self:
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                described = json.loads(archive.read("profile.json"))
+                if (version := described.pop("format")) != FORMAT:
+                    raise StorageError(
+                        f'The profile "{name}" has format {version}, and this ilps reads {FORMAT}.',
+                        "Upgrade ilps to use it.",
+                    )
+                described |= {part: archive.read(file) for part, file in _PARTS.items()}
+            return cls(name=name, **described)
+        except (
+            zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, RuntimeError,
+            TypeError, ValueError,
+        ) as error:  # fmt: skip
+            cause = f'The profile "{name}" is damaged, or is no profile ({error}).'
+            remedy = "Copy it again, or make it anew with `ilps adapt`."
+            raise StorageError(cause, remedy) from None
+
+
+class UnknownProfileError(OptionError):
+    """No profile has the name."""
+
+
+class ProfileStore:
+    """The folder of profiles. A reader sees the old file or the new one, whole."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home() / "profiles"
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}") if _valid(path.stem))
+
+    def path(self, name: str) -> Path:
+        if not _valid(name):
+            remedy = 'Use up to 64 letters, digits, "-", "_" and ".", from a letter or digit on.'
+            raise OptionError(f'"{name[:100]}" cannot name a profile.', remedy, field="profile")
+        return self.folder / f"{name}{SUFFIX}"
+
+    def stamp(self, name: str) -> tuple[int, int, int]:
+        """Changes whenever the profile does."""
+        try:
+            status = self.path(name).stat()
+        except OSError as error:
+            raise self._failure(name, error) from None
+        return status.st_ino, status.st_mtime_ns, status.st_size
+
+    def get(self, name: str) -> Profile:
+        try:
+            return Profile.unpack(name, self.path(name).read_bytes())
+        except OSError as error:
+            raise self._failure(name, error) from None
+
+    def summaries(self) -> list[dict[str, Any]]:
+        """A damaged profile has only its name and an error."""
+        found = []
+        for name in self.names():
+            try:
+                with suppress(UnknownProfileError):  # deleted meanwhile
+                    found.append(self.get(name).summary())
+            except StorageError as error:
+                found.append({"name": name, "error": str(error)})
+        return found
+
+    def save(self, profile: Profile) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with atomic_write(self.path(profile.name)) as file:
+                file.write(profile.pack())
+        except OSError as error:
+            cause = f"Cannot store the profile in {self.folder}: {error.strerror}."
+            remedy = "Free some space, or set ILPS_HOME to a folder that can be written."
+            raise StorageError(cause, remedy) from None
+
+    def delete(self, name: str) -> None:
+        try:
+            self.path(name).unlink()
+        except OSError as error:
+            raise self._failure(name, error) from None
+
+    def _failure(self, name: str, error: OSError) -> Exception:
+        if isinstance(error, FileNotFoundError):
+            fault = unknown("profile", name, self.names())
+            remedy = f"{fault.remedy} Make one with `ilps adapt`.".lstrip()
+            return UnknownProfileError(fault.cause, remedy, field="profile")
+        return StorageError(f"Cannot use {self.path(name)}: {error.strerror}.")
+
+
+def _valid(name: str) -> bool:
+    return bool(re.fullmatch(r"[^\W_][\w.-]{0,63}", name)) and len(name.encode()) < 200
+
+
+class LoadedProfile:
+    """A profile, made ready for use with one bundle."""
+
+    def __init__(self, profile: Profile, bundle: Bundle) -> None:
+        self.stored = profile
+        self.labels = Labels(profile.labels) if profile.labels else Labels()
+        self.parser: Parser | None = None
+        if profile.parser:
+            self.parser = BiaffineParser(profile.parser, Lexicon(profile.lexicon))
+        self.tagger = LocalTagger(profile.tagger, profile.word_list) if profile.tagger else None
+
+        options = ReadOptions(format="conllu", max_words=10**9)
+        stored = read(profile.sentences, options) if profile.sentences else ()
+        sentences = [sentence for sentence in stored if set(sentence.tags) != {BLANK}]
+        measured = None
+        if profile.measured:
+            current = profile.bundle == bundle.digest
+            measured = (
+                np.array(profile.measured, "f") if current else measure(Pool(bundle), sentences)
+            )
+        self.ranker_input = (
+            RankerInput(Words.encode(sentences), bundle, measured) if sentences else None
+        )
+
+
+def measure(pool: Pool, sentences: Sequence[Sentence]) -> Floats:
+    """Each source parser's share of right heads, among the heads that the sentences give."""
+    sentences = [sentence for sentence in sentences if set(sentence.heads) != {BLANK}]
+    words = Words.encode(sentences)
+    gold = np.concatenate([partial_heads(sentence) for sentence in sentences])
+    batches = list(words.batches(words.spread(_MEASURED_WORDS)))
+    right = [
+        sum(
+            (own_trees(pool[name].score(batch)) == gold[batch.positions]).sum() for batch in batches
+        )
+        for name in pool.ids
+    ]
+    given = sum(int((gold[batch.positions] >= 0).sum()) for batch in batches)
+    return np.array(right, np.float32) / given

@@ -1,0 +1,151 @@
+"""What the pipeline gives back."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ilps.corpus import Sentence, Warnings, write
+from ilps.corpus.values import to_tokenlist
+
+if TYPE_CHECKING:
+    from conllu import TokenList
+
+DOUBTFUL = 0.5
+_FIGURE = r"[01]\.\d\d"
+_OWN_REMARK = rf"(^|\|)Confidence=(?!{_FIGURE}($|\|))"
+
+
+class Vote(NamedTuple):
+    """A parser that took part in a tree, and its share of the votes."""
+
+    parser: str
+    weight: float
+
+
+class Score(NamedTuple):
+    """A parser, and what a ranker gave it."""
+
+    parser: str
+    score: float
+
+
+@dataclass(slots=True)
+class Tree:
+    """A parsed sentence. One that was skipped has no words, and a `sentence.problem`."""
+
+    sentence: Sentence
+    tags: Sequence[str]
+    heads: Sequence[int] = ()
+    deprels: Sequence[str] = ()
+    parsers: Sequence[Vote] = ()
+    confidences: Sequence[float] = ()
+    votes: Mapping[str, Sequence[int]] | None = None  # each parser's own heads
+
+    @property
+    def forms(self) -> Sequence[str]:
+        """The words."""
+        return self.sentence.forms
+
+    @property
+    def confidence(self) -> float | None:
+        """The expected share of right heads."""
+        return sum(self.confidences) / len(self.confidences) if self.confidences else None
+
+    def to_conllu(
+        self, *, confidence: bool = False, highlight: bool = False, warnings: Warnings | None = None
+    ) -> str:
+        """The sentence's block. `confidence` goes to MISC; `highlight` marks doubtful arcs."""
+        extras: dict[str, Any] = {}
+        if self.tags is not self.sentence.tags:
+            extras["tags"] = self.tags
+        if confidence:
+            # An earlier run's figures are replaced, and a user's own remarks are not.
+            taken = [bool(re.search(_OWN_REMARK, cell)) for cell in self.sentence.column("MISC")]
+            extras["misc"] = [
+                "" if own else f"Confidence={probability:.2f}"
+                for own, probability in zip(taken, self.confidences, strict=False)
+            ]
+            if re.fullmatch(_FIGURE, self.sentence.comment("confidence") or "0.00"):
+                extras["comments"] = [f"confidence = {self.confidence or 0:.2f}"]
+            if warnings and (any(taken) or "comments" not in extras):
+                warnings.count("Kept your own notes of confidence", "sentence", self.sentence.line)
+        if highlight:
+            words = [
+                str(i)
+                for i, probability in enumerate(self.confidences, 1)
+                if probability < DOUBTFUL
+            ]
+            # A mark from an earlier run is emptied, so that it points at no corrected arc.
+            if words or self.sentence.comment("highlight deprels"):
+                extras.setdefault("comments", []).append(f"highlight deprels = {' '.join(words)}")
+        return write(self.sentence, self.heads, self.deprels, warnings=warnings, **extras)
+
+    def to_tokenlist(self, *, confidence: bool = False, highlight: bool = False) -> "TokenList":
+        """The sentence with its tree, for the `conllu` package."""
+        return to_tokenlist(
+            self.sentence, self.to_conllu(confidence=confidence, highlight=highlight)
+        )
+
+
+@dataclass
+class ParseResult:
+    """The trees of an input, by iteration or by index."""
+
+    method: str
+    sentences: list[Tree]
+    _warnings: Warnings = field(repr=False)
+
+    def __iter__(self) -> Iterator[Tree]:
+        return iter(self.sentences)
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __getitem__(self, index: int) -> Tree:
+        return self.sentences[index]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What was repaired, guessed or skipped."""
+        return self._warnings.messages()
+
+    @property
+    def predicted_uas(self) -> float | None:
+        """The expected share of right heads in the whole input, from 0 to 1."""
+        words = sum(len(tree.confidences) for tree in self)
+        return sum(sum(tree.confidences) for tree in self) / words if words else None
+
+    def to_conllu(self, *, confidence: bool = False, highlight: bool = False) -> str:
+        """The whole input with its trees."""
+        return "".join(
+            tree.to_conllu(confidence=confidence, highlight=highlight, warnings=self._warnings)
+            for tree in self
+        )
+
+    def to_tokenlists(self, *, confidence: bool = False) -> "list[TokenList]":
+        """A `conllu.TokenList` for each tree."""
+        return [tree.to_tokenlist(confidence=confidence) for tree in self]
+
+
+@dataclass
+class RankResult:
+    """The parsers, best first. Only `ilps` ranks by sentence: else each has the input's ranking."""
+
+    ranker: str
+    ranking: list[Score]
+    sentences: list[list[Score]]
+    warnings: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        """What `ilps rank --json` prints."""
+        return {
+            "ranker": self.ranker,
+            "warnings": self.warnings,
+            "ranking": scores_json(self.ranking),
+            "sentences": [{"ranking": scores_json(ranking)} for ranking in self.sentences],
+        }
+
+
+def scores_json(ranking: list[Score]) -> list[dict[str, Any]]:
+    return [{"parser": parser, "score": round(score, 4)} for parser, score in ranking]

@@ -1,1 +1,0 @@
-"""Profiles: what was learnt about a user's language, stored under a name."""

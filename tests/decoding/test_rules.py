@@ -1,0 +1,58 @@
+"""The official validator judges trees decoded from random scores and from real ones."""
+
+import io
+from collections import Counter
+from types import SimpleNamespace
+
+import numpy as np
+from udtools import Validator
+
+from ilps.corpus import Sentence, write
+from ilps.corpus.inventory import RELATIONS, UPOS
+from ilps.decoding.trees import Labels, decode
+from ilps.features import Words
+
+
+def errors(conllu):
+    state = Validator(lang="ud", level=3, output=None).validate_file_handle(io.StringIO(conllu))
+    return Counter(error.testid for error in state.error_tracker if error.is_error())
+
+
+def random_trees(rules):
+    random = np.random.default_rng(0)
+    sentences = []
+    for length in random.integers(1, 14, 400):
+        blank = ["_"] * length
+        tags = random.choice([*UPOS, "NOUN", "NOUN", "PUNCT"], length).tolist()
+        sentences.append(Sentence(["a"] * length, tags, blank, blank, blank))
+    blocks = []
+    for batch in Words.encode(sentences).batches():
+        shape = batch.positions.shape
+        shares = random.dirichlet([0.1] * len(RELATIONS), shape).astype(np.float32)
+        scores = SimpleNamespace(
+            arcs=random.dirichlet([0.3] * (batch.length + 1), shape).astype(np.float32),
+            labels=lambda heads, shares=shares: shares,
+        )
+        heads, labels, _ = decode(scores, batch, Labels(), rules=rules)
+        for number, tree, row in zip(batch.sentences, heads.tolist(), labels, strict=True):
+            deprels = [RELATIONS[label] for label in row]
+            blocks.append(write(sentences[number], tree, deprels, comments=[f"sent_id = {number}"]))
+    return "".join(blocks)
+
+
+def test_any_scores_give_valid_trees():
+    assert errors(random_trees(rules=True)) == {}
+
+
+def test_without_rules_the_validator_objects():
+    found = errors(random_trees(rules=False))
+    assert {"rel-upos-det", "leaf-punct", "right-to-left-conj", "punct-is-nonproj"} <= set(found)
+    assert not {"0-is-not-root", "root-is-not-0"} & set(found)
+
+
+def test_rules_are_on_for_auto_and_can_be_switched(pipeline):
+    random = np.random.default_rng(1)
+    lines = [" ".join(f"a/{tag}" for tag in random.choice(UPOS, 12)) for _ in range(60)]
+    assert errors(pipeline.parse(lines).to_conllu()) == {}
+    assert errors(pipeline.parse(lines, rules=False).to_conllu())
+    assert errors(pipeline.parse(lines, method="ens-kl", rules=True).to_conllu()) == {}
