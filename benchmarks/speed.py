@@ -1,4 +1,4 @@
-"""ilps against UDPipe as whole processes, on the `test` and `tune` treebanks joined."""
+"""ilps against UDPipe as whole processes, on a million words of the `tune` treebanks."""
 
 import compileall
 import gzip
@@ -96,13 +96,13 @@ def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
 
 def main() -> None:
     parser = treebanks.arguments(__doc__)
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--plot", type=Path, help="also measure accuracy, and plot it here")
     options = parser.parse_args()
     root, folder = options.treebanks, treebanks.scratch()
     model, joined, one, out = peer_model(root), *(folder / n for n in ("joined", "one", "out"))
-    files = sorted([*root.glob("test/*/*.gz"), *root.glob("tune/*/*.gz")])
-    joined.write_bytes(b"".join(gzip.decompress(file.read_bytes()) for file in files))
+    text = b"".join(gzip.decompress(file.read_bytes()) for file in sorted(root.glob("tune/*/*.gz")))
+    joined.write_bytes(text * -(-1_000_000 // sum(map(len, read(text)))))
     one.write_text(SENTENCE)
     words = sum(map(len, read(joined)))
 

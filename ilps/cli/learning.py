@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -87,7 +88,7 @@ def review(
     """List the sentences most worth correcting next."""
     pipeline, warnings = load(bundle), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
-    chosen = review_order(pipeline.stream(sentences, options, warnings), count)
+    chosen = review_order(chain.from_iterable(pipeline.stream(sentences, options, warnings)), count)
     rows = [
         [number, t.sentence.sent_id, len(t.heads), round(t.confidence or 0, 2), t.sentence.text]
         for number, t in chosen

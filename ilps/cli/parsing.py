@@ -27,18 +27,11 @@ def parse(
     atexit.register(gc.freeze)
     pipeline, warnings = load(bundle, threads=threads), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
-    marks, words, expected = (
-        {"confidence": options.confidence, "highlight": options.highlight},
-        0,
-        0.0,
-    )
+    wanted, words, expected = options.confidence or options.highlight, 0, 0.0
     with common.output_to(output) as out:
-        for tree in pipeline.stream(
-            sentences, options, warnings, with_confidence=any(marks.values())
-        ):
-            out.write(tree.to_conllu(**marks, warnings=warnings).encode())
-            words += len(tree.confidences)
-            expected += sum(tree.confidences)
+        for window in pipeline.stream(sentences, options, warnings, with_confidence=wanted):
+            out.writelines(window.to_conllu(options, warnings))
+            words, expected = words + len(window.confidences), expected + sum(window.confidences)
     common.warn(warnings)
     if words:
         print(f"predicted UAS: {100 * expected / words:.1f}", file=sys.stderr)

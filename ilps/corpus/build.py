@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
 
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, Sentence, bad_sentence, with_item, word_ids
@@ -127,67 +126,40 @@ def from_cells(
 
 def _check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:
     """The rows that are not words."""
-    is_word = list(map(str.isdigit, ids))
-    words = list(compress(ids, is_word))
-    if words != word_ids(len(words)):
-        raise _out_of_order(ids, lines)
     rows: list[int] = []
-    row, covered = -1, 0
-    for _ in range(len(ids) - len(words)):
-        row = is_word.index(False, row + 1)
-        above = row - len(rows)
+    count, covered, words = 0, 0, sum(map(str.isdigit, ids))
+    for row, cell in enumerate(ids):
+        line, other = lines[row] if lines else None, _OTHER.fullmatch(cell)
+        if cell == str(count + 1):
+            count += 1
+            continue
+        if not other:
+            raise _wrong_id(cell, count, line)
+        first, last = int(other[1]), int(other[3])
+        if other[2] == "." and first != count:
+            cause = f"the empty node {cell} follows word {count}."
+            raise InputError(cause, f"Number it {count}.1.", line=line)
+        if other[2] == "-" and not covered < first == count + 1 < last <= words:
+            raise InputError(
+                f"the range {cell} does not match the words below it.",
+                "Put a multiword token right above its two or more words, overlapping no other.",
+                line=line,
+            )
+        covered = last if other[2] == "-" else covered
         rows.append(row)
-        line = lines[row] if lines else None
-        covered = _check_other_id(ids[row], above, len(words), covered, line)
     if not words:
         raise InputError("the sentence has no words.", line=lines[0] if lines else None)
     return rows
 
 
-def _check_other_id(cell: str, above: int, words: int, covered: int, line: int | None) -> int:
-    """Check a row below `above` of the `words`. Gives the last word that a range has `covered`."""
-    if not (found := _OTHER.fullmatch(cell)):
-        raise _not_an_id(cell, line)
-    first, last = int(found[1]), int(found[3])
-    if found[2] == ".":
-        if first != above:
-            raise InputError(
-                f"the empty node {cell} follows word {above}.", f"Number it {above}.1.", line=line
-            )
-        return covered
-    if first != above + 1 or first <= covered or not first < last <= words:
-        raise InputError(
-            f"the range {cell} does not match the words below it.",
-            "A multiword token stands right above its two or more words, and overlaps no other.",
-            line=line,
-        )
-    return last
-
-
-def _out_of_order(ids: list[str], lines: Sequence[int] | None) -> InputError:
-    row = count = 0
-    while ids[row] == str(count + 1) or _OTHER.fullmatch(ids[row]):
-        count += ids[row].isdigit()
-        row += 1
-    cell, line = ids[row], lines[row] if lines else None
-    if not cell.isdigit() or re.fullmatch(_DATE, cell):
-        return _not_an_id(cell, line)
-    place = f"follows {count}" if count else "starts the sentence"
-    remedy = "Number the words of each sentence 1, 2, 3, with no gap."
-    return InputError(f"ID {cell[:20]} {place}.", remedy, line=line)
-
-
-def _not_an_id(cell: str, line: int | None) -> InputError:
+def _wrong_id(cell: str, count: int, line: int | None) -> InputError:
     if re.fullmatch(_DATE, cell):
-        return InputError(
-            f"the ID {quoted(cell)} is a date: a spreadsheet turned a range such as 4-5 into a "
-            "date.",
-            "Type the range again, and format the ID column as text.",
-            line=line,
-        )
-    return InputError(
-        f"{quoted(cell)} is not an ID.",
-        "A row starts with a number such as 4, a range such as 4-5 or an empty node such as "
-        "4.1, and a comment starts with #.",
-        line=line,
-    )
+        cause = f"ID {quoted(cell)}: a spreadsheet turned a range such as 4-5 into a date."
+        remedy = "Type the range again, and format the ID column as text."
+    elif cell.isdigit():
+        cause = f"ID {cell[:20]} {f'follows {count}' if count else 'starts the sentence'}."
+        remedy = "Number the words of each sentence 1, 2, 3, with no gap."
+    else:
+        cause = f"{quoted(cell)} is not an ID."
+        remedy = "Start a row with 4, 4-5 (a range) or 4.1 (an empty node), and a comment with #."
+    return InputError(cause, remedy, line=line)

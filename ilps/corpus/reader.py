@@ -1,7 +1,7 @@
 """The one way in, for files, pipes, request bodies and Python objects."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from io import BufferedIOBase, RawIOBase
 from itertools import islice
@@ -17,6 +17,7 @@ from ilps.corpus.streams import Source, open_source
 from ilps.corpus.tags import Tagset, unknown_tags
 from ilps.corpus.values import as_sentences, listed
 from ilps.corpus.warnings import Warnings
+from ilps.corpus.window import Part, Sentences, sentences_of
 from ilps.corpus.writer import skipped
 from ilps.errors import InputError
 
@@ -33,13 +34,20 @@ def read(
     warnings: Warnings | None = None,
     *,
     name: str | None = None,
-) -> Iterator[Sentence]:
-    """Stream the sentences of `source`, which messages call `name`. A string is never a path."""
+    check: Callable[[], None] = lambda: None,
+) -> Sentences:
+    """Stream the sentences of `source`, which messages call `name`. A string is never a path.
+
+    `check` runs between sentences, and may raise to stop the reading.
+    """
     warnings = Warnings() if warnings is None else warnings
     if isinstance(source, Path | bytes | str) or _is_binary_file(source):
         name = name or (str(source) if isinstance(source, Path) else None)
-        return _checked(_from_file(source, options, warnings, name), options, warnings)
-    return _checked(as_sentences(listed(source), options, warnings), options, warnings, items=True)
+        return Sentences(
+            _checked(_from_file(source, options, warnings, name), options, warnings, check)
+        )
+    items = as_sentences(listed(source), options, warnings)
+    return Sentences(_checked(items, options, warnings, check, items=True))
 
 
 def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
@@ -48,42 +56,54 @@ def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
 
 def _from_file(
     source: Source, options: ReadOptions, warnings: Warnings, name: str | None
-) -> Iterator[Sentence]:
-    sentence = None
+) -> Iterator[Part]:
+    part, tagset = None, Tagset(options.tag_map)
     try:
         content = open_source(source, options, recoding := Warnings())
         if isinstance(content, bytes):
-            sentences: Iterable[Sentence] = read_workbook(content, options, warnings)
+            parts: Iterable[Part] = read_workbook(content, options, warnings)
         else:
             text = TextInput(content, options, warnings, recoding)
-            sentences = (FORMATS.find(options.format) if options.format else detect(text)).read(
-                text
-            )
-        for sentence in sentences:
-            sentence.source = ", ".join(filter(None, [name, sentence.source])) or None
-            if sentence.problem is not None:
-                sentence.problem = sentence.problem.at(sentence.source)
-            yield sentence
+            parts = (FORMATS.find(options.format) if options.format else detect(text)).read(text)
+        for part in parts:
+            part.source = ", ".join(filter(None, [name, part.source])) or None
+            if isinstance(part, Sentence):
+                part.problem = part.problem and part.problem.at(part.source)
+            elif max(part.lengths) > options.max_words or not tagset.is_clean(part.tags):
+                yield from part.sentences()
+                continue
+            yield part
     except InputError as error:
         raise error.at(", ".join(filter(None, [name, error.source])) or None) from None
-    if sentence is None:
+    if part is None:
         remedy = 'Give CoNLL-U, a table, plain text, or tagged words such as "Dogs/NOUN bark/VERB".'
         raise InputError("the input is empty: it holds no sentences.", remedy, source=name)
 
 
 def _checked(
-    sentences: Iterator[Sentence], options: ReadOptions, warnings: Warnings, *, items: bool = False
-) -> Iterator[Sentence]:
+    parts: Iterator[Part],
+    options: ReadOptions,
+    warnings: Warnings,
+    check: Callable[[], None],
+    *,
+    items: bool = False,
+) -> Iterator[Part]:
     """What every sentence goes through: tags and length. `items` have places, and no lines."""
     tagset = Tagset(options.tag_map)
-    for position, sentence in enumerate(sentences):
+    for position, sentence in enumerate(parts):
+        check()
+        if not isinstance(sentence, Sentence):  # a block has no fault
+            yield sentence
+            continue
         problem, fault, word = sentence.problem, None, None
         if len(sentence) > options.max_words:
             fault = too_many_words(len(sentence), options.max_words)
         elif unknown := tagset.repair(sentence, warnings):
             counts = Counter(sentence.tags[index] for index in unknown)
             with suppress(InputError):
-                for later in islice(sentences, 0 if options.skip_bad else _SURVEYED_SENTENCES):
+                for later in islice(
+                    sentences_of(parts), _SURVEYED_SENTENCES * (not options.skip_bad)
+                ):
                     counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
             fault, word = unknown_tags(counts), unknown[0]
         if fault and items:

@@ -56,6 +56,10 @@ class Sentence:
     def main_columns(self) -> tuple[Column, Column, Column, Column, Column]:
         return self.forms, self.tags, self.feats, self.heads, self.deprels
 
+    @property
+    def lengths(self) -> list[int]:
+        return [len(self)] if self.tags else []
+
     def word_line(self, index: int) -> int | None:
         """The input line of the word at `index`, which counts from 0."""
         if self.word_lines is not None:
@@ -66,7 +70,9 @@ class Sentence:
         return self.line + self.comments.count("\n") + extras + index
 
     def column(self, name: str) -> Sequence[str]:
-        """Any CoNLL-U column as it was read, such as `LEMMA` or `MISC`."""
+        """Any CoNLL-U column, such as `LEMMA` or `MISC`."""
+        if name in MAIN_COLUMNS:
+            return self.main_columns[MAIN_COLUMNS.index(name)]
         if not self.cells or name not in self.columns:
             return [BLANK] * len(self)
         return self.cells[self.columns.index(name) :: len(self.columns)]

@@ -18,7 +18,7 @@ from ilps.errors import InputError, LimitError
 
 Source: TypeAlias = Path | bytes | str | BinaryIO
 
-CHUNK = 1 << 16
+CHUNK = 1 << 18
 # The most characters held for one line or one sentence, whatever the input.
 MAX_HELD = 1 << 23
 
@@ -40,9 +40,9 @@ def open_source(source: Source, options: ReadOptions, warnings: Warnings) -> Ite
             check_size(len(source.encode(errors="replace")), options)
         pieces = (source[start : start + CHUNK] for start in range(0, len(source), CHUNK))
         return _normalise(pieces, warnings)
-    head, chunks = _peek(_limit(_chunks(source), options))
+    head, chunks = _peek(_chunks(source), options)
     if head.startswith(b"\x1f\x8b"):
-        head, chunks = _peek(_limit(gunzip(chunks), options))
+        head, chunks = _peek(gunzip(chunks), options)
     if head.startswith(b"PK\x03\x04"):
         return b"".join(chunks)
     for magic, kind in _FOREIGN.items():
@@ -51,7 +51,7 @@ def open_source(source: Source, options: ReadOptions, warnings: Warnings) -> Ite
     encoding = _encoding(head, options.encoding)
     if encoding != "utf-8" and options.encoding is None:
         warnings.add(f"Read the input as {encoding.upper()}. The output is UTF-8.")
-    return _normalise(_decode(chunks, encoding), warnings)
+    return _normalise(_decode(chunks, encoding), warnings, trusted=encoding == "utf-8")
 
 
 def check_size(size: int, options: ReadOptions) -> None:
@@ -104,19 +104,18 @@ def _chunks(source: Path | bytes | BinaryIO) -> Iterator[bytes]:
         raise InputError(f"cannot be read: {error.strerror or error}.") from None
 
 
-def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
-    head = b""
-    while len(head) < _HEAD_BYTES and (chunk := next(chunks, b"")):
+def _peek(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, Iterator[bytes]]:
+    """The first bytes, and all of them again, under the limit."""
+
+    def limited(size: int = 0) -> Iterator[bytes]:
+        for chunk in chunks:
+            check_size(size := size + len(chunk), options)
+            yield chunk
+
+    head, rest = b"", limited()
+    while len(head) < _HEAD_BYTES and (chunk := next(rest, b"")):
         head += chunk
-    return head, chain([head], chunks)
-
-
-def _limit(chunks: Iterable[bytes], options: ReadOptions) -> Iterator[bytes]:
-    size = 0
-    for chunk in chunks:
-        size += len(chunk)
-        check_size(size, options)
-        yield chunk
+    return head, chain([head], rest)
 
 
 class _Stream(io.RawIOBase):
@@ -168,7 +167,7 @@ def _decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
         raise UnicodeError(f"the text is not {encoding.upper()}.") from None
 
 
-def _normalise(pieces: Iterable[str], warnings: Warnings) -> Iterator[str]:
+def _normalise(pieces: Iterable[str], warnings: Warnings, trusted: bool = False) -> Iterator[str]:
     line, held, starts_line = 1, "", True
     try:
         for piece in pieces:
@@ -189,7 +188,7 @@ def _normalise(pieces: Iterable[str], warnings: Warnings) -> Iterator[str]:
                 text, marks = re.subn(marked, "", text)
                 if marks:
                     warnings.count("Left out byte-order marks", "mark", None, marks)
-            _check_characters(text, line)
+            _check_characters(text, line, trusted)
             line += text.count("\n")
             starts_line = text.endswith("\n")
             yield text
@@ -199,13 +198,8 @@ def _normalise(pieces: Iterable[str], warnings: Warnings) -> Iterator[str]:
         raise InputError(str(error), _NAME_IT, line=line + len(held)) from None
 
 
-def _check_characters(text: str, line: int) -> None:
-    try:
-        at = text.find("\0")
-        text.encode()  # Far quicker than a search for lone surrogates.
-    except UnicodeEncodeError as error:
-        at = error.start
-    if at >= 0:
-        character = "a zero byte" if text[at] == "\0" else f"the character U+{ord(text[at]):04X}"
-        line += text.count("\n", 0, at)
+def _check_characters(text: str, line: int, trusted: bool) -> None:
+    if (not trusted or "\0" in text) and (found := re.search("[\0\ud800-\udfff]", text)):
+        character = "a zero byte" if found[0] == "\0" else f"the character U+{ord(found[0]):04X}"
+        line += text.count("\n", 0, found.start())
         raise InputError(f"{character} does not occur in text.", _NAME_IT, line=line)

@@ -1,7 +1,7 @@
 """Turn the tags that people write into UPOS."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ilps.corpus.build import misc_item
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
@@ -31,6 +31,10 @@ class Tagset:
     def knows(self, tag: str) -> bool:
         """Whether `tag` is a tag, and not a blank or an unknown word."""
         return self.upos(tag) not in (None, BLANK) or tag in self._own
+
+    def is_clean(self, tags: Iterable[str]) -> bool:
+        """Whether these need no repair, and none is blank."""
+        return (self._clean - {BLANK}).issuperset(tags)
 
     def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""

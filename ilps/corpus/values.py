@@ -134,11 +134,11 @@ def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
         remedy = "Make a new Sentence to add or remove words."
         raise InputError("the columns have another length than the sentence that was read.", remedy)
     for name, column in zip(MAIN_COLUMNS, item.main_columns, strict=True):
-        if not cells or column != item.column(name):
+        span = slice(item.columns.index(name), None, width) if name in item.columns else slice(0)
+        if list(column) != cells[span]:
             for index, value in enumerate(column):
                 _text(value, f"{place}.words[{index}].{name.lower()}")
-            if cells and name in item.columns:
-                cells[item.columns.index(name) :: width] = [cell or BLANK for cell in column]
+            cells[span] = [cell or BLANK for cell in column] if cells[span] else []
     if cells:
         return replace(item, cells=cells)
     sentence = with_cells(item)

@@ -9,7 +9,7 @@ from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence, declare, 
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 
-_numeral = lru_cache(maxsize=4096)(str)
+numeral = lru_cache(maxsize=4096)(str)
 
 
 def write(
@@ -34,18 +34,16 @@ def write(
     sentence = with_cells(sentence)
     columns = sentence.columns
     cells, step = list(sentence.cells), len(columns)
-    head_cells = list(map(_numeral, heads))
+    head_cells = list(map(numeral, heads))
     cells[columns.index("HEAD") :: step] = head_cells
     cells[columns.index("DEPREL") :: step] = deprels
     if tags is not None and BLANK in (old_tags := sentence.column("UPOS")):
         cells[columns.index("UPOS") :: step] = [
             new if old == BLANK else old for old, new in zip(old_tags, tags, strict=True)
         ]
-    arcs = sentence.heads, sentence.deprels, head_cells, deprels
-    if warnings is not None and _breaks_deps(sentence.column("DEPS"), *arcs):
-        warnings.count(
-            "DEPS is kept, but no longer matches the new tree", "sentence", sentence.line
-        )
+    if warnings is not None:
+        arcs = sentence.heads, sentence.deprels, head_cells, deprels
+        check_deps(sentence.column("DEPS"), *arcs, warnings=warnings, line=sentence.line)
     above = declare(sentence.comments, ["MISC"]) if adds_misc else sentence.comments
     for comment in comments:
         above = _with_comment(above, comment)
@@ -95,13 +93,14 @@ def _with_comment(comments: str, comment: str) -> str:
     return "\n".join([*kept, f"# {comment}", ""])
 
 
-def _breaks_deps(deps: Sequence[str], *arcs: Sequence[str]) -> bool:
-    """Whether a word has a new arc that its DEPS lack. `arcs`: old heads and labels, then new."""
-    if deps.count(BLANK) == len(deps):
-        return False
-    return any(
+def check_deps(
+    deps: Sequence[str], *arcs: Sequence[str], warnings: Warnings, line: int | None
+) -> None:
+    """Warn if a word has a new arc that its DEPS lack. `arcs`: old heads and labels, then new."""
+    if deps.count(BLANK) < len(deps) and any(
         cell != BLANK
         and (head, universal(deprel)) != (old_head, universal(old_deprel))
         and [head, universal(deprel)] not in (arc.split(":")[:2] for arc in cell.split("|"))
         for cell, old_head, old_deprel, head, deprel in zip(deps, *arcs, strict=True)
-    )
+    ):
+        warnings.count("DEPS is kept, but no longer matches the new tree", "sentence", line)

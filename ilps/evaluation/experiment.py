@@ -26,7 +26,7 @@ from ilps.pipeline.methods import ORACLES, PAPER
 from ilps.pipeline.options import EvaluationOptions, ParseOptions, names, takes
 from ilps.pipeline.pipeline import Pipeline, load
 from ilps.pipeline.profiles import Profile
-from ilps.pipeline.stream import Workers, checking
+from ilps.pipeline.stream import Workers
 from ilps.system import VERSION
 
 FORMAT = 1
@@ -85,8 +85,8 @@ class Experiment:
         """`charset` is this file's encoding, unless the options name one."""
         warnings = Warnings()
         options = replace(self._options, encoding=self._options.encoding or charset)
-        sentences = self._pipeline.read(content, options, warnings, file)
-        self._add(checking(sentences, check), *describe(file), warnings)
+        sentences = self._pipeline.read(content, options, warnings, file, check)
+        self._add(sentences, *describe(file), warnings)
 
     def _add(
         self, sentences: Iterable[Sentence], name: str, lang: str | None, warnings: Warnings

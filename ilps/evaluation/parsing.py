@@ -8,6 +8,7 @@ import numpy as np
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import RELATIONS
+from ilps.corpus.window import windows
 from ilps.decoding.merging import Votes
 from ilps.decoding.trees import UD_LABELS, decode
 from ilps.evaluation.gold import Gold
@@ -18,7 +19,7 @@ from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.plan import Plan, resolve
 from ilps.pipeline.profiles import LoadedProfile
-from ilps.pipeline.stream import Workers, windows
+from ilps.pipeline.stream import Workers
 
 # Told how many more words are done, from any thread. It may raise, to stop the work.
 Advance = Callable[[int], None]

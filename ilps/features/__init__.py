@@ -1,7 +1,7 @@
 """What networks see: arrays of words, batches, language statistics and word contexts."""
 
+from ilps.compiled import Kernel
 from ilps.features.arrays import Check, Floats, Ints
-from ilps.features.compiled import Kernel
 from ilps.features.language import LanguageStatistics
 from ilps.features.words import Batch, Words
 

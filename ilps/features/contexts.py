@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
+from ilps.compiled import Kernel
 from ilps.corpus.inventory import TAGS
 from ilps.features.arrays import Floats, Ints
-from ilps.features.compiled import Kernel
 
 _EDGE = len(TAGS)
 _SYMBOLS = _EDGE + 1

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ilps.compiled import Kernel
 from ilps.corpus.inventory import TAGS
 from ilps.features.arrays import Floats, Ints
-from ilps.features.compiled import Kernel
 from ilps.features.contexts import WordContexts
 from ilps.features.words import Batch, Words
 

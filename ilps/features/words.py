@@ -9,6 +9,7 @@ import numpy as np
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
+from ilps.corpus.window import Window
 from ilps.features.arrays import Floats, Ints
 from ilps.features.columns import FEATURES, feat_columns, mark_column
 from ilps.features.spelling import spellings, word_types
@@ -34,22 +35,24 @@ class Words:
     tag_probabilities: Floats | None = None  # [word, tag], where a tagger was in doubt
 
     @classmethod
-    def encode(cls, sentences: Sequence[Sentence]) -> Self:
+    def encode(cls, sentences: Iterable[Sentence]) -> Self:
+        """Leaves out the sentences that were skipped."""
         forms: list[str] = []
         cells: list[str] = []
         names: list[str] = []
-        for sentence in sentences:
-            forms += sentence.forms
-            cells += sentence.feats
-            names += sentence.tags
+        lengths: list[int] = []
+        for part in sentences.parts if isinstance(sentences, Window) else sentences:
+            forms += part.column("FORM")
+            cells += part.column("FEATS")
+            names += part.tags
+            lengths += part.lengths
         distinct, feats = word_types(cells)
         table = np.zeros((len(distinct), len(FEATURES)), np.float32)
         for row, cell in enumerate(distinct):
             for column in feat_columns(cell):
                 table[row, column] = 1
         tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(names))
-        lengths = np.array([len(sentence.tags) for sentence in sentences], np.int64)
-        return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct)
+        return cls(np.array(lengths, int), tags, _marks(forms, tags), feats, table, forms, distinct)
 
     def sentences(self, chosen: Iterable[int]) -> list[Sentence]:
         """As outside rankers and parsers see them: with any guessed tags, and without trees."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -140,10 +141,10 @@ class _Learner:
     def _outcomes(self, held: list[int], profile: LoadedProfile) -> list[tuple[bool, float]]:
         """For each word with a gold head: whether `auto` finds it, and how sure it is."""
         sentences = [self.sentences[index] for index in held]
-        trees = self.pipeline.stream(sentences, ParseOptions(), Warnings(), profile=profile)
+        parsed = self.pipeline.stream(sentences, ParseOptions(), Warnings(), profile=profile)
         return [
             (head == gold, probability)
-            for tree in trees
+            for tree in chain.from_iterable(parsed)
             for head, probability, gold in zip(
                 tree.heads, tree.confidences, partial_heads(tree.sentence), strict=True
             )

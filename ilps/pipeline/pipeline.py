@@ -1,7 +1,7 @@
 """Read, tag, rank, select, parse, merge, decode: the one object that every front end calls."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 from ilps.bundle import Bundle, ParserInfo
 from ilps.corpus import Input, Sentence, Warnings, partial_heads, read
 from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.corpus.window import windows
 from ilps.corpus.writer import skipped
 from ilps.decoding.confidence import CUES
 from ilps.errors import InputError, OptionError
@@ -21,8 +22,8 @@ from ilps.pipeline.methods import Method, methods_of
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions, takes
 from ilps.pipeline.plan import Plan, resolve
 from ilps.pipeline.profiles import LoadedProfile, ProfileStore
-from ilps.pipeline.results import ParseResult, RankResult, Score, Tree
-from ilps.pipeline.stream import Window, Workers, windows
+from ilps.pipeline.results import ParseResult, RankResult, Score
+from ilps.pipeline.stream import ParsedWindow, Workers
 from ilps.system import usable_cores
 from ilps.tagging.filling import fill_tags
 from ilps.tagging.multilingual import MultilingualTagger
@@ -74,7 +75,8 @@ class Pipeline:
     def parse(self, sentences: Input, *, options: ParseOptions) -> ParseResult:
         """Give sentences their trees. A `str` is text: pass a `Path` to name a file."""
         warnings = Warnings()
-        trees = list(self.stream(self.read(sentences, options, warnings), options, warnings))
+        parsed = self.stream(self.read(sentences, options, warnings), options, warnings)
+        trees = [tree for window in parsed for tree in window]
         return ParseResult(resolve(self.methods, options, warnings).name, trees, warnings)
 
     @takes(RankOptions)
@@ -86,14 +88,19 @@ class Pipeline:
         return result
 
     def read(
-        self, source: Input, options: InputOptions, warnings: Warnings, name: str | None = None
+        self,
+        source: Input,
+        options: InputOptions,
+        warnings: Warnings,
+        name: str | None = None,
+        check: Check = lambda: None,
     ) -> Iterator[Sentence]:
         """The sentences, with a profile's tag map under that of the options."""
         if profile := self.profile(options.profile):
             options = replace(
                 options, tag_map={**profile.stored.tag_map, **(options.tag_map or {})}
             )
-        return read(source, options, warnings, name=name)
+        return read(source, options, warnings, name=name, check=check)
 
     def stream(
         self,
@@ -104,27 +111,26 @@ class Pipeline:
         *,
         with_confidence: bool = True,
         profile: LoadedProfile | None = None,
-    ) -> Iterator[Tree]:
-        """Trees in input order. The first window with words speaks for the whole input."""
+    ) -> Iterator[ParsedWindow]:
+        """The parsed windows in order. The first with words speaks for the whole input."""
         profile = profile or self.profile(options.profile)
         method, plan = resolve(self.methods, options, warnings), None
         if options.keep and options.skip_bad:
             sentences = (_keepable(sentence, warnings) for sentence in sentences)
         # While workers parse one window, this thread writes the last and reads the next.
-        pending: deque[Window] = deque()
+        pending: deque[ParsedWindow] = deque()
         with Workers(self.threads) as workers:
             for stretch in windows(sentences):
                 words = self.encode(stretch, profile, warnings, check)
-                pending.append(window := Window(stretch, words))
+                pending.append(window := ParsedWindow(stretch, words))
                 if words:
                     if plan is None:
                         given = self.ranker_input(words, profile)
                         plan = Plan(method, options, given, warnings, profile)
                     window.start(plan, workers, check, with_confidence)
                 while len(pending) > (self.threads > 1):
-                    yield from pending.popleft().trees()
-            for window in pending:
-                yield from window.trees()
+                    yield pending.popleft().finish()
+            yield from map(ParsedWindow.finish, pending)
         if with_confidence and plan and self.bundle.calibration and not plan.calibration:
             warnings.add(f'Confidence is not calibrated for the method "{method.name}".')
 
@@ -159,13 +165,13 @@ class Pipeline:
 
     def encode(
         self,
-        sentences: Sequence[Sentence],
+        sentences: Iterable[Sentence],
         profile: LoadedProfile | None,
         warnings: Warnings,
         check: Check = lambda: None,
     ) -> Words:
         """The words of the sentences that were not skipped, all with tags."""
-        words = Words.encode([sentence for sentence in sentences if sentence.tags])
+        words = Words.encode(sentences)
         if not (words.tags == TAG_INDEX[BLANK]).any():
             return words
         return fill_tags(words, self.tagger, profile.tagger if profile else None, warnings, check)

@@ -5,8 +5,8 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
@@ -120,17 +120,13 @@ class ProfileStore:
 
     def stamp(self, name: str) -> tuple[int, int, int]:
         """Changes whenever the profile does."""
-        try:
-            status = self.path(name).stat()
-        except OSError as error:
-            raise self._failure(name, error) from None
+        with self._using(name) as path:
+            status = path.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
 
     def get(self, name: str) -> Profile:
-        try:
-            return Profile.unpack(name, self.path(name).read_bytes())
-        except OSError as error:
-            raise self._failure(name, error) from None
+        with self._using(name) as path:
+            return Profile.unpack(name, path.read_bytes())
 
     def summaries(self) -> list[dict[str, Any]]:
         """A damaged profile has only its name and an error."""
@@ -154,17 +150,19 @@ class ProfileStore:
             raise StorageError(cause, remedy) from None
 
     def delete(self, name: str) -> None:
-        try:
-            self.path(name).unlink()
-        except OSError as error:
-            raise self._failure(name, error) from None
+        with self._using(name) as path:
+            path.unlink()
 
-    def _failure(self, name: str, error: OSError) -> Exception:
-        if isinstance(error, FileNotFoundError):
+    @contextmanager
+    def _using(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.path(name)
+        except FileNotFoundError:
             fault = unknown("profile", name, self.names())
             remedy = f"{fault.remedy} Make one with `ilps adapt`.".lstrip()
-            return UnknownProfileError(fault.cause, remedy, field="profile")
-        return StorageError(f"Cannot use {self.path(name)}: {error.strerror}.")
+            raise UnknownProfileError(fault.cause, remedy, field="profile") from None
+        except OSError as error:
+            raise StorageError(f"Cannot use {self.path(name)}: {error.strerror}.") from None
 
 
 def _valid(name: str) -> bool:

@@ -1,41 +1,27 @@
-"""A stream is parsed a window at a time, so that memory does not grow with its length."""
+"""Parsing a window of the input, on several threads."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
+from functools import partial
+from itertools import islice, repeat
 from typing import Self, TypeVar
 
 import numpy as np
 
-from ilps.corpus import Sentence
+from ilps.compiled import always_compile
+from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAGS
+from ilps.corpus.window import Window
 from ilps.decoding.confidence import ARC_CUES, confidence
 from ilps.decoding.trees import Annotation
 from ilps.features import Batch, Check, Floats, Words
-from ilps.features.compiled import always_compile
 from ilps.features.words import BATCH_WORDS
 from ilps.parsers.pool import ScoreCache
+from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.results import Tree, Vote
 
-WINDOW_WORDS = 60_000
-
-Wait = Callable[[], None]
 Item = TypeVar("Item")
-
-
-def windows(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """Runs of sentences with about `WINDOW_WORDS` words."""
-    window: list[Sentence] = []
-    words = 0
-    for sentence in sentences:
-        window.append(sentence)
-        words += len(sentence.tags) or 20  # skipped sentences take memory too
-        if words >= WINDOW_WORDS:
-            yield window
-            window, words = [], 0
-    if window:
-        yield window
 
 
 def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
@@ -45,47 +31,33 @@ def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
         yield item
 
 
-class Workers:
+class Workers(ThreadPoolExecutor):
     """Threads that share batches. These are the same for any number, and so are the results."""
 
     def __init__(self, count: int) -> None:
+        super().__init__(count)
         self._count = count
-        self._executor: ThreadPoolExecutor | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *failure: object) -> None:
-        if self._executor:
-            self._executor.shutdown(cancel_futures=True)
+        self.shutdown(cancel_futures=True)
 
-    def start(self, work: Callable[[Batch], None], words: Words) -> Wait:
+    def start(self, work: Callable[[Batch], None], words: Words) -> Callable[[], object]:
         """The function that comes back waits until `work` is done with every batch."""
         batches, is_long = words.batches(), len(words) > BATCH_WORDS
         if is_long:
             always_compile()
-        if not is_long or self._count == 1:
-            for batch in batches:
-                work(batch)
-            return lambda: None
-
         # The first batch prepares what all of them share, which threads would each prepare.
-        work(next(batches))
-        self._executor = self._executor or ThreadPoolExecutor(self._count)
-        futures = [self._executor.submit(work, batch) for batch in batches]
-
-        def wait() -> None:
-            for future in futures:
-                future.result()
-
-        return wait
+        for batch in islice(batches, 1 if is_long and self._count > 1 else None):
+            work(batch)
+        return partial(list, self.map(work, batches))
 
 
-class Window:
+class ParsedWindow:
     """Sentences that are being parsed. `words` leaves out those that were skipped."""
 
-    def __init__(self, sentences: Sequence[Sentence], words: Words) -> None:
+    def __init__(self, sentences: Window, words: Words) -> None:
         self._sentences, self._words = sentences, words
+        self.confidences: list[float] = []
 
     def start(self, plan: Plan, workers: Workers, check: Check, with_confidence: bool) -> None:
         """Not for a window without words."""
@@ -130,15 +102,29 @@ class Window:
         trust: Floats = (sure * above) ** 0.1 * around**0.3
         return trust
 
-    def trees(self) -> Iterator[Tree]:
-        """Waits until they are parsed."""
+    def finish(self) -> Self:
+        """Wait until the sentences are parsed."""
+        if self._words:
+            self._wait()
+            self.confidences = self._confidences().tolist() if len(self._cues) else []
+        return self
+
+    def _arcs(self) -> tuple[list[int], list[str]]:
+        names = (self._kept.names if self._kept else self._plan.labels).names
+        return self._heads.tolist(), np.array(names, object)[self._labels].tolist()
+
+    def to_conllu(self, options: ParseOptions, warnings: Warnings) -> Iterator[bytes]:
+        """In pieces. Where only arcs are new, no tree needs to become an object."""
+        marks = {"confidence": options.confidence, "highlight": options.highlight}
+        if self._words and self._words.tag_probabilities is None and not any(marks.values()):
+            return self._sentences.write(*self._arcs(), warnings)
+        return (tree.to_conllu(**marks, warnings=warnings).encode() for tree in self)
+
+    def __iter__(self) -> Iterator[Tree]:
         if not self._words:
             yield from (Tree(sentence, sentence.tags) for sentence in self._sentences)
             return
-        self._wait()
-        confidences = self._confidences().tolist() if len(self._cues) else []
-        names = (self._kept.names if self._kept else self._plan.labels).names
-        heads, deprels = self._heads.tolist(), np.array(names, object)[self._labels].tolist()
+        (heads, deprels), confidences = self._arcs(), self.confidences
         voters: Iterator[list[Vote]] = map(self._plan.describe, self._weights)
         voters = repeat(next(voters)) if len(self._weights) == 1 else voters
         guessed, end = self._words.tag_probabilities is not None, 0

@@ -5,7 +5,7 @@ from fastapi_offline import FastAPIOffline
 
 from ilps.pipeline.pipeline import load
 from ilps.service.guard import Guard
-from ilps.service.lanes import Balancer, make_lanes
+from ilps.service.lanes import make_lanes
 from ilps.service.observer import Observer
 from ilps.service.openapi import complete_description
 from ilps.service.problems import answer_with_problems
@@ -33,8 +33,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(routes.router)
     answer_with_problems(app)
     app.add_middleware(Guard, settings=settings)
-    app.add_middleware(Observer, access_log=settings.access_log)
-    if settings.workers > 1:
-        app.add_middleware(Balancer)
+    app.add_middleware(Observer, settings=settings)
     complete_description(app)
     return app

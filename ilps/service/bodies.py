@@ -4,7 +4,7 @@ import asyncio
 import io
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote_to_bytes
 
@@ -16,7 +16,7 @@ from ilps.corpus import ReadOptions
 from ilps.corpus.streams import gunzip
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
-from ilps.service.guard import SMALL_BYTES, Reservation
+from ilps.service.guard import SMALL_BYTES
 from ilps.service.problems import Problem
 
 FORM = "application/x-www-form-urlencoded"
@@ -114,7 +114,7 @@ async def read_body(
     def unpack() -> None:
         content = received.getvalue()
         if coding != "identity":
-            content = _gunzip(content, request.state.reservation)
+            content = _gunzip(content, request.state.reserve)
         if not content:
             return
         if body.media_type == MULTIPART:
@@ -137,12 +137,12 @@ def _charset(content_type: str | None) -> str | None:
     return None if name in ("", "binary") else ReadOptions(encoding=name).encoding
 
 
-def _gunzip(content: bytes, reservation: Reservation) -> bytes:
+def _gunzip(content: bytes, reserve: Callable[[int], None]) -> bytes:
     plain = io.BytesIO()
     try:
         for piece in gunzip(iter([content])):
             plain.write(piece)
-            reservation.grow_to(plain.tell())
+            reserve(plain.tell())
     except InputError as error:
         raise Problem(400, f"Content-Encoding says gzip, but {error.cause}", error.remedy) from None
     return plain.getvalue()

@@ -3,8 +3,10 @@
 import asyncio
 import hmac
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -14,52 +16,35 @@ from ilps.service.settings import Settings
 
 # Bodies up to this size are not counted, so that large ones cannot shut them out.
 SMALL_BYTES = 1 << 16
+PROTECTED = ("/v1/", "/udpipe/", "/metrics")
+_LINGER_SECONDS = 5
 
 
 class ByteBudget:
     """How many bytes one request may bring, and how many a worker holds for all of them."""
 
     def __init__(self, settings: Settings) -> None:
-        self.each = settings.max_request_bytes
-        self._free = max(settings.max_held_bytes, self.each)
-        self._lock = threading.Lock()
+        self._each, self._lock = settings.max_request_bytes, threading.Lock()
+        self._most, self._held = max(settings.max_held_bytes, self._each), dict[object, int]()
 
-    def take(self, size: int) -> None:
-        """A negative size gives bytes back."""
+    def reserve(self, request: object, size: int) -> None:
+        if size > self._each:
+            cause = f"The request is over the limit of {self._each:,} bytes after decompression."
+            raise Problem(413, cause, "Split it into smaller parts, or use `ilps parse`.")
         with self._lock:
-            if size > self._free:
-                raise busy("The service holds as many large requests as it may.")
-            self._free -= size
+            if size > (own := self._held.get(request, 0)) and size > SMALL_BYTES:
+                if sum(self._held.values()) - own + size > self._most:
+                    raise busy("The service holds as many large requests as it may.")
+                self._held[request] = size
 
-
-class Reservation:
-    """One request's share of the budget."""
-
-    def __init__(self, budget: ByteBudget) -> None:
-        self._budget, self._held = budget, 0
-
-    def grow_to(self, size: int) -> None:
-        if size > self._budget.each:
-            raise Problem(
-                413,
-                f"The request holds more than the limit of {self._budget.each:,} bytes, counted "
-                "after decompression.",
-                "Split it into smaller parts, or use `ilps parse`.",
-            )
-        if size > max(self._held, SMALL_BYTES):
-            self._budget.take(size - self._held)
-            self._held = size
-
-    def release(self) -> None:
-        self._budget.take(-self._held)
-        self._held = 0
-
-
-PROTECTED = ("/v1/", "/udpipe/", "/metrics")
-_LINGER_SECONDS = 5
+    def release(self, request: object) -> None:
+        with self._lock:
+            self._held.pop(request, None)
 
 
 class Guard:
+    """Checks the key and the limits before a route sees a request."""
+
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._budget = app, ByteBudget(settings)
         self._key = settings.api_key and settings.api_key.get_secret_value().encode()
@@ -69,21 +54,23 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         app, headers = self._app, Headers(scope=scope)
-        reservation = scope.setdefault("state", {})["reservation"] = Reservation(self._budget)
+        reserve = scope.setdefault("state", {})["reserve"] = partial(
+            self._budget.reserve, id(scope)
+        )
         try:
             if self._key and scope["path"].startswith(PROTECTED):
                 _check_key(headers, self._key)
-            reservation.grow_to(int(headers.get("content-length", 0)))
+            reserve(int(headers.get("content-length", 0)))
         except Problem as problem:
             app = problem.response(scope["path"])
         closes = headers.get("connection", "").lower() == "close"
-        exchange = _Exchange(receive, send, reservation, self._patience, closes)
+        exchange = _Exchange(receive, send, reserve, self._patience, closes)
         try:
             await app(scope, exchange.receive, exchange.send)
         except _Stalled:
             pass  # the server closes a connection whose answer is unfinished
         finally:
-            reservation.release()
+            self._budget.release(id(scope))
 
 
 @dataclass
@@ -92,7 +79,7 @@ class _Exchange:
 
     _receive: Receive
     _send: Send
-    reservation: Reservation
+    reserve: Callable[[int], None]
     patience: float
     closes: bool
     size: int = 0
@@ -108,7 +95,7 @@ class _Exchange:
             raise Problem(408, "The body stopped arriving.", "Send it again.") from None
         self.size += len(message.get("body", b""))
         self.unread = message.get("more_body", False)
-        self.reservation.grow_to(self.size)
+        self.reserve(self.size)
         return message
 
     async def send(self, message: Message) -> None:

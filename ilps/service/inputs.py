@@ -13,7 +13,6 @@ from ilps.corpus import Input, Sentence, Warnings, read_tag_map
 from ilps.errors import IlpsError, unknown
 from ilps.features import Check
 from ilps.pipeline.options import InputOptions, names, offered
-from ilps.pipeline.stream import checking
 from ilps.service.bodies import MAX_FIELD_BYTES, Body
 from ilps.service.problems import Problem, invalid
 from ilps.service.schemas import options_model
@@ -36,7 +35,7 @@ def read_request(
         options = read_options(kind, body.fields, state.settings)
         options = replace(options, encoding=options.encoding or body.file.charset)
         source, name = body.file.content, body.file.name
-    return options, checking(state.pipeline.read(source, options, warnings, name), check)
+    return options, state.pipeline.read(source, options, warnings, name, check)
 
 
 def read_options(

@@ -1,4 +1,4 @@
-"""Sharing out work: in lanes, so that long requests hold up no short ones, and among workers."""
+"""Work runs off the event loop, in three lanes, so that long requests hold up no short ones."""
 
 import asyncio
 import math
@@ -9,7 +9,6 @@ from typing import Any
 
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ilps.features import Check
 from ilps.service.problems import busy
@@ -22,7 +21,6 @@ Work = Callable[[Check], Response]
 _BOUNDS = {8192: 0.25, MEGABYTE: 10.0, math.inf: math.inf}
 # Watching for the client to leave would only slow down work that is over by then.
 _UNWATCHED_SECONDS = 0.02
-_PAUSE_SECONDS = 0.1
 
 
 class _TooSlow(Exception):
@@ -90,26 +88,3 @@ async def in_lane(request: Request, work: Work, size: int) -> Response:
         except _TooSlow as overrun:
             overrun.__traceback__ = None  # frees what was read
     return await lanes[math.inf].run(request, work)
-
-
-class Balancer:
-    """A worker with requests waiting closes a connection now and then, for another to take."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app, self._open, self._next = app, 0, 0.0
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-
-        async def shedding(message: Message) -> None:
-            if message.get("status") == 200 and self._open > 1 and time.monotonic() > self._next:
-                self._next = time.monotonic() + _PAUSE_SECONDS
-                message["headers"] = [*message.get("headers", ()), (b"connection", b"close")]
-            await send(message)
-
-        self._open += 1
-        try:
-            await self._app(scope, receive, shedding)
-        finally:
-            self._open -= 1

@@ -13,6 +13,7 @@ from prometheus_client.multiprocess import MultiProcessCollector, mark_process_d
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ilps.service.problems import CLIENT_GONE, Problem
+from ilps.service.settings import Settings
 
 log = logging.getLogger("ilps.service")
 
@@ -47,8 +48,8 @@ def forget_dead_workers() -> None:
 class Observer:
     """Times, counts and logs each request, and answers for one that crashes."""
 
-    def __init__(self, app: ASGIApp, access_log: bool) -> None:
-        self._app, self._access_log = app, access_log
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._settings, self._open, self._next_closing = app, settings, 0, 0.0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,9 +59,15 @@ class Observer:
         async def noting(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
+            # A connection stays with its worker, so a busy one closes some, for others to take.
+            is_busy = self._settings.workers > 1 and self._open > 1
+            if is_busy and message.get("status") == 200 and time.monotonic() > self._next_closing:
+                self._next_closing = time.monotonic() + 0.1
+                message["headers"] = [*message.get("headers", ()), (b"connection", b"close")]
             await send(message)
 
-        _OPEN.inc()
+        self._open += 1
+        _OPEN.set(self._open)
         try:
             await self._app(scope, receive, noting)
         except Exception as error:
@@ -71,12 +78,13 @@ class Observer:
                 problem = Problem(500, "ilps failed on this request.", "Its log says where.")
                 await problem.response(scope["path"])(scope, receive, noting)
         finally:
-            _OPEN.dec()
+            self._open -= 1
+            _OPEN.set(self._open)
             self._record(scope, status or CLIENT_GONE, time.perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         route = getattr(scope.get("route"), "path", "other")
         _ANSWERED.labels(scope["method"], route, status).inc()
         _SECONDS.labels(route).observe(seconds)
-        if self._access_log:
+        if self._settings.access_log:
             log.info("%s %s %d %.1f ms", scope["method"], route, status, 1000 * seconds)

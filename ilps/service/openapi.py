@@ -10,6 +10,7 @@ from ilps.pipeline.options import ParseOptions, RankOptions
 from ilps.service import schemas
 from ilps.service.bodies import FORM, MULTIPART
 from ilps.service.guard import PROTECTED
+from ilps.service.jobs.store import Json
 from ilps.service.problems import documented
 
 TEXT = {"schema": {"type": "string"}}
@@ -35,7 +36,7 @@ _RANK_EXAMPLES = {
 }
 
 
-def _query(options: type[BaseModel]) -> list[dict[str, Any]]:
+def _query(options: type[BaseModel]) -> list[Json]:
     parameters = []
     for name, field in options.model_json_schema()["properties"].items():
         schema = field.get("anyOf", [field])[0]
@@ -48,7 +49,7 @@ def _query(options: type[BaseModel]) -> list[dict[str, Any]]:
     return parameters
 
 
-def operation(options: type, content: dict[str, Any], answers: dict[Any, Any]) -> dict[str, Any]:
+def operation(options: type, content: Json, answers: dict[Any, Any]) -> Json:
     """The keywords of a route that reads its own body."""
     body = {"required": True, "content": content}
     return {
@@ -60,9 +61,7 @@ def operation(options: type, content: dict[str, Any], answers: dict[Any, Any]) -
     }
 
 
-def _operation(
-    options: type, request: type[BaseModel], examples: dict[str, Any], answer: dict[str, Any]
-) -> dict[str, Any]:
+def _operation(options: type, request: type[BaseModel], examples: Json, answer: Json) -> Json:
     upload = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}}
     content = {
         "application/json": {
@@ -97,23 +96,13 @@ _UDPIPE_FORM = {
         "Plain text": {"value": {"data": "Dogs bark.", "tokenizer": "", "tagger": "", "parser": ""}}
     },
 }
-UDPIPE_GET: dict[str, Any] = {
-    "responses": _UDPIPE_ANSWERS,
-    "openapi_extra": {
-        "parameters": [
-            {**field, "required": True}
-            if field["name"] == "data"
-            else {**field, "allowEmptyValue": True}
-            for field in _query(schemas.UdpipeRequest)
-        ]
-    },
-}
-UDPIPE_POST: dict[str, Any] = {
-    "responses": _UDPIPE_ANSWERS,
-    "openapi_extra": {
-        "requestBody": {"required": True, "content": {FORM: _UDPIPE_FORM, MULTIPART: _UDPIPE_FORM}}
-    },
-}
+_UDPIPE_QUERY = [
+    field | {"required" if field["name"] == "data" else "allowEmptyValue": True}
+    for field in _query(schemas.UdpipeRequest)
+]
+_UDPIPE_BODY = {"required": True, "content": {FORM: _UDPIPE_FORM, MULTIPART: _UDPIPE_FORM}}
+UDPIPE_GET: Json = {"responses": _UDPIPE_ANSWERS, "openapi_extra": {"parameters": _UDPIPE_QUERY}}
+UDPIPE_POST: Json = {"responses": _UDPIPE_ANSWERS, "openapi_extra": {"requestBody": _UDPIPE_BODY}}
 
 
 def complete_description(app: FastAPI) -> None:

@@ -14,8 +14,8 @@ from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from ilps.compiled import always_compile
 from ilps.errors import IlpsError, OptionError
-from ilps.features.compiled import always_compile
 from ilps.pipeline.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
 

@@ -53,7 +53,7 @@ def test_a_real_treebank_with_multiword_tokens_and_features(shared, pipeline):
 
 
 def test_the_first_window_speaks_for_the_treebank_on_any_number_of_threads(pipeline, monkeypatch):
-    monkeypatch.setattr("ilps.pipeline.stream.WINDOW_WORDS", 150)
+    monkeypatch.setattr("ilps.corpus.window.WINDOW_WORDS", 150)
     monkeypatch.setattr("ilps.pipeline.stream.BATCH_WORDS", 0)
     gold = toy_treebank(20, head_final=True) + toy_treebank(40, seed=1)
     methods = ["auto", "kl", "ens-ilps", "or-ilps"]

@@ -8,16 +8,16 @@ import sys
 import numpy as np
 import pytest
 
+from ilps import compiled
 from ilps.decoding.eisner import best_projective_trees
 from ilps.decoding.spanning_tree import best_trees
-from ilps.features import compiled
 from tests.support.toy import toy_treebank
 
 TEXT = toy_treebank(20) + toy_treebank(20, head_final=True)
 SCRIPT = """
 import numpy as np
 from ilps.decoding.spanning_tree import best_trees
-from ilps.features.compiled import always_compile
+from ilps.compiled import always_compile
 always_compile()
 best_trees(np.ones((1, 2, 3), "f"))
 """

@@ -5,8 +5,7 @@ import conllu
 import pytest
 
 import ilps
-from ilps.corpus import read
-from ilps.pipeline import stream
+from ilps.corpus import read, window
 from tests.support.toy import blanked, is_tree, toy_treebank
 
 GOLD = toy_treebank(40)
@@ -82,7 +81,7 @@ def test_the_papers_methods_read_upos_alone(pipeline):
 
 
 def test_threads_change_nothing(pipeline, monkeypatch):
-    monkeypatch.setattr(stream, "WINDOW_WORDS", 2500)
+    monkeypatch.setattr(window, "WINDOW_WORDS", 2500)
     text = toy_treebank(400) + toy_treebank(400, head_final=True)
     one, three = (p.parse(text) for p in (pipeline, ilps.load(threads=3)))
     assert one.to_conllu(confidence=True) == three.to_conllu(confidence=True)

@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 import pytest
 
-from ilps.pipeline.stream import WINDOW_WORDS
+from ilps.corpus.window import WINDOW_WORDS
 from tests.support.toy import toy_treebank
 
 CONLLU = toy_treebank(8)

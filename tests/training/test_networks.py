@@ -27,7 +27,7 @@ torch.set_num_threads(1)
 
 TREEBANK = Treebank.encode(list(read(toy_treebank(40))))
 WORDS = TREEBANK.words
-PORTRAIT = LanguageStatistics(WORDS)
+STATISTICS = LanguageStatistics(WORDS)
 SMALL = ParserSettings(words=3000, width=16, hidden_width=8, batch_words=100)
 
 
@@ -45,10 +45,10 @@ def trained(**options):
 @torch.no_grad()
 def assert_agree(network, parser):
     for batch in WORDS.batches():
-        described = [PORTRAIT.features(batch), PORTRAIT.statistics[None]]
+        described = [STATISTICS.features(batch), STATISTICS.vector[None]]
         inputs = described if network.language else [batch.tag_probabilities]
         arcs, dependents, governors = network.eval()(*map(torch.from_numpy, inputs))
-        heads, scores = TREEBANK.heads[batch.positions], parser.score(batch, PORTRAIT)
+        heads, scores = TREEBANK.heads[batch.positions], parser.score(batch, STATISTICS)
         labels = network.scorer.labels(dependents, governors, torch.from_numpy(heads))
         np.testing.assert_allclose(scores.arcs, arcs.softmax(2), atol=0.005)
         np.testing.assert_allclose(scores.labels(heads), labels.softmax(2), atol=0.005)
@@ -68,7 +68,7 @@ def test_distillation_pulls_a_student_to_its_teacher(pipeline):
     weights = pipeline.bundle.read("generalist.safetensors")
     batch = max(WORDS.batches(), key=len)
     at = batch.positions
-    arrays = PORTRAIT.features(batch), PORTRAIT.statistics[None], TREEBANK.heads[at]
+    arrays = STATISTICS.features(batch), STATISTICS.vector[None], TREEBANK.heads[at]
     example = [torch.from_numpy(array) for array in (*arrays, TREEBANK.labels[at])]
 
     def gradient(weight, change=0):

@@ -7,11 +7,11 @@ from typing import Any
 
 from ilps.corpus.cells import is_comment
 from ilps.corpus.options import ReadOptions
-from ilps.corpus.sentence import Sentence
 from ilps.corpus.streams import lines, sample
 from ilps.corpus.tags import Tagset
 from ilps.corpus.values import as_sentences
 from ilps.corpus.warnings import Warnings
+from ilps.corpus.window import Part
 from ilps.errors import InputError
 from ilps.registry import Registry, function_of, summary
 
@@ -51,7 +51,7 @@ class InputFormat:
     """A kind of file. `detect` raises where it cannot tell, and sees XML or JSON if `markup`."""
 
     description: str
-    read: Callable[[TextInput], Iterable[Sentence]]
+    read: Callable[[TextInput], Iterable[Part]]
     detect: Callable[[TextInput], bool] = lambda text: False
     markup: bool = False
 

@@ -1,8 +1,9 @@
-"""CoNLL-U and CoNLL-U Plus: a flawless sentence is split at once, and any other is repaired."""
+"""CoNLL-U and CoNLL-U Plus: flawless sentences are read in blocks, and the others repaired."""
 
 import re
 from collections.abc import Iterable, Iterator
 
+from ilps.corpus.block import ConlluBlock
 from ilps.corpus.build import from_cells, with_closing_comments
 from ilps.corpus.cells import find_header, sample_rows
 from ilps.corpus.formats import InputFormat, TextInput
@@ -10,13 +11,12 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import COLUMNS, COLUMNS_HEADER, Sentence, bad_sentence, declare
 from ilps.corpus.streams import CHUNK, MAX_HELD, too_long
 from ilps.corpus.warnings import Warnings, counted
+from ilps.corpus.window import Part, sentences_of
 from ilps.errors import InputError
 
 _ID = r'\s*"?\d+(?:[-.]\d+)?"?'
 # A row of CoNLL-U, even a broken one: an ID and many fields, with tabs or with a blank field.
 ROW = _ID + r"(?:(?:\t[^\t]*){6}|(?=.*\s_(?:\s|$))(?:\s+\S+){4})"
-_COMMENTS = re.compile(r"(?:#.*\n)*")
-_SPACE_AT_EDGE = re.compile(r" (?:(?![^\t\n])|(?<![^\t\n] ))")
 _FIRST_ROW = r'\s*"?(1|1-\d+|0\.1)"?\s'
 _QUOTED = r'"(?:[^"]|"")*"'
 _NEEDED = ("UPOS", "HEAD", "DEPREL")
@@ -31,51 +31,27 @@ def _detect(text: TextInput) -> bool:
     return named and bool(re.match(_ID + r"\s", text.data[0]))
 
 
-def _read(text: TextInput) -> Iterator[Sentence]:
+def _read(text: TextInput) -> Iterator[Part]:
     yield from read_conllu(text.pieces, text.warnings)
     # Encodings and line ends are worth a word only where the file itself is given back.
     for message in text.recoding.messages():
         text.warnings.add(message)
 
 
-def read_conllu(pieces: Iterable[str], warnings: Warnings) -> Iterator[Sentence]:
+def read_conllu(pieces: Iterable[str], warnings: Warnings) -> Iterator[Part]:
     """The sentences of text that comes in pieces of any length."""
-    reader, line = _Reader(warnings), 1
+    reader = _Reader(warnings)
     last = None  # Held back, in case the input ends with comments that belong to no sentence.
     for run, closed in _runs(pieces):
-        for block in run.split("\n\n"):
-            flawless = _flawless(block, line) if closed and reader.is_plain() else None
-            for sentence in reader.by_line(block, line, closed) if flawless is None else [flawless]:
-                if last is not None:
-                    yield last
-                last = sentence
-            line += block.count("\n") + 1 + closed
-    if last is not None:
-        yield with_closing_comments(last, reader.closing_comments(), warnings)
-
-
-def _flawless(block: str, line: int) -> Sentence | None:
-    """The sentence, if it needs no repair. No Python code here runs once for each word."""
-    comments = _COMMENTS.match(block)[0]  # type: ignore[index]
-    # Each line end becomes a cell, so one slice shows that every row has the right width.
-    body, step = block[len(comments) :].replace("\n", "\t\n\t"), len(COLUMNS) + 1
-    cells = body.split("\t")
-    if (
-        len(cells) % step != len(COLUMNS)
-        or not all(cells)
-        or not cells[step - 1 :: step].count("\n") == len(cells) // step == body.count("\n")
-        or "\t\n" in comments
-        or "global.col" in comments
-        or (" " in body and _SPACE_AT_EDGE.search(body))
-    ):
-        return None
-    del cells[step - 1 :: step]
-    try:
-        sentence = from_cells(cells)
-    except InputError:
-        return None
-    sentence.comments, sentence.line, sentence.raw = comments, line, block
-    return sentence
+        for part in reader.parts(run, closed):
+            if last is not None:
+                yield last
+            last = part
+    if last is not None and (comments := reader.closing_comments()):
+        *earlier, last = sentences_of([last])
+        yield from [*earlier, with_closing_comments(last, comments, warnings)]
+    elif last is not None:
+        yield last
 
 
 def _runs(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
@@ -98,7 +74,7 @@ class _Reader:
     """Reads line by line, and repairs what has only one meaning."""
 
     def __init__(self, warnings: Warnings) -> None:
-        self.warnings = warnings
+        self.warnings, self.line = warnings, 1
         self.columns: tuple[str, ...] = COLUMNS
         self.added: tuple[str, ...] = ()
         self.from_spreadsheet = False
@@ -107,11 +83,21 @@ class _Reader:
         self.size = 0
         self.rows_end = 0
 
-    def is_plain(self) -> bool:
-        return self.columns == COLUMNS and not self.open and not self.from_spreadsheet
+    def parts(self, run: str, closed: bool) -> Iterator[Part]:
+        data, start, quick = f"{run}\n\n".encode(), 0, closed and "global.col" not in run
+        while start < len(data):
+            if quick and self.columns == COLUMNS and not (self.open or self.from_spreadsheet):
+                if block := ConlluBlock.scan(data, start, self.line):
+                    yield block
+                start, _, self.line = block.starts[-1].tolist()
+            if (end := data.find(b"\n\n", start)) >= 0:
+                yield from self._by_line(text := data[start:end].decode(), closed)
+                start, self.line = end + 2, self.line + text.count("\n") + 1 + closed
+            else:  # at most one more empty line is left
+                start, self.line = len(data), self.line + len(data) - start
 
-    def by_line(self, block: str, start: int, closed: bool) -> Iterator[Sentence]:
-        for line, text in enumerate(block.split("\n"), start):
+    def _by_line(self, block: str, closed: bool) -> Iterator[Sentence]:
+        for line, text in enumerate(block.split("\n"), self.line):
             if len(text) > MAX_HELD:
                 raise too_long(line)
             if not text.replace('""', "").strip() or text.strip() == "\x1a":

@@ -25,6 +25,7 @@ from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
 from ilps.corpus.streams import MAX_HELD, too_long
 from ilps.corpus.tags import Tagset
 from ilps.corpus.warnings import Warnings, quoted
+from ilps.corpus.window import sentences_of
 from ilps.errors import InputError
 
 _REMEMBERED_IDS = 20_000
@@ -88,7 +89,7 @@ def _read_rows(
     first = list(islice(rows, 200))
     header = find_header(first)
     if header is None and _is_conllu(first):
-        return read_conllu(map(_conllu_line, chain(first, rows)), reader.warnings)
+        return sentences_of(read_conllu(map(_conllu_line, chain(first, rows)), reader.warnings))
     header = header or _infer_header(first, tagset)
     if header is None:
         return None

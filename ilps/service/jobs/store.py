@@ -92,9 +92,8 @@ class JobStore:
             return _job(db.execute(f"SELECT {_SHOWN} FROM jobs WHERE id = ?", (id,)).fetchone())
 
     def get(self, id: str) -> Json | None:
-        return next(
-            map(_job, self._run(f"SELECT {_SHOWN}, result FROM jobs WHERE id = ?", id)), None
-        )
+        rows = self._run(f"SELECT {_SHOWN}, result FROM jobs WHERE id = ?", id)
+        return _job(rows[0]) if rows else None
 
     def newest(self, kind: str) -> list[Json]:
         """Without their results."""
@@ -117,9 +116,8 @@ class JobStore:
 
     def unfinished(self) -> list[Json]:
         """Oldest first."""
-        return list(
-            map(_job, self._run(f"SELECT {_SHOWN} FROM jobs WHERE {_OPEN} ORDER BY number"))
-        )
+        rows = self._run(f"SELECT {_SHOWN} FROM jobs WHERE {_OPEN} ORDER BY number")
+        return list(map(_job, rows))
 
     def is_running(self, id: str) -> bool:
         return bool(self._run("SELECT 1 FROM jobs WHERE id = ? AND status = 'running'", id))
@@ -199,7 +197,4 @@ class JobStore:
 
 def _job(row: sqlite3.Row) -> Json:
     job = dict(row)
-    return job | {
-        "names": json.loads(job["names"]),
-        "result": json.loads(job.get("result") or "null"),
-    }
+    return job | {name: json.loads(job.get(name) or "null") for name in ("names", "result")}

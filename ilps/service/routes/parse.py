@@ -1,6 +1,6 @@
 """POST /v1/parse and /v1/rank."""
 
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -49,18 +49,18 @@ async def parse(request: Request) -> Response:
         method = resolve(pipeline.methods, options, warnings).name
         marks = {"confidence": options.confidence, "highlight": options.highlight}
         wanted = as_json or any(marks.values())
-        trees = checking(
-            pipeline.stream(sentences, options, warnings, check, with_confidence=wanted), check
-        )
+        parsed = pipeline.stream(sentences, options, warnings, check, with_confidence=wanted)
         text = Spool(state.settings.max_answer_bytes)
         if not as_json:
-            for tree in trees:
-                text.write(tree.to_conllu(**marks, warnings=warnings).encode())
+            for piece in checking(
+                (p for w in parsed for p in w.to_conllu(options, warnings)), check
+            ):
+                text.write(piece)
             headers = {"Ilps-Method": method, **warning_header(warnings)}
             return respond(text, media_type="text/plain", headers=headers)
 
         described, words, expected = Spool(state.settings.max_answer_bytes, beside=text), 0, 0.0
-        for tree in trees:
+        for tree in checking(chain.from_iterable(parsed), check):
             described.write_item(_described(tree))
             if options.conllu:
                 text.write_text(tree.to_conllu(**marks, warnings=warnings))

@@ -15,7 +15,6 @@ from ilps.features import Check
 from ilps.learning.adaptation import check_can_tune
 from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.profiles import UnknownProfileError
-from ilps.pipeline.stream import checking
 from ilps.service.bodies import MULTIPART, Body, Upload, read_body
 from ilps.service.guard import SMALL_BYTES
 from ilps.service.inputs import json_input, json_request, read_options
@@ -139,9 +138,7 @@ def _read_task(name: str, body: Body, settings: Settings, check: Check) -> tuple
         read_word_list(files[-1].content, options, Warnings())
     if isinstance(source, bytes):
         options = replace(options, encoding=options.encoding or body.file.charset)
-    sentences = (
-        () if source is None else checking(read(source, options, name=body.file.name), check)
-    )
+    sentences = () if source is None else read(source, options, name=body.file.name, check=check)
     has_trees = max((max(partial_heads(sentence)) for sentence in sentences), default=-1) >= 0
     return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), has_trees
 

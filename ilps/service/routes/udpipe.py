@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from ilps.corpus import Sentence, Warnings, write
 from ilps.corpus.inventory import TAGS
+from ilps.corpus.window import windows
 from ilps.errors import OptionError, unknown
 from ilps.features import Check
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree
-from ilps.pipeline.stream import checking, windows
+from ilps.pipeline.stream import checking
 from ilps.service.bodies import read_body
 from ilps.service.lanes import in_lane
 from ilps.service.openapi import UDPIPE_GET, UDPIPE_POST
@@ -82,9 +84,10 @@ class _Task:
     ) -> Iterator[Tree]:
         """Without `parse` they have no heads, and without `tag` only the input's tags."""
         if self.parse:
-            for tree in pipeline.stream(
+            parsed = pipeline.stream(
                 sentences, self.options, warnings, check, with_confidence=False
-            ):
+            )
+            for tree in chain.from_iterable(parsed):
                 tree.tags = tree.tags if self.tag else tree.sentence.tags
                 yield tree
         elif self.tag:
@@ -148,7 +151,7 @@ async def process(request: Request) -> Response:
         if body.files and body.file.content.strip():
             limits = {"max_words": settings.max_words, "max_bytes": settings.max_request_bytes}
             how = replace(task.options, encoding=body.file.charset, **limits)
-            sentences = checking(pipeline.read(body.file.content, how, warnings, "data"), check)
+            sentences = pipeline.read(body.file.content, how, warnings, "data", check)
             for tree in checking(task.trees(sentences, pipeline, warnings, check), check):
                 result.write_text(task.write(tree))
         head = opening({"model": task.model, "acknowledgements": ACKNOWLEDGEMENTS})

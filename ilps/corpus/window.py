@@ -1,0 +1,67 @@
+"""A long input is taken a window at a time, so that memory does not grow with its length."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ilps.corpus.block import ConlluBlock
+from ilps.corpus.sentence import Sentence
+from ilps.corpus.warnings import Warnings
+from ilps.corpus.writer import write
+
+WINDOW_WORDS = 60_000
+
+Part = Sentence | ConlluBlock
+
+
+def sentences_of(parts: Iterable[Part]) -> Iterator[Sentence]:
+    for part in parts:
+        yield from part.sentences() if isinstance(part, ConlluBlock) else [part]
+
+
+class Sentences(Iterator[Sentence]):
+    """What the reader gives: sentences one by one, or else to `windows`."""
+
+    def __init__(self, parts: Iterator[Part]) -> None:
+        self.parts, self._sentences = parts, sentences_of(parts)
+
+    def __next__(self) -> Sentence:
+        return next(self._sentences)
+
+
+@dataclass
+class Window:
+    """Some sentences, which become objects only if they are gone through."""
+
+    parts: Sequence[Part]
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return sentences_of(self.parts)
+
+    def write(self, heads: list[int], deprels: list[str], warnings: Warnings) -> Iterator[bytes]:
+        """CoNLL-U in pieces, with a new head and label for each word."""
+        end = 0
+        for part in self.parts:
+            span = slice(end, end := end + len(part))
+            if isinstance(part, ConlluBlock):
+                yield part.write(heads[span], deprels[span], warnings)
+            else:
+                yield write(part, heads[span], deprels[span], warnings=warnings).encode()
+
+
+def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
+    """Each ends with the sentence that brings it to `WINDOW_WORDS`."""
+    parts: list[Part] = []
+    words = 0
+    for whole in sentences.parts if isinstance(sentences, Sentences) else sentences:
+        rest = [whole]
+        while rest:
+            part = rest.pop()
+            if isinstance(part, ConlluBlock) and words + len(part) > WINDOW_WORDS:
+                part, *later = part.split(WINDOW_WORDS - words)
+                rest += later
+            parts.append(part)
+            if (words := words + (len(part) or 20)) >= WINDOW_WORDS:  # skipped ones take memory too
+                yield Window(parts)
+                parts, words = [], 0
+    if parts:
+        yield Window(parts)
