@@ -48,6 +48,8 @@ class Sentence:
     problem: InputError | None = None
     raw: str = field(default="", repr=False)
     origin: "TokenList | None" = field(default=None, repr=False, compare=False)
+    # Whether XPOS holds a linguist's own parts of speech, from which blank tags follow.
+    own_labels: bool = field(default=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.tags)

@@ -107,6 +107,7 @@ class Recipe(Section):
     name: str = "custom"
     seed: int = Field(1, ge=0)
     pool: dict[TreebankId, Source] = Field(min_length=2)
+    more_sources: dict[TreebankId, Source] = Field({}, alias="sources")
     tune: dict[TreebankId, Source] = {}
     parsers: ParserSettings = ParserSettings()
     msp: MultiSourceSettings = MultiSourceSettings()
@@ -120,7 +121,9 @@ class Recipe(Section):
     ] = {}
 
     def sources_of(self, settings: Shared) -> dict[str, Source]:
-        return (Recipe(**_tables(settings.pool_of)) if settings.pool_of else self).pool
+        """The treebanks of a network that learns from many: the pool's, and `[sources]`."""
+        recipe = Recipe(**_tables(settings.pool_of)) if settings.pool_of else self
+        return dict(sorted((recipe.more_sources | recipe.pool).items()))
 
     def sources(self) -> dict[str, Source]:
         """Every treebank that some network learns from."""
