@@ -1,10 +1,19 @@
 """Making valid sentences of rows, and of words that came in another format."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, Sentence, bad_sentence, with_item, word_ids
+from ilps.corpus.sentence import (
+    COLUMNS,
+    MAIN_COLUMNS,
+    NO_SPACE,
+    Sentence,
+    bad_sentence,
+    with_item,
+    word_ids,
+)
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
@@ -32,6 +41,34 @@ def label(sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ())
     if sentence.comment("text") is None:
         sentence.comments += f"# text = {sentence.surface()}\n"
     return sentence
+
+
+def comment(key: str, value: str) -> str:
+    """The comment `# key = value`, under a key that has no other meaning in CoNLL-U."""
+    key = "_".join(key.replace("=", " ").split()) or "note"
+    if re.match(r"(text|newdoc|newpar|confidence)$|sent_id|parallel_id|global\.", key):
+        key = f"orig_{key}"
+    return unicodedata.normalize("NFC", f"# {key} = {' '.join(value.split())}")
+
+
+def with_text(sentence: Sentence, text: str) -> list[str]:
+    """Record in MISC where `text` has no spaces. If the words do not spell it, give a comment."""
+    cells, width, end, joined = list(sentence.cells), len(COLUMNS), 0, []
+    for index, form in enumerate(sentence.forms):
+        if not text.startswith(form, end):
+            end = -1
+            break
+        end += len(form)
+        if text.startswith(" ", end):
+            end += 1
+        elif end < len(text):
+            joined.append(index * width + COLUMNS.index("MISC"))
+    if end < len(text) or sentence.extras:
+        return [f"# text_orig = {text}"] if text not in ("", sentence.surface()) else []
+    for misc in joined:
+        cells[misc] = with_item(cells[misc], NO_SPACE)
+    sentence.cells = cells
+    return []
 
 
 def too_many_words(count: int, limit: int, line: int | None = None) -> InputError:
@@ -65,7 +102,8 @@ def as_comments(lines: Iterable[str]) -> str:
 
 def misc_item(key: str, value: str) -> str:
     """`Key=value`, with what MISC cannot hold escaped as UD's `SpacesAfter` escapes it."""
-    escaped = value.replace("|", r"\p").replace("\t", r"\t").replace("\n", r"\n")
+    escaped = re.sub(r"\\(?=[pstnr\\|\s])", r"\\\\", value)
+    escaped = escaped.replace("|", r"\p").replace("\t", r"\t").replace("\n", r"\n")
     escaped = re.sub(r"(?<=\s)\s", r"\\s", escaped.replace("\r", r"\r"))
     return f"{re.sub(r'[ =|]+', '_', ' '.join(key.split()))}={escaped}"
 

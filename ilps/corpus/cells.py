@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ilps.corpus.inventory import UPOS
 from ilps.corpus.options import ReadOptions
 from ilps.corpus.streams import check_size
+from ilps.corpus.tiers import usual_role
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
 
@@ -157,7 +158,8 @@ def find_header(rows: Sequence[Row]) -> Header | None:
             return None
         roles = {_role(name)[0] for name in filled} - {""}
         alone = first and all(name.upper() not in UPOS and name.istitle() for name in filled)
-        if "FORM" in roles and (len(roles) > 1 or alone):
+        glossed = any(usual_role(name) == "gloss" for name in filled[:100] if len(name.split()) < 3)
+        if "FORM" in roles and (len(roles) > 1 or alone or glossed):
             return Header(line, names, _assign(names, line))
         first = False
     return None

@@ -1,4 +1,4 @@
-"""Read the two-column lists that users supply: tag maps and word lists."""
+"""Read the lists that users supply: tag maps and word lists."""
 
 import json
 import re
@@ -10,11 +10,15 @@ from typing import Any
 
 from ilps.corpus.cells import Row, cell_at, find_header, sample_rows, sheets, split_rows
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.corpus.lift import is_lift, read_lift
 from ilps.corpus.options import DEFAULTS, ReadOptions
 from ilps.corpus.streams import Source, lines, open_source
 from ilps.corpus.tags import Tagset, unknown_tags
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError, unknown
+
+# A mapping, a workbook, or pieces of text.
+_Content = Mapping[str, Sequence[str]] | bytes | list[str]
 
 _DELIMITERS = "\t;,|=:/ "
 _UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
@@ -23,7 +27,7 @@ _UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
 def read_tag_map(source: Source) -> dict[str, str]:
     """A user's tag and its UPOS on each line, or a JSON object. A string is never a path."""
     with _naming(source, "the tag map"):
-        rows = _rows(source, DEFAULTS, Tagset({}))
+        rows = _rows(_content(source, DEFAULTS), DEFAULTS, Tagset({}))
         tag_map: dict[str, str] = {}
         for line, cells in _below_heading(rows):
             filled = [cell for cell in cells if cell]
@@ -45,13 +49,16 @@ def read_tag_map(source: Source) -> dict[str, str]:
 def read_word_list(
     source: Source | Mapping[str, Sequence[str]], options: ReadOptions, warnings: Warnings
 ) -> dict[str, list[str]]:
-    """Each word's UPOS tags, in the order given: on repeated lines, or several to a line."""
+    """Each word's UPOS tags, in the order given: from lines of words and tags, or from LIFT."""
     tagset = Tagset(options.tag_map)
     words: dict[str, list[str]] = {}
     strange: Counter[str] = Counter()
     first = None
     with _naming(source, "the word list"):
-        for line, word, cells in _entries(_rows(source, options, tagset)):
+        content = _content(source, options)
+        if isinstance(content, list) and is_lift("".join(content[:2])):
+            return read_lift(content, tagset, warnings)
+        for line, word, cells in _entries(_rows(content, options, tagset)):
             tags = [tag for cell in cells if cell for tag in _tags(cell, tagset)]
             if not (word and tags):
                 warnings.count("Left out entries that lack a word or a tag", "line", line)
@@ -62,7 +69,7 @@ def read_word_list(
                 elif upos != BLANK and upos not in words.setdefault(word, []):
                     words[word].append(upos)
         if strange:
-            raise unknown_tags(strange).at(None, first)
+            raise unknown_tags(strange, options.tag_map).at(None, first)
         if not words:
             raise InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
     return words
@@ -76,13 +83,15 @@ def _naming(source: object, kind: str) -> Iterator[None]:
         raise error.at(str(source) if isinstance(source, Path) else kind) from None
 
 
-def _rows(
-    source: Source | Mapping[str, Sequence[str]], options: ReadOptions, tagset: Tagset
-) -> list[Row]:
+def _content(source: Source | Mapping[str, Sequence[str]], options: ReadOptions) -> _Content:
+    content = source if isinstance(source, Mapping) else open_source(source, options, Warnings())
+    return list(content) if isinstance(content, Iterator) else content
+
+
+def _rows(content: _Content, options: ReadOptions, tagset: Tagset) -> list[Row]:
     """The rows that are neither blank nor comments, with their cells trimmed."""
-    if isinstance(source, Mapping):
-        return _pairs(source)
-    content = open_source(source, options, Warnings())
+    if isinstance(content, Mapping):
+        return _pairs(content)
     if isinstance(content, bytes):
         rows = next(filter(None, (list(rows) for _, rows in sheets(content, options))), [])
     else:

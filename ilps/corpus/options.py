@@ -12,6 +12,7 @@ from numbers import Real
 from typing import Any, NamedTuple, cast, get_args, get_origin
 
 from ilps.corpus.inventory import TAGS
+from ilps.corpus.tiers import ROLES, named_roles
 from ilps.errors import OptionError, unknown
 
 FRONT_ENDS = ("library", "command", "service")
@@ -94,6 +95,14 @@ class ReadOptions:
     tag_map: Mapping[str, str] | None = option(
         None, 'Your own tags and their UPOS, a pair a line, such as "n NOUN".'
     )
+    tiers: str | None = option(
+        None,
+        'Name the tiers, markers or columns of interlinear text, as in "word=tx,gloss=ge". '
+        f"The roles are {', '.join(ROLES)}.",
+    )
+    gloss_lang: str | None = option(
+        None, "The language of the glosses to use, where a file has several. Default: English."
+    )
     skip_bad: bool = option(False, "Pass bad sentences through, and list them.")
     max_words: int = option(
         2000, "The longest sentence to accept.", least=1, only=("library", "command")
@@ -105,13 +114,14 @@ class ReadOptions:
             if (value := getattr(self, each.name)) is not each.default:
                 each.check(value)
         if self.encoding is not None:
-            _check_encoding(self.encoding)
+            check_encoding(self.encoding)
+        named_roles(self.tiers)
         for tag in (self.tag_map or {}).values():
             if tag.strip().upper() not in TAGS:
                 raise unknown("UPOS tag in the tag map", tag, TAGS, "tag_map")
 
 
-def _check_encoding(name: str) -> None:
+def check_encoding(name: str) -> None:
     try:
         "a".encode(name)
         # Python registers these as text encodings, but no editor saves files in them.

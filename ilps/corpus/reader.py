@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from io import BufferedIOBase, RawIOBase
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from ilps.corpus.build import too_many_words
 from ilps.corpus.formats import FORMATS, TextInput, detect
 from ilps.corpus.formats.table import read_workbook
 from ilps.corpus.options import DEFAULTS, ReadOptions
+from ilps.corpus.own_labels import OWN_LABELS, certain_upos, with_tags
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.streams import Source, open_source
 from ilps.corpus.tags import Tagset, unknown_tags
@@ -105,7 +107,7 @@ def _checked(
                     sentences_of(parts), _SURVEYED_SENTENCES * (not options.skip_bad)
                 ):
                     counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
-            fault, word = unknown_tags(counts), unknown[0]
+            fault, word = unknown_tags(counts, options.tag_map), unknown[0]
         if fault and items:
             fault.field = f"sentences[{position}]" + (
                 "" if word is None else f".words[{word}].upos"
@@ -115,6 +117,8 @@ def _checked(
             problem = sentence.fault(fault, word)
         if problem is None:
             sentence.raw = ""
+            if sentence.own_labels or OWN_LABELS in sentence.comments:
+                sentence = with_tags(sentence, partial(certain_upos, tagset=tagset))
             yield sentence
         elif options.skip_bad:
             yield skipped(sentence, problem, warnings)

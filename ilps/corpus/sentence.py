@@ -1,6 +1,7 @@
 """A sentence as columns, one entry for each syntactic word."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,6 +18,8 @@ COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DE
 MAIN_COLUMNS = ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
 COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 NO_SPACE = "SpaceAfter=No"
+_TRANSLATION = re.compile(r"(?m)^# ?(translation|text_[a-z]{2,3}) ?=(.+)")
+_ESCAPED = {"p": "|", "s": " ", "t": " ", "n": " ", "r": " ", "\\": "\\"}
 
 Column = Sequence[str]
 
@@ -101,6 +104,22 @@ class Sentence:
         """The sentence as running text."""
         return self.comment("text") or self.surface()
 
+    @property
+    def glosses(self) -> list[str | None]:
+        """Each word's `Gloss` in MISC, or None."""
+        return [_gloss(misc) if "Gloss=" in misc else None for misc in self.column("MISC")]
+
+    @property
+    def translation(self) -> str | None:
+        """Its translation: into the language of the glosses, English, or else any."""
+        found = dict(_TRANSLATION.findall(self.comments))
+        keys = (
+            [f"text_{self.comment('gloss_lang')}", "translation", "text_en", *found]
+            if found
+            else []
+        )
+        return next((found[key].strip() for key in keys if key in found), None)
+
     def surface(self) -> str:
         """The text that the tokens and their `SpaceAfter` spell."""
         tokens: list[tuple[str, str] | None] = [*zip(self.forms, self.column("MISC"), strict=True)]
@@ -114,6 +133,15 @@ class Sentence:
             form if NO_SPACE in misc.split("|") else form + " "
             for form, misc in filter(None, tokens)
         ).rstrip(" ")
+
+
+def is_punctuation(text: str) -> bool:
+    return all(unicodedata.category(character)[0] == "P" for character in text)
+
+
+def _gloss(misc: str) -> str | None:
+    found = re.search(r"(?:^|\|)Gloss=([^|]+)", misc)
+    return found and re.sub(r"\\([pstnr\\])", lambda code: _ESCAPED[code[1]], found[1])
 
 
 @lru_cache(maxsize=256)

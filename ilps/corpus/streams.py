@@ -12,9 +12,9 @@ from typing import BinaryIO, TypeAlias
 
 from charset_normalizer import from_bytes
 
-from ilps.corpus.options import ReadOptions
+from ilps.corpus.options import ReadOptions, check_encoding
 from ilps.corpus.warnings import Warnings
-from ilps.errors import InputError, LimitError
+from ilps.errors import InputError, LimitError, OptionError
 
 Source: TypeAlias = Path | bytes | str | BinaryIO
 
@@ -48,7 +48,7 @@ def open_source(source: Source, options: ReadOptions, warnings: Warnings) -> Ite
     for magic, kind in _FOREIGN.items():
         if head.startswith(magic):
             raise InputError(f"this is {kind}.", "Save it as UTF-8 text, CSV or xlsx.")
-    encoding = _encoding(head, options.encoding)
+    encoding = _encoding(head, options.encoding or _declared(head))
     if encoding != "utf-8" and options.encoding is None:
         warnings.add(f"Read the input as {encoding.upper()}. The output is UTF-8.")
     return _normalise(_decode(chunks, encoding), warnings, trusted=encoding == "utf-8")
@@ -141,6 +141,20 @@ def gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
                 yield chunk
     except (OSError, EOFError, zlib.error):
         raise InputError("the gzip data is damaged or cut short.", "Compress it again.") from None
+
+
+def _declared(head: bytes) -> str | None:
+    """The encoding that XML declares. One that is legible as ASCII cannot be UTF-16."""
+    found = re.match(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w.:-]{1,40})["']""", head)
+    if not found or re.match(rb"(?i)utf|ucs|unicode", found[1]):
+        return None
+    try:
+        check_encoding(name := found[1].decode())
+    except OptionError:
+        raise InputError(
+            f'the XML declares the unknown encoding "{name}".', _NAME_IT, line=1
+        ) from None
+    return name
 
 
 def _encoding(head: bytes, named: str | None) -> str:

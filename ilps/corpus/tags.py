@@ -1,16 +1,21 @@
 """Turn the tags that people write into UPOS."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 from ilps.corpus.build import misc_item
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.corpus.labels import usual_upos
 from ilps.corpus.sentence import Sentence, with_item
 from ilps.corpus.warnings import Warnings, counted, quoted
 from ilps.errors import InputError
 
 _MAPPED = "Mapped tags to UPOS, keeping the originals in XPOS or MISC"
 _MAX_LISTED = 20
+_MAX_MAPPED = 500
 
 
 class Tagset:
@@ -35,6 +40,10 @@ class Tagset:
     def is_clean(self, tags: Iterable[str]) -> bool:
         """Whether these need no repair, and none is blank."""
         return (self._clean - {BLANK}).issuperset(tags)
+
+    def mapped(self, tag: str) -> str | None:
+        """What the tag map alone makes of `tag`."""
+        return self._own.get(tag) or self._folded.get(tag.casefold())
 
     def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
@@ -89,23 +98,37 @@ def _keep_original(row: dict[str, str], tag: str) -> None:
         row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", tag))
 
 
-def unknown_tags(counts: Counter[str]) -> InputError:
+def unknown_tags(counts: Counter[str], tag_map: Mapping[str, str] | None = None) -> InputError:
     """The error for tags that are neither UPOS nor in the tag map."""
-    from difflib import get_close_matches
-
     common = counts.most_common(_MAX_LISTED)
     listed = ", ".join(f"{quoted(tag)} ({counted(count, 'word')})" for tag, count in common)
     if len(counts) > len(common):
         listed += f" and {len(counts) - len(common):,} more"
     message = f"unknown tag{'s' if len(counts) > 1 else ''} {listed}."
-    nearest = {
-        tag: matches[0]
-        for tag, _ in common[:5]
-        if (matches := get_close_matches(tag[:40].upper(), UPOS, n=1, cutoff=0.7))
-    }
-    if nearest:
-        message += (
-            f" Nearest: {', '.join(f'{new} for {quoted(old)}' for old, new in nearest.items())}."
-        )
-    remedy = 'Map your tags to UPOS with $tag_map, one pair a line, such as "n NOUN".'
-    return InputError(message, f"{remedy} The UPOS tags are {', '.join(UPOS)}.")
+    if nearest := [f"{new} for {quoted(tag)}" for tag, _ in common[:5] if (new := _nearest(tag))]:
+        message += f" Nearest: {', '.join(nearest)}."
+    offer = ready_map([tag for tag, _ in counts.most_common(_MAX_MAPPED)], tag_map)
+    return InputError(message, f"The UPOS tags are {', '.join(UPOS)}. {offer}")
+
+
+def _nearest(tag: str) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(tag[:40].upper(), UPOS, n=1, cutoff=0.7)), None)
+
+
+def ready_map(tags: Iterable[str], tag_map: Mapping[str, str] | None) -> str:
+    """A remedy that ends with a tag map: the one given, and the likeliest UPOS of further tags."""
+    pairs = dict(tag_map or {})
+    for tag in islice(dict.fromkeys(tag.strip() for tag in tags if len(tag) <= 100), _MAX_MAPPED):
+        pairs[tag] = usual_upos(tag) or _nearest(tag) or ("PUNCT" if _is_mark(tag) else "X")
+    if all(re.fullmatch(r"\w[\w.$-]*( [a-z]+)*", tag) for tag in pairs):
+        text = "\n".join(f"{tag} {upos}" for tag, upos in pairs.items())
+    else:  # In plain lines, such a tag could be taken for a separator or a comment.
+        text = json.dumps(pairs, ensure_ascii=not "".join(pairs).isprintable())
+    # In a remedy, a single $ starts the name of an option.
+    return f"Save this map, correct it, and give it as $tag_map:\n{text.replace('$', '$$')}"
+
+
+def _is_mark(tag: str) -> bool:
+    return not any(map(str.isalnum, tag))

@@ -6,10 +6,20 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ilps.corpus.build import as_comments, build, from_cells, label, overlong, tidy
+from ilps.corpus.build import (
+    as_comments,
+    build,
+    comment,
+    from_cells,
+    label,
+    misc_item,
+    overlong,
+    tidy,
+    with_text,
+)
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.options import ReadOptions
-from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, NO_SPACE, Sentence, bad_sentence, with_item
+from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, Sentence, bad_sentence, with_item
 from ilps.corpus.tags import Tagset, split_pair
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.corpus.writer import with_cells
@@ -21,9 +31,9 @@ if TYPE_CHECKING:
 _FORBIDDEN = "[\t\n\r\0\ud800-\udfff]"
 _FIELDS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
 # What an answer adds is accepted too, so that it can be corrected and sent back.
-_WORD_KEYS = dict.fromkeys([*_FIELDS, "id", "deps", "confidence"])
+_WORD_KEYS = dict.fromkeys([*_FIELDS, "gloss", "id", "deps", "confidence"])
 _SENTENCE_KEYS = dict.fromkeys(
-    ["words", "sent_id", "text", "confidence", "parsers", "votes", "error"]
+    ["words", "sent_id", "text", "translation", "confidence", "parsers", "votes", "error"]
 )
 
 
@@ -161,37 +171,24 @@ def _from_mapping(
             for name in _FIELDS
             if word.get(name) is not None
         }
+        if word.get("gloss") is not None and (
+            gloss := _cell(word["gloss"], f"{where}.gloss").strip()
+        ):
+            row["MISC"] = with_item(row.get("MISC") or BLANK, misc_item("Gloss", gloss))
         cells += tidy({"ID": str(index + 1), **row}, warnings, None)
     if item.get("sent_id") is not None:
         sent_id = _cell(item["sent_id"], f"{place}.sent_id").strip() or sent_id
     sentence = from_cells(cells)
-    text = item.get("text")
-    text = " ".join(text.split()) if isinstance(text, str) else text
-    if not text:
-        return label(sentence, sent_id)
-    if _align(cells, _text(text, f"{place}.text")):
-        return label(sentence, sent_id)
-    warnings.count("Kept a text that the words do not spell as text_orig", "sentence")
-    return label(sentence, sent_id, [f"# text_orig = {text}"])
+    text, translation = (_line(item, key, place) for key in ("text", "translation"))
+    if comments := with_text(sentence, text):
+        warnings.count("Kept a text that the words do not spell as text_orig", "sentence")
+    comments += [comment("translation", translation)] if translation else []
+    return label(sentence, sent_id, comments)
 
 
-def _align(cells: list[str], text: str) -> bool:
-    """Record in MISC which words have no space after them, if the words spell `text`."""
-    width, end, joined = len(COLUMNS), 0, []
-    for row in range(0, len(cells), width):
-        form = cells[row + COLUMNS.index("FORM")]
-        if not text.startswith(form, end):
-            return False
-        end += len(form)
-        if text.startswith(" ", end):
-            end += 1
-        elif end < len(text):
-            joined.append(row + COLUMNS.index("MISC"))
-    if end < len(text):
-        return False
-    for misc in joined:
-        cells[misc] = with_item(cells[misc], NO_SPACE)
-    return True
+def _line(item: Mapping[Any, Any], key: str, place: str) -> str:
+    value = item.get(key) or ""
+    return _text(" ".join(value.split()) if isinstance(value, str) else value, f"{place}.{key}")
 
 
 def _from_tokenlist(tokens: Any, place: str) -> Sentence:

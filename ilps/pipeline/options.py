@@ -97,7 +97,7 @@ class EvaluationOptions(MethodOptions):
     feats: bool = option(True, "Let the parsers see FEATS.")
     by: str | Sequence[str] = option("", "Break scores down by relation, length or both.")
 
-    WITHOUT = ("skip_bad", "format")
+    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -55,3 +55,21 @@ def validator_report(text: str) -> str:
 
 
 WORDS = words(CLEAN)
+
+
+def analysed(source, **options) -> tuple[list[Sentence], list[str]]:
+    """The sentences and warnings of an input, once its output is known to be valid."""
+    assert validator_report(parsed(source, **options)) == ""
+    warnings = Warnings()
+    return list(read(source, ReadOptions(**options), warnings)), warnings.messages()
+
+
+def misc(sentence: Sentence, key: str) -> list[str | None]:
+    cells = [dict(i.partition("=")[::2] for i in c.split("|")) for c in sentence.column("MISC")]
+    return [cell.get(key) for cell in cells]
+
+
+def analysis(sentence: Sentence) -> list[str]:
+    """Each word as form/morphemes/gloss/label, without the parts that it lacks."""
+    columns = sentence.forms, misc(sentence, "MSeg"), sentence.glosses, sentence.column("XPOS")
+    return ["/".join(p for p in word if p and p != "_") for word in zip(*columns, strict=True)]

@@ -31,7 +31,7 @@ def has_pairs(text: TextInput) -> bool:
     if len(wordlike) > len(tokens) / 2 and not any("://" in token for token in tokens):
         strange = unknown_tags(Counter(tag for tag in tags if not tagset.knows(tag))).cause
         cause = f"it is plain text with slashes, or word/TAG text with {strange.rstrip('.')}"
-        raise text.ambiguous(cause, _OWN_TAGS)
+        raise text.ambiguous(cause, _OWN_TAGS, tags)
     if sum(bool(re.fullmatch(r".+[_|\\][A-Z$.,]+", token)) for token in tokens) > len(tokens) / 2:
         cause = f"tokens such as {quoted(tokens[0])} seem to have tags. Write them as word/TAG"
         raise text.ambiguous(cause, _OWN_TAGS)

@@ -2,9 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise
+from functools import lru_cache
+from itertools import chain, islice, pairwise, starmap
 
-from ilps.corpus.build import as_comments, from_cells, label, misc_item, tidy, with_closing_comments
+from ilps.corpus.build import (
+    as_comments,
+    comment,
+    from_cells,
+    label,
+    misc_item,
+    tidy,
+    with_closing_comments,
+    with_text,
+)
 from ilps.corpus.cells import (
     HEADER_REMEDY,
     SENTENCE,
@@ -24,6 +34,7 @@ from ilps.corpus.options import ReadOptions
 from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
 from ilps.corpus.streams import MAX_HELD, too_long
 from ilps.corpus.tags import Tagset
+from ilps.corpus.tiers import usual_role
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.corpus.window import sentences_of
 from ilps.errors import InputError
@@ -256,8 +267,9 @@ class TableReader:
         try:
             ids = _ids(rows, header)
             cells: list[str] = []
+            keys, notes = _further_columns(rows, header)
             for index, row in enumerate(rows):
-                word = _word(row, header, keep_id=ids is None)
+                word = _word(row, header, keys, keep_id=ids is None)
                 cells += tidy(
                     {**word, "ID": ids[index] if ids else str(index + 1)}, self.warnings, row[0]
                 )
@@ -268,6 +280,8 @@ class TableReader:
         name = " ".join(cell_at(rows[0][1], header.roles.get(SENTENCE)).split())
         if " " in name:
             comments, name = [*comments, f"# sentence = {name}"], ""
+        original = with_text(sentence, notes.pop("text", ""))
+        comments = [*comments, *original, *starmap(comment, notes.items())]
         return label(sentence, self._unique(name, rows[0][0]), comments)
 
     def _unique(self, name: str, line: int) -> str:
@@ -307,7 +321,39 @@ def _ids(rows: list[Row], header: Header) -> list[str] | None:
     return ids if ids == word_ids(len(ids)) or has_others or (has_heads and any(ids)) else None
 
 
-def _word(row: Row, header: Header, *, keep_id: bool) -> dict[str, str]:
+def _further_columns(rows: list[Row], header: Header) -> tuple[dict[int, str], dict[str, str]]:
+    """The keys in MISC of columns with usual names, and the comments that others become.
+
+    A text or translation is the sentence's if it has one value in all the rows. Its key is "".
+    """
+    keys: dict[int, str] = {}
+    notes: dict[str, str] = {}
+    for column, name in enumerate(header.names[:100]):
+        if column in header.roles.values() or not (key := _usual_key(name)):
+            continue
+        values = [" ".join(cell_at(cells, column).split()) for _, cells in rows]
+        if key in ("Gloss", "MSeg"):
+            keys[column] = name if key in keys.values() else key
+        elif len(filled := set(values) - {""}) == 1 and (
+            values[0] or values[-1] or " " in min(filled)
+        ):
+            keys[column], notes[name if key in notes else key] = "", filled.pop()
+    return keys, notes
+
+
+@lru_cache(maxsize=1024)
+def _usual_key(name: str) -> str | None:
+    if re.fullmatch(r"(?i)text_[a-z]{2,3}", name) and usual_role(name) == "text":
+        return name.lower()
+    if name.casefold() in ("english", "eng"):
+        return "text_en"
+    keys = {"gloss": "Gloss", "morph": "MSeg", "text": "text", "translation": "translation"}
+    # These may hold something else: a number, features, or a paraphrase of either word or sentence.
+    unclear = re.search(r"(?i)(\b|_)(no|nr|number|length|count)\b|^morph$|^free.gloss", name)
+    return None if unclear else keys.get(usual_role(name))
+
+
+def _word(row: Row, header: Header, keys: dict[int, str], *, keep_id: bool) -> dict[str, str]:
     line, cells = row
     if header.names and "".join(cells[len(header.names) :]).strip():
         cause = f"the row has {len(cells)} cells, and the header has {len(header.names)}."
@@ -325,8 +371,9 @@ def _word(row: Row, header: Header, *, keep_id: bool) -> dict[str, str]:
     used = {column for role, column in header.roles.items() if role != "ID" or not keep_id}
     misc = [word["MISC"]] if word.get("MISC", "") not in ("", BLANK) else []
     for column, value in enumerate(map(str.strip, cells)):
-        if value and column not in used:
-            misc.append(misc_item(cell_at(header.names, column) or f"Column{column + 1}", value))
+        key = keys.get(column, cell_at(header.names, column) or f"Column{column + 1}")
+        if value and key and column not in used:
+            misc.append(misc_item(key, value))
     word.pop(SENTENCE, None)
     return {**word, "MISC": "|".join(misc)}
 

@@ -50,7 +50,7 @@ def _is_spaced(text: TextInput) -> bool:
         raise text.ambiguous(_NO_HEADER)
     if len(pairs) == len(rows) > 3 and len(set(pairs)) <= 0.8 * len(pairs):
         cause = "each line is a word and a tag that is not UPOS, or two words of plain text"
-        raise text.ambiguous(cause, '"vertical" together with $tag_map, or "text"')
+        raise text.ambiguous(cause, '"vertical" together with $tag_map, or "text"', pairs)
     return False
 
 

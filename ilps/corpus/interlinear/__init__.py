@@ -1,0 +1,1 @@
+"""What the formats of interlinear text share: a phrase's analysis, and its way to a sentence."""

@@ -1,0 +1,33 @@
+"""Telling a line of glosses from running text, by its grammatical abbreviations."""
+
+import re
+
+# The Leipzig rules' list and some common others, without those that are words or UPOS tags.
+_ABBREVIATION = re.compile(
+    "abl|abs|acc|agr|antip|aor|appl|asp|ben|caus|cl|clf|com|comp|compl|cond|cop|cvb|dat|decl|def"
+    "|dem|dist|du|dur|emph|erg|evid|excl|foc|fut|gen|hab|imp|impf|incl|ind|indef|indf|inf|ins"
+    "|instr|intr|ipfv|irr|loc|masc|neg|nmlz|nom|npst|obj|obl|perf|pfv|pl|poss|pred|pres|prf|prog"
+    "|proh|prox|prs|pst|ptcp|purp|quot|recp|refl|rel|sbj|sbjv|sg|subj|tr|voc"
+)
+_PERSON = re.compile(r"(?i)[123](sg|pl|du)\w*")
+_SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "ABCDEFGHIJKLMNOPRSTUVWYZ")
+
+
+def grammatical(gloss: str, word: str = "") -> int:
+    """2 for what only a gloss looks like, 1 for what could be an acronym, and else 0.
+
+    `word` is the word above it, whose morphemes it may mirror.
+    """
+    gloss = gloss[:100].strip(".,;:!?()[]")
+    parts = re.split(r"[-=.:~<>]", gloss.translate(_SMALL_CAPITALS))
+    known = [part for part in parts if _ABBREVIATION.fullmatch(part.lower().strip("123"))]
+    if any(map(_PERSON.fullmatch, parts)):
+        return 2
+    if len(parts) == 1:
+        return int(bool(known) and parts[0].isupper())
+    bounds = re.findall("[-=]", gloss)
+    mirrors = bool(bounds) and bounds == re.findall("[-=]", word[:100])
+    capitals = any(part.isupper() and len(part) > 1 for part in parts) and not word.isupper()
+    if any(part.isupper() for part in known) or (mirrors and known):
+        return 2
+    return int(bool(known) or capitals)
