@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ilps.cli import common, evaluating, learning, parsing, training
+from ilps.cli import common, converting, evaluating, learning, parsing, training
 from ilps.system import VERSION
 
 app = typer.Typer(
@@ -59,6 +59,7 @@ def serve(
 
 app.command()(parsing.parse)
 app.command()(parsing.rank)
+app.command()(converting.convert)
 app.command()(evaluating.evaluate)
 app.command()(parsing.parsers)
 app.command()(learning.adapt)

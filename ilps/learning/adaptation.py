@@ -13,6 +13,7 @@ import numpy as np
 from ilps.bundle import GENERALIST_WEIGHTS
 from ilps.corpus import Input, Sentence, Warnings, partial_heads, read, read_word_list
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
+from ilps.corpus.own_labels import with_usual_tags
 from ilps.corpus.writer import unchanged
 from ilps.errors import InputError, OptionError
 from ilps.models.languages import language_code
@@ -44,12 +45,17 @@ def make_profile(
     pipeline = pipeline or load()
     pipeline.profiles.path(name)
     warnings, lang, estimate = Warnings(), options.lang, options.estimate
-    given = [] if sentences is None else list(read(sentences, options, warnings))
+    given = (
+        [] if sentences is None else with_usual_tags(read(sentences, options, warnings), warnings)
+    )
     listed = read_word_list(word_list, options, warnings) if word_list else {}
     tagged = [sentence for sentence in given if set(sentence.tags) != {BLANK}]
     trees = [index for index, s in enumerate(tagged) if max(partial_heads(s)) >= 0]
     if not tagged and not listed:
-        raise InputError("Nothing to learn from.", "Give sentences with UPOS tags, or a word list.")
+        remedy = (
+            "Give sentences with UPOS tags, interlinear text with parts of speech, or a word list."
+        )
+        raise InputError("Nothing to learn from.", remedy)
     if len(tagged) < len(given):
         warnings.count(
             "Learnt nothing from what has no tags", "sentence", None, len(given) - len(tagged)
