@@ -48,6 +48,11 @@ class Tree:
         return self.sentence.forms
 
     @property
+    def glosses(self) -> Sequence[str | None]:
+        """Each word's gloss, or None."""
+        return self.sentence.glosses
+
+    @property
     def confidence(self) -> float | None:
         """The expected share of right heads."""
         return sum(self.confidences) / len(self.confidences) if self.confidences else None

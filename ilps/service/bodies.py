@@ -61,7 +61,7 @@ class Body:
                 422,
                 "The request has no input.",
                 'Send JSON with "sentences" or "text", a file as the body, or a form with '
-                '"file". Files may be CoNLL-U, tables, tagged or plain text.',
+                '"file". Files may be CoNLL-U, tables, or interlinear, tagged or plain text.',
             )
         return self.files[0]
 

@@ -35,6 +35,7 @@ class InputWord(BaseModel):
 
     form: str | None = None
     upos: str | None = None
+    gloss: str | None = Field(None, description="As in `dog-PL`. It helps to find a blank tag.")
     lemma: str | None = None
     xpos: str | None = None
     feats: str | dict[str, str | None] | None = None
@@ -47,6 +48,7 @@ class InputSentence(BaseModel):
     words: list[InputWord] = Field(min_length=1)
     sent_id: str | int | None = None
     text: str | None = None
+    translation: str | None = None
 
 
 class Input(BaseModel):
@@ -67,6 +69,7 @@ class ParsedWord(BaseModel):
     head: int = Field(description="0 for the root.")
     deprel: str
     confidence: float = Field(ge=0, le=1, description="The probability that the head is right.")
+    gloss: str | None = Field(None, description="Only where the word has one.")
 
 
 class WeightedParser(BaseModel):
@@ -77,6 +80,7 @@ class WeightedParser(BaseModel):
 class ParsedSentence(BaseModel):
     sent_id: str | None
     text: str
+    translation: str | None = Field(None, description="Only where the sentence has one.")
     confidence: float | None = Field(description="The expected share of right heads.")
     parsers: list[WeightedParser]
     words: list[ParsedWord]

@@ -25,13 +25,14 @@ router = APIRouter(tags=["parsing"])
 _CONLLU_TYPES = ("text/plain", "text/x-conllu", "text/conllu", "application/x-conllu", "text/*")
 
 
-class _Word(msgspec.Struct, gc=False):
+class _Word(msgspec.Struct, gc=False, omit_defaults=True):
     id: int
     form: str
     upos: str
     head: int
     deprel: str
     confidence: float
+    gloss: str | None = None
 
 
 @router.post("/v1/parse", **PARSE)
@@ -108,15 +109,16 @@ def _wants_json(accept: str, default: bool) -> bool:
 
 def _described(tree: Tree) -> dict[str, Any]:
     probabilities = [round(probability, 4) for probability in tree.confidences]
+    columns = tree.forms, tree.tags, tree.heads, tree.deprels, probabilities, tree.glosses
     described: dict[str, Any] = {
         "sent_id": tree.sentence.sent_id,
         "text": tree.sentence.text,
         "confidence": tree.confidence and round(tree.confidence, 4),
         "parsers": [{"parser": name, "weight": round(weight, 4)} for name, weight in tree.parsers],
-        "words": list(
-            map(_Word, count(1), tree.forms, tree.tags, tree.heads, tree.deprels, probabilities)
-        ),
+        "words": list(map(_Word, count(1), *columns)),
     }
+    if translation := tree.sentence.translation:
+        described["translation"] = translation
     if tree.votes is not None:
         described["votes"] = tree.votes
     if tree.sentence.problem is not None:

@@ -9,6 +9,8 @@ import { reworded } from "./messages.js";
 import { directionOf } from "./type.js";
 import { describeMerge } from "./votes.js";
 
+const translated = (text) => html("p", { class: "translation", dir: "auto" }, text);
+
 export class Card {
   constructor(run, answer, index, onChoose) {
     const sentence = answer.sentences[index];
@@ -47,6 +49,7 @@ export class Card {
     this.element.append(
       html("p", { class: "text", dir: directionOf(sentence.words) }, sentence.text),
       this.figure.element,
+      ...(sentence.translation ? [translated(sentence.translation)] : []),
       describeMerge(sentence),
       this.comparison.element,
     );

@@ -3,7 +3,9 @@
 import { byId } from "./dom.js";
 import { counted } from "./format.js";
 
-const HINT = "CoNLL-U, word/TAG pairs, a table or plain text. A file may also be xlsx or gzipped.";
+const HINT =
+  "Glossed examples, Toolbox text, CoNLL-U, word/TAG pairs, a table or plain text. " +
+  "A file may also be FLEx (.flextext), ELAN (.eaf), CLDF, xlsx or gzipped.";
 const area = byId("text");
 const numbers = byId("line-numbers");
 const picker = byId("file");

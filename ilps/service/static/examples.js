@@ -64,6 +64,20 @@ Sentence,Word,POS,Gloss
 `,
   },
   {
+    name: "Glossed",
+    lang: "Turkish",
+    hint: "Turkish as typed examples, tagged from their glosses. They are model-written.",
+    text: `\
+(1) Küçük çocuk-lar bahçe-de   top  oynu-yor.
+    small child-PL  garden-LOC ball play-PROG
+    ‘The small children are playing ball in the garden.’
+
+(2) Ben dün       anne-m-e            uzun bir  mektup yaz-dı-m.
+    1SG yesterday mother-1SG.POSS-DAT long INDF letter write-PST-1SG
+    ‘Yesterday I wrote my mother a long letter.’
+`,
+  },
+  {
     name: "Plain text",
     lang: "English",
     hint: "Plain text is split and tagged first, so its trees are less sure than with your own tags.",

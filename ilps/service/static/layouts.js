@@ -13,8 +13,8 @@ export function across(words, sizes) {
   // The first port leaves room for the arrowhead at the word's centre.
   const offset = (port) => port * PORT + Math.sign(port) * 3;
   const widths = sizes.map(
-    ({ form, tag, label }, at) =>
-      Math.max(form, tag, 28, 2 * offset(fans[at]) - 6, words[at].head ? 0 : label) + 14,
+    ({ form, gloss, tag, label }, at) =>
+      Math.max(form, gloss, tag, 28, 2 * offset(fans[at]) - 6, words[at].head ? 0 : label) + 14,
   );
 
   // A word moves right until the label of every arc that ends at it has room.
@@ -33,11 +33,13 @@ export function across(words, sizes) {
 
   const top = MARGIN + 10;
   const floor = top + (height + 1) * STEP + 4;
+  const glossRow = sizes.some(({ gloss }) => gloss) ? 19 : 0;
   const places = centres.map((x, at) => ({
-    box: { x: x - widths[at] / 2, y: floor + 2, width: widths[at], height: 62 },
+    box: { x: x - widths[at] / 2, y: floor + 2, width: widths[at], height: 62 + glossRow },
     form: [x, floor + 23],
-    tag: [x, floor + 41],
-    figure: [x, floor + 57],
+    gloss: [x, floor + 42],
+    tag: [x, floor + 41 + glossRow],
+    figure: [x, floor + 57 + glossRow],
     label: [x, top + 4],
     corners: [
       [x, top],
@@ -54,29 +56,32 @@ export function across(words, sizes) {
     ];
     places[dependent].label = [(from + to) / 2, y + 4];
   }
-  return { width: edge + MARGIN, height: floor + 64 + MARGIN, places };
+  return { width: edge + MARGIN, height: floor + 64 + glossRow + MARGIN, places };
 }
 
 /** A word a row, with arcs at the side: for narrow screens and long sentences. */
 export function down(words, sizes, roomy) {
   const [STEP, GAP] = roomy ? [24, 22] : [12, 10];
-  const ROW = 30;
   const { arcs, fans, height } = stackArcs(words);
   const widest = (part) => Math.max(...sizes.map((size) => size[part]));
+  const glossRow = widest("gloss") ? 16 : 0;
+  const ROW = 30 + glossRow;
   const wall = MARGIN + (height + 1) * STEP + 6;
   const starts = { label: wall + 8 };
   starts.form = starts.label + widest("label") + GAP;
-  starts.tag = starts.form + widest("form") + GAP;
+  starts.gloss = starts.form;
+  starts.tag = starts.form + Math.max(widest("form"), widest("gloss")) + GAP;
   starts.figure = starts.tag + widest("tag") + GAP;
   const edge = starts.figure + widest("figure") + 6;
   const middle = (at) => MARGIN + (at + 0.5) * ROW;
 
   const places = sizes.map((size, at) => {
     const y = middle(at);
-    const centre = (part) => [starts[part] + size[part] / 2, y + 5];
+    const centre = (part, drop = 0) => [starts[part] + size[part] / 2, y + 5 + drop];
     return {
       box: { x: wall + 2, y: y - ROW / 2 + 1, width: edge - wall - 2, height: ROW - 2 },
-      form: centre("form"),
+      form: centre("form", -glossRow / 2),
+      gloss: centre("gloss", glossRow / 2 + 1),
       tag: centre("tag"),
       figure: centre("figure"),
       label: centre("label"),

@@ -6,6 +6,8 @@ const CONTROLS = {
   tag_map: "“Tag map” under More options",
   format: "“Format” under More options",
   encoding: "“File encoding” under More options",
+  tiers: "“Tiers or markers” under More options",
+  gloss_lang: "“Gloss language” under More options",
   lang: "“Language”",
 };
 

@@ -44,6 +44,8 @@ export function currentOptions(input) {
       profile: value("profile"),
       format: value("format"),
       encoding: input.file && value("encoding"),
+      tiers: value("tiers"),
+      gloss_lang: value("gloss-lang"),
       // With a line end, the service reads it as it reads a file.
       tag_map: value("tag-map") && `${value("tag-map")}\n`,
       skip_bad: byId("skip-bad").checked,

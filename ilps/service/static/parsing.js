@@ -30,7 +30,7 @@ async function parse() {
 function tryExample({ text, hint, lang }) {
   setText(text, hint);
   byId("lang").value = lang;
-  for (const id of ["profile", "format", "tag-map"]) byId(id).value = "";
+  for (const id of ["profile", "format", "tag-map", "tiers", "gloss-lang"]) byId(id).value = "";
   form.requestSubmit();
 }
 

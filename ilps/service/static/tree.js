@@ -4,7 +4,7 @@ import { bandOf, stroke } from "./confidence.js";
 import { svg } from "./dom.js";
 import { percent } from "./format.js";
 import { across, down } from "./layouts.js";
-import { FORM, LABEL, SMALL, directionOf, text, widthOf } from "./type.js";
+import { FORM, GLOSS, LABEL, SMALL, directionOf, text, widthOf } from "./type.js";
 
 const NARROW = 600;
 export const SMALLEST_SCALE = 0.82;
@@ -13,12 +13,14 @@ export const SMALLEST_SCALE = 0.82;
 export function drawTree(words, { layout, room }) {
   const texts = words.map((word) => ({
     form: word.form ?? "_",
+    gloss: word.gloss ?? "",
     tag: word.upos,
     label: word.deprel + bandOf(word.confidence).mark,
     figure: percent(word.confidence),
   }));
-  const sizes = texts.map(({ form, tag, label, figure }) => ({
+  const sizes = texts.map(({ form, gloss, tag, label, figure }) => ({
     form: widthOf(form, FORM),
+    gloss: widthOf(gloss, GLOSS),
     tag: widthOf(tag, SMALL),
     label: widthOf(label, LABEL),
     figure: widthOf(figure, SMALL),
@@ -56,6 +58,7 @@ export function drawTree(words, { layout, room }) {
           class: "form",
           direction: directionOf([word]),
         }),
+        word.gloss ? text(word.gloss, ...place.gloss, { ...GLOSS, class: "gloss" }) : null,
         text(texts[at].tag, ...place.tag, SMALL),
         text(texts[at].figure, ...place.figure, { ...SMALL, fill: band.colour }),
       ),
@@ -72,8 +75,8 @@ export function drawTree(words, { layout, room }) {
 }
 
 function mirror(place, width) {
-  const { form, tag, figure, label, corners, box } = place;
-  for (const point of [form, tag, figure, label, ...corners]) point[0] = width - point[0];
+  const { form, gloss, tag, figure, label, corners, box } = place;
+  for (const point of [form, gloss, tag, figure, label, ...corners]) point[0] = width - point[0];
   box.x = width - box.x - box.width;
 }
 
@@ -102,7 +105,8 @@ function towards([x, y], target, distance) {
   return [x + (target[0] - x) * share, y + (target[1] - y) * share].map((at) => +at.toFixed(1));
 }
 
-function spoken({ form, upos, head, deprel, confidence }, words) {
+function spoken({ form, gloss, upos, head, deprel, confidence }, words) {
   const role = head ? `${deprel} of ${words[head - 1].form}` : "root";
-  return `${form}, ${upos}, ${role}, confidence ${percent(confidence)}`;
+  const meaning = gloss ? `, glossed ${gloss}` : "";
+  return `${form}${meaning}, ${upos}, ${role}, confidence ${percent(confidence)}`;
 }
