@@ -68,6 +68,12 @@ def check_named(named: Iterable[str], present: Collection[str], kind: str) -> No
             raise InputError(cause, "Name one of these with $tiers.")
 
 
+def check_count(count: int, line: int, limit: int = 200) -> None:
+    """Every word has a value on every tier, so the work grows with their number."""
+    if count > limit:
+        raise InputError(f"there are more than {limit:,} tiers.", "Export fewer.", line=line)
+
+
 def listing(names: Iterable[str]) -> str:
     return ", ".join(map(quoted, list(dict.fromkeys(names))[:30])) or "none"
 

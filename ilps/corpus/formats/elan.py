@@ -53,9 +53,10 @@ class _Speaker:
         below = self.words.family() if self.words else []
         self.morphs = next((tier for tier in below if tier.role == "morph"), None)
         self.of_morphs = self.morphs.family() if self.morphs else []
+        self.of_words = below[1:]
         self.of_phrases = self.top.family(self.words)
         # The tiers of morphemes come first, since they hold the fuller analysis.
-        tiers = list(dict.fromkeys([*self.of_morphs, *below[1:], *self.of_phrases]))
+        tiers = list(dict.fromkeys([*self.of_morphs, *self.of_words, *self.of_phrases]))
         glosses = [tier for tier in tiers if tier.role == "gloss"]
         self.language = languages.choose([_language(tier) for tier in glosses])
         self.keys: dict[Tier, str] = {}
@@ -68,7 +69,7 @@ class _Speaker:
 
     def _key(self, tier: Tier) -> str:
         key = _KEYS.get(tier.role, "")
-        of_words = self.words and tier not in self.of_morphs and tier not in self.of_phrases
+        of_words = tier in self.of_words and tier not in self.of_morphs
         if key == GLOSS and _language(tier) not in ("", self.language):
             key = ""
         elif key == GLOSS and of_words and self.morphs and GLOSS in self.keys.values():
@@ -81,6 +82,9 @@ class _Speaker:
         phrase = Phrase(annotation.line, gloss_lang=self.language)
         lines = self._describe(phrase, annotation)
         cells = annotation.on(self.words, self.top) if self.words else []
+        if len(cells) > self.options.max_words and self.words is not self.morphs:
+            phrase.overlong = len(cells)
+            return phrase
         words, morphs = lines.pop("word", None), lines.pop(MORPHS, None)
         if cells and self.words is self.morphs:
             morphs = Line([cell.value for cell in cells])
@@ -137,7 +141,7 @@ class _Speaker:
         assert self.words
         word = Word(cell.value)
         morphs = cell.on(self.morphs, self.words) if self.morphs else []
-        for tier in self.words.family()[1:]:
+        for tier in self.of_words:
             if tier in self.of_morphs:
                 values = [self._value(morph, self.morphs, tier) for morph in morphs]
             else:

@@ -8,7 +8,7 @@ from ilps.corpus.interlinear.phrases import GlossLanguages, Phrase, sentences
 from ilps.corpus.interlinear.words import GLOSS, LABELS, MARKS, MORPHS, WORD_GLOSS, Word, tier_key
 from ilps.corpus.markup import Element, elements, has_element
 from ilps.corpus.sentence import Sentence
-from ilps.corpus.tiers import short_code
+from ilps.corpus.tiers import check_count, short_code
 
 _MORPH_KEYS = {"txt": MORPHS, "gls": GLOSS, "msa": LABELS, "cf": "MLemma", "hn": "MHomograph"}
 _WORD_KEYS = {"txt": "Form", "punct": "Form", "gls": WORD_GLOSS, "pos": "Pos"}
@@ -28,8 +28,8 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
         if element.tag == "item":
             headings.append((_name(element), element.text))
             continue
-        phrase = _phrase(element, languages)
-        if not phrase.words:
+        phrase = _phrase(element, languages, text.options.max_words)
+        if not (phrase.words or phrase.overlong):
             phrase.add_lines(spaced(phrase.text), None, {}, phrase.line, text.options)
         if phrase.words:
             phrase.notes, headings = [*phrase.notes, *headings], []
@@ -41,7 +41,7 @@ def _name(item: Element) -> str:
     return "_".join(filter(None, [item.get("type"), item.get("lang")]))
 
 
-def _phrase(element: Element, languages: GlossLanguages) -> Phrase:
+def _phrase(element: Element, languages: GlossLanguages, limit: int) -> Phrase:
     phrase = Phrase(element.line)
     for item in element.find("item"):
         kind = item.get("type")
@@ -57,7 +57,8 @@ def _phrase(element: Element, languages: GlossLanguages) -> Phrase:
         value = element.get(attribute)
         timed = key != "speaker" and value.isdecimal() and len(value) < 15
         phrase.notes.append((key, f"{int(value) / 1000:.3f}" if timed else value))
-    words = element.find("words", "word")
+    if len(words := element.find("words", "word")) > limit:
+        phrase.overlong, words = len(words), []
     items = [i for w in words for i in [*w.find("item"), *w.find("morphemes", "morph", "item")]]
     glosses = [item for item in items if item.get("type") == "gls" and item.text.strip()]
     phrase.gloss_lang = languages.choose([short_code(item.get("lang")) for item in glosses])
@@ -80,7 +81,9 @@ def _word(element: Element, language: str) -> Word:
     values = _values(element, _WORD_KEYS, language)
     word = Word(values.pop("Form", ""), label=values.pop("Pos", ""))
     morphs = [_morph(each, language) for each in element.find("morphemes", "morph")]
-    for key in dict.fromkeys(key for morph in morphs for key in morph):
+    keys = dict.fromkeys(key for morph in morphs for key in morph)
+    check_count(len(keys), element.line)
+    for key in keys:
         word.tiers[key] = [morph.get(key, "") for morph in morphs]
     for key, value in values.items():
         word.tiers[f"Word_{key}" if key in word.tiers else key] = [value]

@@ -27,8 +27,9 @@ _NUMBER = re.compile(
 _OPENING, _CLOSING = "‘'\"“„«‚`", "’'\"”“»‘"
 _QUOTED = re.compile(rf"(?s)[{_OPENING}](.*)[{_CLOSING}]\.?(?:\s([(\[].{{0,200}}))?")
 _FINAL = (".", "?", "!")
-# How much of a line its kind is judged by.
+# How much of a line its kind is judged by, and how many lines the format is.
 _JUDGED = 1000
+_DETECTED = 80
 
 
 class Row(NamedTuple):
@@ -221,7 +222,7 @@ def _evidence(example: Example) -> int:
             return 1 + (lined_up or is_sentence or is_quoted or bool(example.number))
         if lined_up and is_bare:
             is_backed = is_sentence or (len(grammar) > 2 and above == below)
-            return 1 + (is_quoted or (is_backed and len(grammar) <= 3 * sum(grammar)))
+            return 2 if is_quoted else (1 + is_backed) * (len(grammar) <= 3 * sum(grammar))
     if not (is_bare and translation) or _is_sentence(glosses.text):
         return 0
     # With no abbreviations, the translation must use the glosses' words, and not the text's.
@@ -240,7 +241,7 @@ def _is_sentence(text: str) -> bool:
 
 
 def _detect(text: TextInput) -> bool:
-    head = [line[:_JUDGED] for line in text.head[:200]]
+    head = [line[:_JUDGED] for line in text.head[:_DETECTED]]
     examples = [(example, _evidence(example)) for example in _Examples(_rows(head, head))]
     likely = [example for example, evidence in examples if evidence]
     # Among glossed examples, a numbered one with no glosses is no sign of prose.
@@ -249,7 +250,8 @@ def _detect(text: TextInput) -> bool:
         min(2, len(example.translations)) + sum(4 - group.count(None) for group in example.groups)
         for example in counted
     )
-    if any(evidence == 2 for _, evidence in examples) and covered >= len(text.data[:200]) / 2:
+    filled = sum(bool(line.strip()) and not is_comment([line]) for line in head)
+    if any(evidence == 2 for _, evidence in examples) and covered >= filled / 2:
         return True
     if likely:
         text.warnings.add(

@@ -12,7 +12,7 @@ from ilps.corpus.interlinear.words import GLOSS, LABELS, tier_key
 from ilps.corpus.latex import refuse_latex
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.streams import MAX_HELD, too_long
-from ilps.corpus.tiers import check_named, listing, named_roles, short_code, usual_role
+from ilps.corpus.tiers import check_count, check_named, listing, named_roles, short_code, usual_role
 from ilps.errors import InputError
 
 _FIELD = re.compile(r"\s{0,20}\\(\w[\w@.+-]{0,60})(?:\s|$)")
@@ -113,6 +113,7 @@ class _Reader:
             if field.marker.startswith("_"):
                 continue
             role = self.role(field.marker)
+            check_count(len(self.roles), field.line)
             starts = field.marker == self.record or (role == "ref" and field.after_gap)
             if top and role in _WORDS and not starts:
                 ended = field.after_gap or top.value.endswith((".", "?", "!"))

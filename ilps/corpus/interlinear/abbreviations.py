@@ -1,6 +1,7 @@
 """Telling a line of glosses from running text, by its grammatical abbreviations."""
 
 import re
+from functools import lru_cache
 
 # The Leipzig rules' list and some common others, without those that are words or UPOS tags.
 _ABBREVIATION = re.compile(
@@ -13,6 +14,7 @@ _PERSON = re.compile(r"(?i)[123](sg|pl|du)\w*")
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "ABCDEFGHIJKLMNOPRSTUVWYZ")
 
 
+@lru_cache(maxsize=4096)
 def grammatical(gloss: str, word: str = "") -> int:
     """2 for what only a gloss looks like, 1 for what could be an acronym, and else 0.
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ilps.corpus.markup import Element, elements
+from ilps.corpus.tiers import check_count
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
@@ -98,9 +99,7 @@ def read_tiers(pieces: Iterable[str], warnings: Warnings) -> list[Tier]:
 
 def _tier(element: Element, tiers: dict[str, Tier]) -> Tier:
     if (name := element.get("TIER_ID")) not in tiers:
-        if len(tiers) == _MAX_TIERS:
-            cause = f"the file has more than {_MAX_TIERS:,} tiers."
-            raise InputError(cause, "Export fewer.", line=element.line)
+        check_count(len(tiers) + 1, element.line, _MAX_TIERS)
         keys = ("LINGUISTIC_TYPE_REF", "PARTICIPANT", "LANG_REF", "PARENT_REF")
         kind, participant, language, parent = map(element.get, keys)
         tiers[name] = Tier(name, kind, participant, language, parent)

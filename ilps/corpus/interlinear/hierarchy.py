@@ -7,7 +7,7 @@ from ilps.corpus.interlinear.abbreviations import grammatical
 from ilps.corpus.interlinear.alignment import resembles
 from ilps.corpus.interlinear.annotations import Tier, attach
 from ilps.corpus.labels import usual_upos
-from ilps.corpus.tiers import check_named, listing, named_roles, usual_role
+from ilps.corpus.tiers import check_count, check_named, listing, named_roles, usual_role
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
@@ -75,6 +75,7 @@ def _main_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
 
 
 def _layout(root: Tier) -> Layout:
+    check_count(len(root.family()), root.annotations[0].line)
     words = _word_tier(root)
     top = words.parent if words and words.parent else root
     while top.parent and not top.divides:

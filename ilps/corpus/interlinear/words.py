@@ -40,7 +40,8 @@ class Word:
 
 def tier_key(name: str) -> str:
     """The key in MISC of a further tier."""
-    return f"Tier_{name}" if re.fullmatch(_TAKEN, name) or not name.strip() else name
+    name = clean(name)
+    return f"Tier_{name}" if re.fullmatch(_TAKEN, name) or not name else name
 
 
 def clean(text: str) -> str:
