@@ -71,10 +71,11 @@ class Bundle:
         self.families = {p["id"]: p.pop("family", "biaffine") for p in manifest["parsers"]}
         self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
         self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
-        self.calibration = {
-            name: [float(weight) for weight in weights]
-            for name, weights in manifest.get("calibration", {}).items()
-        }
+        self.calibration = _weights(manifest.get("calibration", {}))
+        self.tag_calibration = _weights(manifest.get("tag_calibration", {}))
+        # The words that the taggers learnt of each language. In format 1, they are the pool's.
+        learnt = manifest.get("tagger_languages", {p.language: p.words for p in self.parsers})
+        self.tagger_languages = {language: int(words) for language, words in learnt.items()}
         self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
         self.models = {n.partition(".")[0]: n for n in self.files if n != GENERALIST_WEIGHTS}
         pool = [self.models[f"parsers/{parser.id}"] for parser in self.parsers]
@@ -115,6 +116,10 @@ class Bundle:
             return (self.folder / name).read_bytes()
         except OSError as error:
             raise self.damaged(f"{name} cannot be read ({error.strerror})") from None
+
+
+def _weights(regressions: dict[str, Any]) -> dict[str, list[float]]:
+    return {name: [float(weight) for weight in weights] for name, weights in regressions.items()}
 
 
 def pool_digest(hashes: list[str]) -> str:

@@ -1,36 +1,57 @@
-"""The part-of-speech labels that field linguists usually write."""
+"""The part-of-speech labels that field linguists usually write, and their UPOS."""
 
 import re
 
 from ilps.corpus.inventory import UPOS
 
 _USUAL = {
-    "ADJ": "adj adjective a adjectival",
-    "ADP": "adposition p post postp postpos postposition prep preposition pp",
-    "ADV": "adverb adverbial",
-    "AUX": "auxiliary cop copula vaux modal",
-    "CCONJ": "conj conjunction coord coordconn coordinator conn connective",
+    "ADJ": "a adjective adjectival",
+    "ADP": "p prep preposition post postp postpos postposition adposition pp",
+    "ADV": "adverb adverbial ideo ideoph ideophone proadv",
+    "AUX": "auxiliary vaux cop copula modal tam",
+    "CCONJ": "conj cnj conjunction conn connective coord coordconn coordinator",
     "DET": "determiner art article dem demonstrative quant quantifier",
     "INTJ": "interj interjection excl exclamation",
-    "NOUN": "n nn nom nominal subst substantive",
+    "NOUN": "n nn nom nominal subst substantive cn nm nf clf classifier",
     "NUM": "numeral number card cardinal cardnum",
     "PART": "prt ptc ptcl pcl particle neg negator",
-    "PRON": "pro pronoun proform prn pers",
-    "PROPN": "nprop propern propernoun name npr",
+    "PRON": "pro prn pronoun proform pers perspro",
+    "PROPN": "nprop npr propern propernoun name",
     "PUNCT": "punc punctuation",
-    "SCONJ": "sub subord subordconn subordinator comp complementizer",
-    "VERB": "v vb vi vt vd vtr vintr vitr vst",
+    "SCONJ": "comp complementizer complementiser sub subord subordconn subordinator relativizer",
+    "VERB": "v vb vi vt vd vtr vitr vintr vditr vdt vst",
 }
 _UPOS_OF = {label: tag for tag in UPOS for label in [tag.lower(), *_USUAL.get(tag, "").split()]}
+# Words that change the class of the label that they qualify, as in "proper noun".
+_QUALIFIED = {
+    ("NOUN", "prop"): "PROPN",
+    ("NOUN", "proper"): "PROPN",
+    ("VERB", "aux"): "AUX",
+    ("VERB", "auxiliary"): "AUX",
+    ("VERB", "cop"): "AUX",
+    ("VERB", "copulative"): "AUX",
+    ("CCONJ", "sub"): "SCONJ",
+    ("CCONJ", "subord"): "SCONJ",
+    ("CCONJ", "subordinating"): "SCONJ",
+}
+_LONGEST_ABBREVIATION = 3
+_UNDECIDED = ("", "notsure", "unknown")
+
+
+def is_label(label: str) -> bool:
+    """Whether it names a class, unlike `_`, `***` and FieldWorks' `<Not Sure>`."""
+    return re.sub(r"[\W_]", "", label.casefold()) not in _UNDECIDED
 
 
 def usual_upos(label: str) -> str | None:
-    """The UPOS that a label such as `vt`, `n.fem` or `Transitive verb` usually means."""
-    words = re.findall(r"[^\W\d_]+", label.casefold())
-    if "".join(words) in _UPOS_OF:
-        return _UPOS_OF["".join(words)]
-    if words[:1] in (["subordinating"], ["auxiliary"]):
-        return "SCONJ" if words[0] == "subordinating" else "AUX"
-    # A name in full ends with its class, and an abbreviation starts with it.
-    candidates = [*(word for word in words[-1:] if len(word) > 3), *words[:1]]
-    return next((_UPOS_OF[word] for word in candidates if word in _UPOS_OF), None)
+    """The UPOS of a usual label, such as `vt`, `n.prop` or `Transitive verb`."""
+    # A derivation such as v>n has the class that it ends in.
+    parts = re.findall(r"[^\W\d_]+", label.casefold().rpartition(">")[2])
+    if whole := _UPOS_OF.get("".join(parts)):
+        return whole
+    # The class comes last in a phrase (Personal pronoun), and first in an abbreviation (v.tr).
+    candidates = [*(part for part in parts[-1:] if len(part) > _LONGEST_ABBREVIATION), *parts[:1]]
+    tag = next((_UPOS_OF[part] for part in candidates if part in _UPOS_OF), None)
+    if tag is None:
+        return None
+    return next((_QUALIFIED[tag, part] for part in parts if (tag, part) in _QUALIFIED), tag)

@@ -19,6 +19,7 @@ MAIN_COLUMNS = ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
 COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 NO_SPACE = "SpaceAfter=No"
 _TRANSLATION = re.compile(r"(?m)^# ?(translation|text_[a-z]{2,3}) ?=(.+)")
+_ESCAPE = re.compile(r"\\([pstnr\\])")
 _ESCAPED = {"p": "|", "s": " ", "t": " ", "n": " ", "r": " ", "\\": "\\"}
 
 Column = Sequence[str]
@@ -107,7 +108,7 @@ class Sentence:
     @property
     def glosses(self) -> list[str | None]:
         """Each word's `Gloss` in MISC, or None."""
-        return [_gloss(misc) if "Gloss=" in misc else None for misc in self.column("MISC")]
+        return [misc_value(misc, "Gloss") or None for misc in self.column("MISC")]
 
     @property
     def translation(self) -> str | None:
@@ -139,9 +140,10 @@ def is_punctuation(text: str) -> bool:
     return all(unicodedata.category(character)[0] == "P" for character in text)
 
 
-def _gloss(misc: str) -> str | None:
-    found = re.search(r"(?:^|\|)Gloss=([^|]+)", misc)
-    return found and re.sub(r"\\([pstnr\\])", lambda code: _ESCAPED[code[1]], found[1])
+def misc_value(misc: str, key: str) -> str:
+    """A key's value in a MISC cell, without its escapes, or "" if it has none."""
+    value = f"|{misc}".partition(f"|{key}=")[2].partition("|")[0]
+    return _ESCAPE.sub(lambda code: _ESCAPED[code[1]], value) if "\\" in value else value
 
 
 @lru_cache(maxsize=256)

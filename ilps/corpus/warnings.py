@@ -15,9 +15,9 @@ class Warnings:
         self._counts: dict[tuple[str, str], tuple[int, int | None]] = {}
         self._messages: dict[str, IlpsError] = {}
 
-    def add(self, cause: str, remedy: str = "") -> None:
-        """The remedy may name options, as an error's does."""
-        self._messages[cause] = IlpsError(cause, remedy)
+    def add(self, cause: str, remedy: str = "", *, topic: str | None = None) -> None:
+        """The remedy may name options, as an error's does. A `topic` keeps its last warning."""
+        self._messages[topic or cause] = IlpsError(cause, remedy)
 
     def count(self, what: str, unit: str, line: int | None = None, times: int = 1) -> None:
         """Report `what` once, with how many of `unit` it touched and the first line."""

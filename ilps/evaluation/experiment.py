@@ -16,7 +16,7 @@ from ilps.errors import InputError, OptionError, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.parsing import Advance, Oracles, Parses
 from ilps.evaluation.statistics import RESAMPLES, Counts
-from ilps.evaluation.summary import Outcome, method_figures, pool_figures
+from ilps.evaluation.summary import Outcome, method_figures, pool_figures, tag_figures
 from ilps.evaluation.tables import Json
 from ilps.features import Check
 from ilps.models import RANKERS, Ranker
@@ -138,6 +138,7 @@ class Experiment:
             "format": FORMAT,
             "signature": _signature(pipeline.bundle, self.treebanks, options, profile),
             "treebanks": {treebank.name: _facts(treebank) for treebank in self.treebanks},
+            "upos": tag_figures(outcomes),
             **method_figures(outcomes, methods, names(options.by)),
             **pool_figures(outcomes, pipeline.pool.ids),
             "warnings": warnings.messages()
@@ -150,13 +151,20 @@ class Experiment:
         oracles = [name for name in methods if name in ORACLES]
         blind = {name: self._options_of(name, treebank) for name in methods if name not in ORACLES}
         parses = Parses(
-            self._pipeline, treebank.sentences, self._profile, treebank.warnings, advance
+            self._pipeline,
+            treebank.sentences,
+            self._profile,
+            treebank.lang,
+            treebank.warnings,
+            advance,
         )
         parses.run(blind, bool(oracles), workers)
 
         gold = treebank.gold
         counts = {name: Counts.of(trees, gold) for name, trees in parses.methods.items()}
-        outcome = Outcome(treebank.name, int(treebank.digest, 16), counts)
+        outcome = Outcome(
+            treebank.name, int(treebank.digest, 16), counts, gold.tag_counts(parses.tags)
+        )
         if oracles:
             seers = Oracles(parses, gold)
             for name in oracles:
@@ -248,7 +256,9 @@ def _signature(
         "bundle": f"{bundle.name}-{bundle.digest}",
         "data": f"{len(treebanks)}-{data}",
         "punct": options.punct,
-        "feats": options.feats,
+        "feats": options.feats and options.tags,
+        "tags": None if options.tags else False,
+        "glosses": None if options.glosses else False,
         "rules": options.rules,
         "top_k": options.top_k,
         "threshold": None if options.threshold is None else f"{options.threshold:g}",

@@ -12,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilps.corpus import Sentence, Warnings, gold_heads
-from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
+from ilps.corpus.build import build
+from ilps.corpus.inventory import BLANK, RELATION_INDEX, TAG_INDEX, universal
 from ilps.errors import InputError
 from ilps.features import Ints
+from ilps.features.glosses import is_glossed, misc_values
 from ilps.pipeline.options import EvaluationOptions
 
 _SUFFIXES = (".conllu", ".conllu.gz")
@@ -63,6 +65,7 @@ class Gold:
     """The right trees, with one entry for each word. `relations` index `names`."""
 
     lengths: Ints
+    tags: Ints
     heads: Ints
     relations: Ints
     names: Sequence[str]
@@ -72,6 +75,11 @@ class Gold:
     def starts(self) -> Ints:
         return np.cumsum(self.lengths) - self.lengths
 
+    def tag_counts(self, tags: Ints) -> tuple[int, int]:
+        """How many scored words have a gold tag, and how many of them have it in `tags`."""
+        known = self.scored & (self.tags != TAG_INDEX[BLANK])
+        return int(known.sum()), int((known & (tags == self.tags)).sum())
+
     def by_sentence(self, right: NDArray[np.bool_]) -> Ints:
         """How many scored words of each sentence are `right`."""
         counts: Ints = np.add.reduceat(right & self.scored, self.starts, dtype=np.int64)
@@ -80,7 +88,7 @@ class Gold:
 
 @dataclass(frozen=True)
 class GoldTreebank:
-    """A treebank to score on. `sentences` hold forms, tags and features, and nothing else."""
+    """A treebank to score on. `sentences` hold only what the methods may see."""
 
     name: str
     lang: str | None
@@ -99,6 +107,7 @@ class GoldTreebank:
         warnings: Warnings,
     ) -> Self:
         sentences, heads, relations = [], [], []
+        tags: list[int] = []
         numbers, digest = dict(RELATION_INDEX), hashlib.sha256()
         for position, sentence in enumerate(annotated):
             heads += _checked_heads(sentence, position)
@@ -106,19 +115,32 @@ class GoldTreebank:
             if unlabelled := sentence.deprels.count(BLANK):
                 what = "Counted words that have no DEPREL as wrong in LAS"
                 warnings.count(what, "word", sentence.line, unlabelled)
-            blank = [BLANK] * len(sentence)
-            visible = (sentence.forms, sentence.tags, sentence.feats if options.feats else blank)
-            sentences.append(Sentence(*visible, blank, blank))
+            tags += map(TAG_INDEX.__getitem__, sentence.tags)
+            sentences.append(_visible(sentence, options))
             digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
+            if is_glossed(sentence):
+                digest.update("\t".join(misc_values(sentence, "Gloss")).encode())
 
-        scored = [options.punct or tag != "PUNCT" for s in sentences for tag in s.tags]
+        scored = [options.punct or tag != TAG_INDEX["PUNCT"] for tag in tags]
         if not any(scored):
             raise InputError("there are no words to score.", "Give gold trees.", source=name)
         if foreign := [label for label in numbers if label not in (*RELATION_INDEX, BLANK)]:
             warnings.add(f"LAS suffers from labels that UD 2 lacks: {', '.join(foreign[:10])}.")
         lengths = np.array([len(sentence) for sentence in sentences])
-        gold = Gold(lengths, np.array(heads), np.array(relations), list(numbers), np.array(scored))
+        columns = np.array(tags), np.array(heads), np.array(relations)
+        gold = Gold(lengths, *columns, list(numbers), np.array(scored))
         return cls(name, lang, sentences, gold, digest.hexdigest()[:12], warnings)
+
+
+def _visible(sentence: Sentence, options: EvaluationOptions) -> Sentence:
+    """What the methods may see of a sentence. Lemmas and XPOS are never part of it."""
+    blank = [BLANK] * len(sentence)
+    tags = sentence.tags if options.tags else blank
+    feats = sentence.feats if options.tags and options.feats else blank
+    misc = sentence.column("MISC")
+    if options.glosses and (is_glossed(sentence) or any(misc_values(sentence, "MSeg"))):
+        return build({"FORM": sentence.forms, "UPOS": tags, "FEATS": feats, "MISC": misc})
+    return Sentence(sentence.forms, tags, feats, blank, blank)
 
 
 def _checked_heads(sentence: Sentence, position: int) -> list[int]:

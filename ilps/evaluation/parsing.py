@@ -44,6 +44,7 @@ class Parses:
         pipeline: Pipeline,
         sentences: Sequence[Sentence],
         profile: LoadedProfile | None,
+        lang: str | None,
         warnings: Warnings,
         advance: Advance,
     ) -> None:
@@ -52,10 +53,11 @@ class Parses:
         # Each window, and the position of its first word.
         self.windows: list[tuple[Words, int]] = []
         self.size = 0
-        for stretch in windows(sentences):
-            words = pipeline.encode(stretch, profile, warnings, self._check)
+        encode = pipeline.encoder(profile, lang, warnings, self._check)
+        for words in map(encode, windows(sentences)):
             self.windows.append((words, self.size))
             self.size += len(words)
+        self.tags = np.concatenate([words.tags for words, _ in self.windows])
         self.given = pipeline.ranker_input(self.windows[0][0], profile)
         self.methods: dict[str, Trees] = {}
         self.parsers: dict[str, Trees] = {}

@@ -29,6 +29,7 @@ class Outcome:
     name: str
     seed: int
     counts: dict[str, Counts]
+    tags: tuple[int, int]  # the words that have a gold tag, and those that were given it
     accuracy: Floats | None = None
     merits: dict[str, Floats] = field(default_factory=dict)
 
@@ -69,6 +70,14 @@ def method_figures(outcomes: Sequence[Outcome], methods: Sequence[str], by: Sequ
         for one, other in combinations(range(len(methods)), 2)
     ]
     return {"results": results, "comparisons": comparisons}
+
+
+def tag_figures(outcomes: Sequence[Outcome]) -> Json:
+    """The accuracy of the UPOS tags that all methods parsed from."""
+    treebanks = {outcome.name: _share(*outcome.tags[::-1]) for outcome in outcomes}
+    macro, (words, right) = _mean(treebanks.values()), np.sum([o.tags for o in outcomes], 0)
+    micro = _share(int(right), int(words))
+    return {"macro": macro and _rounded(macro), "micro": micro, "treebanks": treebanks}
 
 
 def _comparison(differences: Floats) -> Json:

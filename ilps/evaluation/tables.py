@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 Json = dict[str, Any]
 
 _WIDTH = 100
+_MEANS = ("macro", "micro")
 
 
 class Table(NamedTuple):
@@ -28,6 +29,11 @@ def tables(result: Json) -> Iterator[Table]:
                 for name, facts in result["treebanks"].items()
             ]
             yield Table(f"{metric.upper()} by treebank", ["treebank", "words", *names], rows)
+    upos = result.get("upos")  # results of earlier releases have none
+    if upos and "|tags:no|" in result["signature"]:
+        rows = [[name, _number(accuracy)] for name, accuracy in upos["treebanks"].items()]
+        rows += [[f"{mean} average", _number(upos[mean])] for mean in _MEANS if len(rows) > 1]
+        yield Table("Accuracy of the tags that were parsed", ["treebank", "UPOS"], rows)
     for key, label, metric, title in (
         ("relations", "relation", "f1", "Labelled F1 by relation"),
         ("lengths", "length", "uas", "UAS by sentence length"),
@@ -115,11 +121,15 @@ def as_csv(result: Json) -> str:
     ends = [f"{metric}_{end}" for metric in ("uas", "las") for end in ("low", "high")]
     fields = ["method", "scope", "name", "words", "uas", "las", *ends, "precision", "f1"]
     text = io.StringIO()
-    writer = csv.DictWriter(text, [*fields, "signature"], lineterminator="\n")
+    writer = csv.DictWriter(text, [*fields, "signature", "upos"], lineterminator="\n")
     writer.writeheader()
+    upos = result.get("upos") or {}
     for method in result["results"]:
         for scope, name, figures in _csv_rows(method, result["treebanks"]):
             row = {"method": method["method"], "scope": scope, "name": _inert(name)}
+            row["upos"] = (
+                upos.get("treebanks", {}).get(name) if scope == "treebank" else upos.get(scope)
+            )
             writer.writerow(row | figures | {"signature": result["signature"]})
     return text.getvalue().removesuffix("\n")
 
@@ -131,7 +141,7 @@ def _csv_rows(method: Json, treebanks: Json) -> Iterator[tuple[str, str, Json]]:
         return {"words": words, **scores, **low, **high}
 
     intervals, words = method["intervals"], sum(facts["words"] for facts in treebanks.values())
-    for scope in ("macro", "micro"):
+    for scope in _MEANS:
         yield scope, "", figures(words, method[scope], intervals[scope])
     for name, scores in method["treebanks"].items():
         yield (

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import count
+from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,8 @@ from ilps.features.arrays import Ints
 SLOT_GROUPS = (1, 5, 4, 3)
 SLOTS = sum(SLOT_GROUPS)
 
+Form = TypeVar("Form", bound=Hashable)
+
 
 def spellings(forms: Sequence[str]) -> Ints:
     """`[word, 2]`: hashes of the word and of its last two letters, or 0 for a blank form."""
@@ -25,9 +28,9 @@ def spellings(forms: Sequence[str]) -> Ints:
     return np.fromiter(hashes, np.int64, 2 * len(words)).reshape(2, -1).T.take(types, 0)
 
 
-def word_types(forms: Sequence[str]) -> tuple[list[str], Ints]:
+def word_types(forms: Sequence[Form]) -> tuple[list[Form], Ints]:
     """The distinct forms, and which of them each word is."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers: defaultdict[Form, int] = defaultdict(count().__next__)
     types = np.fromiter(map(numbers.__getitem__, forms), np.int64, len(forms))
     return list(numbers), types
 

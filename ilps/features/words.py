@@ -12,6 +12,7 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
 from ilps.corpus.window import Window
 from ilps.features.arrays import Floats, Ints
 from ilps.features.columns import FEATURES, feat_columns, mark_column
+from ilps.features.glosses import glossed_feats
 from ilps.features.spelling import spellings, word_types
 
 # Memory grows with the square of the length, so a batch is bounded by its arcs too.
@@ -35,15 +36,15 @@ class Words:
     tag_probabilities: Floats | None = None  # [word, tag], where a tagger was in doubt
 
     @classmethod
-    def encode(cls, sentences: Iterable[Sentence]) -> Self:
-        """Leaves out the sentences that were skipped."""
+    def encode(cls, sentences: Iterable[Sentence], *, glosses: bool = False) -> Self:
+        """Leaves out the sentences that were skipped. `glosses` lets them fill blank FEATS."""
         forms: list[str] = []
         cells: list[str] = []
         names: list[str] = []
         lengths: list[int] = []
         for part in sentences.parts if isinstance(sentences, Window) else sentences:
             forms += part.column("FORM")
-            cells += part.column("FEATS")
+            cells += glossed_feats(part) if glosses else part.column("FEATS")
             names += part.tags
             lengths += part.lengths
         distinct, feats = word_types(cells)

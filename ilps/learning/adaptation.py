@@ -138,7 +138,7 @@ class _Learner:
             return profile
         from ilps.training.tuning import tune_generalist
 
-        words = pipeline.encode(sentences, self.before, Warnings())
+        words = pipeline.encoder(self.before, None, Warnings())(sentences)
         weights = pipeline.bundle.read(GENERALIST_WEIGHTS)
         statistics = pipeline.ranker_input(words, self.before).statistics
         tuned = tune_generalist(weights, sentences, words, statistics, progress)

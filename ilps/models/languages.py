@@ -41,6 +41,15 @@ def treebank_code(name: str) -> str:
     return next((key for key, own in _tables()[0].items() if own == code and len(key) == 2), code)
 
 
+def treebank_codes(name: str) -> set[str]:
+    """The codes that the language's treebanks may have: its own, and its macrolanguage's."""
+    from iso639 import Lang, is_language
+
+    code = language_code(name)
+    macrolanguage = Lang(code).macro() if is_language(code, "pt3") else None
+    return {code, treebank_code(code), treebank_code(macrolanguage.pt3 if macrolanguage else code)}
+
+
 def individual_languages(code: str) -> list[str]:
     """The members of a macrolanguage, such as Arabic."""
     from iso639 import Lang, is_language

@@ -60,6 +60,7 @@ class ParseOptions(MethodOptions):
     method: str = option("auto", "How to choose and merge parsers.")
     parsers: Sequence[str] | None = option(None, "Use just these, as in en_ewt,de_gsd.", least=1)
     keep: bool = option(False, "Keep the input's heads and labels, and fill the gaps.")
+    gloss_feats: bool = option(False, "Fill blank FEATS with what the glosses state.")
     votes: bool = option(False, "Also give each parser's own heads.", only=("library", "service"))
     conllu: bool = option(False, "Add the CoNLL-U to a JSON answer.", only=("service",))
     confidence: bool = option(
@@ -95,6 +96,8 @@ class EvaluationOptions(MethodOptions):
     )
     punct: bool = option(True, "Score the words that are tagged PUNCT.")
     feats: bool = option(True, "Let the parsers see FEATS.")
+    tags: bool = option(True, "Let the parsers see UPOS. Without it, they see no FEATS either.")
+    glosses: bool = option(True, "Let the taggers and parsers see glosses and morphemes.")
     by: str | Sequence[str] = option("", "Break scores down by relation, length or both.")
 
     WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang")

@@ -10,13 +10,14 @@ import numpy as np
 
 from ilps.bundle import Bundle, ParserInfo
 from ilps.corpus import Input, Sentence, Warnings, partial_heads, read
-from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.window import windows
 from ilps.corpus.writer import skipped
 from ilps.decoding.confidence import CUES
 from ilps.errors import InputError, OptionError
 from ilps.features import Check, Floats, Words
+from ilps.features.glosses import with_gloss_feats
 from ilps.models import RANKERS, RankerInput
+from ilps.models.languages import treebank_codes
 from ilps.parsers.pool import Pool
 from ilps.pipeline.methods import Method, methods_of
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions, takes
@@ -25,8 +26,13 @@ from ilps.pipeline.profiles import LoadedProfile, ProfileStore
 from ilps.pipeline.results import ParseResult, RankResult, Score
 from ilps.pipeline.stream import ParsedWindow, Workers
 from ilps.system import usable_cores
-from ilps.tagging.filling import fill_tags
+from ilps.tagging.calibration import WEIGHTS
+from ilps.tagging.combination import ngram_tagger
+from ilps.tagging.filling import Encoder
 from ilps.tagging.multilingual import MultilingualTagger
+
+# A source language with fewer words is tagged little better than its relatives are.
+_WELL_KNOWN_WORDS = 5_000
 
 
 def load(bundle: str | Path | None = None, *, threads: int | None = None) -> "Pipeline":
@@ -49,6 +55,8 @@ class Pipeline:
             raise self.bundle.damaged(
                 f"its calibration does not have {CUES} weights for each method"
             )
+        if any(len(own) != WEIGHTS.get(name) for name, own in self.bundle.tag_calibration.items()):
+            raise self.bundle.damaged("its calibration of tags has the wrong number of weights")
         self.pool = Pool(self.bundle)
         self._loaded_profile = lru_cache(maxsize=8)(self._load_profile)
         # A ranker may be registered at any time.
@@ -69,7 +77,7 @@ class Pipeline:
 
     @property
     def tagger(self) -> MultilingualTagger | None:
-        return self.bundle.load(MultilingualTagger) if "tagger.onnx" in self.bundle else None
+        return ngram_tagger(self.bundle)
 
     @takes(ParseOptions)
     def parse(self, sentences: Input, *, options: ParseOptions) -> ParseResult:
@@ -117,11 +125,14 @@ class Pipeline:
         method, plan = resolve(self.methods, options, warnings), None
         if options.keep and options.skip_bad:
             sentences = (_keepable(sentence, warnings) for sentence in sentences)
+        if options.gloss_feats:
+            sentences = map(with_gloss_feats, sentences)
         # While workers parse one window, this thread writes the last and reads the next.
         pending: deque[ParsedWindow] = deque()
+        encode = self.encoder(profile, options.lang, warnings, check)
         with Workers(self.threads) as workers:
             for stretch in windows(sentences):
-                words = self.encode(stretch, profile, warnings, check)
+                words = encode(stretch)
                 pending.append(window := ParsedWindow(stretch, words))
                 if words:
                     if plan is None:
@@ -152,8 +163,9 @@ class Pipeline:
             return [Score(self.pool.ids[parser], values[parser]) for parser in order.tolist()]
 
         def each_sentence() -> Iterator[list[Score]]:
+            encode = self.encoder(profile, lang, warnings, check)
             for stretch in windows(sentences):
-                words = self.encode(stretch, profile, warnings, check)
+                words = encode(stretch)
                 if words and not result.ranking:
                     given = self.ranker_input(words, profile)
                     result.ranking = ranked(ranker.score(given, lang, warnings))
@@ -163,18 +175,24 @@ class Pipeline:
 
         return result, each_sentence()
 
-    def encode(
+    def encoder(
         self,
-        sentences: Iterable[Sentence],
         profile: LoadedProfile | None,
+        lang: str | None,
         warnings: Warnings,
         check: Check = lambda: None,
-    ) -> Words:
-        """The words of the sentences that were not skipped, all with tags."""
-        words = Words.encode(sentences)
-        if not (words.tags == TAG_INDEX[BLANK]).any():
-            return words
-        return fill_tags(words, self.tagger, profile.tagger if profile else None, warnings, check)
+    ) -> Encoder:
+        """What turns one input's windows into words with tags."""
+        local, own_lang = (profile.tagger, profile.stored.lang) if profile else (None, None)
+        return Encoder(self.bundle, local, self.is_source(lang or own_lang), warnings, check)
+
+    def is_source(self, lang: str | None) -> bool | None:
+        """Whether the taggers know the language. None if it is not named, or they saw little."""
+        if not lang:
+            return None
+        sizes = self.bundle.tagger_languages
+        words = sum(sizes.get(code, 0) for code in treebank_codes(lang))
+        return None if 0 < words < _WELL_KNOWN_WORDS else words > 0
 
     def ranker_input(self, words: Words, profile: LoadedProfile | None) -> RankerInput:
         """From the profile's sentences or the input's, whichever are more."""

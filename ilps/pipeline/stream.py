@@ -20,6 +20,7 @@ from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.results import Tree, Vote
+from ilps.tagging.calibration import allow_for_tags
 
 Item = TypeVar("Item")
 
@@ -88,19 +89,13 @@ class ParsedWindow:
         words, plan = self._words, self._plan
         probabilities = confidence(words, self._cues, plan.calibration, plan.confidence_shift)
         if words.tag_probabilities is not None:
-            probabilities *= self._trust_in_tags(words.tag_probabilities)
+            # A tuned parser stays sure of itself on doubtful tags, unlike those of the fit.
+            fitted = plan.method.network != "profile"
+            weights = plan.given.bundle.tag_calibration.get("arcs") if fitted else None
+            probabilities = allow_for_tags(probabilities, words, self._heads, weights)
         if self._kept is not None:
             probabilities[self._kept.heads >= 0] = 1
         return probabilities
-
-    def _trust_in_tags(self, probabilities: Floats) -> Floats:
-        """An arc needs its own two tags right most of all, and its neighbours' somewhat."""
-        words, sure = self._words, probabilities[np.arange(len(probabilities)), self._words.tags]
-        starts = np.repeat(words.starts, words.lengths)
-        above = sure[starts + np.maximum(self._heads - 1, 0)]
-        around = np.repeat(np.add.reduceat(sure, words.starts) / words.lengths, words.lengths)
-        trust: Floats = (sure * above) ** 0.1 * around**0.3
-        return trust
 
     def finish(self) -> Self:
         """Wait until the sentences are parsed."""

@@ -1,62 +1,117 @@
-"""Giving untagged words a tag, and the parsers a sense of how doubtful it is."""
+"""Giving untagged words a tag, and the parsers and the user a sense of how doubtful it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ilps.corpus import Warnings
+from ilps.bundle import Bundle
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
+from ilps.corpus.window import Window
 from ilps.features import Check, Floats, Words
-from ilps.features.spelling import word_types
-from ilps.tagging.local import LocalTagger, learn_from_input
-from ilps.tagging.multilingual import MultilingualTagger
+from ilps.tagging.calibration import logistic
+from ilps.tagging.combination import Guess, guess_tags, ngram_tagger
+from ilps.tagging.local import LocalTagger
+from ilps.tagging.own_labels import OwnLabels, warn_of_map
+from ilps.tagging.probabilities import normalized
 
-# Every source language is more familiar than this, and 19 of 20 unseen ones are less.
-_UNFAMILIAR = 0.45
-_POOR_TAGS = (
-    "This language looks unlike any that the tagger knows, so expect about half of the guessed "
-    "tags, and most arcs, to be wrong. Supply UPOS tags, or make a profile from a word list or "
-    "some tagged sentences with `ilps adapt`."
-)
+_BLANK = TAG_INDEX[BLANK]
+# The parsers have learnt to read the blank tag as "unknown", so part of any doubt goes there.
+_DOUBT_TO_BLANK = 0.3
+# A usual label may still hide a finer class: `v` an auxiliary, or `n` a name.
+_USUAL_LABEL_RIGHT = 0.9
+# The user is warned when fewer guessed tags than this are expected to be right.
+_POOR_ACCURACY = 0.78
+# A text in a source language is more familiar than this, and one in most others is less.
+_UNFAMILIAR = 0.3
+# How far one word's familiarity strays from its language's: two standard deviations.
+_FAMILIARITY_SPREAD = 0.7
 
 
-def fill_tags(
-    words: Words,
-    tagger: MultilingualTagger | None,
-    local: LocalTagger | None,
-    warnings: Warnings,
-    check: Check,
-) -> Words:
-    """Tags that the input has are kept. A word with neither tag nor form stays untagged."""
-    blank = words.tags == TAG_INDEX[BLANK]
-    guessable = blank & np.array([tagger is not None and form != BLANK for form in words.forms])
-    if left := int((blank & ~guessable).sum()):
-        warnings.count(
-            "Parsed untagged words without a tag, for lack of one to guess", "word", None, left
+class Encoder:
+    """Turns one input's sentences into words with tags, a window at a time.
+
+    Tags that the input has are kept. A word with neither tag nor form stays untagged.
+    `is_source` says whether the input's language is one that the taggers know, if it was named.
+    """
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        local: LocalTagger | None,
+        is_source: bool | None,
+        warnings: Warnings,
+        check: Check,
+    ) -> None:
+        self._bundle, self._local, self._is_source = bundle, local, is_source
+        self._warnings, self._check = warnings, check
+        self._understood: dict[str, str] = {}
+        self._inferred: dict[str, Floats] = {}
+        self._guessed, self._expected_right, self._warned = 0, 0.0, False
+
+    def __call__(self, window: Window | Sequence[Sentence]) -> Words:
+        """The words of the sentences that were not skipped."""
+        words = Words.encode(window, glosses=True)
+        if not (words.tags == _BLANK).any():
+            return words
+        sentences = [sentence for sentence in window if sentence.tags]
+        labels = OwnLabels(sentences, self._inferred)
+        understood = labels.tags != _BLANK
+        tags = np.where(understood, labels.tags, words.tags)
+        probabilities = np.eye(len(TAGS), dtype=np.float32)[tags]
+        probabilities[understood] *= _USUAL_LABEL_RIGHT
+        probabilities[understood, _BLANK] = 1 - _USUAL_LABEL_RIGHT
+
+        guessable = (tags == _BLANK) & np.array([form != BLANK for form in words.forms])
+        guessable &= guessable.any() and ngram_tagger(self._bundle) is not None
+        if guessable.any():
+            given = replace(words, tags=tags)
+            guess = guess_tags(
+                self._bundle, sentences, given, self._local, self._is_source, self._check
+            )
+            best, doubted = labels.pooled(guess.probabilities.argmax(1), self._with_doubt(guess))
+            tags[guessable], probabilities[guessable] = best[guessable], doubted[guessable]
+            self._warn_of_guesses(probabilities[guessable, tags[guessable]], guess)
+
+        self._understood |= labels.understood
+        warn_of_map(self._warnings, self._understood, self._inferred)
+        if left := int((tags == _BLANK).sum()):
+            what = "Parsed untagged words without a tag, for lack of one to guess"
+            self._warnings.count(what, "word", None, left)
+        return words.retagged(tags, probabilities) if (tags != words.tags).any() else words
+
+    def _with_doubt(self, guess: Guess) -> Floats:
+        """`[word, tag]`, with the blank tag. The best tag has the probability that it is right."""
+        probabilities = guess.probabilities
+        weights = self._bundle.tag_calibration.get("tags")
+        if weights is None:
+            by_familiarity = np.interp(guess.familiarity, [0.3, 0.6], [0.6, 1])
+            trust = max(by_familiarity, np.interp(guess.taught, [0, 250], [0.6, 0.95]))
+            return np.column_stack([trust * probabilities, np.full(len(probabilities), 1 - trust)])
+        right = logistic(guess.cues @ weights)[:, None]
+        best = np.eye(len(UPOS))[probabilities.argmax(1)]
+        others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)
+        return np.hstack([right * best + (1 - right) * others, (1 - right) * _DOUBT_TO_BLANK])
+
+    def _warn_of_guesses(self, right: Floats, guess: Guess) -> None:
+        """The figure is for the whole input so far, from the probabilities that confidence uses."""
+        self._warnings.count("Guessed the tags of untagged words", "word", None, len(right))
+        self._guessed += len(right)
+        self._expected_right += float(right.sum())
+        accuracy = self._expected_right / self._guessed
+        self._warned = self._warned or accuracy < _POOR_ACCURACY
+        if not self._warned:
+            return
+        cause = "The tagger is unsure of this text"
+        # A few unknown words do not show that their language is unknown.
+        margin = _FAMILIARITY_SPREAD / len(guess.cues) ** 0.5 if self._is_source is None else 0
+        if guess.familiarity + margin < _UNFAMILIAR and not self._is_source:
+            cause = "This language looks unlike any that the tagger knows"
+        self._warnings.add(
+            f"{cause}, so expect about {5 * round(20 * (1 - accuracy))}% of the guessed tags to "
+            "be wrong, and their arcs to suffer.",
+            "Supply UPOS tags or glosses, or make a profile from a word list or some tagged "
+            "sentences with `ilps adapt`.",
+            topic="poor tags",
         )
-    if tagger is None or not guessable.any():
-        return words
-    warnings.count("Guessed the tags of untagged words", "word", None, int(guessable.sum()))
-
-    guesses, familiarity = tagger(words, check)
-    trust, taught = float(np.interp(familiarity, [0.3, 0.6], [0.6, 1])), 0
-    if local := local or learn_from_input(words, guesses):
-        guesses, taught = local(words, guesses, familiarity), local.size
-        trust = max(trust, float(np.interp(taught, [0, 250], [0.6, 0.95])))
-    if familiarity < _UNFAMILIAR and taught < 50:
-        warnings.add(_POOR_TAGS)
-    guesses[~blank] = np.eye(len(UPOS))[words.tags[~blank]]
-    guesses = _agree_across_uses(guesses, words)
-    probabilities = np.eye(len(TAGS), dtype=np.float32)[words.tags]
-    # The parsers have learnt to read the blank tag as "unknown", so distrust goes there.
-    probabilities[guessable, : len(UPOS)] = trust * guesses[guessable]
-    probabilities[guessable, TAG_INDEX[BLANK]] = 1 - trust
-    return words.retagged(np.where(guessable, guesses.argmax(1), words.tags), probabilities)
-
-
-def _agree_across_uses(guesses: Floats, words: Words) -> Floats:
-    """A word's other occurrences are evidence for its tag."""
-    forms, types = word_types(words.forms)
-    totals = np.zeros((len(forms), len(UPOS)), np.float32)
-    np.add.at(totals, types, guesses)
-    agreed: Floats = guesses * (totals[types] - guesses + 0.5)
-    agreed /= agreed.sum(1, keepdims=True)
-    return agreed

@@ -15,6 +15,7 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Ints, Words
 from ilps.features.spelling import look_up, ngram_hashes, normalize, word_types
 from ilps.tagging.multilingual import MultilingualTagger
+from ilps.tagging.probabilities import normalized, with_given_tags
 
 WordList = Mapping[str, Sequence[str]]
 
@@ -39,30 +40,35 @@ class LocalTagger:
         self._listed = _by_spelling(word_list)
         self.size = int(self._weights["size"][0])  # the words that it learnt from
 
-    def __call__(self, words: Words, guesses: Floats, familiarity: float) -> Floats:
-        """Probabilities `[word, UPOS]`. Tags that `words` has inform their neighbours."""
-        weights = self._weights
-        probabilities = _softmax(
-            _logits(weights, look_up(weights["keys"], _keys(words)), _dense(guesses))
-        )
+    def guess(self, words: Words, guesses: Floats, familiarity: float) -> Floats:
+        """Probabilities `[word, UPOS]`, from the n-gram tagger's `guesses` and each word's form."""
+        rows = look_up(self._weights["keys"], _keys(words))
+        probabilities = _softmax(_logits(self._weights, rows, _dense(guesses)))
         # A little data must not undo what the multilingual tagger knows of a familiar language.
         deference = np.interp(familiarity, [0.4, 0.65], [0, 0.9]) * 1500 / (1500 + self.size)
         probabilities += deference * (guesses - probabilities)
-        forms, types = word_types(words.forms)
-        listed = np.array([self._listed.get(normalize(form), _NONE) for form in forms])[types]
+        return probabilities
+
+    def smooth(self, words: Words, probabilities: Floats, stems: Sequence[Sequence[str]]) -> Floats:
+        """The probabilities under the word list, the tags that `words` has and the tag bigrams."""
+        listed = np.array(list(map(self._listed_tags, words.forms, stems)))
         # A listed word has one of its listed tags, barring strong evidence that the list is short.
         probabilities = np.where(
             listed.any(1, keepdims=True),
             listed * (probabilities + 0.02) + probabilities / 2500,
             probabilities,
         )
-        given = words.tags < _TAGS
-        probabilities[given] = np.eye(_TAGS)[words.tags[given]]
+        probabilities = with_given_tags(probabilities, words)
         for batch in words.batches():
             probabilities[batch.positions] = forward_backward(
-                probabilities[batch.positions], weights["chain"]
+                probabilities[batch.positions], self._weights["chain"]
             )
         return probabilities.astype(np.float32)
+
+    def _listed_tags(self, form: str, stems: Sequence[str]) -> Floats:
+        """Those of the whole word, or else of its longest stem that the list has."""
+        spellings = map(normalize, [form, *sorted(stems, key=len, reverse=True)])
+        return next((self._listed[each] for each in spellings if each in self._listed), _NONE)
 
 
 def learn_tagger(words: Words, guesses: Floats, targets: Floats, running: int) -> bytes:
@@ -113,13 +119,13 @@ def forward_backward(probabilities: Floats, chain: Floats) -> Floats:
     marginals = np.empty_like(probabilities)
     message = chain[_EDGE, :_EDGE]
     for word in range(probabilities.shape[1]):
-        marginals[:, word] = _normalized(message * probabilities[:, word])
+        marginals[:, word] = normalized(message * probabilities[:, word])
         message = marginals[:, word] @ step
     message = chain[:_EDGE, _EDGE]
     for word in reversed(range(probabilities.shape[1])):
         marginals[:, word] *= message
-        message = _normalized(message * probabilities[:, word]) @ step.T
-    return _normalized(marginals)
+        message = normalized(message * probabilities[:, word]) @ step.T
+    return normalized(marginals)
 
 
 def _chain(words: Words, running: int) -> Floats:
@@ -165,12 +171,7 @@ def _logits(weights: Mapping[str, Floats], rows: Ints, dense: Floats) -> Floats:
 
 
 def _softmax(logits: Floats) -> Floats:
-    return _normalized(np.exp(logits - logits.max(1, keepdims=True)))
-
-
-def _normalized(probabilities: Floats) -> Floats:
-    normalized: Floats = probabilities / probabilities.sum(-1, keepdims=True)
-    return normalized
+    return normalized(np.exp(logits - logits.max(1, keepdims=True)))
 
 
 def learn_to_tag(
@@ -195,8 +196,7 @@ def learn_to_tag(
     for row, form in enumerate(forms, len(words) - len(forms)):
         listed = tag_set(word_list[form])
         targets[row] = listed / max(1, listed.sum())
-    guesses, _ = tagger(words, lambda: None)
-    return learn_tagger(words, guesses, targets, len(sentences))
+    return learn_tagger(words, tagger(words).probabilities, targets, len(sentences))
 
 
 def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:

@@ -1,35 +1,56 @@
-"""The bundle's tagger, which knows the source languages."""
+"""The n-gram tagger, which knows the source languages by their spelling."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
 
-from ilps.bundle import Bundle
 from ilps.corpus.inventory import UPOS
-from ilps.features import Check, Floats, Words
+from ilps.features import Check, Floats, Ints, Words
 from ilps.features.network import Network
 from ilps.features.spelling import look_up, ngram_hashes, word_types
 
 _LONG_SLOTS = [0, 4, 5, 9]
 
 
+class NgramGuess(NamedTuple):
+    """What the n-gram tagger makes of a text."""
+
+    probabilities: Floats  # [word, UPOS]
+    known: Floats  # [word, 2]: whether it knows the word, and what share of its long n-grams
+    familiarity: float  # of the language, from 0 to 1
+
+
 class MultilingualTagger:
     """A BiLSTM over character n-grams."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._network = Network(bundle.read("tagger.onnx"))
-        self._ngrams = safetensors.numpy.load(bundle.read("tagger.safetensors"))["ngrams"]
+    FILES = ("tagger.onnx", "tagger.safetensors")
 
-    def __call__(self, words: Words, check: Check) -> tuple[Floats, float]:
-        """Probabilities `[word, UPOS]`, and how familiar the language looks, from 0 to 1."""
+    def __init__(self, model: bytes, vocabulary: bytes) -> None:
+        self._network = Network(model)
+        self._ngrams = safetensors.numpy.load(vocabulary)["ngrams"]
+
+    def __call__(self, words: Words, check: Check = lambda: None) -> NgramGuess:
         forms, types = word_types(words.forms)
         hashes = ngram_hashes(forms)
         rows = look_up(self._ngrams, hashes)
-        probabilities = np.empty((len(words), len(UPOS)), np.float32)
+        probabilities = self.in_context(rows[types], words, check)
+        # Short n-grams occur in any language by chance; a known language has the long ones too.
+        long = (rows[:, _LONG_SLOTS] > 0).sum(1) / (hashes[:, _LONG_SLOTS] > 0).sum(1).clip(1)
+        lettered = np.array([any(map(str.isalpha, form)) for form in forms])[types]
+        familiar = (long[types] * probabilities.max(1) ** 4)[lettered]
+        known = np.column_stack([rows[:, 0] > 0, long]).astype(np.float32)[types]
+        return NgramGuess(probabilities, known, float(familiar.mean()) if len(familiar) else 0.0)
+
+    def rows(self, forms: Sequence[str]) -> Ints:
+        """`[word, slot]`: the n-grams' numbers. The first is the whole word's, or 0 if unknown."""
+        return look_up(self._ngrams, ngram_hashes(forms))
+
+    def in_context(self, rows: Ints, words: Words, check: Check) -> Floats:
+        """Probabilities `[word, UPOS]`, for n-grams in sentences as long as those of `words`."""
+        probabilities = np.empty((len(rows), len(UPOS)), np.float32)
         for batch in words.batches():
             check()
-            (probabilities[batch.positions],) = self._network(ngrams=rows[types[batch.positions]])
-        # Short n-grams occur in any language by chance; a known language has the long ones too.
-        known = (rows[:, _LONG_SLOTS] > 0).sum(1) / (hashes[:, _LONG_SLOTS] > 0).sum(1).clip(1)
-        lettered = np.array([any(map(str.isalpha, form)) for form in forms])[types]
-        familiar = (known[types] * probabilities.max(1) ** 4)[lettered]
-        return probabilities, float(familiar.mean()) if len(familiar) else 0.0
+            (probabilities[batch.positions],) = self._network(ngrams=rows[batch.positions])
+        return probabilities

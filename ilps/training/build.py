@@ -20,6 +20,9 @@ from ilps.training.calibration import calibrate
 from ilps.training.card import CARD, model_card
 from ilps.training.recipe import Recipe, Section, Shared, Source
 from ilps.training.runner import Progress, Step, StepRunner
+from ilps.training.tag_calibration import calibrate_tags
+from ilps.training.tagger import language_sizes
+from ilps.training.tagger_steps import start_ngram_tagger, start_other_taggers
 from ilps.training.treebank import LoadedSource, Treebank, load_source
 
 
@@ -54,6 +57,11 @@ def build(
             progress("calibration", 0.01)
             manifest["calibration"] = calibrate(Pipeline(draft), [sources[n] for n in recipe.tune])
             _write_manifest(draft, manifest)
+            if recipe.tagger:
+                unseen = [sources[name] for name in recipe.tune]
+                seen = [sources[name] for name in recipe.tagger_sources()]
+                manifest["tag_calibration"] = calibrate_tags(Pipeline(draft), unseen, seen)
+                _write_manifest(draft, manifest)
             progress("calibration", 1)
         if out.exists():
             out.rename(Path(scratch) / "old")
@@ -88,7 +96,6 @@ def _train(runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSourc
     # The longest steps start first, so that the short ones fill the other cores.
     slow: dict[str, tuple[Callable[..., steps.Files], Shared | None]] = {
         "generalist": (steps.train_generalist, recipe.generalist),
-        "tagger": (steps.train_tagger, recipe.tagger),
         "fast": (steps.train_generalist, recipe.fast),
     }
     made = [
@@ -96,6 +103,8 @@ def _train(runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSourc
         for name, (function, settings) in slow.items()
         if settings
     ]
+    tagged = [sources[name] for name in recipe.tagger_sources()]
+    ngram_tagger = start_ngram_tagger(runner, recipe, tagged)
     pool = [
         start(f"parsers/{name}", steps.train_parser, {name: None}, recipe.parsers)
         for name in recipe.pool
@@ -105,6 +114,8 @@ def _train(runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSourc
         start("msp", steps.train_parser, recipe.pool, recipe.msp),
         start("trigrams", steps.count_trigrams, recipe.pool),
     ]
+    if ngram_tagger:
+        made += [ngram_tagger, *start_other_taggers(runner, recipe, tagged, ngram_tagger)]
     if recipe.generalist:
         made.append(_start_generalist(runner, recipe, sources, made[0]))
     runner.finish(pool)
@@ -188,6 +199,7 @@ def _assemble(
         "selection": {
             k: rule.model_dump(exclude_none=True) for k, rule in recipe.selection.items()
         },
+        "tagger_languages": language_sizes([sources[n].text for n in recipe.tagger_sources()]),
         "vocabularies": bundle.VOCABULARIES,
         "files": files,
         "recipe": recipe.model_dump(),

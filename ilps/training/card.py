@@ -12,6 +12,8 @@ _NETWORKS = {
     "distilled": "a smaller network that learnt from it, and that `auto` runs in its place",
     "fast": "a far smaller generalist",
     "tagger": "a UPOS tagger on character n-grams",
+    "distribution_tagger": "a tagger that corrects it by how words are distributed in the input",
+    "gloss_tagger": "a tagger on interlinear glosses",
 }
 
 
@@ -38,7 +40,7 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
         "- `msp`: one parser trained on all of those treebanks",
         "- `regressor`: a Transformer that predicts each parser's accuracy on a sentence",
         "- `trigrams`: each treebank's UPOS trigram counts",
-        *(f"- `{name}`: {text}" for name, text in _NETWORKS.items() if getattr(recipe, name)),
+        *(f"- `{name}`: {text}" for name, text in _NETWORKS.items() if _has(recipe, name)),
         "",
         "## Use and limits",
         "",
@@ -58,6 +60,11 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
         tune = _credits(sources[name] for name in recipe.tune)
         lines += ["", "## Calibration data", "", note, "", *tune]
     return "\n".join(lines) + "\n"
+
+
+def _has(recipe: Recipe, network: str) -> bool:
+    """The other taggers are trained only with the n-gram tagger, on which they build."""
+    return bool(getattr(recipe, network) and (recipe.tagger or "tagger" not in network))
 
 
 def _credits(sources: Iterable[LoadedSource]) -> list[str]:

@@ -86,14 +86,43 @@ class RegressorSettings(Schedule):
 
 
 class TaggerSettings(Schedule, Shared):
-    words: PositiveInt = 8_000_000
-    batch_words: PositiveInt = 1_500
+    words: PositiveInt = 17_000_000
+    batch_words: PositiveInt = 2_500
     learning_rate: PositiveFloat = 5e-3
-    ngrams: PositiveInt = 420_000
-    ngram_width: PositiveInt = 16
+    ngrams: PositiveInt = 590_000
+    ngram_width: PositiveInt = 12
     width: PositiveInt = 96
     hidden_width: PositiveInt = 48
     layers: PositiveInt = 2
+
+
+class DistributionTaggerSettings(Schedule):
+    """It learns from the treebanks of `[tagger]`."""
+
+    words: PositiveInt = 2_500_000
+    batch_words: PositiveInt = 1_000
+    learning_rate: PositiveFloat = 3e-3
+    weight_decay: float = Field(default=0.1, ge=0)
+    dropout: Share = 0.15
+    texts: PositiveInt = 1_200
+    width: PositiveInt = 96
+    hidden_width: PositiveInt = 64
+    layers: PositiveInt = 2
+
+
+class GlossTaggerSettings(Schedule):
+    """It learns from the treebanks of `[tagger]`. `languages` weighs those of made-up glosses."""
+
+    words: PositiveInt = 1_500_000
+    batch_words: PositiveInt = 1_500
+    learning_rate: PositiveFloat = 5e-3
+    weight_decay: float = Field(default=0.05, ge=0)
+    languages: dict[str, PositiveFloat] = Field({"en": 1}, min_length=1)
+    keys: PositiveInt = 40_000
+    key_width: PositiveInt = 16
+    width: PositiveInt = 64
+    hidden_width: PositiveInt = 32
+    layers: PositiveInt = 1
 
 
 class Selection(Section):
@@ -116,6 +145,8 @@ class Recipe(Section):
     distilled: DistilledSettings | None = None
     fast: GeneralistSettings | None = None
     tagger: TaggerSettings | None = None
+    distribution_tagger: DistributionTaggerSettings | None = None
+    gloss_tagger: GlossTaggerSettings | None = None
     selection: dict[
         Literal["ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-or-sbps"], Selection
     ] = {}
@@ -124,6 +155,10 @@ class Recipe(Section):
         """The treebanks of a network that learns from many: the pool's, and `[sources]`."""
         recipe = Recipe(**_tables(settings.pool_of)) if settings.pool_of else self
         return dict(sorted((recipe.more_sources | recipe.pool).items()))
+
+    def tagger_sources(self) -> list[str]:
+        """The ids of the treebanks that the taggers learn from."""
+        return list(self.sources_of(self.tagger)) if self.tagger else []
 
     def sources(self) -> dict[str, Source]:
         """Every treebank that some network learns from."""

@@ -11,7 +11,6 @@ import torch
 
 from ilps.bundle import GENERALIST_WEIGHTS, pool_digest
 from ilps.corpus.inventory import TAGS
-from ilps.features.spelling import SLOTS
 from ilps.models.kl import trigram_counts
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.examples import MixedLanguages, plain_round
@@ -23,10 +22,8 @@ from ilps.training.recipe import (
     GeneralistSettings,
     ParserSettings,
     RegressorSettings,
-    TaggerSettings,
 )
 from ilps.training.regressor import Regressor, probe, regressor_round
-from ilps.training.tagger import ByteEmbedding, TaggedText, TaggerNetwork
 from ilps.training.treebank import Treebank
 from ilps.training.tuning import load_generalist
 
@@ -64,27 +61,6 @@ def distil_generalist(
     languages = MixedLanguages(treebanks, settings.model_copy(update={"usage": True}))
     fit(network, loss, languages.round, settings, run)
     return {"generalist.onnx": export_parser(network)}
-
-
-def train_tagger(run: Run, treebanks: Sequence[Treebank], settings: TaggerSettings) -> Files:
-    """Every twentieth sentence is held back, so that the tagger can be measured on its sources."""
-    texts = [
-        treebank.words.take(np.flatnonzero(~held_back(len(treebank.words.lengths))))
-        for treebank in treebanks
-    ]
-    text = TaggedText(texts, settings)
-    network = TaggerNetwork(settings, len(text.vocabulary))
-    fit(network, network.loss, text.round, settings, run)
-    network.ngrams = ByteEmbedding(next(network.ngrams.parameters()))
-    example = {"ngrams": torch.zeros(2, 3, SLOTS, dtype=torch.int64)}
-    return {
-        "tagger.onnx": export(network, example, ["tags"]),
-        "tagger.safetensors": safetensors.numpy.save({"ngrams": text.vocabulary}),
-    }
-
-
-def held_back(sentences: int) -> np.typing.NDArray[np.bool_]:
-    return np.isin(np.arange(sentences) % 20, [19])
 
 
 def count_trigrams(run: Run, treebanks: Sequence[Treebank]) -> Files:

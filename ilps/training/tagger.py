@@ -1,5 +1,6 @@
 """The multilingual UPOS tagger: character n-grams, then a BiLSTM."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +9,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ilps.corpus.inventory import UPOS
-from ilps.features import Words
+from ilps.features import Ints
 from ilps.features.spelling import SLOT_GROUPS, look_up, ngram_hashes, word_types
 from ilps.features.words import concatenate
 from ilps.training.examples import shuffled_batches
 from ilps.training.loop import Example
 from ilps.training.parser_network import Layer, summed_loss
 from ilps.training.recipe import TaggerSettings
+from ilps.training.treebank import TaggedText
+
+# Smaller languages are not drawn more often still: they would be learnt by heart.
+_SMALL_LANGUAGE = 10_000
 
 
 class TaggerNetwork(nn.Module):
@@ -59,10 +64,24 @@ class ByteEmbedding(nn.Module):
         return functional.embedding(rows, self.table).float() * self.scale
 
 
-class TaggedText:
+def language_sizes(texts: Sequence[TaggedText]) -> Counter[str]:
+    """The words of each language, over all of its treebanks."""
+    sizes: Counter[str] = Counter()
+    for text in texts:
+        sizes[text.language] += len(text.words)
+    return sizes
+
+
+def targets(tags: Ints) -> Ints:
+    """A blank tag is -1, and teaches nothing."""
+    return np.where(tags < len(UPOS), tags, -1)
+
+
+class NgramExamples:
     """The training words, and a vocabulary of their most useful n-grams."""
 
-    def __init__(self, texts: Sequence[Words], settings: TaggerSettings) -> None:
+    def __init__(self, tagged: Sequence[TaggedText], settings: TaggerSettings) -> None:
+        texts = [text.words for text in tagged]
         self.words = concatenate(texts)
         self.batch_words = settings.batch_words
         types, self.types = word_types([form for text in texts for form in text.forms])
@@ -78,7 +97,9 @@ class TaggedText:
         self.rows = look_up(self.vocabulary, hashes)
         # Rare n-grams are often hidden, as they will be missing from new text.
         self.hidden = 0.04 + 0.85 / uses[inverse] ** 0.8
-        sizes = np.array([len(text) for text in texts])
+        # A large language's sentences are drawn less often, however many treebanks hold them.
+        of_language = language_sizes(tagged)
+        sizes = np.array([of_language[text.language] for text in tagged]).clip(_SMALL_LANGUAGE)
         self.probabilities = np.repeat(
             (sizes.min() / sizes) ** 0.3, [len(text.lengths) for text in texts]
         )
@@ -91,5 +112,5 @@ class TaggedText:
             at = types[batch.positions]
             # One draw a word hides its rare n-grams together, as in a word never seen.
             rows = np.where(random.random((*at.shape, 1)) < self.hidden[at], 0, self.rows[at])
-            examples.append((rows, np.where(batch.tags < len(UPOS), batch.tags, -1)))
+            examples.append((rows, targets(batch.tags)))
         return examples

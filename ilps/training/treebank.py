@@ -2,18 +2,21 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilps.bundle import ParserInfo
 from ilps.corpus import ReadOptions, Sentence, gold_heads, read
 from ilps.corpus.inventory import RELATION_INDEX, universal
 from ilps.errors import InputError
 from ilps.features import Ints, Words
+from ilps.features.glosses import misc_values
 from ilps.features.words import concatenate
 from ilps.training.recipe import SPLITS, Source
 
@@ -62,6 +65,31 @@ def sample_sentences(words: Words, size: int, random: np.random.Generator) -> In
 
 
 @dataclass(frozen=True)
+class TaggedText:
+    """What taggers learn from. A word without a lemma or a gloss has `_` or "" for it."""
+
+    language: str
+    words: Words
+    lemmas: Sequence[str]
+    glosses: Sequence[str]
+
+    def take(self, sentences: Ints) -> "TaggedText":
+        at = self.words.positions(sentences).tolist()
+        lemmas, glosses = ([column[word] for word in at] for column in (self.lemmas, self.glosses))
+        return TaggedText(self.language, self.words.take(sentences), lemmas, glosses)
+
+    def split(self) -> tuple["TaggedText", "TaggedText"]:
+        """The sentences to learn from, and those held back to measure taggers on."""
+        held = held_back(len(self.words.lengths))
+        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
+
+
+def held_back(sentences: int) -> NDArray[np.bool_]:
+    """Every twentieth sentence."""
+    return np.isin(np.arange(sentences) % 20, [19])
+
+
+@dataclass(frozen=True)
 class LoadedSource:
     """A treebank with its credits. `digest` covers only what networks learn from."""
 
@@ -69,6 +97,7 @@ class LoadedSource:
     contributors: str
     treebank: Treebank
     digest: str
+    text: TaggedText
 
 
 def load_source(root: Path, name: str, source: Source, max_words: int) -> LoadedSource:
@@ -89,7 +118,10 @@ def load_source(root: Path, name: str, source: Source, max_words: int) -> Loaded
         sentences=len(sentences),
         words=len(treebank.heads),
     )
-    return LoadedSource(info, _metadata(readme, "Contributors"), treebank, digest.hexdigest())
+    lemmas = [sys.intern(lemma) for sentence in sentences for lemma in sentence.column("LEMMA")]
+    glosses = [gloss for sentence in sentences for gloss in misc_values(sentence, "Gloss")]
+    text = TaggedText(info.language, treebank.words, lemmas, glosses)
+    return LoadedSource(info, _metadata(readme, "Contributors"), treebank, digest.hexdigest(), text)
 
 
 def find_folder(root: Path, source: Source) -> Path:

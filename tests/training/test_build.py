@@ -19,6 +19,8 @@ regressor = { words = 12000, width = 16, probe_words = 500, batch_words = 200 }
 generalist = { words = 3000, width = 16, hidden_width = 8 }
 distilled = { words = 3000, width = 8, hidden_width = 8, usage = false }
 tagger = { words = 5000, width = 16, hidden_width = 8, batch_words = 100 }
+distribution_tagger = { words = 5000, texts = 20, width = 16, hidden_width = 8, batch_words = 100 }
+gloss_tagger = { words = 3000, width = 16, hidden_width = 8, batch_words = 100 }
 tune = { is_toy = { folder = "UD_Icelandic-Toy" } }
 [pool]
 en_toy = { folder = "UD_English-Toy", release = "2.16" }
@@ -66,12 +68,13 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root):
     (result,) = ilps.evaluate(gold, pipeline=pipeline, methods=["kl"])["results"]
     assert result["macro"]["uas"] > 85
     assert pipeline.parse("le kalo kantis .")[0].tags == ["DET", "NOUN", "VERB", "PUNCT"]
+    assert pipeline.bundle.tag_calibration.keys() == {"tags", "arcs"}
     assert pipeline.parse(gold, method="fast")[0].parsers[0].parser == "msp"
     card = (root / "bundle" / "MODEL_CARD.md").read_text()
     assert "| 2.16 |" in card and "CC BY-NC 4.0 | a generator" in card and "restrict" in card
 
-    assert "distilled" in finished | resumed
-    larger = re.sub("(?m)^(distilled|tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
+    assert {"distilled", "distribution_tagger", "gloss_tagger"} <= finished | resumed
+    larger = re.sub(r"(?m)^(distilled|\w*tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
     again = trained(run(*command(root, larger)).stderr)
     assert {name for name in again if "probes" not in name} == {
         "parsers/ko_toy", "msp", "trigrams", "regressor", "generalist", "export", "calibration",
@@ -91,7 +94,7 @@ def test_adding_to_the_default_pool_leaves_the_slow_networks_alone(tmp_path):
     assert list(recipe.pool) == [*default.pool, "cy_ccg"]
     assert "cy_ccg" in default.tune and "cy_ccg" not in recipe.tune
     for settings in (recipe.generalist, recipe.distilled, recipe.fast, recipe.tagger):
-        assert recipe.sources_of(settings) == default.pool
+        assert recipe.sources_of(settings) == default.pool | default.more_sources
 
 
 def test_the_shipped_bundle_is_the_default_recipes(pipeline):
@@ -106,6 +109,7 @@ def test_the_shipped_bundle_is_the_default_recipes(pipeline):
         ("[pool", "line 1|end of document"),
         ('base = "defualt"', "Nearest: default"),
         ('base = "paper"\n[parsers]\nwidht = 3', "parsers.widht"),
+        ('base = "default"\ngloss_tagger.languages = {}', "gloss_tagger.languages"),
         ('base = "default"\ngeneralist = false', "distilled = false"),
         ('base = "paper"\npool.xx_a.folder = "../up"', "pool.xx_a.folder"),
     ],

@@ -131,6 +131,9 @@ class EvaluationResult(BaseModel):
     format: int
     signature: str
     treebanks: dict[str, TreebankFacts]
+    upos: Averaged[float | None] | None = Field(
+        None, description="The accuracy of the tags that were parsed, in percent."
+    )
     results: list[MethodResult]
     comparisons: list[Comparison]
     rankers: list[RankerResult] = Field(description="Empty unless an oracle is among the methods.")

@@ -91,9 +91,9 @@ class _Task:
                 tree.tags = tree.tags if self.tag else tree.sentence.tags
                 yield tree
         elif self.tag:
-            profile = pipeline.profile(self.options.profile)
+            encode = pipeline.encoder(pipeline.profile(self.options.profile), None, warnings, check)
             for window in windows(sentences):
-                tags = iter(pipeline.encode(window, profile, warnings, check).tags.tolist())
+                tags = iter(encode(window).tags.tolist())
                 yield from (Tree(each, [TAGS[next(tags)] for _ in each.tags]) for each in window)
         else:
             yield from (Tree(sentence, sentence.tags) for sentence in sentences)

@@ -21,13 +21,13 @@ def test_plain_text_in_a_source_language(pipeline):
     ]
     assert result[0].heads == [2, 0, 5, 5, 2, 2]
     assert warns(result, "13 words")
-    assert not warns(result, "unlike any")
+    assert not warns(result, "to be wrong")
 
 
 def test_an_unknown_language_gets_a_warning_and_low_confidence(pipeline):
     gold = toy_treebank(30)
     guessed = pipeline.parse(blanked(gold, 3))
-    assert warns(guessed, "unlike any") and warns(guessed, "word list")
+    assert warns(guessed, "to be wrong") and warns(guessed, "word list")
     assert guessed.predicted_uas < 0.7 < pipeline.parse(gold).predicted_uas
     assert blanked(guessed.to_conllu(), 3, 6, 7) == blanked(gold, 3, 6, 7)
 
@@ -74,4 +74,4 @@ def test_a_dictionary_of_nouns_does_not_make_every_word_a_noun(pipeline):
 
 def test_a_tiny_profile_does_not_silence_the_warning(pipeline):
     ilps.adapt(name="tiny", pipeline=pipeline, word_list={"kalo": ["NOUN"]})
-    assert warns(pipeline.parse(blanked(toy_treebank(9), 3), profile="tiny"), "unlike any")
+    assert warns(pipeline.parse(blanked(toy_treebank(9), 3), profile="tiny"), "to be wrong")

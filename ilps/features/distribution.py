@@ -1,0 +1,137 @@
+"""How words, endings and beginnings are distributed in a text, which shows their classes.
+
+A short, frequent word with varied neighbours is a function word; an ending that closes sentences
+marks verbs. The cues hold no spelling, so they mean the same in every language.
+"""
+
+import unicodedata
+
+import numpy as np
+
+from ilps.corpus.inventory import UPOS
+from ilps.features.arrays import Floats, Ints
+from ilps.features.spelling import normalize, word_types
+from ilps.features.words import Words
+
+# Word types are grouped by their last 1, 2 and 3 letters, and by their first 2 and 4.
+_AFFIXES = (slice(-1, None), slice(-2, None), slice(-3, None), slice(2), slice(4))
+_USUAL_LOG_LENGTH = 1.4
+# A word's cues start with the probabilities of its tags.
+GUESS_CUES = slice(len(UPOS))
+
+
+class Distribution:
+    """One text's cues. Offsets and factors only bring each cue near the range from -1 to 1.
+
+    `types` gives each word's type, in which letter case is ignored.
+    """
+
+    def __init__(self, words: Words) -> None:
+        forms, cased = word_types(words.forms)
+        spellings, folded = word_types([normalize(form) for form in forms])
+        self.types = folded[cased]
+        self._uses = np.bincount(self.types)
+        self._affixes = [word_types([word[cut] for word in spellings])[1] for cut in _AFFIXES]
+
+        places = np.arange(len(words)) - np.repeat(words.starts, words.lengths)
+        lengths = np.repeat(words.lengths, words.lengths)
+        self._first, self._last = places == 0, places == lengths - 1
+        shapes = np.array([_shape(form) for form in forms])[cased]
+        lettered, _, signs, capital = shapes.T[:4]
+        log_lengths = np.log([max(1, len(form)) for form in forms])[cased] - _USUAL_LOG_LENGTH
+        usual_length = log_lengths[lettered].sum() / max(1, lettered.sum())
+        self._word_cues = np.column_stack(
+            [
+                shapes,
+                capital & ~self._first,
+                log_lengths,
+                log_lengths - usual_length,
+                _frequency(self._uses, len(words), 1000)[self.types],
+                self._uses[self.types] == 1,
+                self._first,
+                self._last,
+                (places + 0.5) / lengths - 0.5,
+            ]
+        ).astype(np.float32)
+        self._type_cues = np.column_stack([*self._varieties(), _derivations(spellings)]).astype("f")
+        self._text_cues = [
+            np.log(len(words)) / 4 - 1.5,
+            np.log(len(words) / len(words.lengths)) - 2.5,
+            np.log(len(spellings) / len(words)) + 0.7,
+            usual_length,
+            4 * capital.mean(),
+            4 * signs.mean(),
+        ]
+
+    def cues(self, guesses: Floats, known: Floats, trust: list[float]) -> tuple[Floats, Floats]:
+        """`[word, cue]` and `[type, cue]`, given another tagger's guesses `[word, UPOS]`.
+
+        `known` says how well that tagger knows each word, and `trust` the whole text.
+        A type's cues are the means of the word cues over its uses and their neighbours, and the
+        same over the other types with each of its affixes.
+        """
+        own = np.column_stack([guesses, known, self._word_cues]).astype(np.float32)
+        centred = own - own.mean(0)
+        before = np.roll(centred, 1, 0) * ~self._first[:, None]
+        after = np.roll(centred, -1, 0) * ~self._last[:, None]
+        totals = _sums(self.types, np.hstack([centred, before, after]))
+        uses = self._uses[:, None].astype(np.float32)
+        # Each mean is drawn towards zero where few words show it.
+        means = [2 * totals / (uses + 1)]
+        # A few frequent words must not speak for a whole ending.
+        weights = np.sqrt(uses)
+        weighted = totals / weights
+        for groups in self._affixes:
+            others = _sums(groups, weighted)[groups] - weighted
+            means.append(3 * others / (_sums(groups, weights)[groups] - weights + 3))
+        sureness = 3 * guesses.max(1).mean() - 2.2
+        text = [*self._text_cues, *trust, 2 * known.mean() - 1, sureness, *3 * guesses.mean(0)]
+        everywhere = np.broadcast_to(np.array(text, np.float32), (len(uses), len(text)))
+        return own, np.hstack([*means, self._type_cues, everywhere])
+
+    def _varieties(self) -> list[Floats]:
+        """For each type and each of its affixes: its frequency, and its variety of neighbours."""
+        types = self.types
+        cues = [np.log(self._uses) / 3, *self._variety(types, types)]
+        cues += self._variety(types, self._affixes[1][types])
+        for groups in self._affixes:
+            cues.append(_frequency(np.bincount(groups), len(groups), 300)[groups])
+            cues += [side[groups] for side in self._variety(groups[types], types)]
+        return cues
+
+    def _variety(self, groups: Ints, kinds: Ints) -> list[Floats]:
+        """On the left and on the right: the log of each group's kinds of neighbour per use."""
+        sides, count = [], kinds.max() + 2
+        for shift, at_edge in ((1, self._first), (-1, self._last)):
+            pairs = groups * count + np.where(at_edge, 0, np.roll(kinds, shift) + 1)
+            sides.append(np.log(np.bincount(np.unique(pairs) // count) / np.bincount(groups)))
+        return sides
+
+
+def _shape(form: str) -> tuple[bool, ...]:
+    lettered, digits = any(map(str.isalpha, form)), any(map(str.isdigit, form))
+    joined = lettered and any(unicodedata.category(sign)[0] == "P" for sign in form)
+    return lettered, digits, not (lettered or digits), form[:1].isupper(), form.isupper(), joined
+
+
+def _frequency(counts: Ints, total: int, per: int) -> Floats:
+    """The log of further uses in `per`, damped for a short text."""
+    frequency: Floats = np.log1p((counts - 1) * per / (total + per / 3)) / 2
+    return frequency
+
+
+def _derivations(spellings: list[str]) -> Floats:
+    """Whether each word is another of the text with a suffix of 1 to 3 letters, or a prefix."""
+    known = {word for word in spellings if len(word) > 1}
+    rows = [
+        [*(word[:-size] in known for size in (1, 2, 3)), word[1:] in known or word[2:] in known]
+        for word in spellings
+    ]
+    return np.array(rows, np.float32)
+
+
+def _sums(groups: Ints, values: Floats) -> Floats:
+    """The sum of each group's rows."""
+    width = values.shape[1]
+    cells = groups[:, None] * width + np.arange(width)
+    return np.bincount(cells.ravel(), values.ravel()).reshape(-1, width).astype(np.float32)

@@ -1,0 +1,65 @@
+"""The distribution tagger, for languages that the n-gram tagger does not know."""
+
+import numpy as np
+
+from ilps.corpus.inventory import UPOS
+from ilps.features import Check, Floats, Words
+from ilps.features.distribution import Distribution
+from ilps.features.network import Network
+from ilps.tagging.multilingual import NgramGuess
+from ilps.tagging.probabilities import agree_across_uses, normalized
+
+# It learns from texts of at most this size, so a longer one is tagged in parts.
+TEXT_WORDS = 10_000
+# Real languages share more spelling than disguised ones do, so the n-gram tagger's guess counts
+# again, to this power.
+_EXTRA_TRUST = 0.15
+
+
+class DistributionTagger:
+    """A BiLSTM that corrects the n-gram tagger by how words are distributed in the input.
+
+    It has learnt how far to trust that tagger from source languages in disguised spellings.
+    """
+
+    FILES = ("distribution_tagger.onnx",)
+
+    def __init__(self, model: bytes) -> None:
+        self._network = Network(model)
+
+    def __call__(
+        self, words: Words, guess: NgramGuess, is_source: bool | None, check: Check
+    ) -> Floats:
+        """Probabilities `[word, UPOS]`. `is_source` is None unless the language was named."""
+        probabilities = np.empty_like(guess.probabilities)
+        trust, count = trust_cues(guess, is_source), len(words.lengths)
+        for sentences in np.array_split(np.arange(count), min(count, len(words) // TEXT_WORDS + 1)):
+            part, at = words.take(sentences), words.positions(sentences)
+            text, known = Distribution(part), guess.known[at]
+            first = self._tag(part, text, text.cues(guess.probabilities[at], known, trust), check)
+            # Better tags give better cues: a second pass adds a point on unseen languages.
+            cues = text.cues(agree_across_uses(first, part), known, trust)
+            probabilities[at] = np.sqrt(first * self._tag(part, text, cues, check))
+        return normalized(probabilities * (guess.probabilities + 1e-3) ** _EXTRA_TRUST)
+
+    def _tag(
+        self, words: Words, text: Distribution, cues: tuple[Floats, Floats], check: Check
+    ) -> Floats:
+        of_words, of_types = cues
+        probabilities = np.empty((len(words), len(UPOS)), np.float32)
+        for batch in words.batches():
+            check()
+            at = batch.positions
+            joined = np.concatenate([of_words[at], of_types[text.types[at]]], 2)
+            (probabilities[at],) = self._network(cues=joined)
+        return probabilities
+
+
+def trust_cues(guess: NgramGuess, is_source: bool | None) -> list[float]:
+    """What says how far the n-gram tagger can be trusted for a whole text."""
+    return [2 * guess.familiarity - 0.7, source_cue(is_source)]
+
+
+def source_cue(is_source: bool | None) -> int:
+    """1 for a language that is said to be a source, -1 for any other, and 0 if none is named."""
+    return 0 if is_source is None else 2 * is_source - 1

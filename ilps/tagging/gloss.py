@@ -1,0 +1,98 @@
+"""The gloss tagger, which reads a word's class from its interlinear gloss."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from zlib import crc32
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ilps.corpus.inventory import BLANK, UPOS
+from ilps.features import Check, Floats, Ints, Words
+from ilps.features.abbreviations import FEATURE_OF
+from ilps.features.glosses import NO_GLOSS, Gloss
+from ilps.features.network import Network
+from ilps.features.spelling import look_up, normalize, shape, word_types
+from ilps.tagging.multilingual import MultilingualTagger
+
+_KEYS = 20
+
+
+class GlossTagger:
+    """A BiLSTM over each gloss's stems and abbreviations, and the n-gram tagger's view of them."""
+
+    FILES = ("gloss_tagger.onnx", "gloss_tagger.safetensors")
+
+    def __init__(self, model: bytes, vocabulary: bytes) -> None:
+        self._network = Network(model)
+        self._keys = safetensors.numpy.load(vocabulary)["keys"]
+
+    def __call__(
+        self, words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: Check
+    ) -> Floats:
+        """Probabilities `[word, UPOS]`."""
+        hashes, cues = encode_glosses(words, glosses, ngram, check)
+        rows = look_up(self._keys, hashes)
+        probabilities = np.empty((len(words), len(UPOS)), np.float32)
+        for batch in words.batches():
+            check()
+            at = batch.positions
+            (probabilities[at],) = self._network(keys=rows[at], cues=cues[at])
+        return probabilities
+
+
+def encode_glosses(
+    words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: Check = lambda: None
+) -> tuple[NDArray[np.uint32], Floats]:
+    """The hashes `[word, key]` of each gloss's parts, and its cues `[word, cue]`."""
+    # Punctuation and figures stand for themselves.
+    distinct, types = word_types(
+        [
+            Gloss((form,)) if gloss == NO_GLOSS and not any(map(str.isalpha, form)) else gloss
+            for form, gloss in zip(words.forms, glosses, strict=True)
+        ]
+    )
+    hashes = np.array([_hashes(gloss) for gloss in distinct], np.uint32)[types]
+    forms, cased = word_types(words.forms)
+    shapes = [(f[:1].isupper(), f.isdigit(), not any(map(str.isalnum, f))) for f in forms]
+    cues = [_stem_cues(words, distinct, types, ngram, check), np.array(shapes, "f")[cased]]
+    return hashes, np.hstack(cues)
+
+
+def _stem_cues(
+    words: Words, glosses: Sequence[Gloss], types: Ints, ngram: MultilingualTagger, check: Check
+) -> Floats:
+    """The n-gram tagger on each gloss's first and last stem alone, and on the first in context.
+
+    Context shows it which language the glosses are in, but comes in a foreign word order.
+    """
+    ends = [gloss.stems[end] if gloss.stems else BLANK for gloss in glosses for end in (0, -1)]
+    stems, numbers = word_types(ends)
+    first, last = numbers.reshape(-1, 2)[types].T
+    rows = ngram.rows(stems)
+    alone = ngram.in_context(rows, replace(words, lengths=np.ones(len(rows), np.int64)), check)
+
+    has_stem = np.array([bool(gloss.stems) for gloss in glosses])[types]
+    lengths = np.add.reduceat(has_stem, words.starts, dtype=np.int64)
+    sentences = replace(words, lengths=lengths[lengths > 0])
+    in_context = np.zeros((len(words), len(UPOS)), np.float32)
+    in_context[has_stem] = ngram.in_context(rows[first[has_stem]], sentences, check)
+    cues: Floats = np.hstack([alone[first], alone[last], in_context, rows[first, :1] > 0])
+    cues *= has_stem[:, None]
+    return cues
+
+
+def _hashes(gloss: Gloss) -> list[int]:
+    stems, abbreviations = [normalize(stem) for stem in gloss.stems], gloss.abbreviations
+    case = shape(gloss.stems[0]).partition(".")[0] if stems else ""
+    keys = [f"#{min(len(stems), 3)}{min(len(abbreviations), 2)}{case}"]
+    if len(stems) == 1:
+        keys += [f"={stems[0]}", f"^{stems[0][:4]}", *(f"${stems[0][-n:]}" for n in (2, 3, 4))]
+    elif stems:
+        first, last = stems[0], stems[-1]
+        keys += [f"={first}", f"<{first}", f">{last}", f">${last[-3:]}", f"={' '.join(stems)}"]
+    # Any case marks a nominal, whichever it is. And PST alone is not what it is on a stem.
+    features = [FEATURE_OF[each][0] for each in abbreviations if each in FEATURE_OF]
+    keys += [f"{'+' if stems else '!'}{key}" for key in dict.fromkeys([*abbreviations, *features])]
+    return ([crc32(key.encode("utf-8", "replace")) for key in keys] + [0] * _KEYS)[:_KEYS]

@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ilps.corpus.build import build
+from ilps.features.glosses import Gloss, gloss_feats, split_gloss, stem_morphemes
+
+
+@pytest.mark.parametrize(
+    "gloss, stems, abbreviations",
+    [
+        ("dog-PL.ERG", "dog", "PL ERG"),
+        ("go-ᴘsᴛ.3sɢ", "go", "PST 3 SG"),
+        ("go-past.3sg", "go", "PST 3 SG"),
+        ("come_out-3Plur.Perf", "come out", "3 PL PRF"),
+        ("1sg.a-видеть-3pl", "видеть", "1 SG A 3 PL"),
+        ("3SGM", "", "3 SG M"),
+        ("house-LOC2", "house", "LOC"),
+        ("house-all", "house", "ALL"),
+        ("all", "all", ""),
+        ("on_top_of", "on top of", ""),
+        ("to-sing", "to sing", ""),
+        ("go-past-PST", "go past", "PST"),
+        ("I", "I", ""),
+        ("???", "", ""),
+    ],
+)
+def test_stems_and_abbreviations(gloss, stems, abbreviations):
+    assert split_gloss(gloss) == Gloss(tuple(stems.split()), tuple(abbreviations.split()))
+
+
+@pytest.mark.parametrize(
+    "gloss, feats",
+    [
+        ("go-PST-3SG", "Number=Sing|Person=3|Tense=Past"),
+        ("two.CARD-PL", "Number=Plur|NumType=Card"),
+        ("1SG.POSS-dog-PL", "Number=Plur|Number[psor]=Sing|Person[psor]=1"),
+        ("1SG.POSS", "Number=Sing|Person=1|Poss=Yes"),
+        ("1SG.A-see-3SG.P", "Number=Sing"),
+        ("hill-LOC-ERG", "Case=Erg"),
+        ("dog-XYZ", "_"),
+    ],
+)
+def test_feats_say_only_what_the_gloss_does(gloss, feats):
+    assert gloss_feats(gloss) == feats
+
+
+@given(st.text("ᴘsᴛ3SG-=._ [é²PL"))
+def test_any_gloss_has_pieces_that_are_not_empty(gloss):
+    assert all(piece for pieces in split_gloss(gloss) for piece in pieces)
+
+
+def test_glosses_tell_stems_from_affixes():
+    misc = ["Gloss=PST-go=Q|MSeg=kana-li=mo", "MSeg=kana-li", "Gloss=go"]
+    sentence = build({"FORM": ["kanalimo", "kanali", "li"], "MISC": misc})
+    assert stem_morphemes(sentence) == [["li"], ["kana", "li"], []]
