@@ -19,9 +19,6 @@ from treebanks import uas, without
 import ilps
 from ilps.corpus import read
 from ilps.learning.review import review_order
-from ilps.training.recipe import read_recipe
-from ilps.training.steps import held_back
-from ilps.training.treebank import find_folder, read_source
 
 GIVEN = 100
 
@@ -122,20 +119,8 @@ def review(pipeline, root) -> None:
     print(f"the review order wins on {sum(o[2] > r[2] for r, o in rows)} of {len(rows)} languages")
 
 
-def source_tagging(pipeline, root) -> None:
-    accuracy = {}
-    for name, source in read_recipe("default").pool.items():
-        sentences = read_source(find_folder(root, source), name, source, 2000)
-        gold = [sentences[index] for index in np.flatnonzero(held_back(len(sentences)))]
-        tags = [tree.tags for tree in pipeline.parse(untagged(gold), method="fast")]
-        accuracy[name] = treebanks.agreement(tags, [sentence.tags for sentence in gold])
-    worst = min(accuracy, key=accuracy.get)
-    print(f"held-back source sentences: macro UPOS {mean(accuracy.values()):.1f}")
-    print(f"the worst is {worst}, with {accuracy[worst]:.1f}")
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (gains, review, source_tagging)}
+    parts = {part.__name__: part for part in (gains, review)}
     parser = treebanks.arguments(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
