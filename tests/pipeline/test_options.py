@@ -56,10 +56,10 @@ def test_numpys_values_and_any_collection_will_do(pipeline):
 
 
 def test_each_front_end_names_its_own_control(pipeline):
-    with pytest.raises(ilps.InputError, match=r"with tag_map \(") as caught:
+    with pytest.raises(ilps.InputError, match="as tag_map") as caught:
         pipeline.parse("a\tn\nb\tv\n")
     assert (caught.value.field, caught.value.line) == ("tag_map", 1)
-    assert "with --tag-map, " in run("parse", input="a\tn\nb\tv\n", status=1).stderr
+    assert "as --tag-map:" in run("parse", input="a\tn\nb\tv\n", status=1).stderr
 
 
 class Frame:

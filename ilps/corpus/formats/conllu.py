@@ -62,7 +62,7 @@ def _runs(pieces: Iterable[str]) -> Iterator[tuple[str, bool]]:
         if gap:
             yield run, True
         # Where no empty line comes, let go of all but the last line.
-        if len(rest) > 4 * CHUNK and (end := rest.rfind("\n", 0, -1)) >= 0:
+        if len(rest) > 2 * CHUNK and (end := rest.rfind("\n", 0, -1)) >= 0:
             yield rest[:end], False
             rest = rest[end + 1 :]
         if len(rest) > MAX_HELD + 2:
