@@ -7,7 +7,7 @@ label can fit the dependents that it has.
 import numpy as np
 
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, RELATIONS, TAG_INDEX, TAGS
-from ilps.features import Floats, Ints, Kernel
+from ilps.features import Batch, Floats, Ints, Kernel
 
 
 def _mask(relations: str) -> int:
@@ -74,13 +74,14 @@ def head_costs(tags: Ints) -> Floats:
 
 
 def valid_labels(
-    probabilities: Floats, relations: Ints, tags: Ints, heads: Ints, labels: Ints
+    probabilities: Floats, relations: Ints, batch: Batch, heads: Ints, labels: Ints
 ) -> None:
     """Fill the entries of `labels` that are -1 with the likeliest that break no rule.
 
     `relations` gives each label's universal relation. The first labels are those relations.
     """
     flat = np.ascontiguousarray(probabilities.reshape(-1, probabilities.shape[2]).T)
+    tags = np.stack([batch.words.external_tags[batch.positions], batch.tags], 1)
     _KERNEL.for_work(probabilities.size)(flat, probabilities.max(2), relations, tags, heads, labels)
 
 
@@ -91,7 +92,8 @@ def _label_batch(
     urgency, order = np.empty(length), np.empty(length, np.int64)
     below = np.empty(length + 1, np.int64)  # the relations of each word's dependents
     for sentence in range(len(heads)):
-        tag, head, label = tags[sentence], heads[sentence], labels[sentence]
+        tag, upos = tags[sentence, 0], tags[sentence, 1]  # the first is ExtPos, where there is one
+        head, label = heads[sentence], labels[sentence]
         _order_words(head, certainty[sentence], urgency, order)
         below[:] = 0
         for word in range(length):
@@ -112,7 +114,7 @@ def _label_batch(
             if (
                 urgency[word] >= 0
                 and relations[label[word]] == _OBL
-                and _NOMINAL_TAGS >> tag[above] & 1
+                and _NOMINAL_TAGS >> upos[above] & 1
                 and _NOMINAL_ROLES >> relations[label[above]] & 1
                 and not below[above + 1] & _CLAUSAL
             ):

@@ -8,6 +8,7 @@ import numpy as np
 
 from ilps.corpus import Sentence, partial_heads
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, RELATIONS, universal
+from ilps.decoding.crossing import allow_crossing
 from ilps.decoding.eisner import best_projective_trees
 from ilps.decoding.merging import Scores
 from ilps.decoding.rules import head_costs, valid_labels
@@ -61,12 +62,14 @@ def decode(
     else:
         chosen = kept.labels[batch.positions]
         barred = _barred(kept.heads[batch.positions], chosen, labels, rules)
-        heads = _best_around(arcs - barred, rules)
+        heads = _best_around(arcs := arcs - barred, rules)
+    if rules:
+        allow_crossing(arcs, batch.tags, heads)
 
     probabilities = scores.labels(heads)
     chosen[(heads == 0) & (chosen < 0)] = 0
     if rules:
-        valid_labels(probabilities, labels.relations, batch.tags, heads, chosen)
+        valid_labels(probabilities, labels.relations, batch, heads, chosen)
     else:
         rooted = labels.relations[: probabilities.shape[2]] == 0
         chosen = np.where(chosen < 0, np.where(rooted, -1, probabilities).argmax(2), chosen)

@@ -1,5 +1,6 @@
 """Many sentences as flat arrays, and the equal-length batches that networks take."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,6 +74,13 @@ class Words:
     def starts(self) -> Ints:
         starts: Ints = self.lengths.cumsum() - self.lengths
         return starts
+
+    @cached_property
+    def external_tags(self) -> Ints:
+        """The tags by which words attach: `ExtPos` where FEATS has it, as in UD's validator."""
+        found = (re.search(r"(?:^|\|)ExtPos=(\w+)", cell) for cell in self.feat_cells)
+        external = np.array([TAG_INDEX.get(match[1], -1) if match else -1 for match in found])
+        return np.where(external[self.feats] < 0, self.tags, external[self.feats])
 
     @cached_property
     def spelt(self) -> Ints:

@@ -5,9 +5,10 @@ from collections import Counter
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from udtools import Validator
 
-from ilps.corpus import Sentence, write
+from ilps.corpus import Sentence, read, write
 from ilps.corpus.inventory import RELATIONS, UPOS
 from ilps.decoding.trees import Labels, decode
 from ilps.features import Words
@@ -24,13 +25,15 @@ def random_trees(rules):
     for length in random.integers(1, 14, 400):
         blank = ["_"] * length
         tags = random.choice([*UPOS, "NOUN", "NOUN", "PUNCT"], length).tolist()
-        sentences.append(Sentence(["a"] * length, tags, blank, blank, blank))
+        external = ["_"] * 6 + [f"ExtPos={tag}" for tag in ("ADP", "ADV", "PRON", "SCONJ")]
+        feats = ["_" if tag == "PUNCT" else str(random.choice(external)) for tag in tags]
+        sentences.append(Sentence(["a"] * length, tags, feats, blank, blank))
     blocks = []
     for batch in Words.encode(sentences).batches():
         shape = batch.positions.shape
         shares = random.dirichlet([0.1] * len(RELATIONS), shape).astype(np.float32)
         scores = SimpleNamespace(
-            arcs=random.dirichlet([0.3] * (batch.length + 1), shape).astype(np.float32),
+            arcs=random.dirichlet([0.1] * (batch.length + 1), shape).astype(np.float32),
             labels=lambda heads, shares=shares: shares,
         )
         heads, labels, _ = decode(scores, batch, Labels(), rules=rules)
@@ -42,6 +45,24 @@ def random_trees(rules):
 
 def test_any_scores_give_valid_trees():
     assert errors(random_trees(rules=True)) == {}
+
+
+@pytest.mark.parametrize(
+    "tags, sure, wanted",
+    [
+        ("ADJ VERB NOUN", 0.9, [3, 0, 2]),
+        ("ADJ VERB NOUN", 0.6, [2, 0, 2]),
+        ("PUNCT VERB NOUN", 0.9, [2, 0, 2]),
+        ("ADJ VERB NOUN PUNCT", 0.9, [2, 0, 2, 2]),
+    ],
+)
+def test_a_sure_arc_may_cross_any_but_punctuations(tags, sure, wanted):
+    (batch,) = Words.encode(read([" ".join(f"a/{tag}" for tag in tags.split())])).batches()
+    arcs = np.eye(batch.length + 1, dtype=np.float32)[[2, 0, 2, 2][: batch.length]]
+    arcs[0, 2:4] = 1 - sure, sure
+    labels = np.ones((1, batch.length, len(RELATIONS)), np.float32)
+    scores = SimpleNamespace(arcs=arcs[None], labels=lambda heads: labels)
+    assert decode(scores, batch, Labels(), rules=True)[0].tolist() == [wanted]
 
 
 def test_without_rules_the_validator_objects():
