@@ -47,11 +47,11 @@ def test_the_environment_picks_a_bundle(copy, monkeypatch):
 
 def test_the_shipped_bundle_is_small_free_and_credited(pipeline):
     sizes = {path: path.stat().st_size for path in SHIPPED.rglob("*.*")}
-    tagger = sum(size for path, size in sizes.items() if path.stem == "tagger")
-    assert tagger <= 10e6
+    tagger = sum(size for path, size in sizes.items() if path.stem.endswith("tagger"))
+    assert tagger <= 13e6
     assert sum(sizes.values()) - tagger <= 25e6
     card = (SHIPPED / "MODEL_CARD.md").read_text("utf-8")
-    assert len(pipeline.parsers) == 59
+    assert len(pipeline.parsers) == 73
     for parser in pipeline.parsers:
         assert parser.licence.startswith(("CC BY ", "CC BY-SA ", "PD"))
         assert f"| {parser.id} | [{parser.treebank}]" in card

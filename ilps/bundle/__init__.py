@@ -70,6 +70,8 @@ class Bundle:
         # Format 1 had one family.
         self.families = {p["id"]: p.pop("family", "biaffine") for p in manifest["parsers"]}
         self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
+        # The ids of all the treebanks that some network learnt from.
+        self.sources = {*self.families, *manifest.get("recipe", {}).get("more_sources", ())}
         self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
         self.calibration = _weights(manifest.get("calibration", {}))
         self.tag_calibration = _weights(manifest.get("tag_calibration", {}))
@@ -79,7 +81,12 @@ class Bundle:
         self.files = {name: dict(entry) for name, entry in manifest["files"].items()}
         self.models = {n.partition(".")[0]: n for n in self.files if n != GENERALIST_WEIGHTS}
         pool = [self.models[f"parsers/{parser.id}"] for parser in self.parsers]
-        for name in ["msp.onnx", "regressor.onnx", "trigrams.safetensors"]:
+        specialists = [
+            "trunk.onnx",
+            "scorer.onnx",
+            "specialist_regressor.onnx",
+        ] * self.has_specialists
+        for name in [*specialists, "msp.onnx", "regressor.onnx", "trigrams.safetensors"]:
             if name not in self.files:
                 raise self.damaged(f"{MANIFEST} does not list {name}")
         for name in self.files:
@@ -88,6 +95,10 @@ class Bundle:
         digest = pool_digest([self.files[name]["sha256"] for name in pool])
         if digest.encode() not in self.read("regressor.onnx"):
             raise self.damaged("its regressor was trained for another pool of parsers")
+
+    @property
+    def has_specialists(self) -> bool:
+        return "specialists.safetensors" in self
 
     def __contains__(self, name: str) -> bool:
         return name in self.files

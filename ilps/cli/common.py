@@ -1,7 +1,9 @@
 """Options, input and output that several commands share."""
 
 import json
+import math
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,8 @@ from ilps.errors import InputError, flag
 from ilps.pipeline.options import CHOICES, InputOptions, names, takes
 from ilps.pipeline.pipeline import Pipeline
 from ilps.system import atomic_write
+
+_LOG_SECONDS = 30
 
 File = Annotated[str, Argument(metavar="FILE", help="The input, or - for standard input.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write here, atomically.")]
@@ -101,6 +105,7 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
     console = Console(stderr=True)
     bars: dict[str, TaskID] = {}
     shares: dict[str, float] = {}
+    logged: dict[str, float] = {}
 
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
 
@@ -112,7 +117,10 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
             if share == 1 > before:
                 done = sum(share == 1 for share in shares.values())
                 print(f"{name}: done ({done} of {len(shares)})", file=sys.stderr)
-            elif not console.is_terminal and int(4 * share) > int(4 * before):
-                print(f"{name}: {share:.0%}", file=sys.stderr)
+            elif not console.is_terminal and 0 < share < 1:
+                is_due = time.monotonic() - logged.get(name, -math.inf) > _LOG_SECONDS
+                if is_due or int(4 * share) > int(4 * before):
+                    logged[name] = time.monotonic()
+                    print(f"{name}: {share:.0%}", file=sys.stderr)
 
         yield report

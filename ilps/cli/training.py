@@ -22,8 +22,17 @@ def train(
     ] = None,
     workers: Threads = None,
     max_words: Annotated[int, Option(min=1, help="The longest sentence to accept.")] = 2000,
+    retrain: Annotated[
+        bool, Option("--retrain", help="Take no weights from the shipped bundle.")
+    ] = False,
+    any_code: Annotated[
+        bool, Option("--any-code", help="Keep finished steps even if their code has changed.")
+    ] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only say what it needs, and how long it takes.")
+    ] = False,
 ) -> None:
-    """Build a bundle. Run it again to resume, or to retrain what a changed recipe affects."""
+    """Build a bundle. Run it again to resume, or to retrain what a change affects."""
     from ilps.training import require_torch
 
     require_torch("Training")
@@ -41,8 +50,13 @@ def train(
             workers=workers or usable_cores(),
             progress=report,
             max_words=max_words,
+            retrain=retrain,
+            any_code=any_code,
+            dry_run=dry_run,
+            say=lambda text: print(text, file=sys.stderr),
         )
-    print(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.", file=sys.stderr)
+    if not dry_run:
+        print(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.", file=sys.stderr)
 
 
 def download(

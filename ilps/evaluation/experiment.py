@@ -91,7 +91,7 @@ class Experiment:
     def _add(
         self, sentences: Iterable[Sentence], name: str, lang: str | None, warnings: Warnings
     ) -> None:
-        if name.partition("-")[0] in self._pipeline.pool.ids:
+        if name.partition("-")[0] in self._pipeline.bundle.sources:
             warnings.add("The bundle was trained on this treebank, so its scores are not transfer.")
         taken, stem, copy = {treebank.name for treebank in self.treebanks}, name, 1
         while name in taken:

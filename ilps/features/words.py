@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -140,6 +140,8 @@ class Batch:
     words: Words
     sentences: Ints
     length: int
+    # What a network has made of the batch, for the parsers that share that network.
+    states: dict[object, Floats] = field(default_factory=dict, init=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -132,7 +132,7 @@ class _Learner:
     def learn(self, trees: list[int], progress: Progress) -> Profile:
         pipeline, sentences = self.pipeline, [self.sentences[index] for index in trees]
         progress(0)
-        measured = measure(pipeline.pool, sentences).tolist()
+        measured = measure(pipeline.bundle, sentences).tolist()
         profile = replace(self.profile, bundle=pipeline.bundle.digest, measured=measured)
         if not self.tune:
             return profile

@@ -11,32 +11,45 @@ from ilps.models.kl import divergences
 
 # More words than this no longer change a ranking.
 _SAMPLE_WORDS = 10_000
-_KL_DISCOUNT = np.float32(0.2)
 
 
-def _regressor(bundle: Bundle) -> Network:
-    return Network(bundle.read("regressor.onnx"))
+def _regressor(bundle: Bundle, name: str) -> Network:
+    return Network(bundle.read(f"{name}.onnx"))
 
 
-def predicted_uas(bundle: Bundle, words: Words, check: Check = lambda: None) -> Floats:
+def predicted_uas(
+    bundle: Bundle, words: Words, check: Check = lambda: None, regressor: str = "regressor"
+) -> Floats:
     """`[sentence, parser]`, from 0 to 1."""
+    network = bundle.load(_regressor, regressor)
     accuracy = np.empty((len(words.lengths), len(bundle.parsers)), np.float32)
     for batch in words.batches():
         check()
-        (accuracy[batch.sentences],) = bundle.load(_regressor)(tags=batch.tag_probabilities)
+        (accuracy[batch.sentences],) = network(tags=batch.tag_probabilities)
     return accuracy
 
 
-def _mean_uas(given: RankerInput) -> Floats:
+def _mean_uas(given: RankerInput, regressor: str = "regressor") -> Floats:
     sample = given.words.sample(_SAMPLE_WORDS)
-    accuracy = predicted_uas(given.bundle, sample)
+    accuracy = predicted_uas(given.bundle, sample, regressor=regressor)
     mean: Floats = np.einsum("sp,s->p", accuracy, sample.lengths / len(sample))
     return mean.astype(np.float32)
 
 
-def _discounted(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
-    guessed: Floats = given.once(_mean_uas) * np.exp(-_KL_DISCOUNT * given.once(divergences))
-    return guessed if given.measured is None else (guessed + 2 * given.measured) / 3
+def _specialists_uas(given: RankerInput) -> Floats:
+    """Relative to the trunk's own scorer, which counts as 1."""
+    return 2 * _mean_uas(given, "specialist_regressor")
+
+
+def with_kl(discount: float) -> Ranker:
+    """The ranker of `auto`, which ranks the specialists where a bundle has them."""
+
+    def score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+        predicted = given.once(_specialists_uas if given.bundle.has_specialists else _mean_uas)
+        guessed: Floats = predicted * np.exp(-np.float32(discount) * given.once(divergences))
+        return guessed if given.measured is None else (guessed + 2 * given.measured) / 3
+
+    return Ranker("Predicted UAS, discounted by KL. Measured UAS weighs more.", score)
 
 
 RANKER = Ranker(
@@ -45,4 +58,3 @@ RANKER = Ranker(
     power=24,
     by_sentence=predicted_uas,
 )
-WITH_KL = Ranker("Predicted UAS, discounted by KL. Measured UAS weighs more.", _discounted)

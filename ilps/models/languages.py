@@ -13,7 +13,9 @@ _ALIASES = {
     "kurmanji": "kmr", "kyrgyz": "kir", "low saxon": "nds", "mandarin": "cmn", "chukchi": "ckt",
     "mbya guarani": "gun", "naija": "pcm", "north sami": "sme", "old church slavonic": "chu",
     "old east slavic": "orv", "sh": "hbs", "slovene": "slv", "zaar": "say", "pesh": "pay",
-    "abkhaz": "abk", "maghrebi arabic french": "qaf", "tuvan": "tyv",
+    "abkhaz": "abk", "maghrebi arabic french": "qaf", "tuvan": "tyv", "cappadocian": "cpg",
+    "teko": "eme", "yupik": "ess", "western sierra puebla nahuatl": "nhi", "old occitan": "pro",
+    "bokota": "sab",
 }  # fmt: skip
 # ISO 639 leaves these to private use. UD has a few.
 _PRIVATE = re.compile("q[a-t][a-z]")

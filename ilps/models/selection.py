@@ -9,10 +9,17 @@ from ilps.features import Floats
 
 @dataclass(frozen=True)
 class Selection:
-    """The best `top_k`, of those with at least `threshold` times the best one's merit."""
+    """The best `top_k`, of those with at least `threshold` times the best one's merit.
+
+    A bundle may also set the `power` of the votes, and for `auto` the generalist's own weight and
+    how much KL takes from a predicted accuracy.
+    """
 
     top_k: int | None = None
     threshold: float | None = None
+    power: int | None = None
+    generalist: float | None = None
+    kl: float = 0.2
 
     def weights(self, merits: Floats, power: int = 1) -> Floats:
         """Each row of `[row, parser]` sums to 1. Of equals, the earlier parser wins."""
@@ -22,6 +29,6 @@ class Selection:
         if self.top_k is not None:
             places = (-merits).argsort(1, kind="stable").argsort(1)
             chosen &= places < min(self.top_k, merits.shape[1])
-        votes = chosen * np.maximum(relative**power, 1e-20)
+        votes = chosen * np.maximum(relative ** (self.power or power), 1e-20)
         weights: Floats = (votes / votes.sum(1, keepdims=True)).astype(np.float32)
         return weights

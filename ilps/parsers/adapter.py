@@ -23,7 +23,7 @@ class _TreeScores:
         return np.eye(len(RELATIONS), dtype=np.float32)[self.relations]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TreeAdapter:
     """Half of a word's probability goes to the parser's head, and half to all heads alike."""
 

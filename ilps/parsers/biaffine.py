@@ -37,6 +37,14 @@ class BiaffineScores:
         return labels
 
 
+def generalist_inputs(
+    network: Network, batch: Batch, statistics: LanguageStatistics
+) -> dict[str, Floats]:
+    reads_contexts = network.inputs["features"] > len(FEATURES)
+    features = statistics.features(batch) if reads_contexts else batch.features
+    return {"features": features, "statistics": statistics.vector[None]}
+
+
 class BiaffineParser:
     """A source parser or a generalist. One that is tuned on a user's trees has a `lexicon`."""
 
@@ -48,11 +56,7 @@ class BiaffineParser:
         if "statistics" not in self._network.inputs:
             return BiaffineScores(*self._network(features=batch.tag_probabilities))
         assert statistics is not None
-        reads_contexts = self._network.inputs["features"] > len(FEATURES)
-        inputs = {
-            "features": statistics.features(batch) if reads_contexts else batch.features,
-            "statistics": statistics.vector[None],
-        }
+        inputs = generalist_inputs(self._network, batch, statistics)
         lexical = (
             {"lexical": self._lexicon.encode(batch.words.forms, batch.positions)}
             if self._lexicon

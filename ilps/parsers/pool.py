@@ -6,6 +6,7 @@ from ilps.bundle import Bundle
 from ilps.decoding.merging import ParserOutput
 from ilps.features import Batch, Floats, LanguageStatistics
 from ilps.parsers import FAMILIES, Parser
+from ilps.parsers.specialists import Specialists
 
 
 class Pool:
@@ -18,6 +19,13 @@ class Pool:
 
     def __getitem__(self, name: str) -> Parser:
         return self._bundle.load(_load, name)
+
+
+def voters(bundle: Bundle) -> list[Parser]:
+    """What `auto` runs for each parser of the pool: its specialist, where the bundle has those."""
+    if bundle.has_specialists:
+        return [bundle.load(Specialists)[1 + index] for index in range(len(bundle.parsers))]
+    return list(map(Pool(bundle).__getitem__, bundle.families))
 
 
 def _load(bundle: Bundle, name: str) -> Parser:
@@ -35,14 +43,14 @@ class ScoreCache:
         self, batch: Batch, statistics: LanguageStatistics, *, shared: bool = False
     ) -> None:
         self.batch, self._statistics, self._shared = batch, statistics, shared
-        self._outputs: dict[int, ParserOutput] = {}
+        self._outputs: dict[Parser, ParserOutput] = {}
 
     def ask(self, parser: Parser, weights: Floats | None = None) -> ParserOutput:
         """The output for at least the sentences that have a weight."""
-        if id(parser) not in self._outputs:
+        if parser not in self._outputs:
             if not (self._shared or weights is None or weights.all()):
                 rows = np.flatnonzero(weights)
                 return ParserOutput(parser.score(self.batch.take(rows), self._statistics), rows)
             scores = parser.score(self.batch, self._statistics)
-            self._outputs[id(parser)] = ParserOutput(scores, slice(None))
-        return self._outputs[id(parser)]
+            self._outputs[parser] = ParserOutput(scores, slice(None))
+        return self._outputs[parser]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ilps.bundle import Bundle
 from ilps.models import RANKERS, Ranker
-from ilps.models.ilps import WITH_KL
+from ilps.models.ilps import with_kl
 from ilps.models.selection import Selection
 from ilps.parsers import FAMILIES
 
@@ -36,7 +36,7 @@ class Method:
     adjustable: bool = False  # by top_k and threshold
     network: str | None = None
     network_weight: float = 1.0
-    merge: Literal["votes", "probabilities"] = "votes"
+    merge: Literal["votes", "probabilities", "scorers"] = "votes"
     rules: bool = False
     calibrated_like: str | None = None  # where the bundle has no calibration for it
 
@@ -48,7 +48,7 @@ class Method:
 _AUTO = Method(
     "auto",
     "The most accurate: the generalist and the top parsers, under UD's rules.",
-    WITH_KL,
+    with_kl(Selection.kl),
     selection=Selection(top_k=2),
     adjustable=True,
     network="generalist",
@@ -100,8 +100,13 @@ def methods_of(bundle: Bundle) -> dict[str, Method]:
     methods = all_methods(bundle.models)
     for name in methods.keys() & bundle.selection.keys():
         methods[name] = replace(methods[name], selection=Selection(**bundle.selection[name]))
-    for method in (_AUTO, _FAST):
-        if method.network not in bundle.models:
+    chosen = methods["auto"].selection
+    weight = _AUTO.network_weight if chosen.generalist is None else chosen.generalist
+    methods["auto"] = replace(methods["auto"], ranker=with_kl(chosen.kl), network_weight=weight)
+    if bundle.has_specialists:
+        methods["auto"] = replace(methods["auto"], merge="scorers")
+    for method in (methods["auto"], _FAST):
+        if method.network not in bundle.models and method.merge != "scorers":
             description = f"{method.description} In this bundle, msp stands in for the generalist."
             methods[method.name] = replace(
                 methods[method.name], network="msp", description=description

@@ -1,6 +1,7 @@
 """One method, set up for one input: select the parsers, merge their scores, decode."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from ilps.decoding.trees import UD_LABELS, Annotation, decode
 from ilps.errors import OptionError, unknown
 from ilps.features import Check, Floats, Ints, Words
 from ilps.models import RankerInput
-from ilps.models.selection import Selection
+from ilps.parsers import Parser
 from ilps.parsers.pool import Pool, ScoreCache
+from ilps.parsers.specialists import Specialists
 from ilps.pipeline.methods import NAMED, ORACLES, Method
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profiles import LoadedProfile
@@ -34,7 +36,8 @@ def resolve(methods: dict[str, Method], options: ParseOptions, warnings: Warning
     if method is NAMED and name != "auto":
         warnings.add(f'The named parsers are used, not those that "{name}" would choose.')
     if options.selects and method.adjustable:
-        method = replace(method, selection=Selection(options.top_k, options.threshold))
+        chosen = replace(method.selection, top_k=options.top_k, threshold=options.threshold)
+        method = replace(method, selection=chosen)
     elif options.selects:
         warnings.add(f'top_k and threshold have no effect on the method "{method.name}".')
     return method if options.rules is None else replace(method, rules=options.rules)
@@ -83,6 +86,26 @@ class Plan:
             lang = options.lang or (profile.stored.lang if profile else None)
             self._merits = method.ranker.merit(method.ranker.score(given, lang, warnings))[None]
 
+    def _parser(self, member: int) -> Parser:
+        name = self.members[member]
+        if self._tuned and name == "profile":
+            return self._tuned
+        if self.method.merge == "scorers":
+            return self.given.bundle.load(Specialists)[member]
+        return self._pool[name]
+
+    @cached_property
+    def _merged(self) -> tuple[list[Parser], Floats]:
+        """The specialists as one parser, after any tuned one, and the weights of these."""
+        (weights,), specialists = (
+            self.weights(self.given.words),
+            self.given.bundle.load(Specialists),
+        )
+        if not self._tuned:
+            return [specialists.merged(weights)], np.ones(1, np.float32)
+        own, weights[0] = weights[0], 0
+        return [self._tuned, specialists.merged(weights / (1 - own))], np.array([own, 1 - own])
+
     def weights(self, words: Words, check: Check = lambda: None) -> Floats:
         """`[sentence, member]`, or one row for all sentences. Rows sum to 1."""
         method, ranker = self.method, self.method.ranker
@@ -114,15 +137,19 @@ class Plan:
         batch, labels = cache.batch, kept.names if kept else self.labels
         weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
         active = weights.max(0).nonzero()[0]
-        names, weights = [self.members[member] for member in active], weights[:, active]
-        parsers = [self._tuned if self._tuned and n == "profile" else self._pool[n] for n in names]
-        outputs = list(map(cache.ask, parsers, weights.T))
-        mixture = Mixture(outputs, weights)
-        merged = Votes.of(outputs, weights) if self.method.merge == "votes" else mixture
+        if self.method.merge == "scorers":
+            parsers, shares = self._merged[0], self._merged[1][None].repeat(len(batch), 0)
+        else:
+            parsers, shares = list(map(self._parser, active)), weights[:, active]
+        outputs = list(map(cache.ask, parsers, shares.T))
+        mixture = Mixture(outputs, shares)
+        merged = Votes.of(outputs, shares) if self.method.merge == "votes" else mixture
         heads, chosen, likeliest = decode(merged, batch, labels, rules=self.method.rules, kept=kept)
 
         cues = arc_cues(heads, merged.arcs, mixture.arcs, likeliest) if with_cues else None
-        votes = {name: np.zeros_like(heads) for name in names if self.options.votes}
-        for own, output in zip(votes.values(), outputs, strict=False):
-            own[output.rows] = output.heads
+        votes = {}
+        for member in active if self.options.votes else ():
+            output = cache.ask(self._parser(member), weights[:, member])
+            votes[self.members[member]] = np.zeros_like(heads)
+            votes[self.members[member]][output.rows] = output.heads
         return Decoded(heads, chosen, cues, votes)

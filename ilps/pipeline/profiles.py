@@ -19,12 +19,12 @@ from ilps.corpus.inventory import BLANK
 from ilps.decoding.merging import own_trees
 from ilps.decoding.trees import Labels
 from ilps.errors import OptionError, StorageError, unknown
-from ilps.features import Floats, Words
+from ilps.features import Floats, LanguageStatistics, Words
 from ilps.features.spelling import Lexicon
 from ilps.models import RankerInput
 from ilps.parsers import Parser
 from ilps.parsers.biaffine import BiaffineParser
-from ilps.parsers.pool import Pool
+from ilps.parsers.pool import voters
 from ilps.system import atomic_write, home
 from ilps.tagging.local import LocalTagger
 
@@ -186,25 +186,22 @@ class LoadedProfile:
         measured = None
         if profile.measured:
             current = profile.bundle == bundle.digest
-            measured = (
-                np.array(profile.measured, "f") if current else measure(Pool(bundle), sentences)
-            )
+            measured = np.array(profile.measured, "f") if current else measure(bundle, sentences)
         self.ranker_input = (
             RankerInput(Words.encode(sentences), bundle, measured) if sentences else None
         )
 
 
-def measure(pool: Pool, sentences: Sequence[Sentence]) -> Floats:
-    """Each source parser's share of right heads, among the heads that the sentences give."""
+def measure(bundle: Bundle, sentences: Sequence[Sentence]) -> Floats:
+    """For each parser that `auto` chooses among, its share of the given heads that it finds."""
     sentences = [sentence for sentence in sentences if set(sentence.heads) != {BLANK}]
     words = Words.encode(sentences)
     gold = np.concatenate([partial_heads(sentence) for sentence in sentences])
     batches = list(words.batches(words.spread(_MEASURED_WORDS)))
+    statistics = LanguageStatistics(words)
     right = [
-        sum(
-            (own_trees(pool[name].score(batch)) == gold[batch.positions]).sum() for batch in batches
-        )
-        for name in pool.ids
+        sum((own_trees(parser.score(b, statistics)) == gold[b.positions]).sum() for b in batches)
+        for parser in voters(bundle)
     ]
     given = sum(int((gold[batch.positions] >= 0).sum()) for batch in batches)
     return np.array(right, np.float32) / given

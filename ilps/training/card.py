@@ -10,6 +10,7 @@ CARD = "MODEL_CARD.md"
 _NETWORKS = {
     "generalist": "one parser for all languages, conditioned on the statistics of its input",
     "distilled": "a smaller network that learnt from it, and that `auto` runs in its place",
+    "specialists": "a scorer for each parser's language on that network, and their regressor",
     "fast": "a far smaller generalist",
     "tagger": "a UPOS tagger on character n-grams",
     "distribution_tagger": "a tagger that corrects it by how words are distributed in the input",

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from ilps.corpus.inventory import BLANK, TAG_INDEX
+from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
 from ilps.features import Batch, Floats, Words
-from ilps.features.columns import FEATS, FIRST_FEAT
 from ilps.features.contexts import WordContexts
 from ilps.features.language import tag_statistics
+from ilps.training.doubt import guessed_tags, hide_features
 from ilps.training.loop import Example
 from ilps.training.recipe import GeneralistSettings, ParserSettings
 from ilps.training.synthetic import learn_habits, synthesize
@@ -18,7 +18,9 @@ from ilps.training.treebank import Treebank
 
 _ROUND_WORDS = 300_000
 _LANGUAGE_WORDS = 800
-_FEAT_NAMES = np.unique([feat.partition("=")[0] for feat in FEATS], return_inverse=True)[1]
+_LARGE_WORDS = 30_000
+_GUESSED_SHARE = 0.17
+_ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
 
 
 def shuffled_batches(words: Words, size: int, random: Generator) -> list[Batch]:
@@ -46,34 +48,36 @@ def plain_round(
 class MixedLanguages:
     """Real and synthetic languages, each sentence with statistics of a sample that holds it."""
 
-    def __init__(self, treebanks: Sequence[Treebank], settings: GeneralistSettings) -> None:
+    def __init__(
+        self, treebanks: Sequence[Treebank], languages: Sequence[str], settings: GeneralistSettings
+    ) -> None:
         self.treebanks = [replace(bank, words=replace(bank.words, forms=())) for bank in treebanks]
         self.settings = settings
         prior = learn_habits(Treebank.join(treebanks))
         self.habits = [learn_habits(treebank, prior) for treebank in treebanks]
-        # Large treebanks count for a little more; small ones would be learnt by heart.
-        sizes = np.array([min(len(treebank.heads), 30_000) for treebank in treebanks]) ** 0.5
-        self.shares = sizes / sizes.sum()
+        self.shares = language_weights(treebanks, languages)
 
     def round(self, random: Generator) -> list[Example]:
         count = min(_ROUND_WORDS, self.settings.words) // _LANGUAGE_WORDS + 1
-        languages = [self._language(random) for _ in range(count)]
-        data = Treebank.join(treebank for treebank, _, _ in languages)
-        portraits = [language for _, portraits, _ in languages for language in portraits]
-        usage = np.concatenate([usage for _, _, usage in languages])
-        words = _mask_tags(data.words, self.settings.masked_tags, random)
+        banks, described, contexts, guesses = zip(
+            *(self._language(random) for _ in range(count)), strict=True
+        )
+        data, tags, usage = Treebank.join(banks), np.concatenate(guesses), np.concatenate(contexts)
+        statistics = [vector for vectors in described for vector in vectors]
+        tags[random.random(len(tags)) < self.settings.masked_tags] = _ONE_HOT[TAG_INDEX[BLANK]]
+        words = replace(data.words, tag_probabilities=tags)
         return [
             (
                 np.concatenate([batch.features, usage[batch.positions]], 2),
-                np.stack([portraits[sentence] for sentence in batch.sentences]),
+                np.stack([statistics[sentence] for sentence in batch.sentences]),
                 data.heads[batch.positions],
                 data.labels[batch.positions],
             )
             for batch in shuffled_batches(words, self.settings.batch_words, random)
         ]
 
-    def _language(self, random: Generator) -> tuple[Treebank, list[Floats], Floats]:
-        """Some sentences of one language, each one's statistics, and each word's usage."""
+    def _language(self, random: Generator) -> tuple[Treebank, list[Floats], Floats, Floats]:
+        """Some sentences of one language, their statistics, and their words' contexts and tags."""
         source = self.treebanks[random.choice(len(self.treebanks), p=self.shares)]
         # Users send anything from one sentence to a whole corpus, with or without forms.
         group = random.choice([1, 3, 10, 10**6], p=[0.12, 0.04, 0.09, 0.75])
@@ -82,6 +86,12 @@ class MixedLanguages:
         if random.random() < self.settings.synthetic:
             language = synthesize(language, self.habits, random)
         words, spelt = language.words, language.spelt * (random.random() < 0.9)
+        if guessed := random.random() < _GUESSED_SHARE:
+            probabilities = guessed_tags(words.tags, language.spelt[:, 0], random)
+            words = replace(words, tags=probabilities[:, :-1].argmax(1))
+        else:
+            probabilities = _ONE_HOT[words.tags]
+        language = replace(language, words=words)
         count = int(np.searchsorted(words.starts, _LANGUAGE_WORDS))
         statistics, usage = [], []
         for start in range(0, count, group):
@@ -96,9 +106,10 @@ class MixedLanguages:
                     WordContexts(spelt[span], tags, lengths)(spelt[span][used], tags[used], starts)
                 )
         language = language.take(np.arange(count))
-        language = replace(language, words=_hide_options(language.words, random))
+        language = replace(language, words=hide_features(language.words, guessed, random))
         unused = np.zeros((len(language.heads), 0), np.float32)
-        return language, statistics, np.concatenate(usage) if usage else unused
+        contexts = np.concatenate(usage) if usage else unused
+        return language, statistics, contexts, probabilities[: len(language.heads)]
 
 
 def _mask_tags(words: Words, rate: float, random: Generator) -> Words:
@@ -106,11 +117,11 @@ def _mask_tags(words: Words, rate: float, random: Generator) -> Words:
     return replace(words, tags=np.where(masked, TAG_INDEX[BLANK], words.tags))
 
 
-def _hide_options(words: Words, random: Generator) -> Words:
-    """Hide some or all FEATS, and at times the marks, so that both stay optional."""
-    rows, feats = np.unique(words.feats, return_inverse=True)
-    table = words.feat_table[rows]
-    rate = 1 if random.random() < 0.3 else random.choice([0, 0.15, 0.4])
-    table[:, FIRST_FEAT:] *= (random.random(len(FEATS)) >= rate)[_FEAT_NAMES]
-    marks = np.full_like(words.marks, -1) if random.random() < 0.1 else words.marks
-    return replace(words, feats=feats, feat_table=table, marks=marks)
+def language_weights(treebanks: Sequence[Treebank], languages: Sequence[str]) -> Floats:
+    """Each treebank's share of training. Those of one language divide its share among them."""
+    _, language = np.unique(languages, return_inverse=True)
+    sizes = np.minimum([len(treebank.heads) for treebank in treebanks], _LARGE_WORDS)
+    totals = np.bincount(language, sizes)[language]
+    # Large languages count for a little more; small ones would be learnt by heart.
+    weights: Floats = np.minimum(totals, _LARGE_WORDS) ** 0.6 * sizes / totals
+    return weights / float(weights.sum())

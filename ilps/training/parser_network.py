@@ -108,8 +108,16 @@ class ParserNetwork(nn.Module):
     def forward(
         self, features: Tensor, statistics: Tensor | None = None, lexical: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """`features` is `[sentence, word, feature]`; `lexical` is added to its embedding."""
-        states = self.embed(features)
+        scores: tuple[Tensor, Tensor, Tensor] = self.scorer(
+            self.encode(features, statistics, lexical)
+        )
+        return scores
+
+    def encode(
+        self, features: Tensor, statistics: Tensor | None = None, lexical: Tensor | None = None
+    ) -> Tensor:
+        """The trunk. `features` is `[sentence, word, feature]`; `lexical` adds to its embedding."""
+        states: Tensor = self.embed(features)
         if lexical is not None:
             states = states + lexical
         states = states.transpose(0, 1)
@@ -121,8 +129,7 @@ class ParserNetwork(nn.Module):
             states = states * (1 + factors[0]) + factors[1]
             for depth, layer in enumerate(self.layers, 1):
                 states = layer(states) * (1 + factors[2 * depth]) + factors[2 * depth + 1]
-        scores: tuple[Tensor, Tensor, Tensor] = self.scorer(states.transpose(0, 1).contiguous())
-        return scores
+        return states.transpose(0, 1).contiguous()
 
     def loss(self, *example: Tensor) -> Tensor:
         """An example is the network's inputs, then the right heads and labels."""
@@ -179,5 +186,5 @@ def distilled_loss(
     scores = arcs, dependents, governors = scores_of(student)
     arc_fit = (wanted_arcs * arcs.log_softmax(2)).sum()
     label_fit = wanted_labels * student.scorer.labels(dependents, governors, heads).log_softmax(2)
-    imitation = -arc_fit - 0.5 * label_fit.sum(2)[heads > 0].sum()
+    imitation = -arc_fit - label_fit.sum(2)[heads > 0].sum()
     return weight * imitation + (1 - weight) * student.scorer.loss(scores, heads, labels)

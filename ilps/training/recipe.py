@@ -85,6 +85,16 @@ class RegressorSettings(Schedule):
     probe_words: PositiveInt = 6_000
 
 
+class SpecialistSettings(Section):
+    """`words` of each treebank teach its specialist, and `probe_words` test the others."""
+
+    words: PositiveInt = 9_000
+    epochs: PositiveInt = 2
+    batch_words: PositiveInt = 500
+    learning_rate: PositiveFloat = 3e-3
+    probe_words: PositiveInt = 3_000
+
+
 class TaggerSettings(Schedule, Shared):
     words: PositiveInt = 17_000_000
     batch_words: PositiveInt = 2_500
@@ -126,10 +136,13 @@ class GlossTaggerSettings(Schedule):
 
 
 class Selection(Section):
-    """The best `top_k` parsers, or those within `threshold` times the best one's score."""
+    """A method's default selection, as `ilps.models.selection` describes it."""
 
     top_k: PositiveInt | None = None
     threshold: float | None = Field(None, ge=0, le=1)
+    power: PositiveInt | None = None
+    generalist: Share | None = None
+    kl: float | None = Field(None, ge=0)
 
 
 class Recipe(Section):
@@ -143,12 +156,13 @@ class Recipe(Section):
     regressor: RegressorSettings = RegressorSettings()
     generalist: GeneralistSettings | None = None
     distilled: DistilledSettings | None = None
+    specialists: SpecialistSettings | None = None
     fast: GeneralistSettings | None = None
     tagger: TaggerSettings | None = None
     distribution_tagger: DistributionTaggerSettings | None = None
     gloss_tagger: GlossTaggerSettings | None = None
     selection: dict[
-        Literal["ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-or-sbps"], Selection
+        Literal["auto", "ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-or-sbps"], Selection
     ] = {}
 
     def sources_of(self, settings: Shared) -> dict[str, Source]:
@@ -177,10 +191,10 @@ def read_recipe(name: str) -> Recipe:
         raise OptionError(f"{name}: {'; '.join(faults)}.", "See docs/training.md.") from None
     if both := sorted(recipe.tune.keys() & recipe.sources().keys()):
         raise OptionError(f"{name}: {both[0]} is both a source and in [tune].", "Keep one of them.")
-    if recipe.distilled and not recipe.generalist:
-        raise OptionError(
-            f"{name}: [distilled] learns from [generalist].", "Add that, or set distilled = false."
-        )
+    for table in ("distilled", "specialists"):
+        if getattr(recipe, table) and not recipe.generalist:
+            remedy = f"Add that, or set {table} = false."
+            raise OptionError(f"{name}: [{table}] learns from [generalist].", remedy)
     return recipe
 
 

@@ -1,4 +1,4 @@
-"""Runs a build's steps on every core, and keeps each result under the hash of its inputs."""
+"""Runs a build's steps on every core, and keeps each result under a hash of what made it."""
 
 import hashlib
 import json
@@ -9,9 +9,10 @@ import signal
 import tempfile
 import threading
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -21,20 +22,23 @@ import torch
 
 from ilps.bundle import Bundle
 from ilps.errors import IlpsError
+from ilps.training.fingerprint import fingerprint
 from ilps.training.loop import Run
 from ilps.training.steps import Files
 
-# Raise this when a change to the code should retrain what is cached.
-_CODE_VERSION = 1
+_KEY_FORMAT, _INPUT_DIGITS = 1, 24
 _MOST_STEPS = 4096
 
 Progress = Callable[[str, float], None]
+Planned = list[tuple[str, Sequence[object]]]
 
 _shares: Any = None  # in a worker: the shared array of each step's progress
 
 
 @dataclass
 class Step:
+    """A part of a build. Its `key` is a hash of its inputs, and then one of its code."""
+
     name: str
     key: str
     folder: Path
@@ -46,14 +50,22 @@ class Step:
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def content(self) -> bytes:
-        (content,) = self.files().values()
-        return content
+        """Of all its files. A step that is only planned has none."""
+        return b"".join(self.files().values())
+
+    def digest(self) -> str:
+        """What stands for its result among the inputs of later steps."""
+        return hashlib.sha256(self.content()).hexdigest()
 
 
 class StepRunner:
     """Worker processes, and the cache of what they have made."""
 
-    def __init__(self, cache: Path, seed: int, workers: int, progress: Progress) -> None:
+    def __init__(
+        self, cache: Path, seed: int, workers: int, progress: Progress, any_code: bool
+    ) -> None:
+        self._planned: Planned | None = None
+        self._any_code = any_code
         self._cache, self._seed, self._progress = cache, seed, progress
         self._steps: list[Step] = []
         context = multiprocessing.get_context("spawn")
@@ -72,6 +84,13 @@ class StepRunner:
             self._lifeline.close()
         self._executor.shutdown(cancel_futures=True)
 
+    @contextmanager
+    def planning(self) -> Iterator[Planned]:
+        """Meanwhile no step runs: those that the cache lacks are listed, with their arguments."""
+        self._planned = []
+        yield self._planned
+        self._planned = None
+
     def adopt(self, bundle: Bundle) -> None:
         """A finished bundle's networks need no training where their inputs are the same."""
         for key in {entry["step"] for entry in bundle.files.values() if "step" in entry}:
@@ -83,8 +102,10 @@ class StepRunner:
         self, name: str, inputs: object, function: Callable[..., Files], *arguments: object
     ) -> Step:
         """`inputs` stands for the arguments, as JSON."""
-        step = self._step(name, inputs)
-        if not step.folder.exists():
+        step = self._step(name, inputs, function)
+        if not step.folder.exists() and self._planned is not None:
+            self._planned.append((name, arguments))
+        elif not step.folder.exists():
             seed = zlib.crc32(f"{self._seed} {name}".encode())
             job = (len(self._steps), name, seed, step.folder, function, arguments)
             step.future = self._executor.submit(_run_step, *job)
@@ -92,14 +113,21 @@ class StepRunner:
             self._progress(name, 0.0)
         return step
 
-    def find(self, name: str, inputs: object) -> Step | None:
-        step = self._step(name, inputs)
+    def find(self, name: str, inputs: object, function: Callable[..., Files]) -> Step | None:
+        step = self._step(name, inputs, function)
         return step if step.folder.exists() else None
 
-    def _step(self, name: str, inputs: object) -> Step:
-        described = json.dumps([_CODE_VERSION, name, self._seed, inputs], sort_keys=True)
-        key = hashlib.sha256(described.encode()).hexdigest()[:24]
-        return Step(name, key, self._cache / key)
+    def _step(self, name: str, inputs: object, function: Callable[..., Files]) -> Step:
+        described = json.dumps([_KEY_FORMAT, name, self._seed, inputs], sort_keys=True)
+        given = hashlib.sha256(described.encode()).hexdigest()[:_INPUT_DIGITS]
+        folder = self._cache / (key := given + fingerprint(function))
+        if self._any_code and not folder.exists():
+            folder = max(
+                filter(Path.is_dir, self._cache.glob(f"{given}*")),
+                key=os.path.getmtime,
+                default=folder,
+            )
+        return Step(name, key, folder)
 
     def finish(self, steps: Sequence[Step]) -> None:
         waiting = True

@@ -14,7 +14,7 @@ from ilps.corpus.inventory import TAGS
 from ilps.models.kl import trigram_counts
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.examples import MixedLanguages, plain_round
-from ilps.training.export import export, export_parser
+from ilps.training.export import export, export_parser, export_trunk
 from ilps.training.loop import Run, fit
 from ilps.training.parser_network import ParserNetwork, distilled_loss
 from ilps.training.recipe import (
@@ -37,30 +37,39 @@ def train_parser(run: Run, treebanks: Sequence[Treebank], settings: ParserSettin
 
 
 def train_generalist(
-    run: Run, treebanks: Sequence[Treebank], settings: GeneralistSettings
+    run: Run, treebanks: Sequence[Treebank], languages: Sequence[str], settings: GeneralistSettings
 ) -> Files:
+    """Profiles are tuned from these weights, and the network that parses is made from them."""
     network = ParserNetwork(settings)
-    fit(network, network.loss, MixedLanguages(treebanks, settings).round, settings, run)
+    fit(network, network.loss, MixedLanguages(treebanks, languages, settings).round, settings, run)
     if run.name == "fast":
         return {"fast.onnx": export_parser(network)}
-    # Profiles are tuned from these weights, and the network that parses is made from them.
-    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
-    metadata = {"settings": settings.model_dump_json()}
-    return {GENERALIST_WEIGHTS: safetensors.torch.save(weights, metadata)}
-
-
-def export_generalist(run: Run, weights: bytes) -> Files:
-    return {"generalist.onnx": export_parser(load_generalist(weights))}
+    return {GENERALIST_WEIGHTS: _saved(network, settings)}
 
 
 def distil_generalist(
-    run: Run, treebanks: Sequence[Treebank], settings: DistilledSettings, weights: bytes
+    run: Run,
+    treebanks: Sequence[Treebank],
+    languages: Sequence[str],
+    settings: DistilledSettings,
+    weights: bytes,
 ) -> Files:
     network = ParserNetwork(settings)
     loss = partial(distilled_loss, network, load_generalist(weights), settings.teacher)
-    languages = MixedLanguages(treebanks, settings.model_copy(update={"usage": True}))
-    fit(network, loss, languages.round, settings, run)
-    return {"generalist.onnx": export_parser(network)}
+    mixed = MixedLanguages(treebanks, languages, settings.model_copy(update={"usage": True}))
+    fit(network, loss, mixed.round, settings, run)
+    return {"distilled.safetensors": _saved(network, settings)}
+
+
+def _saved(network: ParserNetwork, settings: GeneralistSettings) -> bytes:
+    weights = {name: tensor.half() for name, tensor in network.state_dict().items()}
+    described = settings.model_dump_json(exclude={"teacher"})
+    return safetensors.torch.save(weights, {"settings": described})
+
+
+def export_generalist(run: Run, weights: bytes, for_specialists: bool) -> Files:
+    network = load_generalist(weights)
+    return export_trunk(network) if for_specialists else {"generalist.onnx": export_parser(network)}
 
 
 def count_trigrams(run: Run, treebanks: Sequence[Treebank]) -> Files:

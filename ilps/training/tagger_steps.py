@@ -56,15 +56,16 @@ def start_other_taggers(
         )
     runner.finish([ngram_tagger])
     files, started = ngram_tagger.files(), []
+    data = [source.digest for source in sources]
     if settings := recipe.distribution_tagger:
-        inputs = [ngram_tagger.key, settings.model_dump()]
+        inputs = [ngram_tagger.digest(), data, settings.model_dump()]
         arguments = train_distribution_tagger, texts, settings, files
         started.append(runner.start("distribution_tagger", inputs, *arguments))
     if glosses := recipe.gloss_tagger:
         digest = hashlib.sha256()
         for text in texts:
             digest.update("\t".join([*text.lemmas, *text.glosses]).encode())
-        inputs = [ngram_tagger.key, digest.hexdigest(), glosses.model_dump()]
+        inputs = [ngram_tagger.digest(), data, digest.hexdigest(), glosses.model_dump()]
         started.append(
             runner.start("gloss_tagger", inputs, train_gloss_tagger, texts, glosses, files)
         )

@@ -1,7 +1,6 @@
 """A recipe's treebanks: found in the official UD layout, and held as arrays."""
 
 import hashlib
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from ilps.errors import InputError
 from ilps.features import Ints, Words
 from ilps.features.glosses import misc_values
 from ilps.features.words import concatenate
+from ilps.training.credits import contributors, licence
 from ilps.training.recipe import SPLITS, Source
 
 
@@ -107,28 +107,31 @@ def load_source(root: Path, name: str, source: Source, max_words: int) -> Loaded
     digest = hashlib.sha256()
     for sentence in sentences:
         digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
-    readme = "".join(path.read_text("utf-8", "replace") for path in sorted(folder.glob("README*")))
     info = ParserInfo(
         id=name,
         language=name.partition("_")[0],
         language_name=source.folder.removeprefix("UD_").partition("-")[0].replace("_", " "),
         treebank=source.folder,
         release=source.release,
-        licence=_metadata(readme, "License"),
+        licence=licence(folder),
         sentences=len(sentences),
         words=len(treebank.heads),
     )
     lemmas = [sys.intern(lemma) for sentence in sentences for lemma in sentence.column("LEMMA")]
     glosses = [gloss for sentence in sentences for gloss in misc_values(sentence, "Gloss")]
     text = TaggedText(info.language, treebank.words, lemmas, glosses)
-    return LoadedSource(info, _metadata(readme, "Contributors"), treebank, digest.hexdigest(), text)
+    return LoadedSource(info, contributors(folder), treebank, digest.hexdigest(), text)
+
+
+def folders_of(root: Path, source: Source) -> list[Path]:
+    """Treebanks may lie in `root` or be sorted into its subfolders."""
+    places = [root / source.folder, *sorted(root.glob(f"*/{source.folder}"))]
+    return list(filter(Path.is_dir, places))
 
 
 def find_folder(root: Path, source: Source) -> Path:
-    """Treebanks may lie in `root` or be sorted into its subfolders."""
-    for folder in [root / source.folder, *sorted(root.glob(f"*/{source.folder}"))]:
-        if folder.is_dir():
-            return folder
+    if found := folders_of(root, source):
+        return found[0]
     remedy = "Get it with `ilps download`, or take it out of the recipe."
     raise InputError(f"no folder {source.folder} here or one level down.", remedy, source=str(root))
 
@@ -151,8 +154,3 @@ def read_source(folder: Path, name: str, source: Source, max_words: int) -> list
 def _missing(folder: Path, file: str) -> InputError:
     remedy = "Get it with `ilps download`, or mend the treebank's id or splits in the recipe."
     return InputError(f"no file {file}, plain or gzipped. {remedy}", source=str(folder))
-
-
-def _metadata(readme: str, key: str) -> str:
-    found = re.findall(rf"^{key}:[ \t]*(.+)$", readme, re.MULTILINE)
-    return found[-1].strip() if found else "not stated"

@@ -23,4 +23,4 @@ def test_the_papers_best_method_keeps_its_accuracy(service, shared):
         pairs = zip(found, heads(gold), strict=True)
         scores.append(mean(a == b for pair in pairs for a, b in zip(*pair, strict=True)))
     assert len(scores) == 20
-    assert 100 * mean(scores) >= 71.0
+    assert 100 * mean(scores) >= 72.0

@@ -18,6 +18,7 @@ msp = { words = 3000, width = 16, hidden_width = 8 }
 regressor = { words = 12000, width = 16, probe_words = 500, batch_words = 200 }
 generalist = { words = 3000, width = 16, hidden_width = 8 }
 distilled = { words = 3000, width = 8, hidden_width = 8, usage = false }
+specialists = { words = 600, probe_words = 300, batch_words = 100 }
 tagger = { words = 5000, width = 16, hidden_width = 8, batch_words = 100 }
 distribution_tagger = { words = 5000, texts = 20, width = 16, hidden_width = 8, batch_words = 100 }
 gloss_tagger = { words = 3000, width = 16, hidden_width = 8, batch_words = 100 }
@@ -73,8 +74,20 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root):
     card = (root / "bundle" / "MODEL_CARD.md").read_text()
     assert "| 2.16 |" in card and "CC BY-NC 4.0 | a generator" in card and "restrict" in card
 
-    assert {"distilled", "distribution_tagger", "gloss_tagger"} <= finished | resumed
-    larger = re.sub(r"(?m)^(distilled|\w*tagger).*", "", RECIPE) + 'ko_toy.folder = "UD_Korean-Toy"'
+    voters = {vote.parser for vote in pipeline.parse(gold, top_k=1)[0].parsers}
+    assert voters == {"generalist", "ja_toy"}
+
+    assert {"distilled", "specialists", "distribution_tagger", "gloss_tagger"} <= finished | resumed
+    dry = run(*command(root, RECIPE), "--dry-run", f"--cache={root / 'empty'}").stderr
+    assert "needs 3 treebanks" in dry and "trained already" in dry
+    dry = run(*command(root, RECIPE), "--dry-run", "--retrain").stderr
+    assert re.search(r"steps to train \(generalist, .*specialists.*roughly \d+ minute", dry)
+    assert not trained(dry)
+
+    larger = (
+        re.sub(r"(?m)^(distilled|specialists|\w*tagger).*", "", RECIPE)
+        + 'ko_toy.folder = "UD_Korean-Toy"'
+    )
     again = trained(run(*command(root, larger)).stderr)
     assert {name for name in again if "probes" not in name} == {
         "parsers/ko_toy", "msp", "trigrams", "regressor", "generalist", "export", "calibration",
@@ -82,6 +95,11 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root):
     manifest = json.loads((root / "bundle" / "manifest.json").read_text())
     assert [parser["id"] for parser in manifest["parsers"]] == ["en_toy", "ja_toy", "ko_toy"]
     assert ilps.load(root / "bundle").parse(gold)[0].parsers[0].parser == "generalist"
+
+
+def test_every_missing_treebank_is_named_at_once(root):
+    recipe = RECIPE + 'xx_a.folder = "UD_Absent"\nxx_b.folder = "UD_Gone"'
+    assert "UD_Absent, UD_Gone" in run(*command(root, recipe), status=1).stderr
 
 
 def test_a_folder_of_other_files_is_never_replaced(root):

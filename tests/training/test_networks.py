@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 
 from ilps.corpus import read
@@ -12,9 +13,10 @@ from ilps.features import LanguageStatistics
 from ilps.features.network import Network
 from ilps.models.ilps import predicted_uas
 from ilps.parsers.biaffine import BiaffineParser
+from ilps.parsers.specialists import Specialists
 from ilps.training import loop
 from ilps.training.examples import plain_round
-from ilps.training.export import export, export_parser
+from ilps.training.export import export, export_parser, export_trunk
 from ilps.training.parser_network import ParserNetwork, distilled_loss
 from ilps.training.recipe import ParserSettings, RegressorSettings
 from ilps.training.regressor import Regressor
@@ -64,6 +66,20 @@ def test_the_generalist_from_which_profiles_start(pipeline):
     assert_agree(network, BiaffineParser(export_parser(network)))
 
 
+def test_specialists_and_their_mean_give_what_torch_gives(pipeline):
+    networks = [load_generalist(pipeline.bundle.read("generalist.safetensors")) for _ in range(3)]
+    torch.manual_seed(0)
+    states = [network.scorer.state_dict() for network in networks]
+    for name, own in states[0].items():
+        states[1][name] += 0.03 * torch.randn_like(own)
+        states[2][name][:] = 0.25 * own + 0.75 * states[1][name]
+    stacked = {name: torch.stack([state[name] for state in states[:2]]) for name in states[0]}
+    files = export_trunk(networks[0]) | {"specialists.safetensors": safetensors.torch.save(stacked)}
+    specialists = Specialists(SimpleNamespace(read=files.get))
+    assert_agree(networks[1], specialists[1])
+    assert_agree(networks[2], specialists.merged(np.float32([0.25, 0.75])))
+
+
 def test_distillation_pulls_a_student_to_its_teacher(pipeline):
     weights = pipeline.bundle.read("generalist.safetensors")
     batch = max(WORDS.batches(), key=len)
@@ -87,7 +103,7 @@ def test_the_regressor():
     torch.manual_seed(0)
     network = Regressor(RegressorSettings(), 3).eval()
     model = export(network, {"tags": torch.zeros(2, 3, len(TAGS))}, ["accuracy"])
-    bundle = SimpleNamespace(parsers=range(3), load=lambda loader: Network(model))
+    bundle = SimpleNamespace(parsers=range(3), load=lambda *key: Network(model))
     found = predicted_uas(bundle, WORDS)
     for batch in WORDS.batches():
         wanted = network(torch.from_numpy(batch.tag_probabilities))

@@ -50,7 +50,7 @@ function draw() {
   if (!ranked) return;
   const { ranking, sentences, warnings } = ranked;
   const better = ranking[0]?.score < ranking.at(-1)?.score ? "Shorter" : "Longer";
-  const blend = parsed.method === "auto" ? " auto chooses by ILPS and KL together." : "";
+  const blend = parsed.method === "auto" ? " auto has a ranking of its own, so other languages may vote." : "";
   byId("ranker-hint").textContent = `${chosenRanker().description} ${better} is better.${blend}`;
   const toggle = () => {
     showAll = !showAll;

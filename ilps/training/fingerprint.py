@@ -1,0 +1,57 @@
+"""A hash of the code that a step of training runs, so that a change to it retrains the step."""
+
+import ast
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+# What a step takes from the other packages shows in the digests of its treebanks and settings.
+_WATCHED = ("ilps.training", "ilps.features", "ilps.tagging", "ilps.parsers.biaffine")
+_SETTINGS = "ilps.training.recipe"
+
+
+@cache
+def fingerprint(function: Callable[..., object]) -> str:
+    """Of the function, and of all that it names, however indirectly. Prose does not count."""
+    found: dict[tuple[str, str], list[str]] = {}
+    waiting = [(function.__module__, function.__name__)]
+    while waiting:
+        module, name = place = waiting.pop()
+        if place in found or not module.startswith(_WATCHED) or module == _SETTINGS:
+            continue
+        found[place] = []
+        for node in _statements(module).get(name, ()):
+            if isinstance(node, ast.ImportFrom):
+                waiting.append((node.module or "", name))
+            else:
+                found[place].append(ast.unparse(node))
+                waiting += ((module, n.id) for n in ast.walk(node) if isinstance(n, ast.Name))
+    code = sorted(statement for statements in found.values() for statement in statements)
+    return hashlib.sha256("\n".join(code).encode()).hexdigest()[:8]
+
+
+@cache
+def _statements(module: str) -> dict[str, list[ast.stmt]]:
+    """For each name of a module, the statements that import, define or change it."""
+    tree, statements = (
+        ast.parse(inspect.getsource(import_module(module))),
+        dict[str, list[ast.stmt]](),
+    )
+    for part in ast.walk(tree):
+        if isinstance(part, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(part):
+            part.body = part.body[1:]
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names = [node.name]
+        elif isinstance(node, ast.ImportFrom):
+            names = [alias.name for alias in node.names]
+        else:
+            targets = getattr(node, "targets", [getattr(node, "target", ast.Pass())])
+            names = [
+                n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)
+            ]
+        for name in names:
+            statements.setdefault(name, []).append(node)
+    return statements

@@ -1,0 +1,142 @@
+"""The steps that a recipe needs, and the order in which they start."""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+
+from ilps.training import steps
+from ilps.training.recipe import Recipe, Section
+from ilps.training.runner import Step, StepRunner
+from ilps.training.specialists import train_specialists
+from ilps.training.tagger_steps import start_ngram_tagger, start_other_taggers
+from ilps.training.treebank import LoadedSource, Treebank
+
+
+class Workflow:
+    """Gives a recipe's steps to a runner, each once the steps that it builds on are done."""
+
+    def __init__(
+        self, runner: StepRunner, recipe: Recipe, sources: Mapping[str, LoadedSource]
+    ) -> None:
+        self._runner, self._recipe, self._sources = runner, recipe, sources
+
+    def run(self) -> list[Step]:
+        """The finished steps whose files make up the bundle."""
+        runner, recipe = self._runner, self._recipe
+        # The longest steps start first, so that the short ones fill the other cores.
+        made = [
+            self._start_shared(name, steps.train_generalist, recipe.sources_of(settings), settings)
+            for name, settings in (("generalist", recipe.generalist), ("fast", recipe.fast))
+            if settings
+        ]
+        tagged = [self._sources[name] for name in recipe.tagger_sources()]
+        ngram_tagger = start_ngram_tagger(runner, recipe, tagged)
+        pool = [
+            self._start(f"parsers/{name}", steps.train_parser, [name], recipe.parsers)
+            for name in recipe.pool
+        ]
+        made += [
+            *pool,
+            self._start("msp", steps.train_parser, recipe.pool, recipe.msp),
+            self._start("trigrams", steps.count_trigrams, recipe.pool),
+        ]
+        if ngram_tagger:
+            made += [ngram_tagger, *start_other_taggers(runner, recipe, tagged, ngram_tagger)]
+        runner.finish(pool)
+        made.append(self._start_regressor(pool))
+        if recipe.generalist:
+            made += self._start_auto(teacher=made[0])
+        runner.finish(made)
+        return made
+
+    def _start(
+        self,
+        name: str,
+        function: Callable[..., steps.Files],
+        data: Iterable[str],
+        *settings: Section,
+    ) -> Step:
+        chosen = [self._sources[each] for each in data]
+        treebanks = [source.treebank for source in chosen]
+        return self._runner.start(name, _inputs(chosen, settings), function, treebanks, *settings)
+
+    def _start_shared(
+        self,
+        name: str,
+        function: Callable[..., steps.Files],
+        data: Iterable[str],
+        *settings: Section,
+        after: Step | None = None,
+    ) -> Step:
+        """A step that is also told each treebank's language, and the weights made `after`."""
+        chosen = [self._sources[each] for each in data]
+        languages = [source.info.language for source in chosen]
+        inputs = [*_inputs(chosen, settings), languages]
+        arguments = [[source.treebank for source in chosen], languages, *settings]
+        if after:
+            self._runner.finish([after])
+            inputs.append(after.digest())
+        return self._runner.start(
+            name, inputs, function, *arguments, *([after.content()] if after else [])
+        )
+
+    def _start_auto(self, teacher: Step) -> list[Step]:
+        """What `auto` runs: the generalist or a network distilled from it, and any specialists."""
+        recipe, trunk, started = self._recipe, teacher, []
+        if settings := recipe.distilled:
+            data = recipe.sources_of(settings)
+            trunk = self._start_shared(
+                "distilled", steps.distil_generalist, data, settings, after=teacher
+            )
+            started.append(trunk)
+        if recipe.specialists:
+            sections = recipe.specialists, recipe.regressor
+            started.append(
+                self._start_shared(
+                    "specialists", train_specialists, recipe.pool, *sections, after=trunk
+                )
+            )
+        self._runner.finish([trunk])
+        split = recipe.specialists is not None
+        export = steps.export_generalist, trunk.content(), split
+        return [*started, self._runner.start("export", [trunk.digest(), split], *export)]
+
+    def _start_regressor(self, pool: list[Step]) -> Step:
+        runner, recipe = self._runner, self._recipe
+        sources, size = [self._sources[name] for name in recipe.pool], recipe.regressor.probe_words
+        models = [step.content() for step in pool]
+        hashes = [step.digest() for step in pool]
+        data = [[source.digest for source in sources], size]
+        inputs = [hashes, data, recipe.regressor.model_dump()]
+        if found := runner.find("regressor", inputs, steps.train_regressor):
+            return found
+
+        samples = [
+            source.treebank.sample(
+                size, np.random.default_rng([recipe.seed, zlib.crc32(source.info.id.encode())])
+            )
+            for source in sources
+        ]
+        joined = Treebank.join(samples)
+        probes = [
+            runner.start(f"probes/{source.info.id}", [sha, data], steps.probe_parser, model, joined)
+            for source, model, sha in zip(sources, models, hashes, strict=True)
+        ]
+        runner.finish(probes)
+        return runner.start(
+            "regressor",
+            inputs,
+            steps.train_regressor,
+            models,
+            [step.content() for step in probes],
+            samples,
+            [source.info.language for source in sources],
+            recipe.regressor,
+        )
+
+
+def _inputs(sources: Iterable[LoadedSource], settings: Iterable[Section]) -> list[object]:
+    """What stands for a step's treebanks and settings in its key."""
+    described = [section.model_dump(exclude={"pool_of"}) for section in settings]
+    return [[source.digest for source in sources], described]
