@@ -1,36 +1,20 @@
-"""What each part of `auto` adds. Trains a generalist without synthetic languages, once."""
+"""What each part of `auto` adds, and what the best specialist for each treebank would add."""
 
 from dataclasses import replace
+from statistics import mean
 
+import numpy as np
 import treebanks
 
 import ilps
-from ilps.cli.common import progress_bars
+from ilps.models import Ranker
+from ilps.models.ilps import with_kl
+from ilps.models.selection import Selection
 from ilps.parsers import pool
 from ilps.parsers.biaffine import BiaffineParser
-from ilps.training.build import build
+from ilps.pipeline.profiles import measure
 from ilps.training.export import export_parser
-from ilps.training.recipe import read_recipe
 from ilps.training.tuning import load_generalist
-
-
-def without_synthetic_languages(root) -> ilps.Pipeline:
-    recipe, folder = read_recipe("default"), treebanks.scratch()
-    changes = {
-        name: getattr(recipe, name).model_copy(update={"synthetic": 0.0})
-        for name in ("generalist", "distilled")
-    }
-    recipe = recipe.model_copy(update={**changes, "tune": {}})
-    with progress_bars() as report:
-        build(recipe, root, folder / "real", cache=folder / "steps", workers=1, progress=report)
-    return ilps.load(folder / "real")
-
-
-def undistilled() -> ilps.Pipeline:
-    pipeline = ilps.load()
-    teacher = load_generalist(pipeline.bundle.read("generalist.safetensors"))
-    pipeline.bundle._loaded[pool._load, ("generalist",)] = BiaffineParser(export_parser(teacher))
-    return pipeline
 
 
 def changed(**changes) -> ilps.Pipeline:
@@ -39,24 +23,54 @@ def changed(**changes) -> ilps.Pipeline:
     return pipeline
 
 
+def teacher() -> ilps.Pipeline:
+    network = load_generalist(ilps.load().bundle.read("generalist.safetensors"))
+    pipeline = changed(network_weight=1.0, ranker=None, merge="probabilities")
+    pipeline.bundle._loaded[pool._load, ("generalist",)] = BiaffineParser(export_parser(network))
+    return pipeline
+
+
+def oracle(folder, **changes) -> list[float]:
+    """UAS and LAS when the gold trees of each treebank rank the specialists."""
+    bundle, found = ilps.load().bundle, []
+    for gold in treebanks.load(folder.parent, folder.name).values():
+        true = measure(bundle, gold)
+        pipeline = changed(ranker=Ranker("", lambda *given, true=true: true), **changes)
+        found.append(ilps.evaluate(gold, pipeline=pipeline)["results"][0]["macro"])
+    return [mean(macro[score] for macro in found) for score in ("uas", "las")]
+
+
+def macro(folder, **options) -> list[float]:
+    found = ilps.evaluate(folder, **options)["results"][0]["macro"]
+    return [found["uas"], found["las"]]
+
+
 def main() -> None:
-    root = treebanks.arguments(__doc__).parse_args().treebanks
+    parser = treebanks.arguments(__doc__)
+    parser.add_argument("--sets", nargs="+", default=["tune", "test"])
+    options = parser.parse_args()
+    equal = Ranker("", lambda given, *rest: np.ones(len(given.bundle.parsers), np.float32))
     variants = {
-        "`auto`": {},
-        "without the pool": {"pipeline": changed(ranker=None, network_weight=1.0)},
-        "without the generalist": {"pipeline": changed(network=None)},
-        "without synthetic languages": {"pipeline": without_synthetic_languages(root)},
-        "without distillation": {"pipeline": undistilled()},
-        "without FEATS": {"feats": False},
-        "without the rules": {"rules": False},
+        "`auto`": (macro, {}),
+        "the trunk's own scorer": (macro, {"pipeline": changed(ranker=None, network_weight=1.0)}),
+        "all specialists, equally": (
+            macro,
+            {"pipeline": changed(ranker=equal, selection=Selection())},
+        ),
+        "ranked by ILPS alone": (macro, {"pipeline": changed(ranker=with_kl(0))}),
+        "oracle: the best one": (oracle, {"selection": Selection(top_k=1), "network_weight": 0.0}),
+        "oracle: `auto` with the true ranking": (oracle, {}),
+        "the teacher": (macro, {"pipeline": teacher()}),
+        "without the rules": (macro, {"rules": False}),
     }
-    rows = []
-    for name, options in variants.items():
-        results = [ilps.evaluate(root / role, **options)["results"][0] for role in ("tune", "test")]
-        worst = min(scores["uas"] for scores in results[0]["treebanks"].values())
-        tune, test = ([result["macro"]["uas"], result["macro"]["las"]] for result in results)
-        rows.append([name, *tune, worst, *test])
-    treebanks.print_table(["", "tune UAS", "LAS", "worst UAS", "test UAS", "LAS"], rows)
+    folders = [options.treebanks / role for role in options.sets]
+    treebanks.print_table(
+        ["", *(f"{role} {score}" for role in options.sets for score in ("UAS", "LAS"))],
+        [
+            [name, *(f"{figure:.2f}" for folder in folders for figure in score(folder, **given))]
+            for name, (score, given) in variants.items()
+        ],
+    )
 
 
 if __name__ == "__main__":

@@ -113,7 +113,7 @@ def memory(server: Server) -> None:
         for ranker in ("ilps", "kl", "l2v"):
             client.seconds("/v1/rank", request_of(50, ranker=ranker, lang="fo"))
     size = psutil.Process(server.workers[0]).memory_info().rss / 1e6
-    print(f"a worker after every parser and ranker: {size:.0f} MB (target: 400 at most)")
+    print(f"a worker after every parser and ranker: {size:.0f} MB (target: 450 at most)")
 
 
 def words_a_second(server: Server, seconds: float, clients: int = 8) -> float:

@@ -98,6 +98,7 @@ def main() -> None:
     parser = treebanks.arguments(__doc__)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--plot", type=Path, help="also measure accuracy, and plot it here")
+    parser.add_argument("--release", type=Path, help="also time the checkout in this folder")
     options = parser.parse_args()
     root, folder = options.treebanks, treebanks.scratch()
     model, joined, one, out = peer_model(root), *(folder / n for n in ("joined", "one", "out"))
@@ -110,7 +111,7 @@ def main() -> None:
         return [*ILPS, joined, "-o", out, "--method", method], cores
 
     compileall.compile_dir(Path(ilps.__file__).parent, quiet=1)  # as an install does
-    seconds(*ours("fast"))  # the first run compiles the decoders
+    seconds(*ours("auto"))  # the first run compiles the kernels
     peer = [sys.executable, udpipe.__file__, model]
     # The two sides of each target's ratio run next to each other.
     commands = {
@@ -122,6 +123,9 @@ def main() -> None:
         "fast": ours("fast"),
         "fast, two cores": ours("fast", 2),
     }
+    for method in ("auto", "fast") if options.release else ():
+        command, _ = ours(method)
+        commands[f"{method}, as released"] = (["env", f"PYTHONPATH={options.release}", *command],)
     times = medians(commands, options.runs)
     beam, greedy = times["UDPipe, beam 5"], times["UDPipe, greedy"]
     treebanks.print_table(
