@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-VERSION = "0.1.0"
+VERSION = "0.3.0"
 
 
 def home() -> Path:
