@@ -17,10 +17,10 @@ import udpipe
 from treebanks import agreement, uas, without
 
 import ilps
-from ilps.corpus import read
 from ilps.corpus.inventory import universal
-from ilps.learning.adaptation import learn_profile
-from ilps.learning.review import review_order
+from ilps.profiles.adaptation import learn_profile
+from ilps.profiles.review import review_order
+from ilps.reading import read
 
 GIVEN = 100
 SCORES = ["UPOS", "UAS", "LAS", "LAS with subtypes"]

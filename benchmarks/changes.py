@@ -11,9 +11,10 @@ from itertools import accumulate
 from treebanks import arguments, as_conllu, load, print_table, uas, without
 
 import ilps
-from ilps.corpus import Warnings, read
+from ilps.corpus import Warnings
 from ilps.corpus.window import windows
 from ilps.pipeline.parts import windows_by_part
+from ilps.reading import read
 
 
 def first_words(sentences: list, words: int) -> list:

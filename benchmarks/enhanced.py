@@ -14,10 +14,10 @@ from trials import PIPELINE, RECIPE
 from udtools import Validator
 
 from ilps.corpus import Warnings
+from ilps.corpus.conllu.writer import with_deps
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import TAG_INDEX, universal
 from ilps.corpus.window import Window
-from ilps.corpus.writer import with_deps
 from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation, Labels
 from ilps.features import Words

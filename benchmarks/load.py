@@ -27,7 +27,7 @@ import psutil
 import ilps
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.corpus.test_cost import format_far_cell, with_shared_note, workbook
+from tests.reading.test_cost import format_far_cell, with_shared_note, workbook
 from tests.support.server import Server, serving, wait_for
 from tests.support.toy import blanked, toy_treebank
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 import treebanks
 
 from ilps.compiled import always_compile
-from ilps.corpus import ReadOptions, read
-from ilps.corpus.writer import unchanged
+from ilps.corpus.conllu.writer import unchanged
 from ilps.errors import InputError
+from ilps.reading import ReadOptions, read
 
 ROW = "\tw\t_\tX\t_\t_\t_\t_\t_\t_\n"
 # A format, a start, what is repeated, and an end.

@@ -7,7 +7,7 @@ import time
 
 import treebanks
 
-from ilps.corpus import read
+from ilps.reading import read
 
 
 def measure(*arguments) -> tuple[float, float]:

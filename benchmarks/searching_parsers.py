@@ -19,12 +19,12 @@ from ilps.corpus import Warnings
 from ilps.decoding.merging import Mixture, ParserOutput, Votes, own_trees
 from ilps.decoding.trees import UD_LABELS, decode
 from ilps.features import Words
-from ilps.learning.odd_tags import oddness
 from ilps.models import RankerInput
 from ilps.parsers.beam import Search
 from ilps.parsers.pool import Pool, ScoreCache
 from ilps.parsers.rnng.strategies import STRATEGIES
 from ilps.pipeline.options import ParseOptions
+from ilps.profiles.odd_tags import oddness
 from ilps.training.regressor import probe
 from ilps.training.treebank import Treebank, load_source
 

@@ -12,7 +12,7 @@ import treebanks
 import udpipe
 
 import ilps
-from ilps.corpus import read
+from ilps.reading import read
 
 ILPS = [str(Path(sys.executable).with_name("ilps")), "parse"]
 SENTENCE = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET sun/NOUN ./PUNCT\n"

@@ -4,8 +4,8 @@ from collections import Counter
 
 import treebanks
 
-from ilps.corpus import Orthography, ReadOptions, read
-from ilps.corpus.splitting.clitics import RULES
+from ilps.reading import Orthography, ReadOptions, read
+from ilps.reading.tokenization.clitics import RULES
 
 LINES = ReadOptions(format="lines", skip_bad=True)
 

@@ -10,8 +10,8 @@ import treebanks
 
 import ilps
 from ilps.corpus.build import build
-from ilps.corpus.options import DEFAULTS
 from ilps.features.glosses import is_glossed
+from ilps.reading.options import DEFAULTS
 from ilps.training.recipe import read_recipe
 from ilps.training.treebank import find_folder, held_back, read_source
 

@@ -6,8 +6,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ilps.corpus import read
-from ilps.corpus.writer import unchanged
+from ilps.corpus.conllu.writer import unchanged
+from ilps.reading import read
 from ilps.system import cache_folder
 from ilps.training.download import treebank_sets
 

@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from ilps.corpus.sentence import Sentence
     from ilps.evaluation.experiment import evaluate
     from ilps.evaluation.tidy import records
-    from ilps.learning.adaptation import adapt
     from ilps.models import register_ranker
     from ilps.pipeline.pipeline import Pipeline, load
     from ilps.pipeline.reparsing import merge
     from ilps.pipeline.results import ParseResult, RankResult, Tree
     from ilps.pipeline.sharding import Shard, shards
+    from ilps.profiles.adaptation import adapt
     from ilps.reordering.treebank import reorder
     from ilps.training.download import download
 
@@ -34,7 +34,7 @@ _MODULES = {
     "corpus.sentence": ["Sentence"],
     "evaluation.experiment": ["evaluate"],
     "evaluation.tidy": ["records"],
-    "learning.adaptation": ["adapt"],
+    "profiles.adaptation": ["adapt"],
     "models": ["register_ranker"],
     "pipeline.pipeline": ["Pipeline", "load"],
     "pipeline.reparsing": ["merge"],

@@ -9,9 +9,9 @@ from ilps.cli import (
     common,
     converting,
     evaluating,
-    learning,
     merging,
     parsing,
+    profiles,
     projects,
     reordering,
     training,
@@ -77,9 +77,9 @@ app.command()(merging.merge)
 app.command()(reordering.reorder)
 app.command()(evaluating.evaluate)
 app.command()(parsing.parsers)
-app.command()(learning.adapt)
-app.command()(learning.review)
-app.add_typer(learning.profiles, name="profiles")
+app.command()(profiles.adapt)
+app.command()(profiles.review)
+app.add_typer(profiles.profiles, name="profiles")
 app.add_typer(projects.projects, name="projects")
 app.command()(training.download)
 app.command()(training.train)

@@ -11,11 +11,13 @@ from typing import Annotated, Any, BinaryIO
 
 from typer import Argument, Option
 
-from ilps.corpus import Sentence, Warnings, read_tag_map
-from ilps.corpus import options as declarations
+from ilps import options as declarations
+from ilps.corpus import Sentence, Warnings
 from ilps.errors import InputError, flag
-from ilps.pipeline.options import CHOICES, InputOptions, items, takes
+from ilps.options import takes
+from ilps.pipeline.options import CHOICES, InputOptions, items
 from ilps.pipeline.pipeline import Pipeline
+from ilps.reading import read_tag_map
 from ilps.system import atomic_write
 
 _LOG_SECONDS = 30

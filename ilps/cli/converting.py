@@ -6,9 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from ilps.cli import common
-from ilps.corpus import Orthography, ReadOptions, Warnings, read
-from ilps.corpus.writer import unchanged
+from ilps.corpus import Warnings
+from ilps.corpus.conllu.writer import unchanged
 from ilps.models.languages import treebank_codes, warn_of_language
+from ilps.reading import Orthography, ReadOptions, read
 
 Language = Annotated[
     str | None, Option(help="The language, to split plain text as its treebanks do.")

@@ -13,10 +13,10 @@ from ilps.cli import common
 from ilps.corpus import Warnings
 from ilps.corpus.warnings import counted
 from ilps.errors import OptionError, StorageError, flag
-from ilps.learning.projects.options import ProjectOptions
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.options import CASE_MARKERS, ENHANCED
 from ilps.pipeline.pipeline import load
+from ilps.projects.options import ProjectOptions
 
 projects = Typer(help="List, export, import and delete projects.", rich_markup_mode=None)
 
@@ -46,8 +46,8 @@ class _ImportOptions(ProjectOptions):
 @projects.command("list")
 def list_projects(as_json: common.AsJson = False) -> None:
     """Show every project."""
-    from ilps.learning.projects.store import ProjectStore
-    from ilps.learning.projects.summary import summaries
+    from ilps.projects.store import ProjectStore
+    from ilps.projects.summary import summaries
 
     listed = summaries(ProjectStore())
     common.warn(each["error"] for each in listed if "error" in each)
@@ -70,8 +70,8 @@ def export_project(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Write a project as CoNLL-U. A comment marks each sentence as a draft or as checked."""
-    from ilps.learning.projects.export import export, with_graphs
-    from ilps.learning.projects.store import ProjectStore
+    from ilps.projects.export import export, with_graphs
+    from ilps.projects.store import ProjectStore
 
     with ProjectStore().open(name) as project:
         blocks, warnings = export(project, status), Warnings()
@@ -97,12 +97,12 @@ def import_project(
     options: ProjectOptions,
 ) -> None:
     """Make a project of a file, or merge an exported file's corrections into its project."""
-    from ilps.learning.projects import teaching
-    from ilps.learning.projects.drafting import current_drafter
-    from ilps.learning.projects.intake import create
-    from ilps.learning.projects.merging import merge_file
-    from ilps.learning.projects.store import ProjectStore
-    from ilps.learning.projects.summary import summary
+    from ilps.projects import retraining
+    from ilps.projects.drafting import current_drafter
+    from ilps.projects.intake import create
+    from ilps.projects.merging import merge_file
+    from ilps.projects.store import ProjectStore
+    from ilps.projects.summary import summary
 
     pipeline, warnings = load(bundle), Warnings()
     store, name = ProjectStore(pipeline.profiles), name or Path(file.removesuffix(".gz")).stem
@@ -131,8 +131,8 @@ def import_project(
     else:
         common.print_text(said)
     with store.open(name) as project:
-        if teaching.needs_learning(project):
-            teaching.learn(pipeline, name)
+        if retraining.needs_learning(project):
+            retraining.learn(pipeline, name)
 
 
 @projects.command("delete")
@@ -140,7 +140,7 @@ def delete_project(
     name: str, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False
 ) -> None:
     """Remove a project, with its history and its profile."""
-    from ilps.learning.projects.store import ProjectStore
+    from ilps.projects.store import ProjectStore
 
     store = ProjectStore()
     try:

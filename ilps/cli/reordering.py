@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ilps.cli import common
 from ilps.corpus import Warnings
-from ilps.corpus.writer import unchanged
+from ilps.corpus.conllu.writer import unchanged
 from ilps.errors import OptionError, flag
 from ilps.pipeline.options import InputOptions
 from ilps.pipeline.pipeline import load

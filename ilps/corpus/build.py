@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ilps.corpus.characters import nfc
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import (
     COLUMNS,
     MAIN_COLUMNS,
@@ -70,12 +71,6 @@ def with_text(sentence: Sentence, text: str) -> list[str]:
         cells[misc] = with_item(cells[misc], NO_SPACE)
     sentence.cells = cells
     return []
-
-
-def too_many_words(count: int, limit: int, line: int | None = None) -> InputError:
-    cause = f"the sentence has {count:,} words, and the limit is {limit:,}."
-    remedy = "Check that the ends of sentences are marked, or raise the limit with $max_words."
-    return InputError(cause, remedy, line=line)
 
 
 def overlong(text: str, limit: int, line: int | None) -> Sentence:

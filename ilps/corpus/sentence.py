@@ -18,6 +18,8 @@ COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DE
 MAIN_COLUMNS = ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
 COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 NO_SPACE = "SpaceAfter=No"
+# By this comment, converted text still shows that its XPOS holds a linguist's own labels.
+OWN_LABELS = "# xpos = own labels"
 _TRANSLATION = re.compile(r"(?m)^# ?(translation|text_[a-z]{2,3}) ?=(.+)")
 _ESCAPE = re.compile(r"\\([pstnr\\])")
 _ESCAPED = {"p": "|", "s": " ", "t": " ", "n": " ", "r": " ", "\\": "\\"}

@@ -3,22 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ilps.corpus.block import ConlluBlock
+from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
+from ilps.corpus.conllu.writer import write
 from ilps.corpus.drafts import is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import SIGNS, reopened
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings
-from ilps.corpus.writer import write
 
 WINDOW_WORDS = 60_000
-
-Part = Sentence | ConlluBlock
-
-
-def sentences_of(parts: Iterable[Part]) -> Iterator[Sentence]:
-    for part in parts:
-        yield from part.sentences() if isinstance(part, ConlluBlock) else [part]
 
 
 class Sentences(Iterator[Sentence]):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from ilps.encoder.pieces import Splitter, packs, stretches
-from ilps.features import Check, Floats
+from ilps.features import CancelCheck, Floats
 from ilps.features.network import Network, has_gpu
 
 # Positions are counted from here, after the one for padding.
@@ -64,7 +64,7 @@ class PretrainedEncoder:
         return [own[1:-1] for own in np.split(states, sizes.cumsum()[:-1])]
 
     def __call__(
-        self, sentences: Sequence[Sequence[str]], check: Check = lambda: None
+        self, sentences: Sequence[Sequence[str]], check: CancelCheck = lambda: None
     ) -> NDArray[np.float16]:
         """The states `[word, width]` of all their words, each the mean of its pieces."""
         words = [list(map(self.split, forms)) for forms in sentences]

@@ -15,7 +15,8 @@ from ilps.errors import IlpsError, OptionError, flag
 from ilps.evaluation.gold import find_files
 from ilps.evaluation.predictions import check_name
 from ilps.evaluation.tables import Json
-from ilps.pipeline.options import EvaluationOptions, offered
+from ilps.options import offered
+from ilps.pipeline.options import EvaluationOptions
 
 _ROUTE = "/v1/evaluations"
 # How long to wait for a service that is busy or restarts.

@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ilps.corpus import Input, Sentence, Warnings
-from ilps.corpus.values import listed
+from ilps.corpus import Sentence, Warnings
 from ilps.errors import Control, InputError, OptionError, keyword, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.graphs import edge_counts, warn_of_graphs
@@ -21,17 +20,20 @@ from ilps.evaluation.sources import SourceScores, source_figures
 from ilps.evaluation.statistics import Counts
 from ilps.evaluation.summary import Outcome, method_figures, pool_figures, tag_figures
 from ilps.evaluation.tables import Json
-from ilps.features import Check, Ints
+from ilps.features import CancelCheck, Ints
 from ilps.models import RANKERS, Ranker
 from ilps.models.languages import described_language, known_code, language_code
 from ilps.models.selection import Selection
+from ilps.options import takes
 from ilps.pipeline.graphs import graph_model, has_graph_model
 from ilps.pipeline.methods import LEXICAL, ORACLES, PAPER
-from ilps.pipeline.options import EvaluationOptions, ParseOptions, names, takes
+from ilps.pipeline.options import EvaluationOptions, ParseOptions, names
 from ilps.pipeline.outside import SystemOutput, is_path
 from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.pipeline import Pipeline, load
 from ilps.pipeline.stream import Workers
+from ilps.reading import Input
+from ilps.reading.values import listed
 
 FORMAT = 1
 
@@ -96,7 +98,7 @@ class Experiment:
         file: str,
         content: Path | bytes,
         charset: str | None = None,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> None:
         """`charset` is this file's encoding, unless the options name one."""
         warnings = Warnings()
@@ -137,7 +139,7 @@ class Experiment:
             self._add_system(name, outputs_of(name, given, [t.name for t in self.treebanks]))
 
     def add_uploads(
-        self, uploads: Iterable[tuple[str, SystemOutput]], check: Check = lambda: None
+        self, uploads: Iterable[tuple[str, SystemOutput]], check: CancelCheck = lambda: None
     ) -> None:
         """Files of predictions, each with its system's name."""
         systems: dict[str, list[SystemOutput]] = {}
@@ -149,7 +151,7 @@ class Experiment:
             )
 
     def _add_system(
-        self, name: str, outputs: Sequence[SystemOutput], check: Check = lambda: None
+        self, name: str, outputs: Sequence[SystemOutput], check: CancelCheck = lambda: None
     ) -> None:
         check_name(name, [*self._pipeline.methods, *ORACLES, LEXICAL.name])
         self._outside[name] = {

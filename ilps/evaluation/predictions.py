@@ -5,14 +5,14 @@ from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ilps.corpus import ReadOptions
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError, OptionError, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.parsing import Trees
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.outside import OutsideTrees, SystemOutput, as_output, is_path
+from ilps.reading import ReadOptions
 
 _LONGEST_NAME = 60
 
@@ -79,7 +79,7 @@ def _lacking(name: str, treebanks: Sequence[str]) -> InputError:
 
 
 def read_predictions(
-    output: SystemOutput, treebank: GoldTreebank, options: ReadOptions, check: Check
+    output: SystemOutput, treebank: GoldTreebank, options: ReadOptions, check: CancelCheck
 ) -> Trees:
     system = OutsideTrees(output, options, treebank.warnings, check)
     gold, reference = treebank.gold, f"the gold {quoted(treebank.name)}"

@@ -11,7 +11,7 @@ from ilps.evaluation.gold import GoldTreebank
 from ilps.evaluation.parsing import Parses
 from ilps.evaluation.statistics import Counts
 from ilps.evaluation.tables import Json, share
-from ilps.features import Check, Floats, Ints
+from ilps.features import CancelCheck, Floats, Ints
 from ilps.models.ilps import predicted_uas
 from ilps.models.languages import treebank_code
 from ilps.models.lineage import family, source_parsers
@@ -34,7 +34,7 @@ class SourceScores:
         parses: Parses,
         places: Ints,
         scores: Mapping[str, Floats],
-        check: Check,
+        check: CancelCheck,
     ) -> Self:
         bundle = parses.given.bundle
         counts = [Counts.of(trees, treebank.gold).sentences for trees in parses.parsers.values()]

@@ -9,4 +9,4 @@ from numpy.typing import NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
 # Called between batches. It may raise, to stop the work.
-Check = Callable[[], None]
+CancelCheck = Callable[[], None]

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
+from ilps.corpus.conllu.block import Part
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import misc_value
-from ilps.corpus.window import Part
 from ilps.features.abbreviations import ALSO_WORDS, FEATURE_OF, KNOWN, VARIANTS
 
 _BOUNDARY = "[-=]"

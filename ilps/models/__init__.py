@@ -10,7 +10,7 @@ import numpy as np
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import OptionError
-from ilps.features import Check, Floats, LanguageStatistics, Words
+from ilps.features import CancelCheck, Floats, LanguageStatistics, Words
 from ilps.models.languages import treebank_code
 from ilps.models.lineage import SourceParser, source_parsers
 from ilps.registry import Registry, function_of, summary
@@ -45,7 +45,7 @@ class Ranker:
     score: Callable[[RankerInput, str | None, Warnings], Floats]
     merit: Callable[[Floats], Floats] = lambda scores: scores
     power: int = 1
-    by_sentence: Callable[[Bundle, Words, Check], Floats] | None = None
+    by_sentence: Callable[[Bundle, Words, CancelCheck], Floats] | None = None
     lacks: Callable[[str], str | None] | None = None
     selects_by_sentence: bool = True
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ilps.bundle import Bundle
 from ilps.corpus import Warnings
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.features.network import Network
 from ilps.models import Ranker, RankerInput
 from ilps.models.kl import divergences
@@ -18,7 +18,7 @@ def _regressor(bundle: Bundle, name: str) -> Network:
 
 
 def predicted_uas(
-    bundle: Bundle, words: Words, check: Check = lambda: None, regressor: str = "regressor"
+    bundle: Bundle, words: Words, check: CancelCheck = lambda: None, regressor: str = "regressor"
 ) -> Floats:
     """`[sentence, parser]`, from 0 to 1."""
     network = bundle.load(_regressor, regressor)

@@ -4,7 +4,7 @@ import numpy as np
 import safetensors.numpy
 
 from ilps.bundle import Bundle
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.models import Ranker, RankerInput
 from ilps.models.kneser_ney import Doubles, KneserNey, log_probabilities
 
@@ -15,7 +15,7 @@ def _load(bundle: Bundle) -> Doubles:
     return np.stack([KneserNey(own).trigrams for own in counts], -1)
 
 
-def _of_sentences(bundle: Bundle, words: Words, check: Check) -> Floats:
+def _of_sentences(bundle: Bundle, words: Words, check: CancelCheck) -> Floats:
     """`[sentence, parser]`. A sentence's end counts as a word."""
     scores = log_probabilities(bundle.load(_load), words)
     perplexities: Floats = np.exp(-scores / (words.lengths[:, None] + 1)).astype(np.float32)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ilps.corpus import Warnings
-from ilps.features import Check, Floats, Ints, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 
 WIDEST_BEAM = 256
 
@@ -18,7 +18,7 @@ class Search:
     strategy: str | None = None
     words: Words | None = None
     warnings: Warnings = field(default_factory=Warnings)
-    check: Check = lambda: None
+    check: CancelCheck = lambda: None
 
 
 def head_probabilities(heads: Ints, scores: Floats, certainty: Floats | float = 0.98) -> Floats:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.toolkits import toolkit, unpacked
 from ilps.errors import InputError
+from ilps.reading.toolkits import toolkit, unpacked
 
 
 class Parsed(Protocol):

@@ -9,10 +9,10 @@ import numpy as np
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.build import build
+from ilps.corpus.conllu.writer import unchanged
 from ilps.corpus.drafts import draft_comment, without_guesses
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS
-from ilps.corpus.writer import unchanged
 from ilps.decoding.merging import Scores, own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Batch, Floats, LanguageStatistics, Words

@@ -16,7 +16,7 @@ from ilps.decoding.enhanced.grammar import BasicTrees
 from ilps.decoding.enhanced.model import FILE, GraphModel
 from ilps.decoding.trees import Labels
 from ilps.errors import OptionError
-from ilps.features import Check, Floats, Ints, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 
 
 class Edge(NamedTuple):
@@ -61,7 +61,7 @@ class WindowGraphs:
         *,
         confidences: Floats | None = None,
         lemmas: Sequence[str] | None = None,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> None:
         confidences = np.ones(len(words)) if confidences is None else confidences
         trees = BasicTrees(words, heads, names.relations[labels], confidences)

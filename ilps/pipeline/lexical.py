@@ -14,7 +14,7 @@ from ilps.corpus.inventory import BLANK
 from ilps.decoding.merging import FullMixture, ParserOutput, Scores
 from ilps.decoding.trees import Annotation
 from ilps.encoder.model import PretrainedEncoder
-from ilps.features import Batch, Check, Floats, LanguageStatistics, Words
+from ilps.features import Batch, CancelCheck, Floats, LanguageStatistics, Words
 from ilps.features.states import EncodedWords, centre, sentence_forms, with_other_uses
 from ilps.models import RankerInput
 from ilps.models.lexical import encoder_weights
@@ -57,7 +57,7 @@ class LexicalModels:
         self._projections = [arrays[name].astype(np.float32) for name in ("parser", "tagger")]
         self._tunings = WeakKeyDictionary[LoadedProfile, Tuning]()
 
-    def read(self, words: Words, profile: LoadedProfile | None, check: Check) -> EncodedWords:
+    def read(self, words: Words, profile: LoadedProfile | None, check: CancelCheck) -> EncodedWords:
         """With the states for the parser, and the tagger's probabilities."""
         tuning = self.tuning(profile, check)
         parts = [*self._projections, *([tuning.tags.of_states] if tuning.tags else [])]
@@ -65,7 +65,7 @@ class LexicalModels:
         projected -= centre(projected, tuning.mean @ projection, tuning.words)
         return self._encoded(words, projected, tuning.tags, check)
 
-    def tuning(self, profile: LoadedProfile | None, check: Check = lambda: None) -> Tuning:
+    def tuning(self, profile: LoadedProfile | None, check: CancelCheck = lambda: None) -> Tuning:
         """It is learnt on first use, so a profile is the same with the encoder as without."""
         if profile is None:
             return self._untuned
@@ -73,7 +73,7 @@ class LexicalModels:
             self._tunings[profile] = self._tune(profile, check)
         return self._tunings[profile]
 
-    def _states(self, words: Words, projection: Floats | None, check: Check) -> Floats:
+    def _states(self, words: Words, projection: Floats | None, check: CancelCheck) -> Floats:
         sentences = sentence_forms(words)
 
         def read(start: int) -> Floats:
@@ -87,7 +87,7 @@ class LexicalModels:
             pool.shutdown(cancel_futures=True)
 
     def _encoded(
-        self, words: Words, projected: Floats, adjust: TagAdjustment | None, check: Check
+        self, words: Words, projected: Floats, adjust: TagAdjustment | None, check: CancelCheck
     ) -> EncodedWords:
         parser_width, tagger_width = (each.shape[1] for each in self._projections)
         blended = with_other_uses(projected[:, parser_width:], words)
@@ -96,7 +96,7 @@ class LexicalModels:
         pieces = self._encoder.split.counts(words.forms)
         return EncodedWords.of(words, projected[:, :parser_width].copy(), tags, pieces)
 
-    def _tune(self, profile: LoadedProfile, check: Check) -> Tuning:
+    def _tune(self, profile: LoadedProfile, check: CancelCheck) -> Tuning:
         stored = [s for s in read_stored(profile.stored.sentences) if set(s.forms) != {BLANK}]
         trees = sample(trees_of(stored), _PROFILE_WORDS)
         room = max(0, _PROFILE_WORDS - sum(map(len, trees)))
@@ -145,7 +145,7 @@ class LexicalPlan(Plan):
     def _parser(self, member: int) -> Parser:
         return self._auto._parser(member - 1) if member else self._models.parser
 
-    def weights(self, words: Words, check: Check = lambda: None) -> Floats:
+    def weights(self, words: Words, check: CancelCheck = lambda: None) -> Floats:
         assert isinstance(words, EncodedWords)
         own = encoder_weights(words, self._models.regressor)[:, None]
         return np.hstack([own, (1 - own) * self._auto.weights(words, check)])

@@ -1,25 +1,22 @@
-"""The options of parsing, ranking, adapting and evaluating, and how functions come to take them."""
+"""The options of parsing, ranking, adapting and evaluating."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import wraps
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ilps.bundle import Bundle
-from ilps.corpus import ReadOptions, Warnings
-from ilps.corpus.formats import FORMATS
-from ilps.corpus.options import Option, declared, option
+from ilps.corpus import Warnings
 from ilps.errors import OptionError, unknown
 from ilps.features import Ints
 from ilps.models import RANKERS
 from ilps.models.candidates import candidates
 from ilps.models.languages import known_code, language_code
+from ilps.options import option
 from ilps.parsers.beam import WIDEST_BEAM
 from ilps.pipeline.methods import FAMILY_OPTIONS, all_methods, strategies
 from ilps.pipeline.weights import parser_weights
-
-Result = TypeVar("Result")
+from ilps.reading import ReadOptions
+from ilps.reading.formats import FORMATS
 
 _MOST_NAMES = 500
 ENHANCED = "Fill DEPS with an enhanced graph."
@@ -225,36 +222,3 @@ def items(listed: str | Iterable[str] | None) -> list[str]:
     """Like `names`, for items that may hold spaces and capitals."""
     text = listed if isinstance(listed, str) else ",".join(() if listed is None else listed)
     return [item.strip() for item in text.split(",") if item.strip()]
-
-
-def offered(options: type, front_end: str) -> list[Option]:
-    """The options that a front end offers. A class may go `WITHOUT` some that it inherits."""
-    without = getattr(options, "WITHOUT", ())
-    return [o for o in declared(options) if front_end in o.only and o.name not in without]
-
-
-def takes(
-    options: type,
-    front_end: str = "library",
-    annotate: Callable[[Option], Any] = lambda each: each.annotation,
-    convert: Callable[[Option, Any], Any] = lambda each, value: value,
-) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Replace a function's parameter `options` with a keyword for each option."""
-    listed = offered(options, front_end)
-
-    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
-        @wraps(function)
-        def call(*arguments: Any, **keywords: Any) -> Result:
-            given = {o.name: convert(o, keywords.pop(o.name)) for o in listed if o.name in keywords}
-            return function(*arguments, options=options(**given), **keywords)
-
-        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
-        own = [each for each in signature.parameters.values() if each.name != "options"]
-        own += [
-            inspect.Parameter(o.name, kind, default=o.default, annotation=annotate(o))
-            for o in listed
-        ]
-        vars(call)["__signature__"] = signature.replace(parameters=own)
-        return call
-
-    return decorate

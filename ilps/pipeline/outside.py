@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ilps.corpus import ReadOptions, Sentence, Warnings, gold_heads, read
+from ilps.corpus import Sentence, Warnings, gold_heads
 from ilps.corpus.characters import nfc
+from ilps.corpus.conllu.writer import with_deps
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import counted, quoted
-from ilps.corpus.writer import with_deps
 from ilps.errors import InputError
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.results import ParseResult, Tree
+from ilps.reading import ReadOptions, read
 
 _REMEDY = (
     "A system must keep the sentences, their order and their words, with multiword tokens split "
@@ -47,7 +48,7 @@ class OutsideTrees:
     """
 
     def __init__(
-        self, output: SystemOutput, options: ReadOptions, warnings: Warnings, check: Check
+        self, output: SystemOutput, options: ReadOptions, warnings: Warnings, check: CancelCheck
     ) -> None:
         self.name, self.repairs, self._warnings = output.name, Warnings(), warnings
         content = output.content

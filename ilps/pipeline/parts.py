@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import cast
 
 from ilps.corpus import Sentence, Warnings, window
-from ilps.corpus.block import ConlluBlock
-from ilps.corpus.window import Part, Sentences, Window, windows
+from ilps.corpus.conllu.block import ConlluBlock, Part
+from ilps.corpus.window import Sentences, Window, windows
 from ilps.pipeline.changes import FEWEST_WORDS, LOOKAHEAD, ChangeDetector
 
 _MOST_SHOWN = 10

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from ilps.bundle import SHIPPED, Bundle
-from ilps.corpus import Input, Orthography, Sentence, Warnings, partial_heads, read
+from ilps.corpus import Sentence, Warnings, partial_heads
+from ilps.corpus.conllu.writer import skipped
 from ilps.corpus.window import Window
-from ilps.corpus.writer import skipped
 from ilps.decoding.confidence import CUES
 from ilps.errors import InputError, OptionError, StorageError
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.features.glosses import with_gloss_feats
 from ilps.models import RANKERS, RankerInput
 from ilps.models.languages import (
@@ -25,18 +25,20 @@ from ilps.models.languages import (
     warn_of_language,
 )
 from ilps.models.lineage import SourceParser, source_parsers
+from ilps.options import takes
 from ilps.parsers.pool import Pool
 from ilps.pipeline.encoder_access import EncoderAccess
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.lexical import LexicalPlan
 from ilps.pipeline.methods import LEXICAL, Method, methods_of
-from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions, takes
+from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
 from ilps.pipeline.parts import windows_by_part
 from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.plan import Plan, resolve
 from ilps.pipeline.profiles import LoadedProfile, ProfileStore
 from ilps.pipeline.results import ParseResult, RankResult, Score
 from ilps.pipeline.stream import ParsedWindow, Workers
+from ilps.reading import Input, Orthography, read
 from ilps.system import usable_cores
 from ilps.tagging.calibration import WEIGHTS
 from ilps.tagging.combination import ngram_tagger
@@ -135,7 +137,7 @@ class Pipeline:
         options: InputOptions,
         warnings: Warnings,
         name: str | None = None,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> Iterator[Sentence]:
         """The sentences, with a profile's tag map under that of the options, and its words."""
         warn_of_language(options.lang, warnings)
@@ -160,7 +162,7 @@ class Pipeline:
         sentences: Iterable[Sentence],
         options: ParseOptions,
         warnings: Warnings,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
         *,
         with_confidence: bool = True,
         profile: LoadedProfile | None = None,
@@ -180,7 +182,7 @@ class Pipeline:
         encoded: Iterable[tuple[Window, Words, RankerInput]],
         options: ParseOptions,
         warnings: Warnings,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
         *,
         with_confidence: bool = True,
         profile: LoadedProfile | None = None,
@@ -208,7 +210,7 @@ class Pipeline:
         sentences: Iterable[Sentence],
         options: RankOptions,
         warnings: Warnings,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> tuple[RankResult, Iterator[list[Score]]]:
         """A result, and each sentence's ranking. Going through these fills in the result's own.
 
@@ -245,7 +247,7 @@ class Pipeline:
         profile: LoadedProfile | None,
         lang: str | None,
         warnings: Warnings,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
         *,
         with_encoder: bool = False,
     ) -> Iterator[tuple[Window, Words, RankerInput]]:
@@ -262,7 +264,7 @@ class Pipeline:
         profile: LoadedProfile | None,
         lang: str | None,
         warnings: Warnings,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
         *,
         with_encoder: bool = False,
     ) -> TagFiller:
@@ -281,7 +283,7 @@ class Pipeline:
         given: RankerInput,
         warnings: Warnings,
         profile: LoadedProfile | None,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> Plan:
         options = options if method.needs_lang else options.with_known_lang()
         if not method.needs_encoder:

@@ -12,7 +12,7 @@ from ilps.decoding.eisner import LONGEST_EXACT
 from ilps.decoding.merging import FullMixture, Mixture, ParserOutput, Scores, Votes
 from ilps.decoding.trees import UD_LABELS, Annotation, Decoded, Labels, decode
 from ilps.errors import OptionError, unknown
-from ilps.features import Batch, Check, Floats, Ints, Words
+from ilps.features import Batch, CancelCheck, Floats, Ints, Words
 from ilps.models import RankerInput
 from ilps.parsers import Parser
 from ilps.parsers.beam import Search
@@ -102,7 +102,7 @@ class Plan:
         given: RankerInput,
         warnings: Warnings,
         profile: Learnt | None = None,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> None:
         search = Search(options.beam, options.strategy, given.words, warnings, check)
         self._pool, self._tuned = Pool(given.bundle, search), None
@@ -156,7 +156,7 @@ class Plan:
         own, weights[0] = weights[0], 0
         return [self._tuned, specialists.merged(weights / (1 - own))], np.array([own, 1 - own])
 
-    def weights(self, words: Words, check: Check = lambda: None) -> Floats:
+    def weights(self, words: Words, check: CancelCheck = lambda: None) -> Floats:
         """`[sentence, member]`, or one row for all sentences. Rows sum to 1."""
         method, ranker = self.method, self.method.ranker
         if ranker is None:
@@ -210,7 +210,7 @@ class Plan:
         kept: Annotation | None = None,
         *,
         with_cues: bool = False,
-        check: Check = lambda: None,
+        check: CancelCheck = lambda: None,
     ) -> Decoded:
         """The trees of the cache's batch, around any annotation that is `kept`."""
         batch, labels = cache.batch, kept.names if kept else self.labels

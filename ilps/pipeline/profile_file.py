@@ -7,10 +7,11 @@ import zlib
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from ilps.corpus import ReadOptions, Sentence, read
+from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK
 from ilps.errors import StorageError
 from ilps.features import Words
+from ilps.reading import ReadOptions, read
 from ilps.tagging.local import LocalTagger
 
 FORMAT = 2

@@ -13,8 +13,9 @@ from ilps.corpus.marks import reopened
 from ilps.decoding.merging import Votes
 from ilps.decoding.trees import Labels, decode
 from ilps.errors import OptionError
-from ilps.features import Batch, Check, Ints, Words
-from ilps.pipeline.options import MergeOptions, takes
+from ilps.features import Batch, CancelCheck, Ints, Words
+from ilps.options import takes
+from ilps.pipeline.options import MergeOptions
 from ilps.pipeline.outside import OutsideTrees, SystemOutput, as_output, is_path
 from ilps.pipeline.results import ParseResult, Tree, Vote
 from ilps.pipeline.weights import shares
@@ -47,7 +48,7 @@ def merged_trees(
     outputs: Sequence[SystemOutput],
     options: MergeOptions,
     warnings: Warnings,
-    check: Check = lambda: None,
+    check: CancelCheck = lambda: None,
 ) -> Iterator[Tree]:
     """An arc's confidence is its share of the votes."""
     voters = _voters(outputs, options, warnings)

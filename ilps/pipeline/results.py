@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ilps.corpus import Sentence, Warnings, write
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.conllu.writer import with_deps, write
 from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
-from ilps.corpus.values import to_tokenlist
-from ilps.corpus.writer import with_deps
 from ilps.models.languages import Language
 from ilps.pipeline.documents import fill_stanza, fill_udapi
 from ilps.pipeline.graphs import Edge
+from ilps.reading.values import to_tokenlist
 
 if TYPE_CHECKING:
     from conllu import TokenList

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from ilps.corpus import Input, Sentence, Warnings
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.window import Window
 from ilps.features import Words
-from ilps.pipeline.options import ParseOptions, takes
+from ilps.options import takes
+from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.parts import windows_by_part
 from ilps.pipeline.pipeline import Pipeline, load, prepared
 from ilps.pipeline.results import ParseResult
+from ilps.reading import Input
 from ilps.tagging.filling import TagFiller
 
 

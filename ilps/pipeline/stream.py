@@ -15,7 +15,7 @@ from ilps.corpus.inventory import BLANK, TAGS
 from ilps.corpus.window import Window
 from ilps.decoding.confidence import ARC_CUES, confidence
 from ilps.decoding.trees import Annotation, Labels
-from ilps.features import Batch, Check, Floats, Words
+from ilps.features import Batch, CancelCheck, Floats, Words
 from ilps.features.words import BATCH_WORDS
 from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.graphs import WindowGraphs, graph_model
@@ -27,7 +27,7 @@ from ilps.tagging.calibration import allow_for_tags, regression_for
 Item = TypeVar("Item")
 
 
-def checking(items: Iterable[Item], check: Check) -> Iterator[Item]:
+def checking(items: Iterable[Item], check: CancelCheck) -> Iterator[Item]:
     """The items, with a chance to stop before each."""
     for item in items:
         check()
@@ -66,7 +66,9 @@ class ParsedWindow:
         self.confidences: list[float] = []
         self._graphs: WindowGraphs | None = None
 
-    def start(self, plan: Plan, workers: Workers, check: Check, with_confidence: bool) -> None:
+    def start(
+        self, plan: Plan, workers: Workers, check: CancelCheck, with_confidence: bool
+    ) -> None:
         """Not for a window without words."""
         size, self._plan, self._check = len(self.words), plan, check
         self._weights = plan.weights(self.words, check)

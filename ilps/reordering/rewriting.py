@@ -6,10 +6,10 @@ from itertools import chain
 
 from ilps.corpus import Sentence, drafts
 from ilps.corpus.build import from_cells
+from ilps.corpus.conllu.writer import with_cells
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import NO_SPACE, with_item
 from ilps.corpus.warnings import quoted
-from ilps.corpus.writer import with_cells
 from ilps.errors import InputError
 from ilps.reordering.spacing import joins, tokens
 

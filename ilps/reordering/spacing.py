@@ -8,7 +8,7 @@ from ilps.corpus import Sentence
 from ilps.corpus.characters import is_nfc
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import NO_SPACE, misc_value
-from ilps.corpus.splitting.scripts import has_unspaced_letters
+from ilps.reading.tokenization.scripts import has_unspaced_letters
 
 _HYPHENS = ("-", "‐", "‑")
 

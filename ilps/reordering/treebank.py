@@ -5,16 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilps.corpus import Input, ReadOptions, Sentence, Warnings, gold_heads, read
+from ilps.corpus import Sentence, Warnings, gold_heads
+from ilps.corpus.conllu.writer import skipped, unchanged
 from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.warnings import counted
 from ilps.corpus.window import windows
-from ilps.corpus.writer import skipped, unchanged
 from ilps.errors import InputError
 from ilps.models.kl import trigram_counts
 from ilps.models.kneser_ney import SYMBOLS, KneserNey
-from ilps.pipeline.options import InputOptions, takes
+from ilps.options import takes
+from ilps.pipeline.options import InputOptions
 from ilps.pipeline.pipeline import Pipeline, load
+from ilps.reading import Input, ReadOptions, read
 from ilps.reordering.chart import DEFAULT_SEARCH, Search, best_order
 from ilps.reordering.phrases import phrases
 from ilps.reordering.rewriting import check_references, permuted

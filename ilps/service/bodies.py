@@ -12,10 +12,10 @@ from fastapi import Request
 from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import Field, File, FormParser, parse_options_header
 
-from ilps.corpus import ReadOptions
-from ilps.corpus.streams import gunzip
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
+from ilps.reading import ReadOptions
+from ilps.reading.streams import gunzip
 from ilps.service.guard import SMALL_BYTES
 from ilps.service.problems import Problem
 

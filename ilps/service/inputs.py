@@ -8,10 +8,12 @@ from typing import Any, TypeVar, cast
 import msgspec
 from pydantic import ValidationError
 
-from ilps.corpus import Input, ReadOptions, Sentence, Warnings, read_tag_map
+from ilps.corpus import Sentence, Warnings
 from ilps.errors import IlpsError, unknown
-from ilps.features import Check
-from ilps.pipeline.options import items, offered
+from ilps.features import CancelCheck
+from ilps.options import offered
+from ilps.pipeline.options import items
+from ilps.reading import Input, ReadOptions, read_tag_map
 from ilps.service.bodies import MAX_FIELD_BYTES, Body
 from ilps.service.problems import Problem, invalid
 from ilps.service.schemas import options_model
@@ -23,7 +25,7 @@ _DATA = ("sentences", "text")
 
 
 def read_request(
-    kind: type[Options], body: Body, state: Any, warnings: Warnings, check: Check
+    kind: type[Options], body: Body, state: Any, warnings: Warnings, check: CancelCheck
 ) -> tuple[Options, Iterator[Sentence]]:
     """For a body with one input. `state` is the application's."""
     source: Input

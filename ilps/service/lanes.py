@@ -12,11 +12,11 @@ from typing import Any
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.service.problems import busy
 from ilps.service.settings import MEGABYTE
 
-Work = Callable[[Check], Response]
+Work = Callable[[CancelCheck], Response]
 
 # A lane's largest body, and the CPU seconds that it gives one. Size alone does not tell the cost:
 # a small body may be compressed, or ask for every parser.

@@ -11,8 +11,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ilps.errors import IlpsError, LimitError, StorageError
-from ilps.learning.projects.database import ConflictError, NotFoundError
 from ilps.pipeline.profiles import UnknownProfileError
+from ilps.projects.database import ConflictError, NotFoundError
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_GONE = 499  # nginx's status; only the log and the metrics see it

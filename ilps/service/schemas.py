@@ -7,9 +7,9 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, WithJsonSchema, create_model
 
-from ilps.corpus.options import Option
 from ilps.models.lineage import SourceParser
-from ilps.pipeline.options import CHOICES, ParseOptions, RankOptions, offered
+from ilps.options import Option, offered
+from ilps.pipeline.options import CHOICES, ParseOptions, RankOptions
 
 
 @cache

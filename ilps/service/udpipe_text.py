@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ilps.corpus import ReadOptions, Warnings
+from ilps.corpus import Warnings
 from ilps.corpus.characters import nfc
 from ilps.corpus.sentence import NO_SPACE, with_item
-from ilps.corpus.streams import open_source
 from ilps.errors import InputError
+from ilps.reading import ReadOptions
+from ilps.reading.streams import open_source
 
 _ESCAPE = re.compile(r"\\([stnrp\\])")
 _ESCAPED = {"s": " ", "t": "\t", "n": "\n", "r": "\r", "p": "|", "\\": "\\"}

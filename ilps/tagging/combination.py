@@ -8,7 +8,7 @@ import numpy as np
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import UPOS
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.features.glosses import NO_GLOSS, misc_values, split_gloss, stem_morphemes
 from ilps.features.states import EncodedWords
 from ilps.tagging.calibration import encoder_cues, tag_cues
@@ -49,7 +49,7 @@ def guess_tags(
     words: Words,
     local: LocalTagger | None = None,
     is_source: bool | None = None,
-    check: Check = lambda: None,
+    check: CancelCheck = lambda: None,
 ) -> Guess:
     """The bundle needs an n-gram tagger. `is_source` is None unless the language was named."""
     ngram = ngram_tagger(bundle)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ilps.corpus.inventory import UPOS
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.features.distribution import Distribution
 from ilps.features.network import Network
 from ilps.tagging.multilingual import NgramGuess
@@ -28,7 +28,7 @@ class DistributionTagger:
         self._network = Network(model)
 
     def __call__(
-        self, words: Words, guess: NgramGuess, is_source: bool | None, check: Check
+        self, words: Words, guess: NgramGuess, is_source: bool | None, check: CancelCheck
     ) -> Floats:
         """Probabilities `[word, UPOS]`. `is_source` is None unless the language was named."""
         probabilities = np.empty_like(guess.probabilities)
@@ -43,7 +43,7 @@ class DistributionTagger:
         return normalized(probabilities * (guess.probabilities + 1e-3) ** _EXTRA_TRUST)
 
     def _tag(
-        self, words: Words, text: Distribution, cues: tuple[Floats, Floats], check: Check
+        self, words: Words, text: Distribution, cues: tuple[Floats, Floats], check: CancelCheck
     ) -> Floats:
         of_words, of_types = cues
         probabilities = np.empty((len(words), len(UPOS)), np.float32)

@@ -9,7 +9,7 @@ from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.corpus.window import Window
-from ilps.features import Check, Floats, Words
+from ilps.features import CancelCheck, Floats, Words
 from ilps.tagging.calibration import logistic, regression_for
 from ilps.tagging.combination import Guess, guess_tags, ngram_tagger
 from ilps.tagging.local import LocalTagger
@@ -43,7 +43,7 @@ class TagFiller:
         local: LocalTagger | None,
         is_source: bool | None,
         warnings: Warnings,
-        check: Check,
+        check: CancelCheck,
         read: Callable[[Words], Words] | None = None,
     ) -> None:
         self._bundle, self._local, self._is_source = bundle, local, is_source

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ilps.corpus.inventory import BLANK, UPOS
-from ilps.features import Check, Floats, Ints, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.abbreviations import FEATURE_OF
 from ilps.features.glosses import NO_GLOSS, Gloss
 from ilps.features.network import Network
@@ -29,7 +29,7 @@ class GlossTagger:
         self._keys = safetensors.numpy.load(vocabulary)["keys"]
 
     def __call__(
-        self, words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: Check
+        self, words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: CancelCheck
     ) -> Floats:
         """Probabilities `[word, UPOS]`."""
         hashes, cues = encode_glosses(words, glosses, ngram, check)
@@ -43,7 +43,10 @@ class GlossTagger:
 
 
 def encode_glosses(
-    words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: Check = lambda: None
+    words: Words,
+    glosses: Sequence[Gloss],
+    ngram: MultilingualTagger,
+    check: CancelCheck = lambda: None,
 ) -> tuple[NDArray[np.uint32], Floats]:
     """The hashes `[word, key]` of each gloss's parts, and its cues `[word, cue]`."""
     # Punctuation and figures stand for themselves.
@@ -61,7 +64,11 @@ def encode_glosses(
 
 
 def _stem_cues(
-    words: Words, glosses: Sequence[Gloss], types: Ints, ngram: MultilingualTagger, check: Check
+    words: Words,
+    glosses: Sequence[Gloss],
+    types: Ints,
+    ngram: MultilingualTagger,
+    check: CancelCheck,
 ) -> Floats:
     """The n-gram tagger on each gloss's first and last stem alone, and on the first in context.
 

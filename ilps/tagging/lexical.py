@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ilps.corpus.inventory import UPOS
-from ilps.features import Check, Floats, Ints, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
 from ilps.features.states import EncodedWords
 from ilps.tagging.probabilities import normalized
@@ -26,7 +26,7 @@ class LexicalTagger:
     def __init__(self, model: bytes) -> None:
         self._network = Network(model)
 
-    def __call__(self, words: Words, states: Floats, check: Check = lambda: None) -> Floats:
+    def __call__(self, words: Words, states: Floats, check: CancelCheck = lambda: None) -> Floats:
         """Probabilities `[word, UPOS]`."""
         probabilities = np.empty((len(words), len(UPOS)), np.float32)
         for batch in words.batches():

@@ -7,7 +7,7 @@ import numpy as np
 import safetensors.numpy
 
 from ilps.corpus.inventory import UPOS
-from ilps.features import Check, Floats, Ints, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
 from ilps.features.spelling import look_up, ngram_hashes, word_types
 
@@ -31,7 +31,7 @@ class MultilingualTagger:
         self._network = Network(model)
         self._ngrams = safetensors.numpy.load(vocabulary)["ngrams"]
 
-    def __call__(self, words: Words, check: Check = lambda: None) -> NgramGuess:
+    def __call__(self, words: Words, check: CancelCheck = lambda: None) -> NgramGuess:
         forms, types = word_types(words.forms)
         hashes = ngram_hashes(forms)
         rows = look_up(self._ngrams, hashes)
@@ -47,7 +47,7 @@ class MultilingualTagger:
         """`[word, slot]`: the n-grams' numbers. The first is the whole word's, or 0 if unknown."""
         return look_up(self._ngrams, ngram_hashes(forms))
 
-    def in_context(self, rows: Ints, words: Words, check: Check) -> Floats:
+    def in_context(self, rows: Ints, words: Words, check: CancelCheck) -> Floats:
         """Probabilities `[word, UPOS]`, for n-grams in sentences as long as those of `words`."""
         probabilities = np.empty((len(rows), len(UPOS)), np.float32)
         for batch in words.batches():

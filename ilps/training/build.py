@@ -9,10 +9,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ilps import bundle
-from ilps.corpus.options import DEFAULTS
 from ilps.encoder.files import NoEncoderError
 from ilps.errors import OptionError, StorageError
 from ilps.pipeline.pipeline import Pipeline
+from ilps.reading.options import DEFAULTS
 from ilps.training.calibration import calibrate, calibrate_lexical
 from ilps.training.card import CARD, model_card
 from ilps.training.forecast import describe_treebanks, describe_work

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilps.bundle import ParserInfo
-from ilps.corpus import ReadOptions, Sentence, gold_heads, read
+from ilps.corpus import Sentence, gold_heads
 from ilps.corpus.inventory import RELATION_INDEX, universal
 from ilps.errors import InputError
 from ilps.features import Ints, Words
 from ilps.features.glosses import misc_values
 from ilps.features.words import concatenate
+from ilps.reading import ReadOptions, read
 from ilps.training.credits import contributors, licence
 from ilps.training.graphs import GoldGraphs
 from ilps.training.recipe import SPLITS, Source

@@ -5,12 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ilps import compiled
-from ilps.corpus import ReadOptions, Warnings, read, streams, window
-from ilps.corpus.block import ConlluBlock
+from ilps.corpus import Warnings, window
+from ilps.corpus.conllu.block import ConlluBlock
 from ilps.errors import InputError
 from ilps.features import Words
-from tests.corpus.helpers import CLEAN, INPUTS, row
-from tests.corpus.test_properties import files, seeded
+from ilps.reading import ReadOptions, read, streams
+from tests.reading.helpers import CLEAN, INPUTS, row
+from tests.reading.test_properties import files, seeded
 
 RICH = (
     f"# a\ttabbed comment \n{row('1-2')}{row(1, 'ñu ñu')}{row(2, deps='1:dep')}"

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from ilps.corpus import ReadOptions, Sentence, Warnings, gold_heads, read, write
+from ilps.corpus import Sentence, Warnings, gold_heads
+from ilps.corpus.conllu.writer import write
 from ilps.errors import InputError
-from tests.corpus.helpers import CLEAN, WORDS, chain, parsed, row, words
+from ilps.reading import ReadOptions, read
+from tests.reading.helpers import CLEAN, WORDS, chain, parsed, row, words
 
 TREEBANKS = Path(__file__).parents[3] / "shared" / "treebanks"
 

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ilps.corpus import ReadOptions, Warnings, read, write
+from ilps.corpus import Warnings
 from ilps.corpus.characters import is_nfc, nfc
-from ilps.corpus.writer import unchanged
-from tests.corpus.helpers import analysed, chain, row, validator_report
+from ilps.corpus.conllu.writer import unchanged, write
+from ilps.reading import ReadOptions, read
+from tests.reading.helpers import analysed, chain, row, validator_report
 
 WORD = "ile\u0301"
 

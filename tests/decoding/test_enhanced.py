@@ -5,9 +5,9 @@ import random
 import numpy as np
 import pytest
 
-from ilps.corpus import Warnings, read
+from ilps.corpus import Warnings
+from ilps.corpus.conllu.writer import unchanged, with_deps
 from ilps.corpus.inventory import RELATION_INDEX
-from ilps.corpus.writer import unchanged, with_deps
 from ilps.decoding.enhanced import grammar
 from ilps.decoding.enhanced.grammar import (
     ANTECEDENT,
@@ -25,7 +25,8 @@ from ilps.decoding.enhanced.grammar import (
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.pipeline.graphs import WindowGraphs
-from tests.corpus.helpers import validator_report
+from ilps.reading import read
+from tests.reading.helpers import validator_report
 from tests.support.graphs import random_heads, typed
 
 LABELS = ["conj", "conj", "acl:relcl", "xcomp", "nsubj", "obj", "obl", "case", "fixed", "mark"]

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from udtools import Validator
 
-from ilps.corpus import Sentence, read, write
+from ilps.corpus import Sentence
+from ilps.corpus.conllu.writer import write
 from ilps.corpus.inventory import RELATIONS, UPOS
 from ilps.decoding.trees import Labels, decode
 from ilps.features import Words
+from ilps.reading import read
 
 
 def errors(conllu):

@@ -6,8 +6,8 @@ import pytest
 
 import ilps
 from ilps.bundle import GENERALIST_WEIGHTS, SHIPPED
-from ilps.corpus import read
 from ilps.encoder.files import hashes
+from ilps.reading import read
 from tests.support.toy import toy_treebank
 
 

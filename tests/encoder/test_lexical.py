@@ -12,13 +12,13 @@ import safetensors.numpy
 
 import ilps
 from ilps.bundle import LEXICAL_ARRAYS
-from ilps.corpus import read
 from ilps.encoder.files import MODEL, REVISION
 from ilps.evaluation.tables import tables
 from ilps.evaluation.tidy import as_csv
 from ilps.features import Words
 from ilps.features.states import EncodedWords
 from ilps.models.lexical import encoder_weights
+from ilps.reading import read
 from tests.support.tiny_encoder import POSITIONS
 from tests.support.toy import blanked, is_tree, toy_treebank
 

@@ -4,7 +4,7 @@ import conllu
 import pytest
 
 import ilps
-from ilps.corpus import read
+from ilps.reading import read
 from tests.support.toy import blanked, toy_treebank
 
 GOLD = toy_treebank(6)

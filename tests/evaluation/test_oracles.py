@@ -3,8 +3,9 @@ import pytest
 from scipy.stats import spearmanr
 
 import ilps
-from ilps.corpus import gold_heads, read
+from ilps.corpus import gold_heads
 from ilps.decoding.spanning_tree import best_trees
+from ilps.reading import read
 
 
 @pytest.fixture(scope="module")

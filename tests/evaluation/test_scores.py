@@ -7,11 +7,11 @@ import pytest
 from udtools import udeval
 
 import ilps
-from ilps.corpus import read
 from ilps.corpus.inventory import RELATIONS
 from ilps.evaluation import parsing
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.pipeline.profiles import Profile
+from ilps.reading import read
 from tests.support.toy import blanked, respelt, toy_treebank
 
 SOV = "mr_toy-ud-test.conllu"

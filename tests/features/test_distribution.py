@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilps.corpus import read
 from ilps.corpus.inventory import UPOS
 from ilps.features import Words
 from ilps.features.distribution import Distribution
+from ilps.reading import read
 from ilps.training.disguise import with_letters_swapped
 from tests.support.toy import toy_treebank
 

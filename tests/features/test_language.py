@@ -8,11 +8,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from ilps.corpus import read
 from ilps.corpus.inventory import TAGS
 from ilps.features import Words
 from ilps.features.contexts import WordContexts
 from ilps.features.language import tag_statistics
+from ilps.reading import read
 
 SYMBOLS = [*TAGS, "edge"]
 

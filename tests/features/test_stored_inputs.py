@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from ilps.corpus import read
 from ilps.decoding.confidence import arc_cues, word_cues
 from ilps.decoding.enhanced.cues import OfferCues
 from ilps.decoding.enhanced.grammar import DROP, RULES_SHAPE, BasicTrees, derive
@@ -14,6 +13,7 @@ from ilps.features.distribution import Distribution
 from ilps.features.spelling import ngram_hashes, word_keys
 from ilps.features.states import EncodedWords
 from ilps.models.lexical import accuracy_cues
+from ilps.reading import read
 from tests.support.graphs import RELATIVE, typed
 
 TEXT = (

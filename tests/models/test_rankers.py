@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ilps import OptionError
-from ilps.corpus import Warnings, read
+from ilps.corpus import Warnings
 from ilps.features import Words
 from ilps.models.kl import TrigramDivergence, trigram_counts
 from ilps.models.l2v import syntax_similarity
 from ilps.models.languages import language_code
 from ilps.models.selection import Selection
+from ilps.reading import read
 
 TEXTS = st.lists(st.lists(st.sampled_from(["NOUN", "VERB", "ADJ"]), min_size=1), min_size=1)
 

@@ -8,10 +8,11 @@ import conllu
 import pytest
 
 import ilps
-from ilps.corpus import Warnings, read
+from ilps.corpus import Warnings
 from ilps.parsers.rnng import LONGEST
 from ilps.parsers.rnng.strategies import STRATEGIES
 from ilps.pipeline.options import ParseOptions
+from ilps.reading import read
 from tests.support.command import run
 from tests.support.toy import blanked, is_tree, toy_treebank
 

@@ -9,7 +9,7 @@ import pytest
 
 import ilps
 from ilps.corpus.graphs import merged
-from tests.corpus.helpers import validator_report
+from tests.reading.helpers import validator_report
 from tests.support.command import run
 from tests.support.graphs import (
     CONTROL,

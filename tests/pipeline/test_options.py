@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ilps
-from ilps.corpus import read
+from ilps.reading import read
 from tests.support.command import run
 from tests.support.toy import toy_treebank
 

@@ -5,9 +5,10 @@ from operator import eq
 
 import pytest
 
-from ilps.corpus import Sentence, Warnings, read
+from ilps.corpus import Sentence, Warnings
 from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.options import ParseOptions
+from ilps.reading import read
 from tests.decoding.test_rules import errors
 from tests.support.toy import is_tree, toy_treebank
 

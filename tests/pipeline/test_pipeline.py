@@ -5,7 +5,8 @@ import conllu
 import pytest
 
 import ilps
-from ilps.corpus import read, window
+from ilps.corpus import window
+from ilps.reading import read
 from tests.support.toy import blanked, is_tree, respelt, toy_treebank
 
 GOLD = toy_treebank(40)

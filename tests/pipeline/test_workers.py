@@ -1,8 +1,8 @@
 import pytest
 
-from ilps.corpus import read
 from ilps.features import Words
 from ilps.pipeline.stream import Workers
+from ilps.reading import read
 from tests.support.toy import toy_treebank
 
 WORDS = Words.encode(list(read(toy_treebank(400))))

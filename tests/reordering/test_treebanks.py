@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 import ilps
-from ilps.corpus import drafts, read
-from ilps.corpus.writer import unchanged
-from tests.corpus.helpers import row, validator_report
+from ilps.corpus import drafts
+from ilps.corpus.conllu.writer import unchanged
+from ilps.reading import read
+from tests.reading.helpers import row, validator_report
 from tests.reordering.trees import trees
 from tests.support.command import run
 from tests.support.toy import blanked, toy_treebank

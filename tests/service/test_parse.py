@@ -212,7 +212,9 @@ def test_faults_name_their_field(service, members, field, hint):
 
 
 def test_a_fault_in_a_file_names_its_line(service):
-    content = Path(__file__).parents[1].joinpath("corpus/inputs/missing-column.conllu").read_bytes()
+    content = (
+        Path(__file__).parents[1].joinpath("reading/inputs/missing-column.conllu").read_bytes()
+    )
     document = problem(service.post("/v1/parse", files={"file": ("notes.conllu", content)}))
     assert document["detail"].startswith(f"notes.conllu, line {document['line']}:")
 

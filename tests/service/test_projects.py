@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.corpus.helpers import validator_report
+from tests.reading.helpers import validator_report
 from tests.support.command import run
 from tests.support.graphs import EXAMPLES, typed
 from tests.support.projects import RICH, as_words, make, plain, rows, settled

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import ilps
-from ilps.corpus import read
 from ilps.corpus.build import build
+from ilps.reading import read
 
 WELSH = "Mae'r plant yn chwarae yn yr ardd bob prynhawn."
 CHEROKEE = "ᎣᏏᏲ ᏙᎯᏧ."

@@ -4,7 +4,7 @@ import pytest
 
 from ilps.corpus import window
 from ilps.corpus.build import build
-from ilps.corpus.labels import usual_upos
+from ilps.reading.tagsets.usual_labels import usual_upos
 
 
 def labelled(forms, labels, **columns):

@@ -3,12 +3,13 @@
 import numpy as np
 import torch
 
-from ilps.corpus import Warnings, read
+from ilps.corpus import Warnings
 from ilps.decoding.enhanced.grammar import RULES_SHAPE, derive
 from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.pipeline.graphs import WindowGraphs
+from ilps.reading import read
 from ilps.training.enhanced import basic_trees, train_enhanced
 from ilps.training.graphs import GoldGraphs, Oracle
 from ilps.training.loop import Run

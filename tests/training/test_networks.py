@@ -7,13 +7,13 @@ import pytest
 import safetensors.torch
 import torch
 
-from ilps.corpus import read
 from ilps.corpus.inventory import TAGS
 from ilps.features import LanguageStatistics
 from ilps.features.network import Network
 from ilps.models.ilps import predicted_uas
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.parsers.specialists import Specialists
+from ilps.reading import read
 from ilps.training import loop
 from ilps.training.examples import plain_round
 from ilps.training.export import export, export_parser, export_trunk

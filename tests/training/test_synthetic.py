@@ -1,7 +1,7 @@
 import numpy as np
 
-from ilps.corpus import read
 from ilps.corpus.inventory import RELATION_INDEX
+from ilps.reading import read
 from ilps.training.synthetic import learn_habits, synthesize
 from ilps.training.treebank import Treebank
 from tests.support.toy import is_tree, toy_treebank

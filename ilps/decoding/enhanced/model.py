@@ -8,7 +8,7 @@ import safetensors.numpy
 
 from ilps.decoding.enhanced.cues import OfferCues
 from ilps.decoding.enhanced.grammar import RULES_SHAPE, BasicTrees, Edges, Offers, Rules, derive
-from ilps.features import Check, Floats, Ints
+from ilps.features import CancelCheck, Floats, Ints
 from ilps.features.network import Network
 
 FILE = "enhanced.safetensors"
@@ -26,7 +26,7 @@ class GraphModel:
         rules = np.unpackbits(arrays["rules"])[: np.prod(RULES_SHAPE)].reshape(RULES_SHAPE)
         return cls(rules > 0, Network(arrays["network"].tobytes()))
 
-    def __call__(self, trees: BasicTrees, check: Check = lambda: None) -> Edges:
+    def __call__(self, trees: BasicTrees, check: CancelCheck = lambda: None) -> Edges:
         cues = OfferCues(trees)
 
         def scored(offers: Offers) -> Floats:

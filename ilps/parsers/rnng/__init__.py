@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import safetensors.numpy
 
-from ilps.features import Batch, Check, Floats, Ints, Words
+from ilps.features import Batch, CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
 from ilps.parsers import ParserFamily
 from ilps.parsers.beam import Search, head_probabilities
@@ -37,7 +37,7 @@ class GrammarParser:
     labeller: Network
     beam: int = BEAM
     strategy: str = STRATEGIES[0]
-    check: Check = field(default=lambda: None, compare=False)
+    check: CancelCheck = field(default=lambda: None, compare=False)
 
     @classmethod
     def load(cls, model: bytes) -> Self:

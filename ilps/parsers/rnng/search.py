@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ilps.features import Check, Floats, Ints, Kernel
+from ilps.features import CancelCheck, Floats, Ints, Kernel
 from ilps.features.network import Network
 from ilps.parsers.rnng import strategies
 from ilps.parsers.rnng.strategies import BELOW, COLUMNS, DONE, END, SENTENCE, START
@@ -55,7 +55,7 @@ class _Moves(NamedTuple):
         return self.only(order[places < width]), places[places < width]
 
 
-def search(grammar: Grammar, tags: Ints, width: int, check: Check = lambda: None) -> Beams:
+def search(grammar: Grammar, tags: Ints, width: int, check: CancelCheck = lambda: None) -> Beams:
     """`tags` is `[sentence, word]`."""
     count, length = tags.shape
     stacks, every = _Stacks(grammar, tags, width), np.arange(count)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from ilps.features import Batch, Check
+from ilps.features import Batch, CancelCheck
 from ilps.features.network import Network
 from ilps.parsers import ParserFamily
 from ilps.parsers.beam import Search, head_probabilities
@@ -16,7 +16,7 @@ BEAM = 5
 class TransitionParser:
     network: Network
     beam: int = BEAM
-    check: Check = field(default=lambda: None, compare=False)
+    check: CancelCheck = field(default=lambda: None, compare=False)
 
     def prepare(self, wanted: Search) -> "TransitionParser":
         return replace(self, beam=int(wanted.beam or BEAM), check=wanted.check)

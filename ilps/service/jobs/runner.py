@@ -8,13 +8,14 @@ from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 
-from ilps.corpus import ReadOptions
 from ilps.errors import IlpsError
 from ilps.evaluation.experiment import Experiment
-from ilps.learning.adaptation import Progress, make_profile
-from ilps.pipeline.options import AdaptOptions, EvaluationOptions, offered
+from ilps.options import offered
+from ilps.pipeline.options import AdaptOptions, EvaluationOptions
 from ilps.pipeline.outside import SystemOutput
 from ilps.pipeline.pipeline import Pipeline, load
+from ilps.profiles.adaptation import Progress, make_profile
+from ilps.reading import ReadOptions
 from ilps.service.children import become_child
 from ilps.service.jobs.store import JobStore, Json, Task
 from ilps.service.problems import member

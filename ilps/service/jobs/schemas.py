@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from ilps.corpus.options import option
+from ilps.options import option
 from ilps.pipeline.options import AdaptOptions, EvaluationOptions
 from ilps.service.schemas import UsedLanguage, options_model
 

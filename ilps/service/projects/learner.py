@@ -10,8 +10,8 @@ import traceback
 
 from ilps.compiled import always_compile
 from ilps.errors import IlpsError
-from ilps.learning.projects import teaching
 from ilps.pipeline.pipeline import load
+from ilps.projects import retraining
 from ilps.service.children import become_child
 from ilps.service.problems import member
 
@@ -24,7 +24,7 @@ def main(stage: str, bundle: str) -> None:
     for line in sys.stdin.buffer:
         fault = None
         try:
-            (teaching.tune if stage == "tuning" else teaching.learn)(pipeline, json.loads(line))
+            (retraining.tune if stage == "tuning" else retraining.learn)(pipeline, json.loads(line))
         except IlpsError as error:
             fault = error.explain(member)
         except Exception as error:

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi.openapi.models import Example
 
-from ilps.learning.projects.options import ProjectOptions
+from ilps.projects.options import ProjectOptions
 from ilps.service import schemas
 from ilps.service.bodies import MULTIPART
 from ilps.service.openapi import TEXT, operation, text_body

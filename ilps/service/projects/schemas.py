@@ -6,9 +6,9 @@ from fastapi import Path
 from pydantic import BaseModel, Field, StringConstraints, field_validator
 
 from ilps.corpus.inventory import BLANK, TAGS
-from ilps.learning.projects.breaches import Breach
-from ilps.learning.projects.editing import WordEdit
-from ilps.learning.projects.sentence import TREE_CELLS
+from ilps.projects.editing import WordEdit
+from ilps.projects.sentence import TREE_CELLS
+from ilps.projects.violations import Violation
 
 Status = Literal["draft", "checked"]
 Cell = Literal["upos", "head", "deprel"]
@@ -33,6 +33,7 @@ class ProjectSummary(BaseModel):
     format: int
     created: str
     lang: str | None
+    columns: list[Cell] = Field(description="The members of a word that the project annotates.")
     sentences: int
     checked: int
     learning: bool = Field(description="True until the drafts reflect every saved correction.")
@@ -94,7 +95,7 @@ class SentenceAnswer(BaseModel):
     confidence: float = Field(description="The expected share of right heads.")
     words: list[ProjectWord]
     tokens: list[MultiwordToken]
-    breaches: list[Breach]
+    breaches: list[Violation]
 
 
 class EditedSentence(SentenceAnswer):

@@ -17,9 +17,9 @@ from fastapi import Depends, FastAPI, Request
 from filelock import FileLock, Timeout
 
 from ilps.errors import IlpsError, StorageError
-from ilps.learning.projects import teaching
-from ilps.learning.projects.database import Project
-from ilps.learning.projects.store import ProjectStore
+from ilps.projects import retraining
+from ilps.projects.database import Project
+from ilps.projects.store import ProjectStore
 from ilps.service.children import start_child
 from ilps.service.problems import as_problem
 
@@ -83,10 +83,10 @@ class Supervisor:
 
     def _is_due(self, project: Project) -> bool:
         if self._stage == "quick":
-            return teaching.needs_learning(project)
+            return retraining.needs_learning(project)
         # Quick learning goes first, so that a run of checks is tuned on once.
         state = project.state
-        return state["profiled"] == state["lesson"] and teaching.needs_tuning(project)
+        return state["profiled"] == state["lesson"] and retraining.needs_tuning(project)
 
     def _teach(self) -> None:
         module = "ilps.service.projects.learner"
@@ -111,7 +111,7 @@ class Supervisor:
                 log.warning("A project cannot learn: %s", fault)
                 self._retries[name] = time.monotonic() + _RETRY_SECONDS
                 if self._stage == "tuning":
-                    teaching.give_up_tuning(project)
+                    retraining.give_up_tuning(project)
             # Why tuning failed stays in view when quick learning goes on.
             prefix, old = f"{_TITLES[self._stage]} failed. ", project.state["error"] or ""
             if fault or old.startswith(prefix):

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 
-from ilps.corpus.formats import FORMATS
 from ilps.models import RANKERS
 from ilps.pipeline.methods import ORACLES
 from ilps.pipeline.options import ParseOptions
+from ilps.reading.formats import FORMATS
 from ilps.service import observer
 from ilps.service.schemas import Choice, Health, MethodInfo, MethodList, ParserList, RankerInfo
 from ilps.system import VERSION

@@ -14,7 +14,7 @@ from ilps.evaluation import tidy
 from ilps.evaluation.experiment import Experiment
 from ilps.evaluation.gold import describe
 from ilps.evaluation.report import POLICY, as_html
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.methods import LEXICAL
 from ilps.pipeline.options import EvaluationOptions, names
 from ilps.pipeline.outside import SystemOutput
@@ -69,7 +69,7 @@ async def start_evaluation(request: Request, jobs: Jobs) -> Response:
     ]
     check_systems(len(dict(outside)))
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         experiment, charsets = Experiment(state.pipeline, asked), [u.charset for u in body.files]
         for file, charset in zip(files, charsets, strict=True):
             experiment.add_file(*file, charset, check)

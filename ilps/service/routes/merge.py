@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, create_model
 
 from ilps.corpus import Warnings
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.options import MergeOptions
 from ilps.pipeline.outside import SystemOutput
 from ilps.pipeline.reparsing import METHOD, merged_trees
@@ -49,7 +49,7 @@ async def merge(request: Request) -> Response:
     settings, body = request.app.state.settings, await read_body(request, ("file", "files"))
     as_json = wants_json(request.headers.get("accept", ""), body.is_json)
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         (options, outputs), warnings = _read(body, settings), Warnings()
         check_systems(len(outputs))
         text = Spool(settings.max_answer_bytes)

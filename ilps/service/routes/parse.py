@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from python_multipart.multipart import parse_options_header
 
 from ilps.corpus import Warnings, partial_heads
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree, scores_json
@@ -48,7 +48,7 @@ async def parse(request: Request) -> Response:
     state, body = request.app.state, await read_body(request)
     as_json = wants_json(request.headers.get("accept", ""), body.is_json)
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         pipeline, warnings = state.pipeline, Warnings()
         options, sentences = read_request(ParseOptions, body, state, warnings, check)
         method, used = pipeline.method(options, warnings), _used(pipeline, options)
@@ -89,7 +89,7 @@ async def rank(request: Request) -> Response:
     """Rank the parsers, best first, for the whole input and for each sentence."""
     state, body = request.app.state, await read_body(request)
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         warnings, listed = Warnings(), Spool(state.settings.max_answer_bytes)
         options, sentences = read_request(RankOptions, body, state, warnings, check)
         used = _used(state.pipeline, options)

@@ -8,13 +8,14 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import JSONResponse
 
-from ilps.corpus import Warnings, partial_heads, read, read_word_list
+from ilps.corpus import Warnings, partial_heads
 from ilps.corpus.drafts import without_guesses
-from ilps.corpus.streams import open_source
 from ilps.errors import StorageError
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.profiles import ProfileStore, ProjectProfileError, UnknownProfileError
+from ilps.reading import read, read_word_list
+from ilps.reading.streams import open_source
 from ilps.service.bodies import MULTIPART, Body, Upload, read_body
 from ilps.service.guard import SMALL_BYTES
 from ilps.service.inputs import json_input, json_request, read_options
@@ -68,7 +69,7 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     _check_writable(pipeline.profiles, name)
     body = await read_body(request, ("file", "text", "word_list"))
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         task, has_trees = _read_task(name, body, state.settings, check)
         if has_trees:
             job = jobs.submit(task)
@@ -110,7 +111,7 @@ def _check_writable(profiles: ProfileStore, name: str) -> None:
         raise as_problem(error, 409) from None
 
 
-def _read_task(name: str, body: Body, settings: Settings, check: Check) -> tuple[Task, bool]:
+def _read_task(name: str, body: Body, settings: Settings, check: CancelCheck) -> tuple[Task, bool]:
     """And whether it has trees. All is read once here, so that faults show at once."""
     source: Any = None
     files, lists = [], list(body.word_lists)

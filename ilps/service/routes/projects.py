@@ -8,15 +8,15 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 
 from ilps.corpus import Warnings
-from ilps.features import Check
-from ilps.learning.projects.drafting import current_drafter
-from ilps.learning.projects.export import export, with_graphs
-from ilps.learning.projects.intake import create
-from ilps.learning.projects.merging import merge_file
-from ilps.learning.projects.options import ProjectOptions
-from ilps.learning.projects.summary import summaries, summary
+from ilps.features import CancelCheck
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.options import CASE_MARKERS, ENHANCED, InputOptions
+from ilps.projects.drafting import current_drafter
+from ilps.projects.export import export, with_graphs
+from ilps.projects.intake import create
+from ilps.projects.merging import merge_file
+from ilps.projects.options import ProjectOptions
+from ilps.projects.summary import summaries, summary
 from ilps.service.bodies import read_body
 from ilps.service.inputs import read_request
 from ilps.service.lanes import in_lane
@@ -44,7 +44,7 @@ async def create_project(request: Request, store: Projects) -> Response:
         raise Problem(422, "The project has no name.", "Add ?name=NAME.", field="name")
     body.fields = [field for field in body.fields if field[0] != "name"]
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         warnings = Warnings()
         options, sentences = read_request(ProjectOptions, body, state, warnings, check)
         create(state.pipeline, name, sentences, options.with_known_lang(), warnings, check)
@@ -106,7 +106,7 @@ async def import_corrections(
     fields = [field for field in body.fields if field[0] not in ("checked", "overwrite")]
     body = replace(body, fields=fields)
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         warnings = Warnings()
         with store.open(name) as project:
             _, sentences = read_request(InputOptions, body, state, warnings, check)

@@ -8,15 +8,15 @@ from typing import Annotated, Literal
 import msgspec
 from fastapi import APIRouter, Body, Header, Query, Request, Response
 
-from ilps.corpus.build import too_many_words
 from ilps.corpus.inventory import BLANK
-from ilps.learning.projects import editing
-from ilps.learning.projects.breaches import breaches
-from ilps.learning.projects.database import Json, NotFoundError, Project
-from ilps.learning.projects.drafting import current_drafter
-from ilps.learning.projects.sentence import TREE_CELLS, ProjectSentence
-from ilps.learning.projects.store import ProjectStore
-from ilps.learning.projects.suggestions import Suggestions, suggest
+from ilps.corpus.limits import too_many_words
+from ilps.projects import editing
+from ilps.projects.database import Json, NotFoundError, Project
+from ilps.projects.drafting import current_drafter
+from ilps.projects.sentence import TREE_CELLS, ProjectSentence
+from ilps.projects.store import ProjectStore
+from ilps.projects.suggestions import Suggestions, suggest
+from ilps.projects.violations import violations
 from ilps.service.problems import Problem, documented
 from ilps.service.projects import schemas
 from ilps.service.projects.openapi import CHANGES, SPLITS
@@ -219,5 +219,5 @@ def _described(token: str, number: int, sentence: ProjectSentence) -> Json:
             for row in sentence.rows
             if row.is_token
         ],
-        "breaches": breaches(words),
+        "breaches": violations(words),
     }

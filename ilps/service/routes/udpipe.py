@@ -7,10 +7,11 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from ilps.corpus import Sentence, Warnings, write
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.conllu.writer import write
 from ilps.corpus.inventory import TAGS
 from ilps.errors import OptionError, unknown
-from ilps.features import Check
+from ilps.features import CancelCheck
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree
@@ -99,7 +100,11 @@ class _Task:
         return pieces
 
     def trees(
-        self, sentences: Iterable[Sentence], pipeline: Pipeline, warnings: Warnings, check: Check
+        self,
+        sentences: Iterable[Sentence],
+        pipeline: Pipeline,
+        warnings: Warnings,
+        check: CancelCheck,
     ) -> Iterator[Tree]:
         """Without `parse` they have no heads, and without `tag` only the input's tags."""
         if self.parse:
@@ -170,7 +175,7 @@ async def process(request: Request) -> Response:
     pipeline, settings = request.app.state.pipeline, request.app.state.settings
     body = await read_body(request, ["data"], urlencoded=True)
 
-    def work(check: Check) -> Response:
+    def work(check: CancelCheck) -> Response:
         task = _Task.of(dict(body.fields), pipeline)
         warnings, result = Warnings(), Spool(settings.max_answer_bytes)
         if not (body.files or body.has_blank):

@@ -1,0 +1,1 @@
+"""Reading and writing CoNLL-U and CoNLL-U Plus."""

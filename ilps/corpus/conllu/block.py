@@ -1,0 +1,179 @@
+"""The quick path through CoNLL-U: flawless sentences stay in one buffer from reading to writing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ilps.compiled import Kernel
+from ilps.corpus.build import from_cells
+from ilps.corpus.conllu.writer import check_deps, numeral
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.sentence import COLUMNS, Sentence
+from ilps.corpus.warnings import Warnings
+
+_TAB, _BREAK, _SPACE, _HASH, _DASH, _ZERO = b"\t\n #-0"
+_HEAD, _DEPS = COLUMNS.index("HEAD"), COLUMNS.index("DEPS")
+
+
+@dataclass
+class ConlluBlock:
+    """Flawless sentences within `data`, which ends with an empty line.
+
+    `starts` has the byte, word and line at which each begins, and then the same for their end.
+    `edges` has, for each word of `data`, the byte before each cell, and the end of its line.
+    """
+
+    data: bytes
+    edges: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    source: str | None = None
+
+    @classmethod
+    def scan(cls, data: bytes, start: int, line: int) -> Self:
+        """As many sentences from byte `start` on as have no flaw, which may be none."""
+        rows = (len(data) - start) // (2 * len(COLUMNS)) + 1
+        edges, starts = np.empty((rows, len(COLUMNS) + 1), np.int64), np.empty((rows, 3), np.int64)
+        starts[0] = start, 0, line
+        count = _SCAN.for_work(4 * (len(data) - start))(data, edges, starts)
+        return cls(data, edges[: starts[count, 1]].copy(), starts[: count + 1].copy())
+
+    @cached_property
+    def _edges(self) -> NDArray[np.int64]:
+        return self.edges[self.starts[0, 1] : self.starts[-1, 1]]
+
+    def __len__(self) -> int:
+        return len(self._edges)
+
+    @cached_property
+    def lengths(self) -> list[int]:
+        return list(np.diff(self.starts[:, 1]).tolist())
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return self.column("UPOS")
+
+    def column(self, name: str) -> list[str]:
+        """A cell for each word."""
+        edges, place = self._edges, COLUMNS.index(name)
+        sizes = edges[:, place + 1] - edges[:, place]
+        at = (edges[:, place + 1] - sizes.cumsum() + 1).repeat(sizes) + np.arange(sizes.sum())
+        cells: bytes = np.frombuffer(self.data, np.uint8).take(at[:-1]).tobytes()
+        return cells.decode().split("\n" if name == "MISC" else "\t")
+
+    def holds(self, text: bytes) -> bool:
+        return self.data.find(text, self.starts[0, 0], self.starts[-1, 0]) >= 0
+
+    def split(self, words: int) -> list[Self]:
+        """Cut after the sentence that brings the count to `words`, unless that is the last."""
+        count = int(self.starts[:, 1].searchsorted(self.starts[0, 1] + words))
+        halves = self.starts[: count + 1], self.starts[count:]
+        return [replace(self, starts=half) for half in halves if len(half) > 1]
+
+    def sentences(self) -> Iterator[Sentence]:
+        for (start, _, line), (end, _, _) in pairwise(self.starts.tolist()):
+            lines = self.data[start : end - 2].decode().split("\n")
+            above = next(number for number, text in enumerate(lines) if text[0] != "#")
+            sentence = from_cells("\t".join(lines[above:]).split("\t"))
+            sentence.comments = "".join(f"{comment}\n" for comment in lines[:above])
+            sentence.source, sentence.line = self.source, line
+            yield sentence
+
+    def graphs(self) -> Iterator[tuple[slice, int, list[str]]]:
+        """Each sentence that has some DEPS: its words' places, its line, and its cells."""
+        cells, starts = self.column("DEPS"), (self.starts - [0, self.starts[0, 1], 0]).tolist()
+        if cells.count(BLANK) == len(cells):
+            return
+        for (_, first, line), (_, end, _) in pairwise(starts):
+            if (own := cells[first:end]).count(BLANK) < len(own):
+                yield slice(first, end), line, own
+
+    def write(
+        self,
+        heads: Sequence[int],
+        deprels: Sequence[str],
+        warnings: Warnings,
+        deps: Sequence[str] | None = None,
+    ) -> bytes:
+        """The text with new heads and labels, and perhaps DEPS."""
+        edges, arcs = self._edges, map(_arc, heads, deprels)
+        if deps is not None:
+            arcs = map(b"\t".join, zip(arcs, map(str.encode, deps), strict=True))
+        elif graphs := list(self.graphs()):
+            columns = self.column("HEAD"), self.column("DEPREL"), [*map(numeral, heads)], deprels
+            for span, line, old in graphs:
+                check_deps(old, *(column[span] for column in columns), warnings=warnings, line=line)
+        starts = [self.starts[0, 0], *edges[:, _DEPS + (deps is not None)].tolist()]
+        ends = [*edges[:, _HEAD].tolist(), self.starts[-1, 0]]
+        pieces = [b""] * (2 * len(self) + 1)
+        pieces[0::2] = [self.data[start:end] for start, end in zip(starts, ends, strict=True)]
+        pieces[1::2] = arcs
+        return b"".join(pieces)
+
+
+Part = Sentence | ConlluBlock
+
+
+def sentences_of(parts: Iterable[Part]) -> Iterator[Sentence]:
+    for part in parts:
+        yield from part.sentences() if isinstance(part, ConlluBlock) else [part]
+
+
+@lru_cache(maxsize=1 << 14)
+def _arc(head: int, deprel: str) -> bytes:
+    return f"\t{head}\t{deprel}".encode()
+
+
+def _scan(data: bytes, edges: NDArray[np.int64], starts: NDArray[np.int64]) -> int:
+    """Fill `edges` and `starts` up to the first flaw or empty node, and count the sentences."""
+    at, word, line, count = int(starts[0, 0]), 0, int(starts[0, 2]), 0
+    while at < len(data):
+        first, covered = word, 0  # `covered` is the last word of the latest multiword token
+        while data[at] != _BREAK:
+            row, start, tabs = edges[word], at, 0
+            while data[at] != _BREAK:
+                if data[at] == _TAB:
+                    tabs += 1
+                    row[min(tabs, 10)] = at
+                at += 1
+            row[0], row[10] = start - 1, at
+            if data[start] == _HASH:
+                if word > first or covered or data[at - 1] == _TAB:
+                    return count
+            else:
+                number, end = _number(data, start)
+                if tabs != 9 or number != word - first + 1 or _is_padded(data, row):
+                    return count
+                last, end = _number(data, end + 1) if data[end] == _DASH else (-1, end)
+                if end != row[1] or (last >= 0 and not covered < number < last):
+                    return count
+                word, covered = word + (last < 0), max(covered, last)
+            at, line = at + 1, line + 1
+        if word - first < max(1, covered):
+            return count
+        at, line, count = at + 1, line + 1, count + 1
+        starts[count] = at, word, line
+    return count
+
+
+def _number(data: bytes, at: int) -> tuple[int, int]:
+    """The number that starts here with no zero, and its end."""
+    number = 0
+    while (number == 0) <= data[at] - _ZERO <= 9 and number < 10**6:
+        number, at = 10 * number + data[at] - _ZERO, at + 1
+    return number, at
+
+
+def _is_padded(data: bytes, row: NDArray[np.int64]) -> bool:
+    """An empty cell counts too, since it begins with the tab after it."""
+    for cell in range(10):  # noqa: SIM110 (numba has no generator expressions)
+        if min(data[row[cell] + 1], data[row[cell + 1] - 1]) <= _SPACE:
+            return True
+    return False
+
+
+_SCAN = Kernel(_scan)

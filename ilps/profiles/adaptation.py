@@ -1,0 +1,205 @@
+"""Making a profile from what a user has: tagged sentences, corrected trees, a word list."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from io import IOBase
+from pathlib import Path
+from typing import Any
+
+from ilps.bundle import GENERALIST_WEIGHTS
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.drafts import CHECKED, is_marked, status, without_guesses
+from ilps.corpus.inventory import BLANK, RELATIONS, universal
+from ilps.errors import InputError, OptionError
+from ilps.features import LanguageStatistics
+from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
+from ilps.options import takes
+from ilps.pipeline.fitting import fit_tags, fit_trees, sample, stored, tagged_views, trees_of
+from ilps.pipeline.options import AdaptOptions
+from ilps.pipeline.pipeline import Pipeline, load
+from ilps.pipeline.profile_file import read_stored
+from ilps.pipeline.profiles import Profile
+from ilps.profiles.estimate import Progress, estimate
+from ilps.profiles.own_output import warn_of_own_output
+from ilps.reading import Input, Orthography, read, read_word_list
+from ilps.reading.tagsets.own_labels import with_usual_tags
+
+__all__ = ["Progress", "adapt", "can_tune", "learn_profile", "make_profile"]
+
+WordListInput = Mapping[str, Sequence[str]] | Path | str | bytes
+
+# The words that give a language's statistics: fewer where their tags must first be guessed.
+_TAGGED_WORDS, _UNTAGGED_WORDS = 20_000, 3_000
+_CHECKED_WORDS = 30_000
+
+
+def make_profile(
+    sentences: Input | None = None,
+    *,
+    name: str,
+    pipeline: Pipeline | None = None,
+    word_list: WordListInput | None = None,
+    progress: Progress | None = None,
+    options: AdaptOptions,
+) -> dict[str, Any]:
+    """Learn a language from sentences or a word list, store it as a profile, and give its summary.
+
+    `sentences` may be a list of `Path`s. The profile replaces any of that name. `progress` is told
+    the share of the work that is done.
+    """
+    pipeline, warnings = pipeline or load(), Warnings()
+    pipeline.profiles.check_writable(name)
+    warn_if_ambiguous(options.lang, warnings)
+    listed = read_word_list(word_list, options, warnings) if word_list else {}
+    spelling = Orthography(
+        codes=treebank_codes(options.lang) if options.lang else (), listed=listed
+    )
+    files = [[*read(each, options, warnings, orthography=spelling)] for each in _sources(sentences)]
+    given = [sentence for file in files for sentence in file]
+    drafts = sum(status(sentence) == "draft" for sentence in given)
+    given = with_usual_tags(map(without_guesses, given), warnings)
+    annotated = [sentence for sentence in given if _is_annotated(sentence)]
+    text = [sentence for sentence in given if not _is_annotated(sentence)]
+    if not annotated and not listed:
+        raise _nothing_to_learn(drafts)
+    trees = trees_of(annotated)
+    if drafts:
+        warnings.count("Left out what was guessed in untouched drafts", "sentence", None, drafts)
+    elif text:
+        warnings.count("Took only statistics from what has no tags", "sentence", None, len(text))
+    if headless := sum(set(s.heads) == {BLANK} != set(s.deprels) for s in annotated):
+        warnings.count("Learnt nothing from labels that have no heads", "sentence", None, headless)
+    _check_labels(trees, warnings)
+    for file in files:
+        warn_of_own_output(pipeline, name, [s for s in file if not is_marked(s)], warnings)
+    tune = options.tune and bool(trees) and can_tune(pipeline, warnings)
+
+    def learn(tagged: Profile, progress: Progress) -> Profile:
+        return _learn_trees(pipeline, tagged, tune, progress)
+
+    profile = _gather(name, annotated, text, options.lang, options.tag_map, listed)
+    profile, progress = fit_tags(profile, pipeline.bundle), progress or (lambda share: None)
+    if trees and options.estimate:
+        untagged = sum(map(len, text)) > sum(map(len, annotated))
+        profile = estimate(pipeline, profile, learn, untagged, progress, warnings)
+    else:
+        profile = learn(profile, progress)
+    profile.report.update(drafts=drafts, warnings=warnings.messages())
+    pipeline.profiles.save(profile)
+    return profile.summary()
+
+
+adapt = takes(AdaptOptions)(make_profile)
+
+
+def learn_profile(
+    pipeline: Pipeline,
+    name: str,
+    checked: Sequence[Sentence],
+    text: Sequence[Sentence],
+    *,
+    lang: str | None = None,
+    tag_map: Mapping[str, str] | None = None,
+    tune: bool = False,
+    progress: Progress | None = None,
+) -> Profile:
+    """Learn from `checked` sentences, whose every cell is true, and store nothing.
+
+    `text` is the rest of the text, with blank cells in place of any guesses. Both are sampled, so
+    that the cost is bounded. `tune` has no effect without torch.
+    """
+    annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
+    text = with_usual_tags(filter(len, sample(text, _TAGGED_WORDS)), Warnings())
+    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, {}), pipeline.bundle)
+    tune = tune and can_tune(pipeline)
+    return _learn_trees(pipeline, profile, tune, progress or (lambda share: None))
+
+
+def can_tune(pipeline: Pipeline, warnings: Warnings | None = None) -> bool:
+    """Whether the generalist can be tuned. If not, a warning says why."""
+    from ilps.training import require_torch
+
+    cause = "This bundle has no generalist to tune."
+    try:
+        require_torch("Tuning the whole parser as well, which adds 1 to 3 points of UAS,")
+        if GENERALIST_WEIGHTS in pipeline.bundle:
+            return True
+    except OptionError as error:
+        cause = error.cause
+    if warnings:
+        warnings.add(f"Learnt from the trees without tuning. {cause}")
+    return False
+
+
+def _sources(sentences: Input | None) -> list[Input]:
+    items = list(sentences) if isinstance(sentences, list | tuple) else []
+    if items and all(isinstance(item, Path | IOBase) for item in items):
+        return items
+    return [] if sentences is None else [sentences]
+
+
+def _is_annotated(sentence: Sentence) -> bool:
+    return bool({*sentence.tags, *sentence.heads} - {BLANK})
+
+
+def _nothing_to_learn(drafts: int) -> InputError:
+    if drafts:
+        remedy = f'Correct some, or add the comment "# {CHECKED}" to those that are right.'
+        return InputError("Nothing to learn from: no draft has been edited or checked.", remedy)
+    remedy = "Give sentences with UPOS tags, interlinear text with parts of speech, or a word list."
+    return InputError("Nothing to learn from.", remedy)
+
+
+def _gather(
+    name: str,
+    annotated: Sequence[Sentence],
+    text: Sequence[Sentence],
+    lang: str | None,
+    tag_map: Mapping[str, str] | None,
+    word_list: dict[str, list[str]],
+) -> Profile:
+    """A profile that has its data, and has learnt nothing yet."""
+    if any(BLANK in sentence.tags for sentence in text):
+        text = sample(text, _UNTAGGED_WORDS)
+    trees = len(trees_of(annotated))
+    return Profile(
+        name=name,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        report={"sentences": len(annotated), "trees": trees, "listed_words": len(word_list)},
+        lang=language_code(lang) if lang else None,
+        tag_map=dict(tag_map or {}),
+        word_list=word_list,
+        sentences=stored(annotated),
+        text=stored(text, "HEAD", "DEPREL"),
+    )
+
+
+def _learn_trees(pipeline: Pipeline, profile: Profile, tune: bool, progress: Progress) -> Profile:
+    """For a profile that has its tagger."""
+    progress(0)
+    profile = fit_trees(profile, pipeline.bundle)
+    if not (tune and profile.correction):
+        return profile
+    from ilps.training.tuning import tune_generalist
+
+    trees = trees_of(read_stored(profile.sentences))
+    views = tagged_views(profile, pipeline.bundle, trees)
+    statistics = LanguageStatistics(profile.tagged_words() or views[0])
+    weights = pipeline.bundle.read(GENERALIST_WEIGHTS)
+    tuned = tune_generalist(weights, trees, views, statistics, progress)
+    return replace(profile, parser=tuned.model, labels=tuned.labels, lexicon=tuned.lexicon)
+
+
+def _check_labels(trees: Sequence[Sentence], warnings: Warnings) -> None:
+    labels = Counter(universal(deprel) for sentence in trees for deprel in sentence.deprels)
+    foreign = [label for label, _ in labels.most_common() if label not in (*RELATIONS, BLANK)]
+    if foreign:
+        sud = {label.partition("@")[0] for label in foreign} & {"comp", "mod", "subj", "udep"}
+        warnings.add(
+            f"Labels that are not UD's: {', '.join(foreign[:8])}. "
+            + ("They look like SUD's, in which function words are heads. " if sud else "")
+            + "The source parsers and the rules follow UD: convert the trees to UD, or parse "
+            "with --no-rules (rules=false)."
+        )

@@ -1,0 +1,61 @@
+"""Noticing trees that are our own guesses, in a file that does not mark them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.window import windows
+from ilps.errors import IlpsError
+from ilps.pipeline.fitting import bare
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.profile_file import read_stored
+from ilps.pipeline.profiles import LoadedProfile
+from ilps.profiles.estimate import parse
+
+_FEWEST_WORDS = 200
+_OURS = 0.92  # a new parse repeats this share of our output's arcs, even after some corrections
+
+
+def warn_of_own_output(
+    pipeline: Pipeline, name: str, sentences: Sequence[Sentence], warnings: Warnings
+) -> None:
+    """`sentences` are one file's. The profile of this `name` may have drafted them."""
+    trees = [sentence for sentence in sentences if BLANK not in sentence.heads]
+    found = _agreement(pipeline, trees, None)
+    with suppress(IlpsError):  # there is no such profile, or it is damaged
+        if trees and found < _OURS and (earlier := pipeline.profile(name)):
+            # It repeats the trees that it learnt from, whoever made them.
+            known = {
+                tuple(s.forms)
+                for s in read_stored(earlier.stored.sentences)
+                if BLANK not in s.heads
+            }
+            found = _agreement(pipeline, [s for s in trees if tuple(s.forms) not in known], earlier)
+    if found >= _OURS:
+        warnings.add(
+            f"{trees[0].source or 'The input'} looks like unmarked output of ilps: {found:.0%} of "
+            "its arcs are what ilps guesses. All were learnt as true, and uncorrected drafts "
+            "drown the corrections. Give only the corrected sentences, or make your drafts with "
+            "`ilps parse --mark-drafts`."
+        )
+
+
+def _agreement(
+    pipeline: Pipeline, trees: Sequence[Sentence], profile: LoadedProfile | None
+) -> float:
+    """The share of heads and labels that a new parse repeats, from the tags or from the words."""
+    if sum(map(len, trees)) < _FEWEST_WORDS:
+        return 0
+    # Guesses depend on the text around them, so a sample would not repeat them.
+    first = list(next(windows(trees)))
+
+    def repeated(*hidden: str) -> float:
+        same = [
+            (str(head), deprel) == (tree.sentence.heads[word], tree.sentence.deprels[word])
+            for tree in parse(pipeline, [bare(each, *hidden) for each in first], profile)
+            for word, (head, deprel) in enumerate(zip(tree.heads, tree.deprels, strict=True))
+        ]
+        return sum(same) / len(same)
+
+    return max(repeated(), repeated("UPOS"))

@@ -1,0 +1,138 @@
+"""Learning from the checked sentences, and redoing the drafts.
+
+Each change to the checked sentences is a new lesson. A project records the lesson that its profile,
+its drafts and its tuned parser have reached, so any process can take up the work after any other.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from ilps.errors import OptionError
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.profiles import SUFFIX, LoadedProfile, Profile
+from ilps.profiles.adaptation import learn_profile
+from ilps.projects.database import Project
+from ilps.projects.drafting import Drafter
+from ilps.projects.sentence import ProjectSentence
+from ilps.projects.store import ProjectStore
+from ilps.training import require_torch
+
+# Tuning takes seconds, so it waits for this many more trees, and for this share more.
+_TUNING_TREES, _TUNING_GROWTH = 10, 0.2
+_SAMPLED = 2000  # drafts, spread over the text, that speak for a longer one
+_WINDOW = 1000  # sentences that are redrafted between looks for a newer lesson
+_LEAST_CONTEXT = 300  # sentences that the tagger sees together
+_WRITTEN_AT_ONCE = 200  # a save waits for no more than these
+_NEXT_IN_TEXT = 50
+
+
+def needs_learning(project: Project) -> bool:
+    """Also when the project's file was copied here without its profile."""
+    state = project.state
+    return state["drafted"] < state["lesson"] or not project.path.with_suffix(SUFFIX).exists()
+
+
+def needs_tuning(project: Project) -> bool:
+    """When there are enough new trees, or the tuned parser is outdated."""
+    if not (project.options["tune"] and _has_torch()):
+        return False
+    state, trees = project.state, project.count("checked")
+    grown = trees - state["tuned_trees"] >= max(
+        _TUNING_TREES, _TUNING_GROWTH * state["tuned_trees"]
+    )
+    return bool(grown or (state["tuned_trees"] and state["outdated"] > state["tuned"]))
+
+
+@cache
+def _has_torch() -> bool:
+    try:
+        require_torch("Tuning")
+    except OptionError:
+        return False
+    return True
+
+
+def learn(pipeline: Pipeline, name: str) -> None:
+    """Learn quickly and redo the drafts, the soonest needed first. A newer lesson cuts it short."""
+    store = ProjectStore(pipeline.profiles)
+    with store.open(name) as project:
+        lesson, profile = _learnt(pipeline, project, tune=False)
+        profile = _with_tuned_parser(project, profile)
+        store.publish(project, profile, lesson)
+        drafter = Drafter(pipeline, project.options, LoadedProfile(profile, pipeline.bundle))
+        while stale := _stale(project, lesson):
+            drafter.redraft([*stale, *_context(project, stale)])
+            for start in range(0, len(stale), _WRITTEN_AT_ONCE):
+                project.redraft(stale[start : start + _WRITTEN_AT_ONCE], lesson)
+            if project.state["lesson"] > lesson:
+                return
+        project.db.execute("UPDATE project SET drafted = max(drafted, ?)", (lesson,))
+
+
+def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
+    """Unless that may have learnt from a tree that has since been changed."""
+    with project.transaction():
+        state, stored = project.state, project.db.execute("SELECT profile FROM tuning").fetchone()
+    if not stored or state["outdated"] > state["tuned"]:
+        return profile
+    tuned = Profile.unpack(project.name, stored[0])
+    return replace(profile, parser=tuned.parser, labels=tuned.labels, lexicon=tuned.lexicon)
+
+
+def tune(pipeline: Pipeline, name: str) -> None:
+    with ProjectStore(pipeline.profiles).open(name) as project:
+        trees = project.count("checked")
+        lesson, profile = _learnt(pipeline, project, tune=trees >= _TUNING_TREES)
+        _store_tuning(project, lesson, trees, profile.pack() if profile.parser else None)
+
+
+def give_up_tuning(project: Project) -> None:
+    """Until the next tuning is due."""
+    _store_tuning(project, project.state["lesson"], project.count("checked"), None)
+
+
+def _store_tuning(project: Project, lesson: int, trees: int, packed: bytes | None) -> None:
+    """That is a lesson too, with which the tuned parser joins in."""
+    with project.transaction(write=True):
+        project.db.execute("DELETE FROM tuning")
+        if packed:
+            project.db.execute("INSERT INTO tuning VALUES (?)", (packed,))
+        trees = trees if trees >= _TUNING_TREES else 0
+        project.update(tuned=lesson, tuned_trees=trees, lesson=project.state["lesson"] + 1)
+
+
+def _learnt(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Profile]:
+    # Read before the sentences, so that a check which comes in between is learnt again.
+    lesson, options = project.state["lesson"], project.options
+    step = 1 + project.count() // _SAMPLED
+    sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
+    sentences = [sentence for _, sentence in sampled]
+    return lesson, learn_profile(
+        pipeline,
+        project.name,
+        [each.to_sentence() for each in sentences if each.checked],
+        [each.to_sentence(guesses=False) for each in sentences if not each.checked],
+        lang=options["lang"],
+        tag_map=options["tag_map"],
+        tune=tune,
+    )
+
+
+def _stale(project: Project, lesson: int) -> list[ProjectSentence]:
+    """Those that follow the last edit, and the least confident."""
+    last = project.db.execute("SELECT number FROM history ORDER BY id DESC LIMIT 1").fetchone()
+    clause = "status = 'draft' AND lesson < ? AND number > ? ORDER BY {} LIMIT ?"
+    found = dict(
+        project.select(clause.format("number"), lesson, last[0] if last else 0, _NEXT_IN_TEXT)
+        + project.select(clause.format("confidence"), lesson, 0, _WINDOW)
+    )
+    return [found[number] for number in sorted(found)]
+
+
+def _context(project: Project, stale: Sequence[ProjectSentence]) -> list[ProjectSentence]:
+    if len(stale) >= _LEAST_CONTEXT:
+        return []
+    named = {sentence.sent_id for sentence in stale}
+    others = [each for _, each in project.page(limit=_LEAST_CONTEXT) if each.sent_id not in named]
+    return others[: _LEAST_CONTEXT - len(stale)]

@@ -1,0 +1,137 @@
+"""The folder of projects: `NAME.sqlite`, and beside it the profile that it has learnt."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from ilps.errors import OptionError, StorageError, unknown
+from ilps.pipeline.profiles import Profile, ProfileStore, check_case
+from ilps.projects.database import (
+    FORMAT,
+    SCHEMA,
+    ConflictError,
+    Json,
+    NotFoundError,
+    Project,
+)
+from ilps.projects.sentence import ProjectSentence
+from ilps.system import atomic_write
+
+SUFFIX = ".sqlite"
+_PATIENCE_SECONDS = 30
+
+
+class ProjectStore:
+    """Any number of threads and processes may use one folder at once."""
+
+    def __init__(self, profiles: ProfileStore | None = None) -> None:
+        self.profiles = profiles or ProfileStore()
+        self.folder = self.profiles.project_path("any").parent
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob(f"[!.]*{SUFFIX}"))
+
+    def path(self, name: str) -> Path:
+        try:
+            return self.profiles.project_path(name).with_suffix(SUFFIX)
+        except OptionError as error:
+            cause = error.cause.replace("a profile.", "a project.")
+            raise OptionError(cause, error.remedy, field="name") from None
+
+    def check_free(self, name: str) -> None:
+        for kind, path in {"project": self.path(name), "profile": self.profiles.path(name)}.items():
+            check_case(path, "name")
+            if os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a closed folder)
+                cause = f'A {kind} is named "{name}" already.'
+                raise ConflictError(cause, "Choose another name.", field="name")
+
+    def create(
+        self, name: str, options: Json, sentences: Sequence[ProjectSentence], profile: Profile
+    ) -> None:
+        """The project appears whole or not at all."""
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.executescript(SCHEMA)
+            lesson = sum(sentence.checked for sentence in sentences)
+            sql = "INSERT INTO project (options, lesson) VALUES (?, ?)"
+            db.execute(sql, (json.dumps(options), lesson))
+            Project(self.path(name), db).insert(1, sentences)
+            db.commit()
+            content = db.serialize()
+        with self._locked(name):
+            self.check_free(name)
+            self._remove_leftovers(name)
+            with atomic_write(self.path(name)) as file:
+                file.write(content)
+                self._write_profile(profile)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[Project]:
+        path = self._existing(name)
+        # The rollback journal, unlike WAL, leaves a project in one file, which a full disk still
+        # lets one read.
+        uri = f"{path.absolute().as_uri()}?mode=rw"
+        with (
+            self._explained(name),
+            closing(sqlite3.connect(uri, _PATIENCE_SECONDS, isolation_level=None, uri=True)) as db,
+        ):
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA synchronous = EXTRA")
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                cause = f'The project "{name}" has format {version}, and this ilps reads {FORMAT}.'
+                raise StorageError(cause, "Upgrade ilps to use it.")
+            yield Project(path, db)
+
+    def delete(self, name: str) -> None:
+        check_case(path := self._existing(name), "name")
+        with self._locked(name):
+            path.unlink()
+            self._remove_leftovers(name)
+
+    def publish(self, project: Project, profile: Profile, lesson: int) -> None:
+        """Make `profile` the project's, unless it has learnt a later lesson, or is gone."""
+        token = project.state["token"]
+        with self._locked(project.name), self.open(project.name) as current:
+            if (state := current.state)["token"] == token and state["profiled"] <= lesson:
+                self._write_profile(profile)
+                current.update(profiled=lesson)
+
+    def _write_profile(self, profile: Profile) -> None:
+        with atomic_write(self.profiles.project_path(profile.name)) as file:
+            file.write(profile.pack())
+
+    def _remove_leftovers(self, name: str) -> None:
+        self.profiles.project_path(name).unlink(missing_ok=True)
+        Path(f"{self.path(name)}-journal").unlink(missing_ok=True)
+
+    def _existing(self, name: str) -> Path:
+        if not os.path.exists(path := self.path(name)):  # noqa: PTH110 (as above)
+            fault = unknown("project", name, self.names())
+            raise NotFoundError(fault.cause, fault.remedy)
+        return path
+
+    @contextmanager
+    def _locked(self, name: str) -> Iterator[None]:
+        with self._explained(name):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / ".files.lock"):
+                yield
+
+    @contextmanager
+    def _explained(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            code = getattr(error, "sqlite_errorname", "")
+            remedy = f"Check that {self.folder} can be written, and that its disk has space."
+            if code.startswith("SQLITE_BUSY"):
+                remedy = "Close any other program that has its file open, and try again."
+            elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
+                remedy = f"{self.path(name)} is damaged, or is no project: restore a copy of it."
+            cause = f'Cannot use the project "{name}": {getattr(error, "strerror", None) or error}.'
+            raise StorageError(cause, remedy) from None

@@ -1,0 +1,129 @@
+"""The input formats, one to a file. Each tells whether a text is its own, and reads it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from ilps.corpus.characters import visible
+from ilps.corpus.conllu.block import Part
+from ilps.corpus.warnings import Warnings
+from ilps.errors import InputError
+from ilps.reading.options import ReadOptions
+from ilps.reading.streams import lines, sample
+from ilps.reading.structured import FOREIGN, Kind, find, refusing
+from ilps.reading.tables.cells import is_comment, without_separator
+from ilps.reading.tagsets.lift import is_lift
+from ilps.reading.tagsets.mapping import Tagset, ready_map
+from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
+from ilps.reading.values import as_sentences
+from ilps.registry import Registry, function_of, summary
+
+
+class TextInput:
+    """Decoded text that is about to be read. `recoding` has the warnings of its decoding.
+
+    `head` is its first lines. `data` is those that are neither blank nor comments, from `line` on.
+    `start` is its first characters, wherever the lines end. `separator` is one that it declares.
+    """
+
+    def __init__(
+        self,
+        pieces: Iterator[str],
+        options: ReadOptions,
+        warnings: Warnings,
+        recoding: Warnings,
+        orthography: Orthography = UNKNOWN,
+    ) -> None:
+        self.options, self.warnings, self.recoding = options, warnings, recoding
+        self.tagset, self.orthography = Tagset(options.tag_map), orthography
+        self.head, rest = sample(pieces)
+        self.separator, self.start = without_separator(next(rest))
+        self.head[0] = "" if self.separator else self.head[0]
+        self.pieces = chain([self.start], rest)
+        data = {
+            number: line[:2000] if line[:2000].strip() else line.strip()[:2000]
+            for number, line in enumerate(self.head, 1)
+            if line.strip() and not is_comment([line.rstrip("\t")])
+        }
+        self.line, self.data = next(iter(data), 1), list(data.values())[:200]
+
+    def lines(self) -> Iterator[str]:
+        return lines(self.pieces)
+
+    def without(self, kinds: Iterable[Kind]) -> Iterator[str]:
+        """The pieces. Unless the format was named, these kinds of structure are refused."""
+        return self.pieces if self.options.format else refusing(self.pieces, kinds)
+
+    def typed_lines(self) -> Iterator[str]:
+        """The lines of a format that would take anything for words, as a reader sees them."""
+        for line, text in enumerate(lines(self.without(FOREIGN)), 1):
+            yield visible(text, self.warnings, line)
+
+    def ambiguous(
+        self, cause: str, choices: str = '"text" if it is plain text', tags: Iterable[str] = ()
+    ) -> InputError:
+        """The error for a text that allows two readings. In one of them, it may have own `tags`."""
+        remedy = f"Name the format with $format: {choices}."
+        if own := [tag for tag in tags if not self.tagset.knows(tag)]:
+            remedy += f" {ready_map(own, self.options.tag_map)}"
+        return InputError(f"the format is ambiguous: {cause}.", remedy, line=self.line)
+
+
+@dataclass(frozen=True)
+class InputFormat:
+    """A kind of file. `detect` raises where it cannot tell, and sees XML or JSON if `markup`.
+
+    Its sentences are made valid, unless it is `verbatim`.
+    """
+
+    description: str
+    read: Callable[[TextInput], Iterable[Part]]
+    detect: Callable[[TextInput], bool] = lambda text: False
+    markup: bool = False
+    verbatim: bool = False
+
+
+def _adapt(outside: Any) -> InputFormat:
+    """From `read(lines)`, which gives what `Pipeline.parse` takes, and perhaps `detect(lines)`."""
+    read, detect = function_of(outside, "read"), getattr(outside, "detect", lambda head: False)
+    return InputFormat(
+        summary(outside),
+        lambda text: as_sentences(read(text.lines()), text.options, text.warnings),
+        lambda text: detect(list(text.head)),
+        markup=True,
+        verbatim=True,  # `as_sentences` has mended those that are not CoNLL-U.
+    )
+
+
+# In the order in which they are tried. Plain text takes whatever is left.
+_BUILT_IN = {
+    "flex": "ilps.reading.formats.flex:FORMAT",
+    "elan": "ilps.reading.formats.elan:FORMAT",
+    "cldf": "ilps.reading.formats.cldf:FORMAT",
+    "vrt": "ilps.reading.formats.vrt:FORMAT",
+    "conllx": "ilps.reading.formats.conllx:FORMAT",
+    "conllu": "ilps.reading.formats.conllu:FORMAT",
+    "toolbox": "ilps.reading.formats.toolbox:FORMAT",
+    "table": "ilps.reading.formats.table:FORMAT",
+    "interlinear": "ilps.reading.formats.interlinear:FORMAT",
+    "slash": "ilps.reading.formats.slash:FORMAT",
+    "vertical": "ilps.reading.formats.vertical:FORMAT",
+    "text": "ilps.reading.formats.text:FORMAT",
+    "lines": "ilps.reading.formats.text:LINES",
+    "horizontal": "ilps.reading.formats.horizontal:FORMAT",
+}
+FORMATS = Registry("format", "ilps.formats", _adapt, _BUILT_IN)
+
+
+def detect(text: TextInput) -> InputFormat:
+    """The first format that claims the text. Outside ones are asked first."""
+    if is_lift(text.start):
+        remedy = "Give a text here, and use the lexicon as $adapt_word_list."
+        raise InputError("this is a LIFT lexicon, which holds no text.", remedy, line=text.line)
+    foreign = find("\n".join([*text.data[:20], ""]), FOREIGN, text.line, anywhere=False)
+    for name in sorted(FORMATS, key=_BUILT_IN.__contains__):
+        if (FORMATS[name].markup or not foreign) and FORMATS[name].detect(text):
+            return FORMATS[name]
+    assert foreign
+    raise foreign

@@ -1,0 +1,298 @@
+"""Typed examples: words, their glosses and a translation on successive lines."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice, pairwise, zip_longest
+from typing import NamedTuple
+
+from ilps.corpus.limits import MAX_HELD, too_long
+from ilps.corpus.sentence import Sentence
+from ilps.errors import InputError
+from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.interlinear.abbreviations import grammatical
+from ilps.reading.interlinear.alignment import align, resembles, spaced
+from ilps.reading.interlinear.phrases import Phrase, sentences
+from ilps.reading.interlinear.words import GLOSS, LABELS
+from ilps.reading.latex import refuse_latex
+from ilps.reading.tables.cells import is_comment
+from ilps.reading.tagsets.usual_labels import usual_upos
+
+# (1), (1a), [2.3], 1. or 1), and then perhaps a. or (a); or that letter alone.
+_NUMBER = re.compile(
+    r"\s*+(?:(?:[(\[](\d[\w.'-]{0,9})[)\]]\.?|(\d[\d.]{0,6}[a-z]?)(?:[.)]|(?=\t)))(?:\s++|$))?"
+    r"(?:\(?([a-z])[.)](?:\s++|$))?"
+)
+_OPENING, _CLOSING = "‘'\"“„«‚`", "’'\"”“»‘"
+_QUOTED = re.compile(rf"(?s)[{_OPENING}](.*)[{_CLOSING}]\.?(?:\s([(\[].{{0,200}}))?")
+_FINAL = (".", "?", "!")
+# How much of a line its kind is judged by, and how many lines the format is.
+_JUDGED = 1000
+_DETECTED = 80
+
+
+class Row(NamedTuple):
+    """A line that is not blank. It is `apart` if it has a number, or a blank line above it."""
+
+    line: int
+    text: str
+    number: str
+    apart: bool
+
+
+class Group(NamedTuple):
+    """Lines that stand in columns: the unsegmented text, the words, glosses and labels."""
+
+    text: Row | None
+    words: Row
+    glosses: Row
+    labels: Row | None
+
+
+@dataclass
+class Example:
+    number: str
+    headings: list[Row] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    translations: list[str] = field(default_factory=list)
+
+
+def _rows(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
+    # Text pasted from a word processor may have a blank line after every line.
+    double = not any(one.strip() and other.strip() for one, other in pairwise(head))
+    gap, main, number = 2, "", ""
+    for line, text in enumerate(lines, 1):
+        if not text.strip().strip("\x1a"):
+            gap += 1
+            continue
+        found = _NUMBER.match(text)
+        assert found
+        if any(found.groups()):
+            main = found[1] or found[2] or main
+            number = main + (found[3] or "")
+        if content := text[found.end() :].strip():
+            yield Row(line, content, number, bool(number) or gap > double)
+            gap, number = 0, ""
+
+
+def _grammar(upper: Row, lower: Row) -> list[int]:
+    pairs = zip_longest(lower.text[:_JUDGED].split(), upper.text[:_JUDGED].split(), fillvalue="")
+    return [grammatical(gloss, word) for gloss, word in pairs if gloss]
+
+
+def _has_grammar(upper: Row, lower: Row) -> bool:
+    found = _grammar(upper, lower)
+    if not any(found):
+        return False
+    # Transliterated cuneiform has capitals on every line.
+    above, below = (len(re.findall("[A-Z]{2,}", row.text[:_JUDGED])) for row in (upper, lower))
+    is_dense = sum(found) >= len(found) / 6 or (2 in found and _lines_up(upper, lower))
+    is_richer = (sum(found), below) > (sum(_grammar(lower, upper)), above)
+    return is_dense and is_richer and 3 * above <= below
+
+
+def _lines_up(upper: Row, lower: Row) -> bool:
+    if max(len(upper.text), len(lower.text)) > _JUDGED:
+        return len(upper.text.split()) == len(lower.text.split())
+    return not align(None, spaced(upper.text), {GLOSS: spaced(lower.text)})[1]
+
+
+def _vocabulary(text: str) -> set[str]:
+    """Words cut short, so that a gloss matches its inflected translation."""
+    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text[:_JUDGED].casefold())}
+
+
+class _Examples:
+    """Tells what each line is from the few that follow it."""
+
+    def __init__(self, rows: Iterator[Row]) -> None:
+        self.rows, self.ahead = rows, deque[Row]()
+
+    def __iter__(self) -> Iterator[Example]:
+        while self._block(1):
+            example, size = Example(""), 0
+            while self._block(1) and not self._ends(example):
+                example.number = self.ahead[0].number or example.number
+                if (size := size + len(self.ahead[0].text) + 100) > MAX_HELD:
+                    raise too_long(self.ahead[0].line)
+                self._read_on(example)
+            # Without a number or a translation, nothing shows that lines belong together.
+            cut = len(example.groups) if example.number or example.translations else 1
+            example.groups, rest = example.groups[:cut], example.groups[cut:]
+            yield example
+            yield from (Example("", groups=[group]) for group in rest)
+
+    def _block(self, most: int) -> list[Row]:
+        """The next rows, as far as they stand together."""
+        self.ahead.extend(islice(self.rows, 5 - len(self.ahead)))
+        rows = list(self.ahead)[:most]
+        return rows[: next((at for at, row in enumerate(rows) if at and row.apart), most)]
+
+    def _ends(self, example: Example) -> bool:
+        row = self.ahead[0]
+        if not example.groups:
+            return False
+        if row.number or (example.translations and row.apart):
+            return True
+        if self._is_translation(example):
+            return False
+        if example.translations or example.groups[-1].words.text.endswith(_FINAL):
+            return True
+        # After a blank line, only a numbered example goes on.
+        return row.apart and not example.number
+
+    def _is_translation(self, example: Example) -> bool:
+        row, *below = self._block(3)
+        follows = bool(below[1:]) and _has_grammar(below[0], below[1])
+        if below and _has_grammar(row, below[0]) and not follows:
+            return False
+        if not below or (row.text[0] in _OPENING and not _lines_up(row, below[0])):
+            return True
+        if resembles(row.text, below[0].text) and below[1:]:
+            return False
+        shared = _vocabulary(row.text) & _vocabulary(example.groups[-1].glosses.text)
+        is_quoted = bool(_QUOTED.fullmatch(row.text))
+        return is_quoted or (
+            not row.apart and (follows or bool(shared) or not _lines_up(row, below[0]))
+        )
+
+    def _read_on(self, example: Example) -> None:
+        take = self.ahead.popleft
+        if example.groups and self._is_translation(example):
+            example.translations.append(take().text)
+            return
+        row, *below = self._block(3)
+        text = None
+        if self._is_unglossed(row, below):
+            example.groups.append(Group(None, take(), row._replace(text=""), None))
+            return
+        if below[1:] and (not _has_grammar(row, below[0]) or _has_grammar(*below)):
+            if resembles(row.text, below[0].text):
+                text = take()
+            elif _has_grammar(*below) or (not _lines_up(row, below[0]) and self._is_plain()):
+                below = []
+        if not below or is_comment([row.text]):
+            example.headings.append(text or take())
+            return
+        words, glosses, labels = take(), take(), None
+        if (after := self._block(1)) and not after[0].apart and _are_labels(words, after[0]):
+            labels = take()
+        elif after and not after[0].apart and _are_labels(words, glosses):
+            labels, glosses = (glosses, take()) if _lines_up(words, after[0]) else (None, glosses)
+        example.groups.append(Group(text, words, glosses, labels))
+
+    def _is_unglossed(self, row: Row, below: list[Row]) -> bool:
+        """Whether the row has a quoted translation right below it, or a number and nothing else."""
+        if below:
+            is_quoted = _QUOTED.fullmatch(below[0].text) and row.text[0] not in _OPENING
+            return bool(is_quoted) and not (below[1:] or _has_grammar(row, below[0]))
+        following = self.ahead[1].number if len(self.ahead) > 1 else "end"
+        return bool(row.number and following) and not following.startswith(row.number)
+
+    def _is_plain(self) -> bool:
+        """Whether the rows after the next are words, glosses and a quoted translation."""
+        rows = self._block(4)
+        return len(rows) == 4 and _lines_up(*rows[1:3]) and rows[3].text[0] in _OPENING
+
+
+def _are_labels(words: Row, row: Row) -> bool:
+    cells = row.text[:_JUDGED].split()
+    known = sum(len(cell) < 12 and bool(usual_upos(cell)) for cell in cells)
+    return known > 0.7 * len(cells) and _lines_up(words, row)
+
+
+def _evidence(example: Example) -> int:
+    """2 for what can only be glossed text, 1 for what has its shape, and else 0."""
+    if not example.groups:
+        return 0
+    _, words, glosses, _ = max(example.groups, key=lambda g: sum(_grammar(g.words, g.glosses)))
+    if not glosses.text:
+        return 0
+    translation = " ".join(example.translations)
+    grammar, lined_up = _grammar(words, glosses), _lines_up(words, glosses)
+    is_quoted = bool(_QUOTED.fullmatch(translation))
+    is_bare = not re.search(r"\w[,;.!?](\s|$)", glosses.text[:_JUDGED])
+    is_sentence = _is_sentence(translation)
+    above, below = (re.sub("[^ =-]", "", " ".join(row.text.split())) for row in (words, glosses))
+    if any(grammar) and above == below and above.strip() and not words.text.isupper():
+        return 2  # The glosses mirror every boundary of morphemes.
+    if _has_grammar(words, glosses):
+        if 2 in grammar:
+            return 1 + (lined_up or is_sentence or is_quoted or bool(example.number))
+        if lined_up and is_bare:
+            is_backed = is_sentence or (len(grammar) > 2 and above == below)
+            return 2 if is_quoted else (1 + is_backed) * (len(grammar) <= 3 * sum(grammar))
+    if not (is_bare and translation) or _is_sentence(glosses.text):
+        return 0
+    # With no abbreviations, the translation must use the glosses' words, and not the text's.
+    meanings, used = _vocabulary(glosses.text), _vocabulary(translation)
+    names = _vocabulary(" ".join(filter(str.istitle, glosses.text[:_JUDGED].split())))
+    is_foreign = not (_vocabulary(words.text) & (used | meanings)) - names
+    is_refrain = glosses.text.casefold() in translation.casefold()
+    shared = len(meanings & used) / max(1, len(meanings)) * (is_foreign and not is_refrain)
+    if lined_up and shared >= (0.3 if is_quoted else 0.6) and (is_quoted or is_sentence):
+        return 2
+    return int((is_quoted and lined_up) or (shared >= 0.5 and (is_quoted or is_sentence)))
+
+
+def _is_sentence(text: str) -> bool:
+    return (text[:1].isupper() and text.endswith(_FINAL)) or text.startswith(tuple('"“«'))
+
+
+def _detect(text: TextInput) -> bool:
+    head = [line[:_JUDGED] for line in text.head[:_DETECTED]]
+    examples = [(example, _evidence(example)) for example in _Examples(_rows(head, head))]
+    likely = [example for example, evidence in examples if evidence]
+    # Among glossed examples, a numbered one with no glosses is no sign of prose.
+    counted = [each for each, evidence in examples if evidence or (each.number and each.groups)]
+    covered = sum(
+        min(2, len(example.translations)) + sum(4 - group.count(None) for group in example.groups)
+        for example in counted
+    )
+    filled = sum(bool(line.strip()) and not is_comment([line]) for line in head)
+    if any(evidence == 2 for _, evidence in examples) and covered >= filled / 2:
+        return True
+    if likely:
+        text.warnings.add(
+            f"Line {likely[0].groups[0].words.line} looks like a glossed example, but the input "
+            "was not read as interlinear text.",
+            'If it is, name the format "interlinear" with $format.',
+        )
+    return False
+
+
+def _read(text: TextInput) -> Iterator[Sentence]:
+    refuse_latex(text.head)
+    return sentences(_phrases(text), text.options, text.warnings)
+
+
+def _phrases(text: TextInput) -> Iterator[Phrase]:
+    for count, example in enumerate(_Examples(_rows(text.lines(), text.head))):
+        if not (count or example.groups):
+            remedy = "Write each example's words and glosses on successive lines."
+            raise InputError("no line has glosses below it.", remedy, line=text.line)
+        yield _phrase(example, text)
+
+
+def _phrase(example: Example, text: TextInput) -> Phrase:
+    first = example.groups[0].words if example.groups else example.headings[0]
+    phrase = Phrase(first.line, ref=example.number)
+    for row in example.headings if example.groups else ():
+        phrase.notes.append(("note", row.text))
+        if not is_comment([row.text]):
+            text.warnings.count("Kept lines that have no glosses as comments", "line", row.line)
+    for above, words, glosses, labels in example.groups:
+        tiers = {GLOSS: spaced(glosses.text), LABELS: spaced(labels.text if labels else "")}
+        surface = spaced(above.text) if above and _lines_up(above, words) else None
+        phrase.add_lines(surface, spaced(words.text), tiers, glosses.line, text.options)
+    phrase.text = " ".join(group.text.text for group in example.groups if group.text)
+    translation = " ".join(example.translations)
+    if found := _QUOTED.fullmatch(translation):
+        translation = found[1]
+        phrase.notes.append(("source", found[2] or ""))
+    phrase.translate(translation)
+    return phrase
+
+
+FORMAT = InputFormat("typed examples: words, glosses and a translation", _read, _detect)

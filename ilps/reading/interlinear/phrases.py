@@ -1,0 +1,145 @@
+"""An analysed phrase, and the sentence that keeps all of its analysis."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ilps.corpus.build import as_comments, build, comment, label, with_text
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.limits import too_many_words
+from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence
+from ilps.corpus.warnings import Warnings
+from ilps.errors import InputError
+from ilps.reading.interlinear.alignment import Line, align
+from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, Word, clean, misc, rows
+from ilps.reading.options import ReadOptions
+from ilps.reading.tiers import listing, short_code
+
+_NAMES = {GLOSS: "glosses", MORPHS: "morphemes", LABELS: "parts of speech"}
+_MORPHEMES_A_WORD = 10
+_MOST_REPORTED = 20
+
+
+@dataclass(slots=True)
+class Phrase:
+    """`notes` become comments. `unaligned` has the line of each tier that was not used."""
+
+    line: int
+    words: list[Word] = field(default_factory=list)
+    ref: str = ""
+    text: str = ""
+    gloss_lang: str = ""
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    unaligned: list[tuple[str, int]] = field(default_factory=list)
+    overlong: int = 0
+
+    def translate(self, translation: str, language: str = "") -> None:
+        code = short_code(language)
+        self.notes.append((f"text_{code}" if code else "translation", translation))
+
+    def add_lines(
+        self,
+        words: Line | None,
+        morphs: Line | None,
+        tiers: Mapping[str, Line],
+        line: int,
+        options: ReadOptions,
+    ) -> None:
+        """Add the words of a group of lines. A tier that does not line up becomes a note."""
+        words, morphs = (each if each and any(each.cells) else None for each in (words, morphs))
+        tiers = {key: each for key, each in tiers.items() if any(each.cells)}
+        lines = {**tiers, **({MORPHS: morphs} if morphs else {})}
+        longest = max(len(each.cells) for each in [words or Line([]), *lines.values()])
+        if longest > _MORPHEMES_A_WORD * options.max_words or len(self.words) > options.max_words:
+            self.overlong += longest
+            return
+        found, failed = align(words, morphs, tiers) if words or morphs else ([], list(tiers))
+        self.words += found
+        for key in failed:
+            name = f"unaligned {_NAMES[key]}" if key in _NAMES else key
+            self.notes.append((name, " ".join(lines[key].cells)))
+        self.unaligned += [(_NAMES[key], line) for key in failed if key in _NAMES]
+
+
+def sentences(
+    phrases: Iterable[Phrase], options: ReadOptions, warnings: Warnings
+) -> Iterator[Sentence]:
+    """A sentence for each phrase that has words."""
+    ids: set[str] = set()
+    reported = 0
+    for phrase in phrases:
+        if (count := phrase.overlong + len(phrase.words)) > options.max_words:
+            problem = too_many_words(count, options.max_words, phrase.line)
+            yield bad_sentence(problem, as_comments([clean(phrase.text or phrase.ref)]))
+            continue
+        # The validator reads a slash as the start of a language code.
+        sent_id = re.sub(r"[ /]", "_", clean(phrase.ref)) or str(len(ids) + 1)
+        while sent_id in ids:
+            sent_id += f"-{len(ids) + 1}"
+        if (sentence := _sentence(phrase, sent_id, options)) is None:
+            warnings.count("Left out what has no words", "phrase", phrase.line)
+            continue
+        ids.add(sent_id)
+        if phrase.unaligned and (reported := reported + 1) <= _MOST_REPORTED:
+            what = " and ".join(dict.fromkeys(name for name, _ in phrase.unaligned))
+            warnings.add(
+                f"On line {phrase.unaligned[0][1]}, in sentence {sent_id[:40]}, the {what} do not "
+                "line up with the words. They are kept as a comment, and not used."
+            )
+        elif phrase.unaligned:
+            what = "Kept more tiers that do not line up as comments"
+            warnings.count(what, "sentence", phrase.unaligned[0][1])
+        yield sentence
+
+
+def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | None:
+    tokens: list[tuple[str, str, list[str]]] = []
+    markers = []
+    forms = [word.form for word in phrase.words]
+    quoting = any(f.startswith("‘") for f in forms) and any("’" in f[-2:] for f in forms)
+    for word in phrase.words:
+        if not word.marker and word.form.strip():
+            tokens += rows(word, quoting)
+        else:
+            analysis = " ".join([word.form, word.label, *misc(word)])
+            markers.append((f"marker after word {len(tokens)}", analysis))
+    if not tokens:
+        return None
+    words, labels, cells = zip(*tokens, strict=True)
+    columns = {"FORM": words, "XPOS": labels, "MISC": ["|".join(cell) or BLANK for cell in cells]}
+    sentence = build(columns, [phrase.line] * len(words))
+    sentence.own_labels = True
+    notes = [("ref", phrase.ref)] if clean(phrase.ref) != sent_id else []
+    notes += [*phrase.notes, *markers]
+    if any(word.tiers.get(GLOSS) for word in phrase.words):
+        notes.append(("gloss_lang", phrase.gloss_lang or short_code(options.gloss_lang or "")))
+    original = with_text(sentence, clean(phrase.text))
+    label(sentence, sent_id)
+    comments = [*original, *(comment(key, value) for key, value in notes if value.strip())]
+    comments += [OWN_LABELS] if set(labels) != {BLANK} else []
+    sentence.comments += "".join(f"{line}\n" for line in comments)
+    return sentence
+
+
+class GlossLanguages:
+    """Chooses among the languages of a file's glosses: the one asked for, English, or the first."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.wanted = short_code(options.gloss_lang or "")
+        self.seen: dict[str, None] = {}
+
+    def choose(self, present: Sequence[str]) -> str:
+        self.seen |= dict.fromkeys(filter(None, present[: _MOST_REPORTED * 50]))
+        if self.wanted and any(present):
+            return self.wanted
+        return next((code for code in ("en", *self.seen) if code in present), "")
+
+    def report(self, warnings: Warnings) -> None:
+        """Once every gloss has been seen."""
+        if self.wanted and self.seen and self.wanted not in self.seen:
+            cause = f"no glosses are in {listing([self.wanted])}. They are in {listing(self.seen)}."
+            raise InputError(cause, "Name one of these with $gloss_lang.")
+        if not self.wanted and len(self.seen) > 1:
+            cause = f"The glosses are in {listing(self.seen)}."
+            used = listing([self.choose(list(self.seen))])
+            warnings.add(f"{cause} Used {used} first.", "Choose another with $gloss_lang.")

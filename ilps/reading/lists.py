@@ -1,0 +1,239 @@
+"""Read the lists that users supply: tag maps and word lists."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ilps.corpus.inventory import BLANK, TAGS, UPOS
+from ilps.corpus.warnings import Warnings, quoted
+from ilps.errors import InputError, unknown
+from ilps.reading.options import DEFAULTS, ReadOptions
+from ilps.reading.streams import Source, checking, lines, open_source
+from ilps.reading.tables.cells import (
+    Row,
+    cell_at,
+    find_header,
+    sample_rows,
+    split_rows,
+    without_separator,
+)
+from ilps.reading.tables.workbook import sheets
+from ilps.reading.tagsets.lift import is_lift, read_lift
+from ilps.reading.tagsets.mapping import Tagset, unknown_tags
+
+# A mapping, a workbook, or pieces of text.
+_Content = Mapping[str, Sequence[str]] | bytes | list[str]
+
+_DELIMITERS = "\t;,|=:/ "
+_ONLY_UPOS = r"(?i)(ud|universal)[ _]?(u?pos)?[ _]?(tags?)?|upos[ _]?(tags?)?"
+_UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
+
+
+def read_tag_map(source: Source) -> dict[str, str]:
+    """Pairs of a user's tag and its UPOS, or a JSON object. A string is never a path."""
+    with _naming(source, "the tag map"):
+        content = _content(source, DEFAULTS)
+        listed = _listed_pairs(content) if isinstance(content, list) else None
+        tag_map: dict[str, str] = {}
+        for line, filled in _below_heading(listed or _rows(content, DEFAULTS, Tagset({}))):
+            if len(filled) < 2:
+                raise InputError('expected a tag and its UPOS, such as "n NOUN".', line=line)
+            own, tag = filled[0], filled[1].upper()
+            if tag not in TAGS:
+                error = unknown("UPOS tag", filled[1], UPOS)
+                raise InputError(error.cause, error.remedy, line=line)
+            if tag_map.setdefault(own, tag) != tag:
+                cause = f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}."
+                remedy = "Keep one."
+                raise InputError(cause, remedy, line=line)
+        if not tag_map:
+            raise InputError("it is empty.", 'Write one pair a line, such as "n NOUN".')
+        return tag_map
+
+
+def read_word_list(
+    source: Source | Mapping[str, Sequence[str]],
+    options: ReadOptions,
+    warnings: Warnings,
+    check: Callable[[], None] = lambda: None,
+) -> dict[str, list[str]]:
+    """Each word's UPOS tags, in the order given: from lines of words and tags, or from LIFT."""
+    tagset = Tagset(options.tag_map)
+    words: dict[str, list[str]] = {}
+    strange: Counter[str] = Counter()
+    first = None
+    with _naming(source, "the word list"):
+        content = _content(source, options)
+        if isinstance(content, list) and is_lift("".join(content[:2])):
+            return read_lift(checking(content, check), tagset, warnings)
+        for line, word, cells in _entries(_rows(content, options, tagset, check)):
+            check()
+            tags = [tag for cell in cells if cell for tag in _tags(cell, tagset)]
+            if not (word and tags):
+                warnings.count("Left out entries that lack a word or a tag", "line", line)
+            for tag in tags if word else ():
+                if (upos := tagset.upos(tag)) is None:
+                    strange[tag] += 1
+                    first = first or line
+                elif upos != BLANK and upos not in words.setdefault(word, []):
+                    words[word].append(upos)
+        if strange:
+            raise unknown_tags(strange, options.tag_map).at(None, first)
+        if not words:
+            raise InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
+    return words
+
+
+@contextmanager
+def _naming(source: object, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.at(str(source) if isinstance(source, Path) else kind) from None
+
+
+def _content(source: Source | Mapping[str, Sequence[str]], options: ReadOptions) -> _Content:
+    content = source if isinstance(source, Mapping) else open_source(source, options, Warnings())
+    return list(content) if isinstance(content, Iterator) else content
+
+
+def _rows(
+    content: _Content,
+    options: ReadOptions,
+    tagset: Tagset,
+    check: Callable[[], None] = lambda: None,
+) -> list[Row]:
+    """The rows that are neither blank nor comments, with their cells trimmed."""
+    if isinstance(content, Mapping):
+        return _pairs(content)
+    if isinstance(content, bytes):
+        rows: Iterable[Row] = next(
+            filter(None, (list(rows) for _, rows in sheets(content, options, check))), []
+        )
+    else:
+        rows = _split(checking(content, check), tagset)
+    trimmed = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
+    return [
+        (line, cells)
+        for line, cells in trimmed
+        if any(cells) and not (cells[0].startswith("#") and not any(map(tagset.knows, cells[1:2])))
+    ]
+
+
+def _split(pieces: Iterator[str], tagset: Tagset) -> Iterable[Row]:
+    declared, start = without_separator(next(pieces, ""))
+    if re.match(r'\s*+\{\s*+["}]', start):
+        return _json_rows("".join([start, *pieces]))
+    arrowless = (
+        re.sub(r"(?<=\S) ?(->|=>|→) ?(?=\S)", "\t", line) if "\t" not in line else line
+        for line in lines(chain([start], pieces))
+    )
+    text = list(islice(arrowless, 1000))
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = [[*filter(None, cells)] for _, cells in sample_rows(text, delimiter)]
+        split = [cells for cells in rows if len(cells) > 1]
+        tagged = sum(
+            any(tagset.knows(tag) for cell in cells[1:] for tag in _tags(cell, tagset))
+            for cells in split
+            # In "run NOUN,VERB" the comma parts the tags, and not the columns.
+            if cells[0].partition(" ")[2] not in UPOS
+        )
+        return tagged, len(split)
+
+    delimiter, whole = declared or max(_DELIMITERS, key=fit), chain(text, arrowless)
+    if delimiter != " ":
+        return split_rows(whole, delimiter)
+    return ((number, _at_spaces(line, tagset)) for number, line in enumerate(whole, 1))
+
+
+def _listed_pairs(pieces: list[str]) -> list[Row] | None:
+    """The rows of a tag map that has several pairs on a line, as in `n NOUN, v VERB`."""
+    numbered = [
+        (number, _pairs_on(line))
+        for number, line in enumerate(lines(pieces), 1)
+        if line.strip() and not re.match(r"#\s+(?![A-Z]+\b)", line)
+    ]
+    if not all(pairs for _, pairs in numbered) or all(len(pairs) < 2 for _, pairs in numbered):
+        return None
+    return [(number, pair) for number, pairs in numbered for pair in pairs]
+
+
+def _pairs_on(line: str) -> list[list[str]]:
+    line = " ".join(re.sub(r"(?<=\S) ?(->|=>|→)", "=", line).split())
+    parts = filter(None, re.split(r"(?<=[A-Za-z]) ?[,;] ?", line))
+    found = [re.fullmatch(r"(.{1,100}?) ?[ =:/] ?([A-Za-z]+)", part) for part in parts]
+    pairs = [list(pair.groups()) for pair in found if pair]
+    cells = re.split(r"[ =:,;]+", line.rstrip(",;"))
+    alternate = len(cells) % 2 == 0 and all(cell in UPOS for cell in cells[1::2])
+    if alternate and len(pairs) != len(cells) // 2:
+        return [cells[at : at + 2] for at in range(0, len(cells), 2)]
+    return pairs if all(found) and any(tag.upper() in UPOS for _, tag in pairs) else []
+
+
+def _at_spaces(line: str, tagset: Tagset) -> list[str]:
+    """Split before the first tag, so that `New York PROPN` keeps its two parts together."""
+    parts = line.split()
+    is_tag = [all(map(tagset.knows, _tags(part, tagset))) for part in parts]
+    end = len(parts) - 1
+    while end > 1 and is_tag[end] and is_tag[end - 1] and parts[end - 1].isupper():
+        end -= 1
+    if len(parts) < 2 or (line.startswith("#") and len(parts) > 2):
+        return [line]
+    return [" ".join(parts[:end]), *parts[end:]]
+
+
+def _json_rows(text: str) -> list[Row]:
+    try:
+        return _pairs(json.loads(text))
+    except (ValueError, RecursionError):
+        raise InputError(
+            "the JSON is not valid.", 'Write an object such as {"n": "NOUN"}.'
+        ) from None
+
+
+def _pairs(listed: Mapping[str, Any]) -> list[Row]:
+    rows = [
+        [key, *(tags if isinstance(tags, Iterable) and not isinstance(tags, str) else [tags])]
+        for key, tags in listed.items()
+    ]
+    return [(0, [str(cell).strip() for cell in cells]) for cells in rows]
+
+
+def _below_heading(rows: list[Row]) -> list[Row]:
+    """The filled cells of the rows of pairs. A heading may put UPOS first."""
+    rows = [(line, [cell for cell in cells if cell]) for line, cells in rows]
+    for position, (_, cells) in enumerate(rows[:20]):
+        first, second, below = cells[0] if cells else "", cell_at(cells, 1), rows[position + 1 :]
+        if second.upper() in TAGS:
+            break
+        is_upos = [all(cell_at(row, at).upper() in TAGS for _, row in below) for at in (0, 1)]
+        may_be_upos = is_upos == [True, False] and re.fullmatch(_UPOS_HEADING, first)
+        if second and (may_be_upos or re.fullmatch(_ONLY_UPOS, first)):
+            return [(line, row[1::-1]) for line, row in below]
+        if second and re.fullmatch(_UPOS_HEADING, second):
+            return below
+    return rows
+
+
+def _entries(rows: list[Row]) -> Iterator[tuple[int, str, list[str]]]:
+    header = find_header(rows)
+    if header is None:
+        for line, cells in rows:
+            yield line, cells[0], cells[1:]
+        return
+    if "UPOS" not in header.roles:
+        raise InputError("the header names no column of tags.", "Name it POS.", line=header.line)
+    for line, cells in rows:
+        if line > header.line and cells != header.names:
+            word, tags = (cell_at(cells, header.roles[role]) for role in ("FORM", "UPOS"))
+            yield line, word, [tags, *cells[len(header.names) :]]
+
+
+def _tags(cell: str, tagset: Tagset) -> list[str]:
+    return [cell] if tagset.knows(cell) else re.findall(r"[^\s,;/|]+", cell) or [cell]

@@ -1,0 +1,150 @@
+"""The one way in, for files, pipes, request bodies and Python objects."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from io import BufferedIOBase, RawIOBase
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, TypeGuard
+
+import numpy as np
+
+from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
+from ilps.corpus.conllu.writer import skipped
+from ilps.corpus.limits import too_many_words
+from ilps.corpus.sentence import COLUMNS, Sentence
+from ilps.corpus.trees import mend_root
+from ilps.corpus.validity import Conformer
+from ilps.corpus.warnings import Warnings
+from ilps.corpus.window import Sentences
+from ilps.errors import InputError
+from ilps.reading.formats import FORMATS, TextInput, detect
+from ilps.reading.formats.table import read_workbook
+from ilps.reading.options import DEFAULTS, ReadOptions
+from ilps.reading.skipping import with_skipped_carried
+from ilps.reading.streams import Source, checking, open_source
+from ilps.reading.tagsets.mapping import Tagset, unknown_tags
+from ilps.reading.tagsets.own_labels import FineTags
+from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
+from ilps.reading.values import as_sentences, listed
+
+# A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
+Input = Source | Iterable[Any]
+
+# How far to read on, so that one message lists all the tags that a tag map needs.
+_SURVEYED_SENTENCES = 5000
+
+
+def read(
+    source: Input,
+    options: ReadOptions = DEFAULTS,
+    warnings: Warnings | None = None,
+    *,
+    name: str | None = None,
+    check: Callable[[], None] = lambda: None,
+    orthography: Orthography = UNKNOWN,
+) -> Sentences:
+    """Stream the sentences of `source`, which messages call `name`. A string is never a path.
+
+    `check` runs now and then, and may raise to stop the reading. `orthography` is for plain text.
+    """
+    warnings = Warnings() if warnings is None else warnings
+    if isinstance(source, Path | bytes | str) or _is_binary_file(source):
+        name = name or (str(source) if isinstance(source, Path) else None)
+        found = _from_file(source, options, warnings, name, check, orthography)
+        parts = _checked(found, options, warnings, check)
+    else:
+        items = as_sentences(listed(source), options, warnings)
+        parts = _checked(items, options, warnings, check, items=True)
+    return Sentences(with_skipped_carried(parts, warnings) if options.skip_bad else parts)
+
+
+def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
+    return isinstance(source, BufferedIOBase | RawIOBase)
+
+
+def _from_file(
+    source: Source,
+    options: ReadOptions,
+    warnings: Warnings,
+    name: str | None,
+    check: Callable[[], None],
+    orthography: Orthography,
+) -> Iterator[Part]:
+    part, tagset = None, Tagset(options.tag_map)
+    try:
+        content = open_source(source, options, recoding := Warnings())
+        if isinstance(content, bytes):
+            parts: Iterable[Part] = read_workbook(content, options, warnings, check)
+        else:
+            text = TextInput(checking(content, check), options, warnings, recoding, orthography)
+            kind = FORMATS.find(options.format) if options.format else detect(text)
+            parts = kind.read(text)
+            parts = parts if kind.verbatim else map(Conformer(warnings), sentences_of(parts))
+        for part in parts:
+            part.source = ", ".join(filter(None, [name, part.source])) or None
+            if isinstance(part, Sentence):
+                part.problem = part.problem and part.problem.at(part.source)
+            elif not _is_clean(part, options, tagset):
+                yield from part.sentences()
+                continue
+            yield part
+    except InputError as error:
+        raise error.at(", ".join(filter(None, [name, error.source])) or None) from None
+    if part is None:
+        remedy = 'Give CoNLL-U, a table, plain text, or tagged words such as "Dogs/NOUN bark/VERB".'
+        raise InputError("the input is empty: it holds no sentences.", remedy, source=name)
+
+
+def _is_clean(block: ConlluBlock, options: ReadOptions, tagset: Tagset) -> bool:
+    labels = block.edges[:, COLUMNS.index("DEPREL")] + 1
+    may_have_root = ord("R") in np.frombuffer(block.data, np.uint8)[labels]  # as in ROOT
+    is_short = max(block.lengths) <= options.max_words
+    return is_short and tagset.is_clean(block.tags) and not may_have_root
+
+
+def _checked(
+    parts: Iterator[Part],
+    options: ReadOptions,
+    warnings: Warnings,
+    check: Callable[[], None],
+    *,
+    items: bool = False,
+) -> Iterator[Part]:
+    """What every sentence goes through: tags and length. `items` have places, and no lines."""
+    tagset = Tagset(options.tag_map)
+    fine_tags = FineTags(tagset, warnings)
+    for position, sentence in enumerate(parts):
+        check()
+        if not isinstance(sentence, Sentence):  # a block has no fault
+            yield sentence
+            continue
+        problem, fault, word = sentence.problem, None, None
+        if len(sentence) > options.max_words:
+            fault = too_many_words(len(sentence), options.max_words)
+        elif len(sentence.extras) > 2 * options.max_words:  # nearly all are empty nodes
+            fault = too_many_words(len(sentence) + len(sentence.extras), options.max_words)
+        elif (unknown := tagset.repair(sentence, warnings)) and not options.any_tags:
+            counts = Counter(sentence.tags[index] for index in unknown)
+            with suppress(InputError):
+                for later in islice(
+                    sentences_of(parts), _SURVEYED_SENTENCES * (not options.skip_bad)
+                ):
+                    counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
+            fault, word = unknown_tags(counts, options.tag_map), unknown[0]
+        if fault and items:
+            fault.field = f"sentences[{position}]" + (
+                "" if word is None else f".words[{word}].upos"
+            )
+            problem = fault.at(fault.field)
+        elif fault:
+            problem = sentence.fault(fault, word)
+        if problem is None:
+            sentence.raw = ""
+            mend_root(sentence, warnings)
+            yield fine_tags.fill(sentence)
+        elif options.skip_bad:
+            yield skipped(sentence, problem, warnings)
+        else:
+            raise problem

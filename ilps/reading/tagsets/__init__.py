@@ -1,0 +1,1 @@
+"""From the parts of speech that people write to UPOS."""

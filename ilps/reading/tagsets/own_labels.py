@@ -1,0 +1,101 @@
+"""A linguist's own parts of speech, which interlinear text keeps in XPOS."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from ilps.corpus.inventory import BLANK, UPOS
+from ilps.corpus.sentence import OWN_LABELS, Sentence, is_punctuation
+from ilps.corpus.warnings import Warnings, quoted
+from ilps.reading.tagsets.mapping import Tagset, likeliest_upos
+from ilps.reading.tagsets.usual_labels import usual_upos
+
+_MAX_SHOWN = 60
+_MAX_OFFERED = 20
+
+
+def certain_upos(label: str, tagset: Tagset) -> str | None:
+    """The UPOS of a label that the tag map names, or that is a UPOS name in capitals."""
+    mapped = tagset.mapped(label) or tagset.mapped(label.replace("_", " "))
+    return mapped or (label if label in UPOS else None)
+
+
+def with_tags(sentence: Sentence, upos: Callable[[str], str | None]) -> Sentence:
+    """The sentence with each blank tag filled, where `upos` knows the word's label."""
+    tags = [
+        (upos(label) or BLANK) if tag == BLANK != label else tag
+        for tag, label in zip(sentence.tags, sentence.column("XPOS"), strict=True)
+    ]
+    cells = list(sentence.cells)
+    if cells:
+        cells[sentence.columns.index("UPOS") :: len(sentence.columns)] = tags
+    return replace(sentence, tags=tags, cells=cells, own_labels=True)
+
+
+class FineTags:
+    """Fills blank tags from XPOS by the tag map, and offers a map for what it lacks."""
+
+    def __init__(self, tagset: Tagset, warnings: Warnings) -> None:
+        self.tagset, self.warnings = tagset, warnings
+        self.unmapped: dict[str, str] = {}
+
+    def fill(self, sentence: Sentence) -> Sentence:
+        if sentence.own_labels or OWN_LABELS in sentence.comments:
+            return with_tags(sentence, lambda label: certain_upos(label, self.tagset))
+        if BLANK not in sentence.tags or set(sentence.column("XPOS")) == {BLANK}:
+            return sentence
+        filled = replace(with_tags(sentence, self._upos), own_labels=False)
+        if count := sentence.tags.count(BLANK) - filled.tags.count(BLANK):
+            self.warnings.count("Filled blank UPOS by mapping XPOS", "word", sentence.line, count)
+        return filled
+
+    def _upos(self, label: str) -> str | None:
+        tag = self.tagset.mapped(label)
+        if not tag and label[:40] not in self.unmapped and len(self.unmapped) < _MAX_OFFERED:
+            self.unmapped[label[:40]] = likeliest_upos(label[:40])
+            pairs = ", ".join(map(" ".join, self.unmapped.items())).replace("$", "$$")
+            self.warnings.add(
+                "Words with no UPOS have XPOS, which was not used.",
+                f'To use it, map it with $tag_map, as in "{pairs}".',
+                topic="XPOS",
+            )
+        return tag
+
+
+class UsualLabels:
+    """Reads labels in their usual meanings, and remembers them for one warning."""
+
+    def __init__(self) -> None:
+        self.used: dict[str, str | None] = {}
+
+    def upos(self, label: str) -> str | None:
+        if label not in self.used:
+            self.used[label] = usual_upos(label)
+        return self.used[label]
+
+    def warn(self, warnings: Warnings, source: str, left_out: Mapping[str, int] = {}) -> None:
+        """`left_out` counts what else was not used."""
+        known = [f"{quoted(label)} as {tag}" for label, tag in self.used.items() if tag]
+        strange = [quoted(label) for label, tag in self.used.items() if not tag]
+        unused = [f"{what} ({amount:,})" for what, amount in left_out.items()]
+        unused += [f"the labels {', '.join(strange[:_MAX_SHOWN])}"] if strange else []
+        parts = [f"read {', '.join(known[:_MAX_SHOWN])}"] if known else []
+        parts += [f"left out {'; '.join(unused)}"] if unused else []
+        if parts:
+            remedy = "Map labels otherwise with $tag_map." if self.used else ""
+            warnings.add(f"In {source}, {', and '.join(parts)}.", remedy)
+
+
+def with_usual_tags(sentences: Iterable[Sentence], warnings: Warnings) -> list[Sentence]:
+    """Sentences to learn from. Those with own labels gain the UPOS that these usually mean."""
+    labels, tagged = UsualLabels(), []
+    for sentence in sentences:
+        if sentence.own_labels and set(sentence.column("XPOS")) != {BLANK}:
+            sentence = with_tags(sentence, labels.upos)
+            # Linguists do not label punctuation.
+            sentence.tags = [
+                "PUNCT" if tag == BLANK and is_punctuation(form) else tag
+                for form, tag in zip(sentence.forms, sentence.tags, strict=True)
+            ]
+        tagged.append(sentence)
+    labels.warn(warnings, "the text")
+    return tagged

@@ -1,0 +1,43 @@
+import ilps
+from ilps.reading import ReadOptions, read
+from tests.support.command import run
+
+TEXT = "\\ref 1\n\\tx Kaluma mira.\n\\mb kalu -ma mira\n\\ge dog -PL see\n\\ps n -sfx vt\n"
+CONLLU = """\
+# sent_id = 1
+# text = Kaluma mira.
+# xpos = own labels
+1\tKaluma\t_\t_\tn\t_\t_\t_\t_\tMSeg=kalu-ma|Gloss=dog-PL|MPos=n-sfx
+2\tmira\t_\t_\tvt\t_\t_\t_\t_\tMSeg=mira|Gloss=see|SpaceAfter=No
+3\t.\t_\t_\t_\t_\t_\t_\t_\t_
+
+"""
+
+
+def test_convert_guesses_nothing_and_changes_nothing_twice(tmp_path):
+    assert run("convert", input=TEXT).stdout == CONLLU
+    run("convert", "-o", tmp_path / "out.conllu", input=CONLLU)
+    assert (tmp_path / "out.conllu").read_text() == CONLLU
+
+
+def test_converted_text_keeps_its_own_labels():
+    [sentence] = read(CONLLU, ReadOptions(tag_map={"vt": "AUX"}))
+    assert (sentence.own_labels, sentence.tags) == (True, ["_", "AUX", "_"])
+
+
+def test_convert_names_the_option_that_is_at_fault():
+    assert "--tiers" in run("convert", "--tiers", "word=zz", input=TEXT, status=1).stderr
+
+
+def test_adapt_learns_from_the_usual_labels(pipeline):
+    summary = ilps.adapt(TEXT, name="glossed", pipeline=pipeline)
+    assert summary["sentences"] == 1
+    assert 'In the text, read "n" as NOUN, "vt" as VERB.' in summary["warnings"][0]
+    [stored] = read(pipeline.profiles.get("glossed").sentences)
+    assert stored.tags == ["NOUN", "VERB", "PUNCT"]
+    pipeline.profiles.delete("glossed")
+
+
+def test_convert_splits_a_named_language():
+    done = run("convert", "--lang", "French", input="Il va au lit.")
+    assert next(read(done.stdout)).forms == ["Il", "va", "à", "le", "lit", "."]
