@@ -26,7 +26,12 @@ export function showInput(chosen = null) {
   fitToText();
 }
 
+/** What was said of the last input goes with it. What was said of none is meant for this file. */
 function chooseFile(chosen) {
+  const isAnother = file ? file.name !== chosen?.name : Boolean(area.value.trim());
+  if (isAnother) byId("format").value = byId("tiers").value = "";
+  // Even a file of the same name may have been saved in another encoding.
+  if (file) byId("encoding").value = "";
   showInput(chosen);
   byId("parse-problem").hidden = true;
   area.form.dispatchEvent(new Event("input"));

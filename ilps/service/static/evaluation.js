@@ -6,7 +6,7 @@ import { byId, html } from "./dom.js";
 import { readGoldFiles } from "./gold-files.js";
 import { addressOf, closeFinishedJob } from "./jobs.js";
 import { EVALUATING } from "./messages.js";
-import { tagMapOf, valueOf } from "./options.js";
+import { nameOptionsInForce, tagMapOf, valueOf } from "./options.js";
 import { showProblem } from "./problems.js";
 
 const TICKED = ["auto", "fast", "msp"];
@@ -50,6 +50,7 @@ export function startEvaluation() {
   byId("gold-methods").append(...catalogue.methods.map(tickBox));
   byId("oracles").append(...catalogue.oracles.map(tickBox));
   form.addEventListener("input", closeFinishedJob);
+  form.addEventListener("input", () => nameOptionsInForce(byId("gold-options")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     evaluate();

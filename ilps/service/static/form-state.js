@@ -3,6 +3,7 @@
 import { byId, html } from "./dom.js";
 import { currentInput, showInput } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
+import { nameOptionsInForce } from "./options.js";
 
 const KEY = "parse form";
 const HINT =
@@ -10,11 +11,9 @@ const HINT =
   "A file may also be FLEx (.flextext), ELAN (.eaf), CLDF, xlsx or gzipped. " +
   "Tab types a tab; Esc and then Tab leaves the text.";
 // These belong to one input, and so an example clears them.
-const OF_INPUT = ["text", "lang", "profile", "format", "tag-map", "tiers", "gloss-lang"];
-const OTHERS = [
-  ...["method", "top-k", "encoding", "skip-bad", "keep", "graphs"],
-  ...["project-name", "project-trees"],
-];
+const OF_FILE = { format: "", encoding: "", tiers: "" };
+const OF_INPUT = ["text", "lang", "profile", "tag-map", "gloss-lang", ...Object.keys(OF_FILE)];
+const OTHERS = ["method", "top-k", "skip-bad", "keep", "graphs", "project-name", "project-trees"];
 const BLANK = Object.fromEntries(OF_INPUT.map((id) => [id, ""]));
 
 let setAside = [];
@@ -80,13 +79,15 @@ function changed() {
   const example = EXAMPLES.find(({ text }) => text === currentInput().text);
   byId("input-hint").textContent = example?.hint ?? HINT;
   byId("bring-back").hidden = !setAside.length;
+  nameOptionsInForce(byId("more-options"));
   save();
 }
 
 function save() {
-  // A page cannot open a file again by itself.
-  const texts = setAside.map(({ values, lentBy }) => ({ values, lentBy }));
-  const state = { values: valuesOf([...OF_INPUT, ...OTHERS]), setAside: texts, lentBy };
+  // A page cannot open a file again by itself, and what describes the file goes with it.
+  const stored = ({ values, file, lentBy }) => ({ values: { ...values, ...(file && OF_FILE) }, lentBy });
+  const present = { values: valuesOf([...OF_INPUT, ...OTHERS]), file: currentInput().file, lentBy };
+  const state = { ...stored(present), setAside: setAside.map(stored) };
   try {
     sessionStorage.setItem(KEY, JSON.stringify(state));
     onbeforeunload = null;

@@ -22,20 +22,21 @@ async function isSameFile(old, fresh) {
 
 function add(chosen) {
   adding = adding.then(async () => {
+    let all = files;
     for (const fresh of chosen) {
-      const same = await Promise.all(files.map((old) => isSameFile(old, fresh)));
-      files = [...files.filter((_, at) => !same[at]), fresh];
+      const same = await Promise.all(all.map((old) => isSameFile(old, fresh)));
+      all = [...all.filter((_, at) => !same[at]), fresh];
     }
-    changed();
+    setFiles(all);
   });
 }
 
-function changed() {
+function setFiles(chosen) {
+  // An encoding that was given for other files would garble these.
+  if (files.length) byId("gold-encoding").value = "";
+  files = chosen;
   const item = (file) => {
-    const remove = () => {
-      files = files.filter((other) => other !== file);
-      changed();
-    };
+    const remove = () => setFiles(files.filter((other) => other !== file));
     return html(
       "li",
       {},

@@ -27,6 +27,14 @@ function explainMethod() {
   byId("lang").placeholder = method.needs_lang ? "name or code" : "optional";
 }
 
+/** Beside "More options", so that none changes how an input is read while it is folded away. */
+export function nameOptionsInForce(details) {
+  const names = [...details.querySelectorAll(".field:not(.for-parsing)")]
+    .filter((label) => label.control.value.trim())
+    .map((label) => label.firstChild.textContent.split(":")[0].trim());
+  details.querySelector("summary span").textContent = names.length ? `(set: ${names.join(", ")})` : "";
+}
+
 export const valueOf = (id) => (!byId(id).disabled && byId(id).value.trim()) || undefined;
 
 /** With a line end, the service reads it as it reads a file. */

@@ -35,6 +35,9 @@ export async function askForFile() {
   const overwrite = html("input", { type: "checkbox" });
   const encoding = html("input", { placeholder: "Unicode", spellcheck: "false" });
   const tagMap = html("textarea", { rows: 2, placeholder: "n NOUN", spellcheck: "false" });
+  // An encoding belongs to its file, so any file after the first clears it.
+  const clearEncoding = () => (encoding.value = "");
+  file.addEventListener("change", () => file.addEventListener("change", clearEncoding));
   const content = [
     html(
       "p",
