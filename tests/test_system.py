@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 
 import pytest
 
@@ -46,6 +47,20 @@ def test_a_full_disk_leaves_nothing(path, monkeypatch):
     with pytest.raises(OSError, match="No space"), atomic_write(path) as file:
         file.write(b"all")
     assert (path.read_bytes(), list(path.parent.iterdir())) == (CLEAN.encode(), [path])
+
+
+def test_on_macos_the_drive_is_flushed_before_and_after_the_rename(path, monkeypatch):
+    fcntl, flushed = pytest.importorskip("fcntl"), []
+
+    def flush(descriptor, command):
+        flushed.append((command, stat.S_ISDIR(os.fstat(descriptor).st_mode), path.read_bytes()))
+
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", flush)
+    with atomic_write(path) as file:
+        file.write(b"new")
+    assert flushed == [(51, False, CLEAN.encode()), (51, True, b"new")]
 
 
 def test_a_missing_folder_is_reported_by_the_name_given(tmp_path):

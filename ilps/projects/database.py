@@ -6,12 +6,13 @@ docs/projects.md describes the format.
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ilps.errors import IlpsError
 from ilps.projects.sentence import ProjectSentence, cell_names
+from ilps.sqlite import transaction
 
 Json = dict[str, Any]
 
@@ -92,12 +93,8 @@ class Project:
     def __init__(self, path: Path, db: sqlite3.Connection) -> None:
         self.path, self.name, self.db = path, path.stem, db
 
-    @contextmanager
-    def transaction(self, *, write: bool = False) -> Iterator[None]:
-        """All or nothing. Writers take turns from the start, so what they read stays true."""
-        with self.db:
-            self.db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield
+    def transaction(self, *, write: bool = False) -> AbstractContextManager[None]:
+        return transaction(self.db, write=write)
 
     @property
     def state(self) -> Json:

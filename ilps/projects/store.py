@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ilps.errors import OptionError, StorageError, unknown
+from ilps.errors import OptionError, unknown
 from ilps.pipeline.profiles import Profile, ProfileStore, check_case
 from ilps.projects.database import (
     FORMAT,
@@ -20,10 +20,10 @@ from ilps.projects.database import (
     Project,
 )
 from ilps.projects.sentence import ProjectSentence
+from ilps.sqlite import SqliteFile
 from ilps.system import atomic_write
 
 SUFFIX = ".sqlite"
-_PATIENCE_SECONDS = 30
 
 
 class ProjectStore:
@@ -72,19 +72,7 @@ class ProjectStore:
     @contextmanager
     def open(self, name: str) -> Iterator[Project]:
         path = self._existing(name)
-        # The rollback journal, unlike WAL, leaves a project in one file, which a full disk still
-        # lets one read.
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        with (
-            self._explained(name),
-            closing(sqlite3.connect(uri, _PATIENCE_SECONDS, isolation_level=None, uri=True)) as db,
-        ):
-            db.row_factory = sqlite3.Row
-            db.execute("PRAGMA synchronous = EXTRA")
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                cause = f'The project "{name}" has format {version}, and this ilps reads {FORMAT}.'
-                raise StorageError(cause, "Upgrade ilps to use it.")
+        with self._file(name).connect() as db:
             yield Project(path, db)
 
     def delete(self, name: str) -> None:
@@ -117,21 +105,10 @@ class ProjectStore:
 
     @contextmanager
     def _locked(self, name: str) -> Iterator[None]:
-        with self._explained(name):
+        with self._file(name).explain_errors():
             self.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(self.folder / ".files.lock"):
                 yield
 
-    @contextmanager
-    def _explained(self, name: str) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.Error) as error:
-            code = getattr(error, "sqlite_errorname", "")
-            remedy = f"Check that {self.folder} can be written, and that its disk has space."
-            if code.startswith("SQLITE_BUSY"):
-                remedy = "Close any other program that has its file open, and try again."
-            elif code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-                remedy = f"{self.path(name)} is damaged, or is no project: restore a copy of it."
-            cause = f'Cannot use the project "{name}": {getattr(error, "strerror", None) or error}.'
-            raise StorageError(cause, remedy) from None
+    def _file(self, name: str) -> SqliteFile:
+        return SqliteFile(self.path(name), f'the project "{name}"', FORMAT, "restore a copy of it")

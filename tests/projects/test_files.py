@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -163,3 +164,14 @@ def test_a_newer_or_damaged_file_is_named_and_left_alone(opened, pipeline):
     with pytest.raises(StorageError), store.open(damaged.name):
         pass
     assert damaged.path.read_bytes() == b"no database" * 100
+
+
+def test_a_project_on_a_network_share_asks_for_a_local_disk(opened, pipeline, monkeypatch):
+    store, name = ProjectStore(pipeline.profiles), opened(TEXT).name
+    names = store.names()
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server/share/{path.name}")
+    with pytest.raises(StorageError, match=r"need a local disk\. Set ILPS_HOME"), store.open(name):
+        pass
+    with pytest.raises(StorageError, match="need a local disk"):
+        opened(TEXT)
+    assert store.names() == names

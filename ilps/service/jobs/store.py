@@ -5,12 +5,13 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ilps.errors import StorageError
+from ilps.sqlite import SqliteFile, stored_format, transaction
 
 Json = dict[str, Any]
 
@@ -81,8 +82,7 @@ class JobStore:
     def add(self, task: Task, *, max_open: int, max_kept: int) -> Json | None:
         """None if the queue is full. The oldest finished jobs beyond `max_kept` are forgotten."""
         id = secrets.token_hex(12)
-        with self._connect(create=True) as db:
-            db.execute("BEGIN IMMEDIATE")
+        with self._connect(create=True) as db, transaction(db, write=True):
             if db.execute(f"SELECT count(*) FROM jobs WHERE {_OPEN}").fetchone()[0] >= max_open:
                 return None
             db.execute(
@@ -202,41 +202,17 @@ class JobStore:
 
     @contextmanager
     def _connect(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
-        try:
-            if create:
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as db, db:
-                db.row_factory = sqlite3.Row
-                # One damaged cell must not make a list of jobs unreadable.
-                db.text_factory = lambda text: text.decode(errors="replace")
-                db.execute("PRAGMA foreign_keys = ON")
-                self._prepare(db)
-                yield db
-        except (OSError, sqlite3.Error) as error:
-            raise StorageError(
-                f"Cannot use the job store {self.path}: {getattr(error, 'strerror', error)}.",
-                "Free some space on its disk. What is stored is unharmed."
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-                else "ILPS_HOME must name a folder that can be written, with free space. If the "
-                "file is damaged, move it away.",
-            ) from None
-
-    def _prepare(self, db: sqlite3.Connection) -> None:
-        def version() -> int:
-            return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-        if version() == 0:
-            db.execute("PRAGMA auto_vacuum = FULL")
-            with db:
-                db.execute("BEGIN IMMEDIATE")
-                # Another worker may have been first.
-                for statement in _SCHEMA if version() == 0 else ():
-                    db.execute(statement)
-        elif version() != FORMAT:
-            raise StorageError(
-                f"The job store {self.path} has format {version()}, and this ilps reads {FORMAT}.",
-                "Upgrade ilps, or set ILPS_HOME to another folder.",
-            )
+        file = SqliteFile(self.path, "the job store", FORMAT, "move it away")
+        with file.connect(create=create) as db:
+            # One damaged cell must not make a list of jobs unreadable.
+            db.text_factory = lambda text: text.decode(errors="replace")
+            if not stored_format(db):
+                db.execute("PRAGMA auto_vacuum = FULL")
+                with transaction(db, write=True):
+                    # Another worker may have been first.
+                    for statement in () if stored_format(db) else _SCHEMA:
+                        db.execute(statement)
+            yield db
 
 
 def _loaded(text: str | None, kind: type) -> Any:
