@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ilps.pipeline.sharding import Shard, shards
     from ilps.profiles.adaptation import adapt
     from ilps.reordering.treebank import reorder
-    from ilps.training.download import download
+    from ilps.training.data.download import download
 
 __version__ = VERSION
 __all__ = [

@@ -8,7 +8,7 @@ import pytest
 
 from ilps.models import RANKERS
 from ilps.models.lineage import family
-from ilps.training import download
+from ilps.training.data import download
 from tests.support.docs import python_blocks
 from tests.support.toy import toy_treebank
 

@@ -36,7 +36,7 @@ def train(
     from ilps.training import require_torch
 
     require_torch("Training")
-    from ilps.training.build import build
+    from ilps.training.build.assembly import build
     from ilps.training.recipe import read_recipe
 
     settings = read_recipe(recipe)
@@ -73,7 +73,7 @@ def download(
     ] = None,
 ) -> None:
     """Get treebanks from Universal Dependencies: the benchmarks' sets, or a recipe's."""
-    from ilps.training.download import BASE_URL, download, download_recipe
+    from ilps.training.data.download import BASE_URL, download, download_recipe
     from ilps.training.recipe import read_recipe
 
     def report(line: str) -> None:

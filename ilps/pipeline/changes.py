@@ -21,7 +21,7 @@ _SPANS = {500: 0.7, 2_000: 1.0}
 LOOKAHEAD = 2 * max(_SPANS)
 
 # The distances that mean a change, by the words on the smaller side. They lie above all that
-# occur within a treebank of `source` or `tune`: see benchmarks/changes.py.
+# occur within a treebank of `source` or `tune`: see benchmarks/accuracy/changes.py.
 _SIZES = (FEWEST_WORDS // 2, 150, 400, 1_500)
 _SPELLING_LIMITS = (0.76, 0.56, 0.42, 0.36)
 _ORDER_LIMITS = (0.75, 0.56, 0.42, 0.27)

@@ -182,7 +182,7 @@ def _learn_trees(pipeline: Pipeline, profile: Profile, tune: bool, progress: Pro
     profile = fit_trees(profile, pipeline.bundle)
     if not (tune and profile.correction):
         return profile
-    from ilps.training.tuning import tune_generalist
+    from ilps.training.parsers.tuning import tune_generalist
 
     trees = trees_of(read_stored(profile.sentences))
     views = tagged_views(profile, pipeline.bundle, trees)

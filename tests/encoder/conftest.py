@@ -14,10 +14,10 @@ from tests.support.toy import toy_treebank
 @pytest.fixture(scope="session")
 def tiny_bundle(tiny_encoder, tmp_path_factory):
     """The shipped bundle, with networks that learnt the toy languages from the tiny encoder."""
-    from ilps.training.lexical import train_lexical
+    from ilps.training.data.treebank import Treebank
     from ilps.training.loop import Run
+    from ilps.training.parsers.lexical import train_lexical
     from ilps.training.recipe import LexicalSettings
-    from ilps.training.treebank import Treebank
 
     root = tmp_path_factory.mktemp("lexical")
     folder = shutil.copytree(SHIPPED, root / "bundle")

@@ -6,7 +6,7 @@ from ilps.corpus.inventory import UPOS
 from ilps.features import Words
 from ilps.features.distribution import Distribution
 from ilps.reading import read
-from ilps.training.disguise import with_letters_swapped
+from ilps.training.data.disguise import with_letters_swapped
 from tests.support.toy import toy_treebank
 
 

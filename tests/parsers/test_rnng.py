@@ -8,8 +8,8 @@ from ilps.features.network import Network
 from ilps.parsers.rnng import strategies
 from ilps.parsers.rnng.search import Grammar, search
 from ilps.parsers.rnng.strategies import END, EXTEND, HEAD, LEAF, OPEN, REDUCE, START, STRATEGIES
+from ilps.training.parsers.rnng import GrammarNetwork, derivations, export_grammar
 from ilps.training.recipe import GrammarSettings
-from ilps.training.rnng import GrammarNetwork, derivations, export_grammar
 from tests.support.trees import projective_trees, source_trees
 
 each_strategy = pytest.mark.parametrize("strategy", range(3), ids=STRATEGIES)

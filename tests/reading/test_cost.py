@@ -1,4 +1,4 @@
-"""Small files that could take much time or memory. benchmarks/reading.py times more of them."""
+"""Small files that could take much time or memory. The benchmark `speed reading` times more."""
 
 import io
 import re

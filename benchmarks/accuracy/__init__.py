@@ -1,0 +1,1 @@
+"""How good the trees, tags and words are."""

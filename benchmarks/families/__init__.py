@@ -1,0 +1,1 @@
+"""The parser families, n-gram models and enhanced graphs."""

@@ -1,0 +1,97 @@
+"""Retake the pictures in docs/images. From the root: python -m benchmarks.projects.screenshot"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from tests.page.browser import chromium, find_chromium
+from tests.support.projects import settled
+from tests.support.server import Server, serving
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+
+# Turkish, written and annotated by a language model. A word is form/gloss/tag/head/label.
+_SENTENCES = {
+    "The children are playing ball in the garden.": "Çocuk-lar/child-PL/NOUN/4/nsubj "
+    "bahçe-de/garden-LOC/NOUN/4/obl top/ball/NOUN/4/obj oynu-yor/play-PROG/VERB/0/root",
+    "My sister bought a new book.": "Kardeş-im/sister-1SG.POSS/NOUN/5/nsubj yeni/new/ADJ/4/amod "
+    "bir/INDF/DET/4/det kitap/book/NOUN/5/obj al-dı/buy-PST/VERB/0/root",
+    "The door of the house is open.": "Ev-in/house-GEN/NOUN/2/nmod:poss "
+    "kapı-sı/door-3SG.POSS/NOUN/3/nsubj açık/open/ADJ/0/root",
+    "We will go to the village tomorrow.": "Biz/1PL/PRON/4/nsubj yarın/tomorrow/NOUN/4/obl:tmod "
+    "köy-e/village-DAT/NOUN/4/obl gid-eceğ-iz/go-FUT-1PL/VERB/0/root",
+    "The teacher's son drank cold water.": "Öğretmen-in/teacher-GEN/NOUN/2/nmod:poss "
+    "oğl-u/son-3SG.POSS/NOUN/5/nsubj soğuk/cold/ADJ/4/amod su/water/NOUN/5/obj "
+    "iç-ti/drink-PST/VERB/0/root",
+    "The old man came with his dog.": "Yaşlı/old/ADJ/2/amod adam/man/NOUN/5/nsubj "
+    "köpeğ-i/dog-3SG.POSS/NOUN/5/obl ile/with/ADP/3/case gel-di/come-PST/VERB/0/root",
+    "I read a long story yesterday.": "Ben/1SG/PRON/6/nsubj dün/yesterday/NOUN/6/obl:tmod "
+    "uzun/long/ADJ/5/amod bir/INDF/DET/5/det hikâye/story/NOUN/6/obj "
+    "oku-du-m/read-PST-1SG/VERB/0/root",
+    "The neighbour's cat is sleeping on the roof.": "Komşu-nun/neighbour-GEN/NOUN/2/nmod:poss "
+    "kedi-si/cat-3SG.POSS/NOUN/4/nsubj çatı-da/roof-LOC/NOUN/4/obl uyu-yor/sleep-PROG/VERB/0/root",
+    "Yesterday the girl wrote her friend's mother a long letter.": "Kız/girl dün/yesterday "
+    "arkadaş-ı-nın/friend-3SG.POSS-GEN anne-si-ne/mother-3SG.POSS-DAT uzun/long bir/INDF "
+    "mektup/letter yaz-dı/write-PST",
+    "It rained a lot in the evening.": "Akşam/evening çok/much yağmur/rain yağ-dı/fall-PST",
+    "My father sells bread at the market.": "Baba-m/father-1SG.POSS pazar-da/market-LOC "
+    "ekmek/bread sat-ıyor/sell-PROG",
+    "The birds flew to the sea.": "Kuş-lar/bird-PL deniz-e/sea-DAT uç-tu/fly-PST",
+}
+
+
+def pose(page: Page) -> None:
+    """The Faroese example, with the first tree's least sure word picked."""
+    page.get_by_role("button", name="Faroese").click()
+    page.locator("#sentence-ranking").wait_for()
+    words = page.locator(".card").first.locator(".word").all()
+    min(words, key=lambda word: int(word.locator("text").last.inner_html().rstrip("%"))).click()
+    page.evaluate("scrollTo(0, 0)")
+
+
+def pose_project(page: Page, server: Server) -> None:
+    """A glossed text, of which the annotated sentences have been checked, and the next is open."""
+    cells = [[word.split("/") for word in [*text.split(), "./"]] for text in _SENTENCES.values()]
+    sentences = [
+        {"translation": translation, "words": [{"form": w[0], "gloss": w[1]} for w in words]}
+        for translation, words in zip(_SENTENCES, cells, strict=True)
+    ]
+    annotated = [words[:-1] for words in cells if len(words[0]) > 2]
+    with server.client() as client:
+        made = client.post("/v1/projects?name=Turkish&lang=tr", json={"sentences": sentences})
+        path = made.raise_for_status().headers["location"]
+        for number, tree in enumerate(annotated, 1):
+            words = [{"form": f, "upos": t, "head": int(h), "deprel": d} for f, _, t, h, d in tree]
+            root = 1 + [word["head"] for word in words].index(0)
+            words.append({"form": ".", "upos": "PUNCT", "head": root, "deprel": "punct"})
+            client.put(f"{path}/sentences/{number}", json={"words": words, "status": "checked"})
+            settled(client, path)
+    page.goto(f"{server.url}/projects#Turkish/{len(annotated) + 1}")
+    page.locator("#word-1").click()
+    page.locator('#head-options [data-value="8"]').click()
+    page.locator("#word-3").click()
+    page.locator("#head-options .odds").first.wait_for()
+    page.wait_for_load_state("networkidle")
+
+
+def main() -> None:
+    path = find_chromium() or sys.exit("The screenshot needs Chromium or Chrome on PATH.")
+    with (
+        tempfile.TemporaryDirectory() as home,
+        serving(env={"ILPS_HOME": home}) as server,
+        chromium(path) as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1280, "height": 1040}, device_scale_factor=1.5)
+        page.goto(server.url)
+        pose(page)
+        page.screenshot(path=IMAGES / "page.png")
+        page.set_viewport_size({"width": 1280, "height": 780})
+        pose_project(page, server)
+        page.screenshot(path=IMAGES / "project.png")
+    print(IMAGES)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""Time and memory as work grows: `parse` on ten times the input, and the paper's evaluation."""
+
+import os
+import subprocess
+import sys
+import time
+
+from benchmarks.shared import treebanks
+from ilps.reading import read
+
+
+def measure(*arguments) -> tuple[float, float]:
+    """Seconds and peak megabytes of one command."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "ilps", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1000
+
+
+def main() -> None:
+    parser = treebanks.arguments(__doc__)
+    parser.add_argument("--method", default="auto")
+    options = parser.parse_args()
+    seconds, memory = measure("evaluate", options.treebanks / "test", "--methods", "paper")
+    print(f"14 methods on the test treebanks: {seconds:.0f} s, {memory:.0f} MB")
+
+    text = treebanks.joined(options.treebanks, "tune")
+    words = sum(map(len, read(text)))
+    path, figures = treebanks.scratch() / "long.conllu", []
+    for copies in (factor * -(-1_000_000 // words) for factor in (1, 10)):
+        with path.open("wb") as file:
+            file.writelines([text] * copies)
+        seconds, memory = measure("parse", path, "--method", options.method)
+        figures.append((seconds, memory))
+        print(f"{copies * words:,} words: {seconds:.0f} s, {memory:.0f} MB")
+        if len(figures) == 1:
+            command = "parse", path, "--method", options.method, "--threads"
+            ratios = sorted(measure(*command, 1)[0] / measure(*command, 2)[0] for _ in range(3))
+            print("two threads to one, in three runs:", *(f"{ratio:.2f}" for ratio in ratios))
+    path.unlink()
+    (short, small), (long, large) = figures
+    print(f"ten times the input: {long / short:.1f} × the time, {large / small:.2f} × the memory")
+
+
+if __name__ == "__main__":
+    main()

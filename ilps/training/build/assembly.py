@@ -1,0 +1,152 @@
+"""From a recipe and treebanks to a bundle."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from ilps import bundle
+from ilps.encoder.files import NoEncoderError
+from ilps.errors import OptionError, StorageError
+from ilps.pipeline.pipeline import Pipeline
+from ilps.reading.options import DEFAULTS
+from ilps.training.build.arc_calibration import calibrate, calibrate_lexical
+from ilps.training.build.forecast import describe_treebanks, describe_work
+from ilps.training.build.model_card import CARD, model_card
+from ilps.training.build.runner import Progress, Step, StepRunner
+from ilps.training.build.tag_calibration import calibrate_tags
+from ilps.training.build.workflow import Workflow
+from ilps.training.data.treebank import LoadedSource, load_source
+from ilps.training.parsers.lexical import encoder_hashes
+from ilps.training.recipe import Recipe
+from ilps.training.taggers.ngram import language_sizes
+
+
+def build(
+    recipe: Recipe,
+    treebanks: Path,
+    out: Path,
+    *,
+    cache: Path,
+    workers: int,
+    progress: Progress,
+    max_words: int = DEFAULTS.max_words,
+    retrain: bool = False,
+    any_code: bool = False,
+    dry_run: bool = False,
+    say: Callable[[str], None] = lambda text: None,
+) -> None:
+    """Train what `cache`, `out` and the shipped bundle do not hold yet, then replace `out`."""
+    out = out.resolve()
+    _check_replaceable(out)
+    wanted = recipe.sources() | recipe.tune
+    say(describe_treebanks(treebanks, wanted))
+    sources = {
+        name: load_source(treebanks, name, source, max_words) for name, source in wanted.items()
+    }
+    # Steps taken from a bundle stay in the cache, where they would pass for retrained ones.
+    cache = cache / "retrained" if retrain else cache
+    with StepRunner(cache, recipe.seed, workers, progress, any_code) as runner:
+        for folder in () if retrain else (bundle.SHIPPED, out):
+            with suppress(StorageError):
+                runner.adopt(bundle.Bundle(folder))
+        workflow = Workflow(runner, recipe, sources)
+        with runner.planning() as planned:
+            workflow.run()
+        say(describe_work(planned, workers))
+        if dry_run:
+            return
+        made = workflow.run()
+
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{out.name}.", dir=out.parent) as scratch:
+        draft = Path(scratch) / "new"
+        manifest = _assemble(draft, recipe, sources, made)
+        if recipe.tune:
+            progress("calibration", 0.01)
+            _calibrate(draft, manifest, recipe, sources, say)
+            progress("calibration", 1)
+        if out.exists():
+            out.rename(Path(scratch) / "old")
+        draft.rename(out)
+
+
+def _calibrate(
+    folder: Path,
+    manifest: dict[str, object],
+    recipe: Recipe,
+    sources: Mapping[str, LoadedSource],
+    say: Callable[[str], None],
+) -> None:
+    """Each fit builds on the earlier ones, which the pipeline's bundle takes on as they come."""
+    pipeline, unseen = Pipeline(folder), [sources[name] for name in recipe.tune]
+    opened, methods = pipeline.bundle, ["auto"]
+    opened.calibration |= calibrate(pipeline, unseen)
+    if recipe.lexical:
+        access = pipeline.encoder_access
+        access.folder = Path(recipe.lexical.encoder) if recipe.lexical.encoder else None
+        try:
+            access.models(download=False)
+        except NoEncoderError:
+            say('Without the encoder, "lexical" takes the calibration of "auto".')
+        else:
+            opened.calibration["lexical"] = calibrate_lexical(pipeline, unseen)
+            methods.append("lexical")
+    seen = [sources[name] for name in recipe.tagger_sources()]
+    for method in methods if recipe.tagger else ():
+        calibrate_tags(pipeline, unseen, seen, method)
+    manifest |= {"calibration": opened.calibration, "tag_calibration": opened.tag_calibration}
+    _write_manifest(folder, manifest)
+
+
+def _check_replaceable(out: Path) -> None:
+    """Replacing `out` must lose nothing but an earlier bundle."""
+    if not out.exists():
+        return
+    known = {bundle.MANIFEST, CARD}
+    try:
+        known.update(json.loads((out / bundle.MANIFEST).read_bytes())["files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        known.clear()
+    for path in out.rglob("*") if out.is_dir() else [out]:
+        if path.is_file() and path.relative_to(out).as_posix() not in known:
+            remedy = "Give --out a new folder, an empty one or an earlier bundle."
+            raise OptionError(f"{path} is not part of a bundle, and would be lost.", remedy)
+
+
+def _assemble(
+    folder: Path, recipe: Recipe, sources: Mapping[str, LoadedSource], made: list[Step]
+) -> dict[str, object]:
+    files = {}
+    folder.mkdir()
+    for step in made:
+        for name, content in step.files().items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_bytes(content)
+            files[name] = {"sha256": hashlib.sha256(content).hexdigest(), "step": step.key}
+    manifest: dict[str, object] = {
+        "format": bundle.FORMAT,
+        "name": recipe.name,
+        "seed": recipe.seed,
+        "parsers": [
+            asdict(sources[name].info) | {"family": recipe.family_of(name)} for name in recipe.pool
+        ],
+        "selection": {
+            k: rule.model_dump(exclude_none=True) for k, rule in recipe.selection.items()
+        },
+        "tagger_languages": language_sizes([sources[n].text for n in recipe.tagger_sources()]),
+        "encoder": encoder_hashes(recipe.lexical) if recipe.lexical else {},
+        "vocabularies": bundle.VOCABULARIES,
+        "files": files,
+        "recipe": recipe.model_dump(),
+    }
+    (folder / CARD).write_text(model_card(recipe, sources), "utf-8")
+    _write_manifest(folder, manifest)
+    return manifest
+
+
+def _write_manifest(folder: Path, manifest: dict[str, object]) -> None:
+    (folder / bundle.MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")

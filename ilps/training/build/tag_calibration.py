@@ -1,0 +1,144 @@
+"""Fitting the confidence of guessed tags, and of the arcs that rest on them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.build import build, misc_item
+from ilps.corpus.inventory import BLANK
+from ilps.errors import OptionError
+from ilps.features import Ints, Words
+from ilps.models.languages import language_code
+from ilps.pipeline.fitting import stored
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.pipeline import Pipeline
+from ilps.pipeline.profiles import LoadedProfile, Profile
+from ilps.tagging.calibration import WEIGHTS, doubt_cues, logit
+from ilps.tagging.combination import guess_tags
+from ilps.tagging.local import learn_to_tag
+from ilps.training.data.treebank import LoadedSource, held_back
+from ilps.training.regression import logistic_regression
+
+# The inputs cut from each treebank, in words. 1 is for a single sentence.
+_UNSEEN_SIZES = (3_000, 300, 60, *[1] * 12)
+_SOURCE_SIZES = (300, 1, 1, 1)
+_PROFILE_SIZES = (600, 1)
+# The sentences that a profile learns from.
+_PROFILES = (3, 20, 100)
+# A long input counts as this many words, so that large treebanks do not outweigh the others.
+_MOST_COUNTED = 800
+
+
+class _Input(NamedTuple):
+    """Sentences as a user might send them, and their right tags and heads."""
+
+    sentences: list[Sentence]
+    tags: Ints
+    heads: Ints
+    lang: str | None
+    profile: LoadedProfile | None = None
+
+
+def calibrate_tags(
+    pipeline: Pipeline, unseen: Sequence[LoadedSource], seen: Sequence[LoadedSource], method: str
+) -> None:
+    """Give the pipeline's bundle the weights of `tagging.calibration`, for auto or lexical.
+
+    Tags are fitted on the unseen treebanks and the sources' held-back sentences. Arcs are fitted
+    on the unseen alone, as the parsers have learnt from every sentence of the sources.
+    """
+    random = np.random.default_rng(0)
+    foreign = [each for source in unseen for each in _unseen_inputs(pipeline, source, random)]
+    native: list[_Input] = []
+    for source in {source.info.language: source for source in seen}.values():
+        held = np.flatnonzero(held_back(source.info.sentences))
+        native += _inputs(source, held, _SOURCE_SIZES, random)
+    weights, with_encoder = pipeline.bundle.tag_calibration, pipeline.methods[method].needs_encoder
+    tags, arcs = (f"{method}_{kind}" if with_encoder else kind for kind in ("tags", "arcs"))
+    weights[tags] = _fit_tags(pipeline, foreign + native, with_encoder)
+    weights[arcs] = [0.0] * WEIGHTS[arcs]
+    weights[arcs] = _fit_arcs(pipeline, foreign, method)
+
+
+def _fit_tags(pipeline: Pipeline, inputs: Sequence[_Input], with_encoder: bool) -> list[float]:
+    examples = []
+    for sentences, tags, _, lang, profile in inputs:
+        local, words = profile.tagger if profile else None, Words.encode(sentences)
+        if with_encoder:
+            words = pipeline.encoder_access.models().read(words, profile, lambda: None)
+        guess = guess_tags(pipeline.bundle, sentences, words, local, pipeline.is_source(lang))
+        at = _counted(len(tags))
+        examples.append((guess.cues[at], (guess.probabilities.argmax(1) == tags)[at]))
+    cues, right = map(np.concatenate, zip(*examples, strict=True))
+    return list(map(float, logistic_regression(cues, right).round(4)))
+
+
+def _fit_arcs(pipeline: Pipeline, inputs: Sequence[_Input], method: str) -> list[float]:
+    examples = []
+    for sentences, _, gold, lang, profile in inputs:
+        options = ParseOptions(lang=lang, method=method)
+        window, *later = pipeline.stream(sentences, options, Warnings(), profile=profile)
+        # The treebank may have no forms, or seem to change its language.
+        if later or (words := window.words).tag_probabilities is None:
+            continue
+        trees = list(window)
+        heads = np.concatenate([tree.heads for tree in trees])
+        confidences = np.concatenate([tree.confidences for tree in trees])
+        example = doubt_cues(words, heads, confidences), heads == gold, logit(confidences)
+        examples.append([column[_counted(len(gold))] for column in example])
+    if not examples:
+        return [0.0] * WEIGHTS["arcs"]
+    cues, right, odds = map(np.concatenate, zip(*examples, strict=True))
+    return list(map(float, logistic_regression(cues, right, offsets=odds).round(4)))
+
+
+def _counted(words: int) -> Ints:
+    return np.linspace(0, words - 1, min(words, _MOST_COUNTED), dtype=np.int64)
+
+
+def _unseen_inputs(
+    pipeline: Pipeline, source: LoadedSource, random: np.random.Generator
+) -> Iterator[_Input]:
+    """From words alone, from any glosses, and with a profile."""
+    everything = np.arange(source.info.sentences)
+    yield from _inputs(source, everything, _UNSEEN_SIZES, random)
+    if any(source.text.glosses):
+        yield from _inputs(source, everything, _UNSEEN_SIZES, random, glossed=True)
+    taught = min(random.choice(_PROFILES), len(everything) // 2)
+    given = source.text.words.sentences(everything[:taught])
+    tagger = learn_to_tag(given, {}, pipeline.tagger)
+    profile = LoadedProfile(
+        Profile("", "", {}, sentences=stored(given), tagger=tagger), pipeline.bundle
+    )
+    for each in _inputs(source, everything[taught:], _PROFILE_SIZES, random):
+        yield each._replace(profile=profile)
+
+
+def _inputs(
+    source: LoadedSource,
+    among: Ints,
+    sizes: Sequence[int],
+    random: np.random.Generator,
+    *,
+    glossed: bool = False,
+) -> Iterator[_Input]:
+    """Runs of sentences. Half of the inputs name their language."""
+    words, lang = source.text.words, _known_code(source.info.language)
+    for size in sizes if len(among) else ():
+        run = np.roll(among, -random.integers(len(among)))
+        chosen = run[: words.lengths[run].cumsum().searchsorted(size) + 1]
+        text, heads = source.text.take(chosen), source.treebank.take(chosen).heads
+        misc = [misc_item("Gloss", gloss) if glossed and gloss else BLANK for gloss in text.glosses]
+        spans = map(slice, text.words.starts, text.words.lengths.cumsum())
+        sentences = [build({"FORM": text.words.forms[at], "MISC": misc[at]}) for at in spans]
+        yield _Input(sentences, text.words.tags, heads, lang if random.random() < 0.5 else None)
+
+
+def _known_code(language: str) -> str | None:
+    """A user's own treebank may have a code that ISO 639 lacks."""
+    try:
+        return language_code(language)
+    except OptionError:
+        return None

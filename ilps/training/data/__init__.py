@@ -1,0 +1,1 @@
+"""Treebanks: getting them, holding them as arrays, and varying them for training."""

@@ -1,0 +1,1 @@
+"""The networks that parse, rank parsers and make enhanced graphs, and the steps that train them."""

@@ -1,0 +1,79 @@
+"""Biaffine parsers as the ONNX graphs that `ilps.parsers` runs."""
+
+from copy import deepcopy
+
+import torch
+from torch import Tensor, nn
+
+from ilps.features.language import STATISTICS_WIDTH
+from ilps.features.spelling import word_keys
+from ilps.training.export import export
+from ilps.training.parsers.biaffine import LexicalNetwork, ParserNetwork
+
+
+class _Probabilities(nn.Module):
+    """The outputs that `NeuralParser` reads."""
+
+    def __init__(self, network: nn.Module, scorer: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+        self.scorer = scorer
+
+    def forward(self, *inputs: Tensor) -> tuple[object, ...]:
+        arcs, dependents, governors = self.network(*inputs)
+        side, weights = self.scorer.label_side, self.scorer.label_weights
+        return arcs.softmax(2), dependents, governors, side, weights
+
+
+def export_parser(network: ParserNetwork | LexicalNetwork) -> bytes:
+    parser = network.parser if isinstance(network, LexicalNetwork) else network
+    inputs = {"features": torch.zeros(2, 3, parser.embed.in_features)}
+    if parser.language is not None:
+        inputs["statistics"] = torch.zeros(1, STATISTICS_WIDTH)
+    if parser is not network:
+        inputs["lexical"] = torch.zeros(2, 3, len(word_keys("")), dtype=torch.int64)
+    outputs = ["arcs", "dependents", "governors", "side", "weights"]
+    return export(_Probabilities(network, network.scorer), inputs, outputs)
+
+
+class _Trunk(nn.Module):
+    def __init__(self, network: ParserNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, features: Tensor, statistics: Tensor) -> Tensor:
+        return self.network.encode(features, statistics)
+
+
+class _AnyScorer(nn.Module):
+    """A scorer whose weights are inputs, so that one graph runs every specialist."""
+
+    def __init__(self, scorer: nn.Module) -> None:
+        super().__init__()
+        self.scorer, self._places = deepcopy(scorer), []
+        for name in scorer.state_dict():
+            path, _, attribute = name.rpartition(".")
+            self._places.append((part := self.scorer.get_submodule(path), attribute))
+            delattr(part, attribute)
+
+    def forward(self, states: Tensor, *weights: Tensor) -> tuple[Tensor, ...]:
+        for (part, attribute), tensor in zip(self._places, weights, strict=True):
+            setattr(part, attribute, tensor)
+        arcs, dependents, governors = self.scorer(states)
+        return arcs.softmax(2), dependents, governors
+
+
+def export_trunk(network: ParserNetwork) -> dict[str, bytes]:
+    """The two halves of a generalist, as `Specialists` runs them."""
+    inputs = {
+        "features": torch.zeros(2, 3, network.embed.in_features),
+        "statistics": torch.zeros(1, STATISTICS_WIDTH),
+    }
+    weights = {name: tensor.clone() for name, tensor in network.scorer.state_dict().items()}
+    scored = {"states": torch.zeros(2, 3, network.embed.out_features), **weights}
+    return {
+        "trunk.onnx": export(_Trunk(network), inputs, ["states"]),
+        "scorer.onnx": export(
+            _AnyScorer(network.scorer), scored, ["arcs", "dependents", "governors"]
+        ),
+    }

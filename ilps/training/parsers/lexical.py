@@ -1,0 +1,160 @@
+"""The step that trains the method `lexical`: its tagger, its parser and its regressor."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+import torch
+
+from ilps.bundle import LEXICAL_ARRAYS
+from ilps.encoder.files import PUBLISHED, find_encoder, hashes, require_extra
+from ilps.encoder.model import PretrainedEncoder
+from ilps.features import Floats, LanguageStatistics
+from ilps.features.states import EncodedWords, with_other_uses
+from ilps.models.lexical import accuracy_cues
+from ilps.parsers.biaffine import BiaffineParser
+from ilps.parsers.lexical import LexicalParser
+from ilps.tagging.lexical import LexicalTagger, with_encoder
+from ilps.training.data.encoded_texts import (
+    EncodedText,
+    as_sent,
+    encode_texts,
+    mean_state,
+    parser_round,
+    tagger_round,
+)
+from ilps.training.data.treebank import Treebank
+from ilps.training.loop import Run, fit
+from ilps.training.parsers.biaffine_export import export_parser
+from ilps.training.parsers.lexical_network import StateParser
+from ilps.training.parsers.tuning import load_generalist
+from ilps.training.recipe import LexicalSettings, Schedule
+from ilps.training.regression import logistic_regression
+from ilps.training.taggers.lexical import StateTagger
+
+# The regressor watches networks that have had this share of the training, and have seen all but
+# every third language.
+_TRIAL, _HELD_OUT = 0.25, 3
+
+
+def encoder_hashes(settings: LexicalSettings) -> dict[str, str]:
+    """Of the recipe's encoder, which need not be on disk if it is the published one."""
+    return hashes(Path(settings.encoder)) if settings.encoder else PUBLISHED
+
+
+def encoder_folder(settings: LexicalSettings) -> Path:
+    require_extra()
+    return Path(settings.encoder) if settings.encoder else find_encoder(PUBLISHED, download=True)
+
+
+def train_lexical(
+    run: Run,
+    treebanks: Mapping[str, Treebank],
+    settings: LexicalSettings,
+    encoder: Path,
+    generalist: bytes,
+) -> dict[str, bytes]:
+    def part(start: float, share: float) -> Run:
+        return Run(run.name, run.seed, report=lambda done: run.report(start + share * done))
+
+    assert run.checkpoint is not None
+    (folder := run.checkpoint.with_suffix(".states")).mkdir(exist_ok=True)
+    reader = PretrainedEncoder(encoder)
+    texts = encode_texts(treebanks, reader, settings, folder, part(0, 0.6).report)
+    resumable = replace(part(0.6, 0.28), checkpoint=run.checkpoint)
+    parser = train_parser(texts, settings, generalist, resumable)
+    tagger = train_tagger(texts, settings, part(0.88, 0.03))
+    regressor = train_regressor(texts, settings, generalist, part(0.91, 0.09))
+    arrays = {
+        "mean": mean_state(texts),
+        "parser": _projection(parser).astype(np.float16),
+        "tagger": _projection(tagger).astype(np.float16),
+        "regressor": regressor,
+    }
+    shutil.rmtree(folder)
+    return {
+        LexicalParser.FILE: parser.to_onnx(),
+        LexicalTagger.FILE: tagger.to_onnx(),
+        LEXICAL_ARRAYS: safetensors.numpy.save(arrays),
+    }
+
+
+def train_tagger(texts: Sequence[EncodedText], settings: LexicalSettings, run: Run) -> StateTagger:
+    torch.manual_seed(run.seed)
+    network = StateTagger(settings, texts[0].states.shape[1])
+    size = settings.batch_words
+    schedule = Schedule(
+        words=settings.tagger_words, batch_words=size, learning_rate=2e-3, weight_decay=0.1
+    )
+    fit(network, network.loss, partial(tagger_round, texts, mean_state(texts), size), schedule, run)
+    return network
+
+
+def train_parser(
+    texts: Sequence[EncodedText], settings: LexicalSettings, generalist: bytes, run: Run
+) -> StateParser:
+    start = load_generalist(generalist, settings.dropout)
+    network = StateParser(settings, texts[0].states.shape[1], start)
+    rounds = partial(parser_round, texts, mean_state(texts), settings.batch_words)
+    fit(network, network.loss, rounds, settings, run)
+    return network
+
+
+def train_regressor(
+    texts: Sequence[EncodedText], settings: LexicalSettings, generalist: bytes, run: Run
+) -> Floats:
+    """`[cue, parser]`, from languages that a trial tagger and parser have not learnt.
+
+    The encoder knows some of them, and others it does not, or not in their disguise.
+    """
+    held = sorted({text.language for text in texts})[::_HELD_OUT]
+    seen = [text for text in texts if text.language not in held] or texts
+    shorter = {
+        name: int(_TRIAL * getattr(settings, name)) + 1 for name in ("words", "tagger_words")
+    }
+    trial = settings.model_copy(update=shorter)
+    tagger = train_tagger(seen, trial, Run(run.name, run.seed))
+    parser = train_parser(seen, trial, generalist, run)
+    parsers = (
+        LexicalParser(parser.to_onnx()),
+        BiaffineParser(export_parser(load_generalist(generalist))),
+    )
+    unseen, cues, right = [text for text in texts if text.language in held], [], []
+    random = np.random.default_rng(run.seed)
+    for gold, words in _trials(unseen, mean_state(texts), tagger, parser, random):
+        statistics, found = LanguageStatistics(words), np.empty((len(words), len(parsers)), bool)
+        for batch in words.batches():
+            heads = np.stack([each.score(batch, statistics).arcs.argmax(2) for each in parsers], 2)
+            found[batch.positions] = heads == gold.heads[batch.positions, None]
+        cues.append(accuracy_cues(words).repeat(words.lengths, 0))
+        right.append(found)
+    weights = [logistic_regression(np.concatenate(cues), own) for own in np.concatenate(right).T]
+    return np.column_stack(weights).astype(np.float32)
+
+
+def _trials(
+    texts: Sequence[EncodedText],
+    prior: Floats,
+    tagger: StateTagger,
+    parser: StateParser,
+    random: np.random.Generator,
+) -> Iterator[tuple[Treebank, EncodedWords]]:
+    """Each text with its own tags, and with tags that the encoder helps to guess."""
+    tag = LexicalTagger(tagger.to_onnx())
+    for part in (part for text in texts for part in text.inputs(prior, random)):
+        gold, states = part.treebank, part.states.astype(np.float32)
+        tags = tag(gold.words, with_other_uses(states @ _projection(tagger), gold.words))
+        read = partial(EncodedWords.of, states=states @ _projection(parser), pieces=part.pieces)
+        yield gold, read(as_sent(gold, False, random), encoder_tags=tags)
+        guessed = read(as_sent(gold, True, random), encoder_tags=tags)
+        assert guessed.tag_probabilities is not None
+        both = with_encoder(guessed.tag_probabilities[:, :-1], guessed)
+        yield gold, guessed.retagged(both.argmax(1), np.pad(both, [(0, 0), (0, 1)]))
+
+
+def _projection(network: StateTagger | StateParser) -> Floats:
+    return np.ascontiguousarray(network.project.weight.detach().numpy().T)

@@ -1,0 +1,99 @@
+"""The ILPS regressor: which parsers will attach each word correctly?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ilps.corpus.inventory import TAGS
+from ilps.decoding.merging import own_trees
+from ilps.parsers import Parser
+from ilps.training.data.batches import shuffled_batches
+from ilps.training.data.treebank import Treebank
+from ilps.training.loop import Example
+from ilps.training.recipe import RegressorSettings
+
+
+class EncoderLayer(nn.Module):
+    """Written out because torch's own fixes the sentence length when it is traced."""
+
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.project = nn.Linear(width, width)
+        self.feed_forward = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+
+    def forward(self, states: Tensor) -> Tensor:
+        count, length = states.shape[0], states.shape[1]
+        parts = self.attend(states).reshape(count, length, 3 * self.heads, -1).transpose(1, 2)
+        queries, keys, values = parts.split(self.heads, 1)
+        weights = (queries @ keys.transpose(2, 3) * self.scale).softmax(3)
+        states = states + self.project((weights @ values).transpose(1, 2).flatten(2))
+        output: Tensor = states + self.feed_forward(states)
+        return output
+
+    @property
+    def scale(self) -> float:
+        return float((self.project.in_features / self.heads) ** -0.5)
+
+
+class Regressor(nn.Module):
+    """A Transformer encoder. A convolution supplies word order, so any length is welcome."""
+
+    def __init__(self, settings: RegressorSettings, parsers: int) -> None:
+        super().__init__()
+        width = settings.width
+        self.embed = nn.Conv1d(len(TAGS), width, 7, padding=3)
+        nn.init.normal_(self.embed.weight, std=0.3)
+        self.layers = nn.Sequential(*(EncoderLayer(width, 4) for _ in range(settings.layers)))
+        self.output = nn.Sequential(
+            nn.LayerNorm(width), nn.Dropout(settings.dropout), nn.Linear(width, parsers)
+        )
+
+    def logits(self, tags: Tensor) -> Tensor:
+        logits: Tensor = self.output(self.layers(self.embed(tags.transpose(1, 2)).transpose(1, 2)))
+        return logits
+
+    def forward(self, tags: Tensor) -> Tensor:
+        """Predicted UAS `[sentence, parser]`."""
+        return self.logits(tags).sigmoid().mean(1)
+
+    def loss(self, tags: Tensor, foreign: Tensor, correct: Tensor) -> Tensor:
+        losses = functional.binary_cross_entropy_with_logits(
+            self.logits(tags), correct, reduction="none"
+        )
+        return (losses * foreign[:, None]).mean(2).sum()
+
+
+def probe(parser: Parser, treebank: Treebank) -> NDArray[np.bool_]:
+    """For each word, whether the parser's tree gives it the right head."""
+    correct = np.zeros(len(treebank.heads), bool)
+    for batch in treebank.words.batches():
+        correct[batch.positions] = own_trees(parser.score(batch)) == treebank.heads[batch.positions]
+    return correct
+
+
+def regressor_round(
+    samples: Sequence[Treebank],
+    languages: Sequence[str],
+    correct: NDArray[np.bool_],
+    batch_words: int,
+    random: np.random.Generator,
+) -> list[Example]:
+    """`correct` is `[word, parser]`. No parser is judged on its own language."""
+    words = Treebank.join(samples).words
+    spoken = np.repeat(languages, [len(sample.words.lengths) for sample in samples])
+    foreign = (spoken[:, None] != np.array(languages)).astype(np.float32)
+    return [
+        (
+            batch.tag_probabilities,
+            foreign[batch.sentences],
+            correct[batch.positions].astype(np.float32),
+        )
+        for batch in shuffled_batches(words, batch_words, random)
+    ]

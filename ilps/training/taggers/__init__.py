@@ -1,0 +1,1 @@
+"""The networks that guess UPOS, and the steps that train them."""
