@@ -8,6 +8,7 @@ import socket
 import sys
 import tempfile
 import threading
+from ipaddress import ip_address
 
 import uvicorn
 from fastapi import FastAPI
@@ -21,6 +22,10 @@ from ilps.pipeline.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
 
 _TAGGED = "The/DET dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
+_NO_KEY = (
+    "Warning: there is no key, so anyone who can reach this address can read and delete your "
+    "projects. Set ILPS_API_KEY, or use --host 127.0.0.1 to serve this computer alone."
+)
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -81,8 +86,11 @@ def _listen(settings: Settings, backlog: int) -> socket.socket:
         remedy = "Choose another --port or --host, or stop the program that uses this one."
         raise OptionError(cause, remedy) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    url = f"http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}"
+    address, port = listener.getsockname()[:2]
+    url = f"http://{f'[{host}]' if is_ipv6 else host or address}:{port}"
     print(f"Serving on {url}, with the API at {url}/docs. Ctrl-C stops.", file=sys.stderr)
+    if not (settings.api_key or ip_address(address).is_loopback):
+        print(_NO_KEY, file=sys.stderr)
     return listener
 
 

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import MagicMock
 
 import httpx
 import psutil
 import pytest
 
+from ilps.service import server as launcher
 from ilps.service.app import create_app
 from tests.support.server import metric, serving, wait_for
 from tests.support.toy import toy_treebank
@@ -37,6 +39,36 @@ def test_a_damaged_bundle(pipeline, tmp_path):
 
 def test_a_bad_setting():
     assert "ILPS_MAX_QUEUE" in refusal("--port", 0, ILPS_MAX_QUEUE="many")
+
+
+@pytest.mark.parametrize("workers", ["1", "3"])
+@pytest.mark.parametrize(
+    ("host", "address", "key", "warnings"),
+    [
+        ("0.0.0.0", "0.0.0.0", "", 1),
+        ("::", "::", "", 1),
+        ("lab-pc", "192.0.2.7", "", 1),
+        ("0.0.0.0", "0.0.0.0", "secret", 0),
+        ("", "0.0.0.0", "", 1),
+        ("127.0.0.1", "127.0.0.1", "", 0),
+        ("localhost", "127.0.0.1", "", 0),
+        ("this-pc", "127.0.1.1", "", 0),
+        ("::1", "::1", "", 0),
+    ],
+)
+def test_an_open_address_with_no_key_gets_one_warning(
+    monkeypatch, capsys, host, address, key, warnings, workers
+):
+    """No socket is made: `address` is what the system would have bound for `host`."""
+    listener = MagicMock(**{"getsockname.return_value": (address, 8000)})
+    monkeypatch.setattr(socket, "create_server", lambda *arguments, **options: listener)
+    for name in ("uvicorn", "Multiprocess", "signal", "os"):
+        monkeypatch.setattr(launcher, name, MagicMock())
+    settings = launcher.Settings(host=host, api_key=key or None, workers=workers)
+    monkeypatch.setattr(launcher, "load_settings", lambda: settings)
+    launcher.run()
+    said = capsys.readouterr().err
+    assert said.count("can read and delete your projects. Set ILPS_API_KEY") == warnings
 
 
 def test_a_crash_is_a_problem_and_its_log_quotes_nothing(monkeypatch, caplog):

@@ -159,7 +159,7 @@ def test_saves_survive_a_full_disk_and_a_kill_and_learning_goes_on(tmp_path):
         limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
         refused = check(1)
-        assert refused.status_code == 503 and "has space" in refused.json()["detail"]
+        assert refused.status_code == 503 and "has free space" in refused.json()["detail"]
         assert client.get(f"{path}/sentences/1").json()["status"] == "draft"
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
         assert all(check(number).is_success for number in range(1, 16))
