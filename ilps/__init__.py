@@ -41,7 +41,7 @@ _MODULES = {
     "pipeline.results": ["ParseResult", "RankResult", "Tree"],
     "pipeline.sharding": ["Shard", "shards"],
     "reordering.treebank": ["reorder"],
-    "training.download": ["download"],
+    "training.data.download": ["download"],
 }
 
 
