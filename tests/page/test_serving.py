@@ -7,7 +7,8 @@ from tests.support.server import serving
 def test_the_policy_allows_no_inline_code_and_no_other_origin(service):
     with service.client() as client:
         policy = client.get("/").headers["content-security-policy"]
-        assert client.get("/static/main.js").headers["content-type"].startswith("text/javascript")
+        script = client.get("/static/parse/main.js")
+        assert script.headers["content-type"].startswith("text/javascript")
         assert client.get("/static/missing.js").status_code == 404
         assert client.get("/static/..%2Fapp.py").status_code == 404
     rules = dict(rule.split(" ", 1) for rule in policy.split("; "))

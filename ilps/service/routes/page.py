@@ -29,12 +29,12 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route("/", methods=["GET", "HEAD"])
 async def page() -> FileResponse:
-    return FileResponse(STATIC / "index.html", media_type="text/html", headers=HEADERS)
+    return FileResponse(STATIC / "parse/index.html", media_type="text/html", headers=HEADERS)
 
 
 @router.api_route("/projects", methods=["GET", "HEAD"])
 async def projects() -> FileResponse:
-    return FileResponse(STATIC / "projects/index.html", media_type="text/html", headers=HEADERS)
+    return FileResponse(STATIC / "editor/index.html", media_type="text/html", headers=HEADERS)
 
 
 @router.get("/static/{name:path}")

@@ -1,0 +1,52 @@
+// How many edits the latest checked sentences needed.
+
+import { html, svg } from "../shared/dom.js";
+import { counted } from "../shared/format.js";
+
+const [WIDTH, HEIGHT, LEFT] = [280, 64, 22];
+const FEWEST_BARS = 20;
+const LATEST = 10;
+
+const rate = (checks) => {
+  const total = (key) => checks.reduce((sum, check) => sum + check[key], 0);
+  return Math.round((100 * total("edits")) / total("words"));
+};
+
+/** `onopen` takes the number of a sentence whose bar is clicked. */
+export function editChart(recent, onopen) {
+  const title = html("h3", {}, "Edits for each 100 words");
+  if (!recent.length) {
+    return [title, html("p", { class: "hint" }, "Each sentence that you check adds a bar here.")];
+  }
+  const top = Math.max(50, 50 * Math.ceil(Math.max(...recent.map((check) => rate([check]))) / 50));
+  const step = (WIDTH - LEFT) / Math.max(FEWEST_BARS, recent.length);
+  const bars = recent.map((check, at) => {
+    const height = Math.max(1.5, (HEIGHT * rate([check])) / top);
+    const column = { x: LEFT + at * step + 1, width: step - 2 };
+    const { number, edits, words } = check;
+    return svg(
+      "g",
+      { class: "check-bar", onclick: () => onopen(number) },
+      svg(
+        "title",
+        {},
+        `Sentence ${number}: ${counted(edits, "edit")} in ${counted(words, "word")}`,
+      ),
+      svg("rect", { ...column, y: 0, height: HEIGHT, fill: "transparent" }),
+      svg("rect", { ...column, y: HEIGHT - height, height, rx: 1.5 }),
+    );
+  });
+  const scale = [0, top].map((value) => {
+    const y = HEIGHT - (HEIGHT * value) / top;
+    return [
+      svg("path", { d: `M${LEFT} ${y}H${WIDTH}` }),
+      svg("text", { x: LEFT - 3, y: y + 3, "text-anchor": "end" }, value),
+    ];
+  });
+  const [earlier, latest] = [recent.slice(0, -LATEST), recent.slice(-LATEST)];
+  const caption =
+    `${rate(latest)} in the last ${counted(latest.length, "sentence")}` +
+    (earlier.length ? `, and ${rate(earlier)} in the ${earlier.length} before.` : ".");
+  const frame = { viewBox: `0 -6 ${WIDTH} ${HEIGHT + 12}`, role: "img", "aria-label": caption };
+  return [title, svg("svg", frame, scale, bars), html("p", { class: "hint" }, caption)];
+}

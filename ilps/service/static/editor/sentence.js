@@ -1,0 +1,62 @@
+// What stands around the tree: the text, its faults, and whether it is saved.
+
+import { button, byId, html, replace } from "../shared/dom.js";
+import { directionOf } from "../shared/typography.js";
+
+export function drawSentence(session, { total, hasNewer }) {
+  const { number, sent_id, status, text, translation, words, breaches } = session.shown;
+  byId("number").value = number;
+  byId("before").disabled = number === 1;
+  byId("total").textContent = total.toLocaleString("en");
+  byId("sent-id").textContent = sent_id === String(number) ? "" : sent_id;
+  byId("status").textContent = byId("status").dataset.status = status;
+  byId("newer").hidden = !hasNewer;
+  Object.assign(byId("sentence-text"), { textContent: text, dir: directionOf(words) });
+  Object.assign(byId("translation"), { textContent: translation, hidden: !translation });
+  replace(byId("check"), status === "checked" ? "Next draft" : "Check", html("kbd", {}, "Enter"));
+  for (const direction of ["undo", "redo"]) byId(direction).disabled = !session.can(direction);
+  // They stay while a save is under way, so that the tree does not jump.
+  if (session.isSaved || session.failure) replace(byId("breaches"), breaches.map(breachItem));
+  drawSaving(session);
+}
+
+function breachItem({ message, words, blocking }) {
+  // Words between quotation marks may run from right to left.
+  const parts = message
+    .split(/"(\S*?|[^"]+?)"(?= \(\d+\))/)
+    .map((part, at) => (at % 2 ? html("bdi", {}, part) : part));
+  const kind = html("b", {}, blocking ? "Cannot be checked: " : "UD: ");
+  const item = html("button", { type: "button", "data-word": words[0] }, kind, parts);
+  return html("li", { class: blocking ? "broken" : "breach" }, item);
+}
+
+function drawSaving(session) {
+  const { failure, isSaved } = session;
+  const state = failure ? "Not saved" : isSaved ? "Saved" : "Saving…";
+  byId("save-state").textContent = byId("save-state").dataset.state = state;
+  const box = byId("unsaved");
+  // Each new try fails anew, and must not take the focus from these buttons.
+  const isDrawn = !box.hidden && box.dataset.message === failure?.message;
+  box.hidden = !failure;
+  if (!failure || isDrawn) return;
+  box.dataset.message = failure.message;
+  const discard = button(failure.theirs ? "Show the other version" : "Discard my edit", () =>
+    session.discard(),
+  );
+  const keep = failure.conflict
+    ? failure.theirs && button("Save mine over it", () => session.overwrite())
+    : button("Try again", () => session.flush());
+  const said = html(
+    "p",
+    {},
+    html("b", {}, "Not saved. "),
+    failure.message,
+    " Your edit is still on screen.",
+  );
+  replace(box, said, html("div", { class: "actions" }, keep, discard));
+}
+
+/** Draw the eye to why a command did nothing. */
+export function insist(id) {
+  byId(id).animate({ outline: ["3px solid #b3362b", "3px solid transparent"] }, 900);
+}

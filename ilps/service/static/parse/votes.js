@@ -1,0 +1,94 @@
+// How a tree was merged: who voted for each arc, and who for another head.
+
+import { parserName } from "./catalogue.js";
+import { html, quotedWord, table } from "../shared/dom.js";
+import { counted, listed, percent } from "../shared/format.js";
+import { isKept } from "./kept.js";
+import { directionOf } from "../shared/typography.js";
+
+/** The heads proposed for a word: first the tree's own, then the others by weight. */
+function ballots(sentence, word) {
+  const heads = new Map([[word.head, { head: word.head, weight: 0, voters: [] }]]);
+  for (const { parser, weight } of sentence.parsers) {
+    const head = sentence.votes[parser][word.id - 1];
+    if (!heads.has(head)) heads.set(head, { head, weight: 0, voters: [] });
+    heads.get(head).weight += weight;
+    heads.get(head).voters.push(parserName(parser));
+  }
+  const [own, ...others] = heads.values();
+  return [own, ...others.sort((a, b) => b.weight - a.weight)];
+}
+
+function wordAt(sentence, id) {
+  if (!id) return "the root";
+  const word = sentence.words[id - 1];
+  const direction = directionOf([word], directionOf(sentence.words));
+  return [quotedWord(word.form, direction), html("sub", {}, id)];
+}
+
+function ballotLine(sentence, { head, weight, voters }, limit) {
+  return html(
+    "div",
+    { class: "ballot" },
+    html("span", { class: "target" }, wordAt(sentence, head)),
+    html("span", { class: "share" }, percent(weight)),
+    html("span", { class: "quiet" }, listed(voters, limit) || "no parser’s first choice"),
+  );
+}
+
+export function describeWord(sentence, word) {
+  const role = word.head
+    ? [html("b", {}, word.deprel), " of ", wordAt(sentence, word.head)]
+    : html("b", {}, "the root");
+  const kept = isKept(sentence, word);
+  const chance = kept
+    ? ". This head was kept from the input."
+    : `. Confidence in this head: ${percent(word.confidence)}.`;
+  const merged = !kept && sentence.parsers.length > 1;
+  return [
+    html("p", {}, wordAt(sentence, word.id), " is ", role, chance, merged && " The votes:"),
+    merged && ballots(sentence, word).map((ballot) => ballotLine(sentence, ballot)),
+    (sentence.enhanced ?? [])
+      .filter(({ dependent }) => dependent === word.id)
+      .map((edge) => describeEdge(sentence, edge)),
+  ];
+}
+
+function describeEdge(sentence, { head, deprel, confidence, kept }) {
+  const role = [html("b", {}, deprel), " of ", wordAt(sentence, head)];
+  const basis = kept ? "kept from the input" : `with a confidence of ${percent(confidence)}`;
+  return html("p", {}, "In the enhanced graph it is ", role, `, ${basis}.`);
+}
+
+export function describeMerge(sentence) {
+  const { parsers, words } = sentence;
+  if (parsers.length === 1) {
+    return html(
+      "p",
+      { class: "hint" },
+      `One parser made this tree: ${parserName(parsers[0].parser)}.`,
+    );
+  }
+  const guessed = words.filter((word) => !isKept(sentence, word));
+  const disputes = guessed
+    .map((word) => [word, ballots(sentence, word)])
+    .filter(([, proposed]) => proposed.length > 1)
+    .map(([word, [own, ...others]]) => [
+      wordAt(sentence, word.id),
+      ballotLine(sentence, own, 3),
+      others.map((ballot) => ballotLine(sentence, ballot, 3)),
+    ]);
+  const verdict = disputes.length
+    ? `They disagreed on ${disputes.length} of ${counted(guessed.length, "head")}.`
+    : "They agreed on every head.";
+  const voters = parsers.map(({ parser, weight }) =>
+    html("li", { title: parser }, parserName(parser), " ", html("b", {}, percent(weight))),
+  );
+  return html(
+    "details",
+    { class: "merge" },
+    html("summary", {}, `Merged from ${parsers.length} parsers. ${verdict}`),
+    html("ul", { class: "voters", "aria-label": "Parsers and their weights" }, voters),
+    disputes.length > 0 && table(["Word", "Head in the tree", "Other heads"], disputes),
+  );
+}

@@ -1,0 +1,143 @@
+// A sentence's tree as SVG.
+
+import { bandOf, stroke } from "./confidence.js";
+import { svg } from "./dom.js";
+import { percent } from "./format.js";
+import { across, down } from "./layouts.js";
+import { FORM, GLOSS, LABEL, SMALL, directionOf, text, widthOf } from "./typography.js";
+
+export const NARROW = 600;
+export const SMALLEST_SCALE = 0.82;
+
+const byConfidence = ({ confidence, kept }) => ({
+  band: bandOf(confidence),
+  figure: kept ? "kept" : percent(confidence),
+});
+
+/**
+ * `layout` is across, down or auto, which chooses by the `room` in pixels. `look` gives a word's
+ * band, and the figure below it. `added` are the edges that an enhanced graph adds.
+ */
+export function drawTree(words, { layout, room, look = byConfidence, added = [] }) {
+  const texts = words.map((word) => ({
+    form: word.form ?? "_",
+    gloss: word.gloss ?? "",
+    tag: word.upos,
+    label: word.deprel + look(word).band.mark,
+    figure: String(look(word).figure),
+  }));
+  const sizes = texts.map(({ form, gloss, tag, label, figure }) => ({
+    form: widthOf(form, FORM),
+    gloss: widthOf(gloss, GLOSS),
+    tag: widthOf(tag, SMALL),
+    label: widthOf(label, LABEL),
+    figure: widthOf(figure, SMALL),
+  }));
+  // A second edge from the root has no word to start from.
+  const edges = added
+    .filter(({ head }) => head)
+    .map((edge) => {
+      const band = bandOf(edge.confidence);
+      const label = edge.deprel + band.mark;
+      return { ...edge, band, label, width: widthOf(label, LABEL) };
+    });
+  const wide = across(words, sizes, edges);
+  const fits = wide.width * SMALLEST_SCALE <= (room < NARROW ? room : 1.7 * room);
+  const runs = layout === "auto" ? (fits ? "across" : "down") : layout;
+  const { width, height, places, routes } =
+    runs === "across" ? wide : down(words, sizes, edges, room >= NARROW);
+  const direction = directionOf(words);
+  if (direction === "rtl") [...places, ...routes].forEach((place) => mirror(place, width));
+
+  const [arcs, labels, boxes] = [[], [], []];
+  words.forEach((word, at) => {
+    const { band } = look(word);
+    const place = places[at];
+    const own = { "data-id": word.id, "data-band": band.name };
+    arcs.push(svg("g", { class: "arc", ...own }, drawArc(place.corners, band)));
+    labels.push(
+      svg(
+        "g",
+        { class: "label", ...own },
+        runs === "across" && backing(place.label, sizes[at].label),
+        text(texts[at].label, ...place.label, { ...LABEL, fill: band.colour }),
+      ),
+    );
+    boxes.push(
+      svg(
+        "g",
+        { class: "word", role: "option", "aria-label": spoken(word, words, added), ...own },
+        svg("rect", { ...place.box, rx: 6, fill: "none" }),
+        text(texts[at].form, ...place.form, {
+          ...FORM,
+          class: "form",
+          direction: directionOf([word], direction),
+        }),
+        word.gloss ? text(word.gloss, ...place.gloss, { ...GLOSS, class: "gloss" }) : null,
+        text(texts[at].tag, ...place.tag, { ...SMALL, class: "tag" }),
+        text(texts[at].figure, ...place.figure, { ...SMALL, fill: band.colour }),
+      ),
+    );
+  });
+  edges.forEach(({ head, dependent, band, label, width }, at) => {
+    const own = { "data-id": dependent, "data-head": head, "data-band": band.name };
+    const centre = routes[at].label;
+    const caption = text(label, ...centre, { ...LABEL, fill: band.colour });
+    arcs.push(svg("g", { class: "edge", ...own }, drawArc(routes[at].corners, band)));
+    labels.push(svg("g", { class: "edge-label", ...own }, backing(centre, width), caption));
+  });
+  const frame = { width, height, viewBox: `0 0 ${width} ${height}`, direction: "ltr" };
+  return svg(
+    "svg",
+    { class: "tree", ...frame, "data-runs": runs, "data-direction": direction },
+    svg("rect", { class: "sheet", width, height, fill: "#fff" }),
+    svg("g", { role: "listbox", "aria-label": "Words of the tree" }, boxes),
+    svg("g", { "aria-hidden": "true" }, arcs, labels),
+  );
+}
+
+function mirror(place, width) {
+  const { form, gloss, tag, figure, label, corners, box } = place;
+  const points = [form, gloss, tag, figure, label, ...corners].filter(Boolean);
+  for (const point of points) point[0] = width - point[0];
+  if (box) box.x = width - box.x - box.width;
+}
+
+function backing([x, y], width) {
+  const box = { x: x - width / 2 - 3, y: y - 12, width: width + 6, height: 16 };
+  return svg("rect", { ...box, rx: 4, fill: "#fff" });
+}
+
+/** A line through the corners, rounded at each, with an arrowhead at the last. */
+function drawArc(corners, band) {
+  const tip = corners.at(-1);
+  const base = towards(tip, corners.at(-2), 7);
+  const bends = corners.slice(1, -1).map((corner, at) => {
+    const [before, after] = [corners[at], corners[at + 2]];
+    return `L${towards(corner, before, 8)}Q${corner} ${towards(corner, after, 8)}`;
+  });
+  const [dx, dy] = [(tip[1] - base[1]) / 2, (tip[0] - base[0]) / 2];
+  const wings = [
+    [base[0] + dx, base[1] + dy],
+    [base[0] - dx, base[1] - dy],
+  ];
+  return [
+    svg("path", { d: `M${corners[0]}${bends.join("")}L${base}`, ...stroke(band) }),
+    svg("polygon", { points: [tip, ...wings].join(" "), fill: band.colour }),
+  ];
+}
+
+/** The point `distance` along the way to `target`, but no further than half of it. */
+function towards([x, y], target, distance) {
+  const share = Math.min(0.5, distance / Math.hypot(target[0] - x, target[1] - y));
+  return [x + (target[0] - x) * share, y + (target[1] - y) * share].map((at) => +at.toFixed(1));
+}
+
+function spoken(word, words, added) {
+  const { id, form, gloss, upos, confidence, kept } = word;
+  const role = ({ head, deprel }) => (head ? `${deprel} of ${words[head - 1].form}` : "root");
+  const more = added.filter(({ dependent }) => dependent === id).map(role);
+  const meaning = gloss ? `, glossed ${gloss}` : "";
+  const basis = kept ? "kept from the input" : `confidence ${percent(confidence)}`;
+  return [`${form}${meaning}, ${upos}, ${role(word)}, ${basis}`, ...more].join(", also ");
+}
