@@ -4,12 +4,12 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from ilps.pipeline.pipeline import load
-from ilps.service.encoder import set_up_encoder
-from ilps.service.guard import Guard
-from ilps.service.lanes import Lanes
-from ilps.service.observer import Observer
-from ilps.service.openapi import complete_description
-from ilps.service.problems import answer_with_problems
+from ilps.service.http.encoder import set_up_encoder
+from ilps.service.http.guard import Guard
+from ilps.service.http.lanes import Lanes
+from ilps.service.http.observer import Observer
+from ilps.service.http.openapi import complete_description
+from ilps.service.http.problems import answer_with_problems
 from ilps.service.routes import (
     catalogue,
     evaluations,

@@ -98,7 +98,7 @@ def start() -> FastAPI:
     """Get a process ready to serve."""
     # Metrics must not be made before `run` has named their folder.
     from ilps.service.app import create_app
-    from ilps.service.observer import forget_dead_workers, log
+    from ilps.service.http.observer import forget_dead_workers, log
 
     if multiprocessing.parent_process():
         threading.Thread(target=_follow_supervisor, daemon=True).start()

@@ -8,7 +8,7 @@ import ilps
 from ilps.evaluation.report import as_html
 from ilps.evaluation.tables import as_text
 from ilps.evaluation.tidy import as_csv
-from ilps.service.jobs.schemas import EvaluationResult
+from ilps.service.routes.job_schemas import EvaluationResult
 from tests.support.command import run
 from tests.support.toy import toy_treebank
 

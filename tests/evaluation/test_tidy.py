@@ -5,7 +5,7 @@ import pytest
 
 import ilps
 from ilps.evaluation import tidy
-from ilps.service.jobs.schemas import EvaluationResult
+from ilps.service.routes.job_schemas import EvaluationResult
 from tests.evaluation.test_scores import SOV, official
 from tests.support.toy import toy_treebank
 

@@ -7,8 +7,8 @@ from ilps.models import RANKERS
 from ilps.pipeline.methods import ORACLES
 from ilps.pipeline.options import ParseOptions
 from ilps.reading.formats import FORMATS
-from ilps.service import observer
-from ilps.service.schemas import Choice, Health, MethodInfo, MethodList, ParserList, RankerInfo
+from ilps.service.http import observer
+from ilps.service.http.schemas import Choice, Health, MethodInfo, MethodList, ParserList, RankerInfo
 from ilps.system import VERSION
 
 router = APIRouter()

@@ -18,18 +18,18 @@ from ilps.features import CancelCheck
 from ilps.pipeline.methods import LEXICAL
 from ilps.pipeline.options import EvaluationOptions, names
 from ilps.pipeline.outside import SystemOutput
-from ilps.service.bodies import MULTIPART, check_systems, read_body
-from ilps.service.encoder import check_encoder_words
-from ilps.service.guard import SMALL_BYTES
-from ilps.service.inputs import read_options
-from ilps.service.jobs.queue import Jobs, accepted
-from ilps.service.jobs.runner import stored_options
-from ilps.service.jobs.schemas import EvaluationList, UploadedEvaluationOptions
-from ilps.service.jobs.store import File, Json, Task
-from ilps.service.lanes import in_lane
-from ilps.service.openapi import FILES, TEXT, operation, text_body
-from ilps.service.problems import Problem, as_problem, documented
+from ilps.service.http.bodies import MULTIPART, check_systems, read_body
+from ilps.service.http.encoder import check_encoder_words
+from ilps.service.http.guard import SMALL_BYTES
+from ilps.service.http.inputs import read_options
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.openapi import FILES, TEXT, operation, text_body
+from ilps.service.http.problems import Problem, as_problem, documented
+from ilps.service.routes.job_schemas import EvaluationList, UploadedEvaluationOptions
 from ilps.service.routes.jobs import ACCEPTED, add_job_routes
+from ilps.service.workers.job_queue import Jobs, accepted
+from ilps.service.workers.job_runner import stored_options
+from ilps.service.workers.job_store import File, Json, Task
 
 router = APIRouter(prefix="/v1/evaluations", tags=["evaluation"])
 

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from ilps.service.jobs.queue import Jobs, lifespan
-from ilps.service.jobs.schemas import Job
-from ilps.service.problems import documented
+from ilps.service.http.problems import documented
+from ilps.service.routes.job_schemas import Job
+from ilps.service.workers.job_queue import Jobs, lifespan
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"], lifespan=lifespan)
 

@@ -9,15 +9,15 @@ from ilps.pipeline.options import MergeOptions
 from ilps.pipeline.outside import SystemOutput
 from ilps.pipeline.reparsing import METHOD, merged_trees
 from ilps.pipeline.stream import checking
-from ilps.service.bodies import MULTIPART, Body, check_systems, read_body
-from ilps.service.inputs import decode_json, json_request, read_options
-from ilps.service.lanes import in_lane
-from ilps.service.openapi import FILES, TEXT, operation
-from ilps.service.problems import member
+from ilps.service.http.bodies import MULTIPART, Body, check_systems, read_body
+from ilps.service.http.inputs import decode_json, json_request, read_options
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.openapi import FILES, TEXT, operation
+from ilps.service.http.problems import member
+from ilps.service.http.schemas import ParseAnswer, options_model
+from ilps.service.http.spool import Spool, opening, respond, warning_header
 from ilps.service.routes.parse import described_tree, wants_json
-from ilps.service.schemas import ParseAnswer, options_model
 from ilps.service.settings import Settings
-from ilps.service.spool import Spool, opening, respond, warning_header
 
 router = APIRouter(tags=["parsing"])
 

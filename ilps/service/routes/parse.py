@@ -14,13 +14,13 @@ from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree, scores_json
 from ilps.pipeline.stream import checking
-from ilps.service.bodies import read_body
-from ilps.service.encoder import admitted
-from ilps.service.inputs import read_request
-from ilps.service.lanes import in_lane
-from ilps.service.openapi import PARSE, RANK
-from ilps.service.problems import member
-from ilps.service.spool import Spool, opening, respond, warning_header
+from ilps.service.http.bodies import read_body
+from ilps.service.http.encoder import admitted
+from ilps.service.http.inputs import read_request
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.openapi import PARSE, RANK
+from ilps.service.http.problems import member
+from ilps.service.http.spool import Spool, opening, respond, warning_header
 
 router = APIRouter(tags=["parsing"])
 

@@ -16,18 +16,18 @@ from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.profiles import ProfileStore, ProjectProfileError, UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
-from ilps.service.bodies import MULTIPART, Body, Upload, read_body
-from ilps.service.guard import SMALL_BYTES
-from ilps.service.inputs import json_input, json_request, read_options
-from ilps.service.jobs.queue import JobQueue, Jobs, accepted
-from ilps.service.jobs.runner import learn, stored_options
-from ilps.service.jobs.schemas import ProfileList, ProfileRequest, ProfileSummary
-from ilps.service.jobs.store import File, Task
-from ilps.service.lanes import in_lane
-from ilps.service.openapi import operation, text_body
-from ilps.service.problems import Problem, as_problem, documented
+from ilps.service.http.bodies import MULTIPART, Body, Upload, read_body
+from ilps.service.http.guard import SMALL_BYTES
+from ilps.service.http.inputs import json_input, json_request, read_options
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.openapi import operation, text_body
+from ilps.service.http.problems import Problem, as_problem, documented
 from ilps.service.routes import jobs as job_routes
+from ilps.service.routes.job_schemas import ProfileList, ProfileRequest, ProfileSummary
 from ilps.service.settings import Settings
+from ilps.service.workers.job_queue import JobQueue, Jobs, accepted
+from ilps.service.workers.job_runner import learn, stored_options
+from ilps.service.workers.job_store import File, Task
 
 router = APIRouter(prefix="/v1/profiles", tags=["profiles"])
 

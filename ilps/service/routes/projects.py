@@ -17,15 +17,15 @@ from ilps.projects.intake import create
 from ilps.projects.merging import merge_file
 from ilps.projects.options import ProjectOptions
 from ilps.projects.summary import summaries, summary
-from ilps.service.bodies import read_body
-from ilps.service.inputs import read_request
-from ilps.service.lanes import in_lane
-from ilps.service.problems import Problem, documented, member
-from ilps.service.projects.openapi import CREATE, IMPORT
-from ilps.service.projects.schemas import Name, ProjectList, ProjectSummary, Status
-from ilps.service.projects.supervisor import Projects, lifespan
+from ilps.service.http.bodies import read_body
+from ilps.service.http.inputs import read_request
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.problems import Problem, documented, member
+from ilps.service.http.spool import warning_header
+from ilps.service.routes.project_examples import CREATE, IMPORT
+from ilps.service.routes.project_schemas import Name, ProjectList, ProjectSummary, Status
 from ilps.service.settings import MEGABYTE
-from ilps.service.spool import warning_header
+from ilps.service.workers.learning import Projects, lifespan
 
 router = APIRouter(
     prefix="/v1/projects", tags=["projects"], lifespan=lifespan, responses=documented(503)

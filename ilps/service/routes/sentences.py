@@ -17,11 +17,11 @@ from ilps.projects.sentence import TREE_CELLS, ProjectSentence
 from ilps.projects.store import ProjectStore
 from ilps.projects.suggestions import Suggestions, suggest
 from ilps.projects.violations import violations
-from ilps.service.problems import Problem, documented
-from ilps.service.projects import schemas
-from ilps.service.projects.openapi import CHANGES, SPLITS
-from ilps.service.projects.schemas import LARGEST, Name, Number, Status
-from ilps.service.projects.supervisor import Projects
+from ilps.service.http.problems import Problem, documented
+from ilps.service.routes import project_schemas as schemas
+from ilps.service.routes.project_examples import CHANGES, SPLITS
+from ilps.service.routes.project_schemas import LARGEST, Name, Number, Status
+from ilps.service.workers.learning import Projects
 
 router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 

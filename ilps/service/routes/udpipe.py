@@ -16,14 +16,14 @@ from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
-from ilps.service.bodies import read_body
-from ilps.service.encoder import admitted
-from ilps.service.lanes import in_lane
-from ilps.service.openapi import UDPIPE_GET, UDPIPE_POST
-from ilps.service.problems import Problem
-from ilps.service.schemas import UdpipeModels, UdpipeRequest
-from ilps.service.spool import Spool, opening, respond, warning_header
-from ilps.service.udpipe_text import TokenRanges, composed_text, with_spaces
+from ilps.service.http.bodies import read_body
+from ilps.service.http.encoder import admitted
+from ilps.service.http.lanes import in_lane
+from ilps.service.http.openapi import UDPIPE_GET, UDPIPE_POST
+from ilps.service.http.problems import Problem
+from ilps.service.http.schemas import UdpipeModels, UdpipeRequest
+from ilps.service.http.spool import Spool, opening, respond, warning_header
+from ilps.service.routes.udpipe_text import TokenRanges, composed_text, with_spaces
 from ilps.system import VERSION
 
 router = APIRouter(prefix="/udpipe", tags=["udpipe"])

@@ -12,7 +12,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ilps.service.problems import CLIENT_GONE, Problem
+from ilps.service.http.problems import CLIENT_GONE, Problem
 from ilps.service.settings import Settings
 
 log = logging.getLogger("ilps.service")

@@ -9,7 +9,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Scope
 
 from ilps.corpus.warnings import quoted
-from ilps.service.problems import Problem
+from ilps.service.http.problems import Problem
 from ilps.service.settings import Settings
 
 # These show nothing that is stored. Every other route is guarded, also one that is added later.

@@ -20,8 +20,8 @@ from ilps.errors import IlpsError, StorageError
 from ilps.projects import retraining
 from ilps.projects.database import Project
 from ilps.projects.store import ProjectStore
-from ilps.service.children import start_child
-from ilps.service.problems import as_problem
+from ilps.service.http.problems import as_problem
+from ilps.service.workers.supervisor import start_child
 
 _IDLE_SECONDS = 1.0
 _WATCH_SECONDS = 0.2  # for what other workers and the command line have saved
@@ -89,7 +89,7 @@ class Supervisor:
         return state["profiled"] == state["lesson"] and retraining.needs_tuning(project)
 
     def _teach(self) -> None:
-        module = "ilps.service.projects.learner"
+        module = "ilps.service.workers.learner"
         with start_child(module, self._stage, self._bundle, stdin=subprocess.PIPE) as learner:
             self._learner, busy = learner, time.monotonic()
             while not self._stopping and learner.poll() is None:

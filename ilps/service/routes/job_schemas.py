@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from ilps.options import option
 from ilps.pipeline.options import AdaptOptions, EvaluationOptions
-from ilps.service.schemas import UsedLanguage, options_model
+from ilps.service.http.schemas import UsedLanguage, options_model
 
 Figure = TypeVar("Figure")
 Interval = Annotated[list[float], Field(min_length=2, max_length=2, description="95%, bootstrap.")]

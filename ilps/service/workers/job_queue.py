@@ -15,9 +15,9 @@ from filelock import FileLock, Timeout
 
 from ilps.corpus.warnings import quoted
 from ilps.errors import StorageError
-from ilps.service.children import start_child
-from ilps.service.jobs.store import JobStore, Json, Task
-from ilps.service.problems import Problem, as_problem
+from ilps.service.http.problems import Problem, as_problem
+from ilps.service.workers.job_store import JobStore, Json, Task
+from ilps.service.workers.supervisor import start_child
 from ilps.system import home, usable_cores
 
 _IDLE_SECONDS = 1.0
@@ -73,7 +73,7 @@ class Supervisor:
             return
         arguments = str(self._store.path), id, str(self._threads)
         with start_child(
-            "ilps.service.jobs.runner", *arguments, stdin=subprocess.DEVNULL
+            "ilps.service.workers.job_runner", *arguments, stdin=subprocess.DEVNULL
         ) as runner:
             try:
                 while runner.poll() is None and not self._stopping and self._store.is_running(id):

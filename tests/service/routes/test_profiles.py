@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from ilps.service.jobs.schemas import Job, ProfileSummary
+from ilps.service.routes.job_schemas import Job, ProfileSummary
 from tests.support.server import wait_for
 from tests.support.toy import blanked, toy_treebank
 

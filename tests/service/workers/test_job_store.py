@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from ilps.errors import StorageError
-from ilps.service.jobs.runner import run
-from ilps.service.jobs.store import JobStore, Task
+from ilps.service.workers.job_runner import run
+from ilps.service.workers.job_store import JobStore, Task
 from tests.support.toy import toy_treebank
 
 
@@ -68,6 +68,6 @@ def test_a_damaged_record(store, pipeline, good, column, damage):
 
 def test_the_runner_does_not_wait_on_standard_input(store, pipeline):
     id = started(store, pipeline)
-    command = [sys.executable, "-m", "ilps.service.jobs.runner", store.path, id, "1"]
+    command = [sys.executable, "-m", "ilps.service.workers.job_runner", store.path, id, "1"]
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True)
     assert store.get(id)["status"] == "done"

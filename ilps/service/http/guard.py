@@ -11,8 +11,8 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ilps.service.origins import check_site, with_cors
-from ilps.service.problems import Problem, busy
+from ilps.service.http.origins import check_site, with_cors
+from ilps.service.http.problems import Problem, busy
 from ilps.service.settings import Settings
 
 # Bodies up to this size are not counted, so that large ones cannot shut them out.

@@ -5,11 +5,11 @@ from typing import Any
 from fastapi.openapi.models import Example
 
 from ilps.projects.options import ProjectOptions
-from ilps.service import schemas
-from ilps.service.bodies import MULTIPART
-from ilps.service.openapi import TEXT, operation, text_body
-from ilps.service.problems import documented
-from ilps.service.projects.schemas import EXAMPLE_NAME, ImportReport, NewProject
+from ilps.service.http import schemas
+from ilps.service.http.bodies import MULTIPART
+from ilps.service.http.openapi import TEXT, operation, text_body
+from ilps.service.http.problems import documented
+from ilps.service.routes.project_schemas import EXAMPLE_NAME, ImportReport, NewProject
 
 _SENTENCES = ["Hundurin svevur í garðinum.", "Kettan etur fisk."]
 _WORDS = [

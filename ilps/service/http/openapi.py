@@ -7,12 +7,13 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from ilps.pipeline.options import ParseOptions, RankOptions
-from ilps.service import schemas
-from ilps.service.bodies import FORM, MULTIPART
-from ilps.service.guard import PROTECTED
-from ilps.service.jobs.store import Json
-from ilps.service.origins import is_guarded
-from ilps.service.problems import documented
+from ilps.service.http import schemas
+from ilps.service.http.bodies import FORM, MULTIPART
+from ilps.service.http.guard import PROTECTED
+from ilps.service.http.origins import is_guarded
+from ilps.service.http.problems import documented
+
+Json = dict[str, Any]
 
 TEXT = {"schema": {"type": "string"}}
 _FILES = {"type": "array", "items": {"type": "string", "format": "binary"}}

@@ -4,8 +4,8 @@ import threading
 import time
 from types import SimpleNamespace
 
-from ilps.service.bodies import Upload
-from ilps.service.lanes import Lanes, in_lane
+from ilps.service.http.bodies import Upload
+from ilps.service.http.lanes import Lanes, in_lane
 
 
 def run_together(*works):
@@ -23,7 +23,7 @@ def test_short_work_does_not_wait_for_a_step_that_cannot_be_stopped():
 
 
 def test_short_work_takes_turns(monkeypatch):
-    monkeypatch.setattr("ilps.service.lanes._BOUNDS", {8192: 60, float("inf"): float("inf")})
+    monkeypatch.setattr("ilps.service.http.lanes._BOUNDS", {8192: 60, float("inf"): float("inf")})
     busy = threading.Lock()
 
     def work(check):

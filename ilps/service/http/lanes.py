@@ -13,7 +13,7 @@ from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 
 from ilps.features import CancelCheck
-from ilps.service.problems import busy
+from ilps.service.http.problems import busy
 from ilps.service.settings import MEGABYTE
 
 Work = Callable[[CancelCheck], Response]

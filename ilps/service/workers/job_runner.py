@@ -16,9 +16,9 @@ from ilps.pipeline.outside import SystemOutput
 from ilps.pipeline.pipeline import Pipeline, load
 from ilps.profiles.adaptation import Progress, make_profile
 from ilps.reading import ReadOptions
-from ilps.service.children import become_child
-from ilps.service.jobs.store import JobStore, Json, Task
-from ilps.service.problems import member
+from ilps.service.http.problems import member
+from ilps.service.workers.job_store import JobStore, Json, Task
+from ilps.service.workers.supervisor import become_child
 
 _REPORT_SECONDS = 0.25
 

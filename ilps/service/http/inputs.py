@@ -14,9 +14,9 @@ from ilps.features import CancelCheck
 from ilps.options import offered
 from ilps.pipeline.options import items
 from ilps.reading import Input, ReadOptions, read_tag_map
-from ilps.service.bodies import MAX_FIELD_BYTES, Body
-from ilps.service.problems import Problem, invalid
-from ilps.service.schemas import options_model
+from ilps.service.http.bodies import MAX_FIELD_BYTES, Body
+from ilps.service.http.problems import Problem, invalid
+from ilps.service.http.schemas import options_model
 from ilps.service.settings import MEGABYTE, Settings
 
 Options = TypeVar("Options", bound=ReadOptions)

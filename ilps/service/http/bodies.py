@@ -16,8 +16,8 @@ from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
 from ilps.reading import ReadOptions
 from ilps.reading.streams import gunzip
-from ilps.service.guard import SMALL_BYTES
-from ilps.service.problems import Problem
+from ilps.service.http.guard import SMALL_BYTES
+from ilps.service.http.problems import Problem
 
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"

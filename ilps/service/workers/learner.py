@@ -12,8 +12,8 @@ from ilps.compiled import always_compile
 from ilps.errors import IlpsError
 from ilps.pipeline.pipeline import load
 from ilps.projects import retraining
-from ilps.service.children import become_child
-from ilps.service.problems import member
+from ilps.service.http.problems import member
+from ilps.service.workers.supervisor import become_child
 
 
 def main(stage: str, bundle: str) -> None:

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from msgspec.json import encode
 
 from ilps.corpus import Warnings
-from ilps.service.problems import Problem, busy, member
+from ilps.service.http.problems import Problem, busy, member
 from ilps.service.settings import MEGABYTE
 
 _PIECE = MEGABYTE // 4

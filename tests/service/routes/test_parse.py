@@ -6,7 +6,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from ilps.service.schemas import ParseAnswer
+from ilps.service.http.schemas import ParseAnswer
 from tests.support.graphs import EXAMPLES, deps_of, typed
 from tests.support.toy import blanked, is_tree, toy_treebank
 
@@ -213,7 +213,7 @@ def test_faults_name_their_field(service, members, field, hint):
 
 def test_a_fault_in_a_file_names_its_line(service):
     content = (
-        Path(__file__).parents[1].joinpath("reading/inputs/missing-column.conllu").read_bytes()
+        Path(__file__).parents[2].joinpath("reading/inputs/missing-column.conllu").read_bytes()
     )
     document = problem(service.post("/v1/parse", files={"file": ("notes.conllu", content)}))
     assert document["detail"].startswith(f"notes.conllu, line {document['line']}:")

@@ -10,8 +10,8 @@ import pytest
 
 import ilps
 from ilps.evaluation.report import as_html
-from ilps.service.jobs.schemas import Job
-from ilps.service.jobs.store import FORMAT, JobStore, Task
+from ilps.service.routes.job_schemas import Job
+from ilps.service.workers.job_store import FORMAT, JobStore, Task
 from tests.support.command import run
 from tests.support.server import serving, wait_for
 from tests.support.toy import blanked, toy_treebank

@@ -1,4 +1,4 @@
-from ilps.service.schemas import ParseAnswer
+from ilps.service.http.schemas import ParseAnswer
 
 TYPED = "kalu-ma mira.\ndog-PL see|watch\n'Dogs see.'\n"
 

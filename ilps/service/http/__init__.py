@@ -1,0 +1,1 @@
+"""What routes have in common: guarding, reading requests, and writing answers and errors."""

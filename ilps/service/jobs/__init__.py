@@ -1,1 +1,0 @@
-"""Work that outlasts a request: queued in SQLite, and run in a process of its own."""

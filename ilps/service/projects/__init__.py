@@ -1,1 +1,0 @@
-"""What the routes of projects stand on: their schemas, and learning in the background."""

@@ -1,0 +1,1 @@
+"""The child processes that run jobs and retrain projects, and what supervises them."""
