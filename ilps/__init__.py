@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from ilps.corpus.sentence import Sentence
     from ilps.evaluation.experiment import evaluate
     from ilps.evaluation.tidy import records
+    from ilps.library.pipeline import Pipeline, load
+    from ilps.library.sharding import Shard, shards
+    from ilps.merging.reparsing import merge
     from ilps.models import register_ranker
-    from ilps.pipeline.pipeline import Pipeline, load
-    from ilps.pipeline.reparsing import merge
     from ilps.pipeline.results import ParseResult, RankResult, Tree
-    from ilps.pipeline.sharding import Shard, shards
     from ilps.profiles.adaptation import adapt
     from ilps.reordering.treebank import reorder
     from ilps.training.data.download import download
@@ -36,10 +36,10 @@ _MODULES = {
     "evaluation.tidy": ["records"],
     "profiles.adaptation": ["adapt"],
     "models": ["register_ranker"],
-    "pipeline.pipeline": ["Pipeline", "load"],
-    "pipeline.reparsing": ["merge"],
+    "library.pipeline": ["Pipeline", "load"],
+    "merging.reparsing": ["merge"],
     "pipeline.results": ["ParseResult", "RankResult", "Tree"],
-    "pipeline.sharding": ["Shard", "shards"],
+    "library.sharding": ["Shard", "shards"],
     "reordering.treebank": ["reorder"],
     "training.data.download": ["download"],
 }

@@ -12,7 +12,7 @@ from ilps.models.ilps import with_kl
 from ilps.models.selection import Selection
 from ilps.parsers import pool
 from ilps.parsers.biaffine import BiaffineParser
-from ilps.pipeline.profiles import measure
+from ilps.profiles.fitting import measure
 from ilps.training.parsers.biaffine_export import export_parser
 from ilps.training.parsers.tuning import load_generalist
 

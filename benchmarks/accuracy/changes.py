@@ -12,7 +12,7 @@ import ilps
 from benchmarks.shared.treebanks import arguments, as_conllu, load, print_table, uas, without
 from ilps.corpus import Warnings
 from ilps.corpus.window import windows
-from ilps.pipeline.parts import windows_by_part
+from ilps.pipeline.windows.parts import windows_by_part
 from ilps.reading import read
 
 

@@ -14,9 +14,9 @@ from typer import Argument, Option
 from ilps import options as declarations
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import InputError, flag
+from ilps.library.pipeline import Pipeline
 from ilps.options import takes
 from ilps.pipeline.options import CHOICES, InputOptions, items
-from ilps.pipeline.pipeline import Pipeline
 from ilps.reading import read_tag_map
 from ilps.system import atomic_write
 

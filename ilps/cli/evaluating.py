@@ -12,8 +12,8 @@ from typer import Argument, Option
 from ilps.cli import common
 from ilps.cli.common import progress_bars
 from ilps.errors import OptionError, flag
+from ilps.library.pipeline import load
 from ilps.pipeline.options import EvaluationOptions
-from ilps.pipeline.pipeline import load
 
 
 @common.with_flags(EvaluationOptions)

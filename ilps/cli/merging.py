@@ -22,8 +22,8 @@ def merge(
     options: MergeOptions,
 ) -> None:
     """Merge several systems' trees by reparsing. The first file supplies the other columns."""
-    from ilps.pipeline.outside import SystemOutput
-    from ilps.pipeline.reparsing import merged_trees
+    from ilps.merging.outside import SystemOutput
+    from ilps.merging.reparsing import merged_trees
 
     if files.count("-") > 1:
         raise OptionError("Standard input can be read only once.", "Give the others as files.")

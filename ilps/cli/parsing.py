@@ -13,8 +13,8 @@ from tempfile import SpooledTemporaryFile
 from ilps.cli import common
 from ilps.corpus import Warnings
 from ilps.errors import flag
+from ilps.library.pipeline import load
 from ilps.pipeline.options import ParseOptions, RankOptions
-from ilps.pipeline.pipeline import load
 from ilps.pipeline.results import RankResult, Score, scores_json
 
 _HELD_BYTES = 1 << 22

@@ -12,13 +12,14 @@ from ilps.cli import common
 from ilps.cli.common import progress_bars
 from ilps.corpus import Warnings
 from ilps.errors import OptionError, StorageError
+from ilps.library.pipeline import load
 from ilps.options import option
 from ilps.pipeline.options import AdaptOptions, ParseOptions
-from ilps.pipeline.pipeline import load
-from ilps.pipeline.profiles import Profile, ProfileStore
 from ilps.profiles.adaptation import make_profile
+from ilps.profiles.file import Profile
 from ilps.profiles.odd_tags import OddTag, odd_tags
 from ilps.profiles.review import Candidate, review_order
+from ilps.profiles.store import ProfileStore
 
 profiles = Typer(help="List, export, import and delete profiles.", rich_markup_mode=None)
 

@@ -13,9 +13,9 @@ from ilps.cli import common
 from ilps.corpus import Warnings
 from ilps.corpus.warnings import counted
 from ilps.errors import OptionError, StorageError, flag
+from ilps.library.pipeline import load
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.options import CASE_MARKERS, ENHANCED
-from ilps.pipeline.pipeline import load
 from ilps.projects.options import ProjectOptions
 
 projects = Typer(help="List, export, import and delete projects.", rich_markup_mode=None)

@@ -9,8 +9,8 @@ from ilps.cli import common
 from ilps.corpus import Warnings
 from ilps.corpus.conllu.writer import unchanged
 from ilps.errors import OptionError, flag
+from ilps.library.pipeline import load
 from ilps.pipeline.options import InputOptions
-from ilps.pipeline.pipeline import load
 
 Source = Annotated[str, Argument(metavar="SOURCE", help="A treebank, or - for standard input.")]
 Target = Annotated[

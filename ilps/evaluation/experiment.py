@@ -21,6 +21,8 @@ from ilps.evaluation.statistics import Counts
 from ilps.evaluation.summary import Outcome, method_figures, pool_figures, tag_figures
 from ilps.evaluation.tables import Json
 from ilps.features import CancelCheck, Ints
+from ilps.library.pipeline import Pipeline, load
+from ilps.merging.outside import SystemOutput, is_path
 from ilps.models import RANKERS, Ranker
 from ilps.models.languages import described_language, known_code, language_code
 from ilps.models.selection import Selection
@@ -28,9 +30,7 @@ from ilps.options import takes
 from ilps.pipeline.graphs import graph_model, has_graph_model
 from ilps.pipeline.methods import LEXICAL, ORACLES, PAPER
 from ilps.pipeline.options import EvaluationOptions, ParseOptions, names
-from ilps.pipeline.outside import SystemOutput, is_path
 from ilps.pipeline.pieces import warn_of_pieces
-from ilps.pipeline.pipeline import Pipeline, load
 from ilps.pipeline.stream import Workers
 from ilps.reading import Input
 from ilps.reading.values import listed

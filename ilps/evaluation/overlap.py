@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK
 from ilps.evaluation.gold import GoldTreebank
-from ilps.pipeline.profile_file import Profile, read_stored
+from ilps.profiles.file import Profile, read_stored
 
 # Any two texts may share a few sentences such as "Thank you."
 _FORMULA_WORDS, _FORMULA_SHARE = 4, 0.05

@@ -13,16 +13,16 @@ from ilps.decoding.merging import Votes
 from ilps.decoding.trees import UD_LABELS, Labels, decode
 from ilps.evaluation.gold import Gold
 from ilps.features import Batch, Floats, Words
+from ilps.library.pipeline import Pipeline
 from ilps.models import RankerInput
 from ilps.models.selection import Selection
 from ilps.parsers.beam import Search
 from ilps.parsers.pool import Pool, ScoreCache
 from ilps.pipeline.graphs import WindowGraphs, graph_model
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.plan import Plan
-from ilps.pipeline.profiles import LoadedProfile
 from ilps.pipeline.stream import Workers
+from ilps.profiles.loading import LoadedProfile
 
 # Told how many more words are done, from any thread. It may raise, to stop the work.
 Advance = Callable[[int], None]

@@ -11,7 +11,7 @@ from ilps.errors import InputError, OptionError, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.parsing import Trees
 from ilps.features import CancelCheck
-from ilps.pipeline.outside import OutsideTrees, SystemOutput, as_output, is_path
+from ilps.merging.outside import OutsideTrees, SystemOutput, as_output, is_path
 from ilps.reading import ReadOptions
 
 _LONGEST_NAME = 60

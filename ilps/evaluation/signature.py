@@ -8,7 +8,7 @@ from ilps.bundle import Bundle
 from ilps.evaluation.gold import GoldTreebank
 from ilps.evaluation.statistics import RESAMPLES
 from ilps.pipeline.options import EvaluationOptions, items
-from ilps.pipeline.profiles import Profile
+from ilps.profiles.file import Profile
 from ilps.system import VERSION
 
 

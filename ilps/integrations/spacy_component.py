@@ -36,7 +36,7 @@ class SpacyParser:
 
     def __init__(self, bundle: str | None, options: dict[str, Any]) -> None:
         # Every spaCy pipeline imports this file, and few of them need the networks.
-        from ilps.pipeline.pipeline import load
+        from ilps.library.pipeline import load
 
         self._pipeline, self._options = load(bundle, threads=1), options
         self._pipeline.parse([], **options)  # refuses bad options now

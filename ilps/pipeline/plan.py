@@ -22,9 +22,9 @@ from ilps.parsers.specialists import Specialists
 from ilps.pipeline.methods import NAMED, ORACLES, Method, all_methods
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pieces import parse_in_pieces
-from ilps.pipeline.profile_file import Profile
 from ilps.pipeline.results import Vote
 from ilps.pipeline.weights import parser_weights
+from ilps.profiles.file import Profile
 
 # A parser that has learnt the language outweighs the pool, and less so once that is corrected.
 _TUNED_WEIGHT, _TUNED_WEIGHT_BESIDE_CORRECTION = 0.78, 0.55

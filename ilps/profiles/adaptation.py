@@ -14,14 +14,13 @@ from ilps.corpus.drafts import CHECKED, is_marked, status, without_guesses
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.errors import InputError, OptionError
 from ilps.features import LanguageStatistics
+from ilps.library.pipeline import Pipeline, load
 from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
 from ilps.options import takes
-from ilps.pipeline.fitting import fit_tags, fit_trees, sample, stored, tagged_views, trees_of
 from ilps.pipeline.options import AdaptOptions
-from ilps.pipeline.pipeline import Pipeline, load
-from ilps.pipeline.profile_file import read_stored
-from ilps.pipeline.profiles import Profile
 from ilps.profiles.estimate import Progress, estimate
+from ilps.profiles.file import Profile, read_stored
+from ilps.profiles.fitting import fit_tags, fit_trees, sample, stored, tagged_views, trees_of
 from ilps.profiles.own_output import warn_of_own_output
 from ilps.reading import Input, Orthography, read, read_word_list
 from ilps.reading.tagsets.own_labels import with_usual_tags

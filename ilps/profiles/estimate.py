@@ -8,12 +8,12 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.drafts import without_guesses
 from ilps.features import Floats
-from ilps.pipeline.fitting import bare, fit_tags, sample, stored, trees_of
+from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
-from ilps.pipeline.profile_file import read_stored
-from ilps.pipeline.profiles import LoadedProfile, Profile
 from ilps.pipeline.results import Tree
+from ilps.profiles.file import Profile, read_stored
+from ilps.profiles.fitting import bare, fit_tags, sample, stored, trees_of
+from ilps.profiles.loading import LoadedProfile
 
 Progress = Callable[[float], None]
 

@@ -7,11 +7,11 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.window import windows
 from ilps.errors import IlpsError
-from ilps.pipeline.fitting import bare
-from ilps.pipeline.pipeline import Pipeline
-from ilps.pipeline.profile_file import read_stored
-from ilps.pipeline.profiles import LoadedProfile
+from ilps.library.pipeline import Pipeline
 from ilps.profiles.estimate import parse
+from ilps.profiles.file import read_stored
+from ilps.profiles.fitting import bare
+from ilps.profiles.loading import LoadedProfile
 
 _FEWEST_WORDS = 200
 _OURS = 0.92  # a new parse repeats this share of our output's arcs, even after some corrections

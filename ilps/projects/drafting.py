@@ -9,9 +9,10 @@ from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError, StorageError
 from ilps.features import CancelCheck
+from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
-from ilps.pipeline.profiles import LoadedProfile, UnknownProfileError
+from ilps.profiles.loading import LoadedProfile
+from ilps.profiles.store import UnknownProfileError
 from ilps.projects.database import Json, Project
 from ilps.projects.sentence import TREE_CELLS, ProjectSentence
 

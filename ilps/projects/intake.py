@@ -13,7 +13,7 @@ from ilps.corpus.sentence import COLUMNS, COLUMNS_HEADER, with_item
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck
 from ilps.features.glosses import with_gloss_feats
-from ilps.pipeline.pipeline import Pipeline
+from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
 from ilps.projects.drafting import PARSING, Drafter
 from ilps.projects.options import ProjectOptions

@@ -9,9 +9,11 @@ from dataclasses import replace
 from functools import cache
 
 from ilps.errors import OptionError
-from ilps.pipeline.pipeline import Pipeline
-from ilps.pipeline.profiles import SUFFIX, LoadedProfile, Profile
+from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
+from ilps.profiles.file import Profile
+from ilps.profiles.loading import LoadedProfile
+from ilps.profiles.store import SUFFIX
 from ilps.projects.database import Project
 from ilps.projects.drafting import Drafter
 from ilps.projects.sentence import ProjectSentence

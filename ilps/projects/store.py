@@ -10,7 +10,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from ilps.errors import OptionError, unknown
-from ilps.pipeline.profiles import Profile, ProfileStore, check_case
+from ilps.profiles.file import Profile
+from ilps.profiles.store import ProfileStore, check_case
 from ilps.projects.database import (
     FORMAT,
     SCHEMA,

@@ -11,11 +11,11 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.warnings import counted
 from ilps.corpus.window import windows
 from ilps.errors import InputError
+from ilps.library.pipeline import Pipeline, load
 from ilps.models.kl import trigram_counts
 from ilps.models.kneser_ney import SYMBOLS, KneserNey
 from ilps.options import takes
 from ilps.pipeline.options import InputOptions
-from ilps.pipeline.pipeline import Pipeline, load
 from ilps.reading import Input, ReadOptions, read
 from ilps.reordering.chart import DEFAULT_SEARCH, Search, best_order
 from ilps.reordering.phrases import phrases

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from ilps.pipeline.pipeline import load
+from ilps.library.pipeline import load
 from ilps.service.http.encoder import set_up_encoder
 from ilps.service.http.guard import Guard
 from ilps.service.http.lanes import Lanes

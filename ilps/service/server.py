@@ -18,7 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from ilps.compiled import always_compile
 from ilps.encoder.files import find_encoder
 from ilps.errors import IlpsError, OptionError
-from ilps.pipeline.pipeline import Pipeline
+from ilps.library.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
 
 _TAGGED = "The/DET dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"

@@ -10,7 +10,7 @@ import ilps
 from ilps.corpus.inventory import RELATIONS
 from ilps.evaluation import parsing
 from ilps.parsers.biaffine import BiaffineParser
-from ilps.pipeline.profiles import Profile
+from ilps.profiles.file import Profile
 from ilps.reading import read
 from tests.support.toy import blanked, respelt, toy_treebank
 

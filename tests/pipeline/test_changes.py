@@ -6,7 +6,7 @@ import pytest
 
 from ilps.cli.parsing import rank
 from ilps.corpus import Warnings, window
-from ilps.pipeline.parts import windows_by_part
+from ilps.pipeline.windows.parts import windows_by_part
 from ilps.reading import ReadOptions, read
 from tests.support.command import run
 from tests.support.toy import blanked, respelt, toy_treebank

@@ -8,10 +8,10 @@ import ilps
 from ilps.features import Words
 from ilps.features.arcs import ARC_TEMPLATES, LABEL_TEMPLATES, FirstParse
 from ilps.parsers.correction import Correction
-from ilps.pipeline.fitting import sample
-from ilps.pipeline.profiles import LoadedProfile
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.estimate import parse
+from ilps.profiles.fitting import sample
+from ilps.profiles.loading import LoadedProfile
 from ilps.reading import read
 from tests.profiles.test_adapt import GOLD, agreement, own_style
 from tests.support.toy import blanked, is_tree, toy_treebank

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 import ilps
-from ilps.pipeline.profile_file import FORMAT
-from ilps.pipeline.profiles import ProfileStore
+from ilps.profiles.file import FORMAT
+from ilps.profiles.store import ProfileStore
 from ilps.reading import read
 from tests.support.command import run
 from tests.support.toy import blanked, toy_treebank

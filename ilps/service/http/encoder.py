@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from ilps.corpus import Sentence
+from ilps.library.pipeline import Pipeline
 from ilps.pipeline.methods import Method
-from ilps.pipeline.pipeline import Pipeline
 from ilps.service.http.lanes import move_to_encoder_lane
 from ilps.service.http.problems import Problem
 from ilps.service.settings import Settings

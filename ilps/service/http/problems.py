@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ilps.errors import IlpsError, LimitError, StorageError
-from ilps.pipeline.profiles import UnknownProfileError
+from ilps.profiles.store import UnknownProfileError
 from ilps.projects.database import ConflictError, NotFoundError
 
 MEDIA_TYPE = "application/problem+json"

@@ -15,9 +15,9 @@ from ilps.evaluation.experiment import Experiment
 from ilps.evaluation.gold import describe
 from ilps.evaluation.report import POLICY, as_html
 from ilps.features import CancelCheck
+from ilps.merging.outside import SystemOutput
 from ilps.pipeline.methods import LEXICAL
 from ilps.pipeline.options import EvaluationOptions, names
-from ilps.pipeline.outside import SystemOutput
 from ilps.service.http.bodies import MULTIPART, check_systems, read_body
 from ilps.service.http.encoder import check_encoder_words
 from ilps.service.http.guard import SMALL_BYTES

@@ -5,9 +5,9 @@ from pydantic import BaseModel, Field, create_model
 
 from ilps.corpus import Warnings
 from ilps.features import CancelCheck
+from ilps.merging.outside import SystemOutput
+from ilps.merging.reparsing import METHOD, merged_trees
 from ilps.pipeline.options import MergeOptions
-from ilps.pipeline.outside import SystemOutput
-from ilps.pipeline.reparsing import METHOD, merged_trees
 from ilps.pipeline.stream import checking
 from ilps.service.http.bodies import MULTIPART, Body, check_systems, read_body
 from ilps.service.http.inputs import decode_json, json_request, read_options

@@ -10,8 +10,8 @@ from python_multipart.multipart import parse_options_header
 
 from ilps.corpus import Warnings, partial_heads
 from ilps.features import CancelCheck
+from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
-from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree, scores_json
 from ilps.pipeline.stream import checking
 from ilps.service.http.bodies import read_body

@@ -13,7 +13,7 @@ from ilps.corpus.drafts import without_guesses
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
 from ilps.pipeline.options import AdaptOptions
-from ilps.pipeline.profiles import ProfileStore, ProjectProfileError, UnknownProfileError
+from ilps.profiles.store import ProfileStore, ProjectProfileError, UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
 from ilps.service.http.bodies import MULTIPART, Body, Upload, read_body

@@ -12,8 +12,8 @@ from ilps.corpus.conllu.writer import write
 from ilps.corpus.inventory import TAGS
 from ilps.errors import OptionError, unknown
 from ilps.features import CancelCheck
+from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
 from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
 from ilps.service.http.bodies import read_body

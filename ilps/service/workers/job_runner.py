@@ -10,10 +10,10 @@ from pathlib import Path
 
 from ilps.errors import IlpsError
 from ilps.evaluation.experiment import Experiment
+from ilps.library.pipeline import Pipeline, load
+from ilps.merging.outside import SystemOutput
 from ilps.options import offered
 from ilps.pipeline.options import AdaptOptions, EvaluationOptions
-from ilps.pipeline.outside import SystemOutput
-from ilps.pipeline.pipeline import Pipeline, load
 from ilps.profiles.adaptation import Progress, make_profile
 from ilps.reading import ReadOptions
 from ilps.service.http.problems import member

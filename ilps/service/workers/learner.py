@@ -10,7 +10,7 @@ import traceback
 
 from ilps.compiled import always_compile
 from ilps.errors import IlpsError
-from ilps.pipeline.pipeline import load
+from ilps.library.pipeline import load
 from ilps.projects import retraining
 from ilps.service.http.problems import member
 from ilps.service.workers.supervisor import become_child

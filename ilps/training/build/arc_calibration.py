@@ -9,11 +9,11 @@ from ilps.corpus import Warnings
 from ilps.decoding.confidence import ARC_CUES, word_cues
 from ilps.errors import OptionError
 from ilps.features import Floats, Words
+from ilps.library.pipeline import Pipeline
 from ilps.models import RankerInput
 from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.methods import LEXICAL, NAMED, Method
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
 from ilps.training.data.treebank import LoadedSource
 from ilps.training.regression import logistic_regression
 

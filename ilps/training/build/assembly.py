@@ -11,7 +11,7 @@ from pathlib import Path
 from ilps import bundle
 from ilps.encoder.files import NoEncoderError
 from ilps.errors import OptionError, StorageError
-from ilps.pipeline.pipeline import Pipeline
+from ilps.library.pipeline import Pipeline
 from ilps.reading.options import DEFAULTS
 from ilps.training.build.arc_calibration import calibrate, calibrate_lexical
 from ilps.training.build.forecast import describe_treebanks, describe_work

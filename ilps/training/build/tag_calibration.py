@@ -10,11 +10,12 @@ from ilps.corpus.build import build, misc_item
 from ilps.corpus.inventory import BLANK
 from ilps.errors import OptionError
 from ilps.features import Ints, Words
+from ilps.library.pipeline import Pipeline
 from ilps.models.languages import language_code
-from ilps.pipeline.fitting import stored
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.pipeline import Pipeline
-from ilps.pipeline.profiles import LoadedProfile, Profile
+from ilps.profiles.file import Profile
+from ilps.profiles.fitting import stored
+from ilps.profiles.loading import LoadedProfile
 from ilps.tagging.calibration import WEIGHTS, doubt_cues, logit
 from ilps.tagging.combination import guess_tags
 from ilps.tagging.local import learn_to_tag

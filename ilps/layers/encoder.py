@@ -22,12 +22,12 @@ from ilps.parsers import Parser
 from ilps.parsers.correction import Correction, learn_correction
 from ilps.parsers.lexical import LexicalParser
 from ilps.parsers.pool import ScoreCache
-from ilps.pipeline.fitting import sample, tagged_views, trees_of
 from ilps.pipeline.methods import Method
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
-from ilps.pipeline.profile_file import read_stored
-from ilps.pipeline.profiles import LoadedProfile
+from ilps.profiles.file import read_stored
+from ilps.profiles.fitting import sample, tagged_views, trees_of
+from ilps.profiles.loading import LoadedProfile
 from ilps.tagging.lexical import LexicalTagger, TagAdjustment
 
 # A profile's words that the encoder reads, in each process that uses the two together.

@@ -1,4 +1,4 @@
-"""Profiles as they are stored under ILPS_HOME, and made ready for parsing."""
+"""Profiles as they are stored under ILPS_HOME."""
 
 import re
 import sys
@@ -7,29 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ilps.bundle import Bundle
-from ilps.decoding.trees import Labels
 from ilps.errors import OptionError, StorageError, unknown
-from ilps.features.spelling import Lexicon
-from ilps.models import RankerInput
-from ilps.parsers import Parser
-from ilps.parsers.biaffine import BiaffineParser
-from ilps.parsers.correction import Correction
-from ilps.pipeline.fitting import fit_tags, fit_trees, measure
-from ilps.pipeline.profile_file import Profile
+from ilps.profiles.file import Profile
 from ilps.system import atomic_write, home
-
-__all__ = [
-    "LoadedProfile",
-    "Profile",
-    "ProfileStore",
-    "ProjectProfileError",
-    "UnknownProfileError",
-    "check_case",
-    "measure",
-]
 
 SUFFIX = ".profile"
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³])(\.|$)")
@@ -149,26 +129,3 @@ def check_case(path: Path, field: str) -> None:
 
 def _valid(name: str) -> bool:
     return bool(re.fullmatch(r"[^\W_][\w.-]{0,63}", name)) and len(name.encode()) < 200
-
-
-class LoadedProfile:
-    """A profile, made ready for use with one bundle."""
-
-    def __init__(self, profile: Profile, bundle: Bundle) -> None:
-        if profile.bundle not in ("", bundle.digest):
-            profile = fit_trees(fit_tags(profile, bundle), bundle)
-        self.stored = profile
-        self.labels = Labels(profile.labels) if profile.labels else Labels()
-        self.parser: Parser | None = None
-        if profile.parser:
-            self.parser = BiaffineParser(profile.parser, Lexicon(profile.lexicon))
-        self.tagger = profile.local_tagger()
-        self.correction: Correction | None = None
-        if profile.correction:
-            # In a project, the tuned parser may be older than the correction, with other labels.
-            self.correction = Correction.unpack(profile.correction).after(self.labels.names)
-            self.labels = self.correction.labels
-        words, measured = profile.tagged_words(), np.array(profile.measured, "f")
-        self.ranker_input = (
-            RankerInput(words, bundle, measured if profile.measured else None) if words else None
-        )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ilps.bundle import Bundle
 from ilps.encoder.files import NoEncoderError, find_encoder
-from ilps.pipeline.lexical import LexicalModels
+from ilps.layers.encoder import LexicalModels
 
 
 class EncoderAccess:

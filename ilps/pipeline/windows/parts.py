@@ -6,7 +6,7 @@ from typing import cast
 from ilps.corpus import Sentence, Warnings, window
 from ilps.corpus.conllu.block import ConlluBlock, Part
 from ilps.corpus.window import Sentences, Window, windows
-from ilps.pipeline.changes import FEWEST_WORDS, LOOKAHEAD, ChangeDetector
+from ilps.pipeline.windows.changes import FEWEST_WORDS, LOOKAHEAD, ChangeDetector
 
 _MOST_SHOWN = 10
 

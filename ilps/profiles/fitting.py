@@ -22,7 +22,7 @@ from ilps.parsers.pool import ScoreCache, voters
 from ilps.pipeline.methods import methods_of
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
-from ilps.pipeline.profile_file import Profile, read_stored
+from ilps.profiles.file import Profile, read_stored
 from ilps.tagging.combination import ngram_tagger
 from ilps.tagging.distribution import DistributionTagger
 from ilps.tagging.filling import TagFiller

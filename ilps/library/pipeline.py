@@ -16,6 +16,8 @@ from ilps.decoding.confidence import CUES
 from ilps.errors import InputError, OptionError, StorageError
 from ilps.features import CancelCheck, Floats, Words
 from ilps.features.glosses import with_gloss_feats
+from ilps.layers.encoder import LexicalPlan
+from ilps.layers.encoder_access import EncoderAccess
 from ilps.models import RANKERS, RankerInput
 from ilps.models.languages import (
     Language,
@@ -27,17 +29,16 @@ from ilps.models.languages import (
 from ilps.models.lineage import SourceParser, source_parsers
 from ilps.options import takes
 from ilps.parsers.pool import Pool
-from ilps.pipeline.encoder_access import EncoderAccess
 from ilps.pipeline.graphs import graph_model
-from ilps.pipeline.lexical import LexicalPlan
 from ilps.pipeline.methods import LEXICAL, Method, methods_of
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
-from ilps.pipeline.parts import windows_by_part
 from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.plan import Plan, resolve
-from ilps.pipeline.profiles import LoadedProfile, ProfileStore
 from ilps.pipeline.results import ParseResult, RankResult, Score
 from ilps.pipeline.stream import ParsedWindow, Workers
+from ilps.pipeline.windows.parts import windows_by_part
+from ilps.profiles.loading import LoadedProfile
+from ilps.profiles.store import ProfileStore
 from ilps.reading import Input, Orthography, read
 from ilps.system import usable_cores
 from ilps.tagging.calibration import WEIGHTS

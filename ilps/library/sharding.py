@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.window import Window
 from ilps.features import Words
+from ilps.library.pipeline import Pipeline, load, prepared
 from ilps.options import takes
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.parts import windows_by_part
-from ilps.pipeline.pipeline import Pipeline, load, prepared
 from ilps.pipeline.results import ParseResult
+from ilps.pipeline.windows.parts import windows_by_part
 from ilps.reading import Input
 from ilps.tagging.filling import TagFiller
 

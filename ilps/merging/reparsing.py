@@ -14,9 +14,9 @@ from ilps.decoding.merging import Votes
 from ilps.decoding.trees import Labels, decode
 from ilps.errors import OptionError
 from ilps.features import Batch, CancelCheck, Ints, Words
+from ilps.merging.outside import OutsideTrees, SystemOutput, as_output, is_path
 from ilps.options import takes
 from ilps.pipeline.options import MergeOptions
-from ilps.pipeline.outside import OutsideTrees, SystemOutput, as_output, is_path
 from ilps.pipeline.results import ParseResult, Tree, Vote
 from ilps.pipeline.weights import shares
 

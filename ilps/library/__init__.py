@@ -1,0 +1,1 @@
+"""What every front end calls: the pipeline, with profiles by name."""

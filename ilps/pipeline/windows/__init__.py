@@ -1,0 +1,1 @@
+"""Cutting an input into windows, and into parts where its language changes."""
