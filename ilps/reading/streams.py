@@ -21,6 +21,9 @@ Source: TypeAlias = Path | bytes | str | BinaryIO
 
 
 _HEAD_BYTES = 4096
+_UNICODE = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# The library refuses half a character: a cut before a UTF-8 continuation byte or a low surrogate.
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(.{4}){1,1023}(?![\x80-\xbf]|.?[\xdc-\xdf])")
 _NAME_IT = "Save it as UTF-8, or name its encoding, such as windows-1252, with $encoding."
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
@@ -158,15 +161,14 @@ def _declared(head: bytes) -> str | None:
 
 def _encoding(head: bytes, named: str | None) -> str:
     """A byte-order mark outranks a name. A legacy code page is never guessed."""
-    # Almost any bytes are valid UTF-16, so without a mark it must show a separator.
-    unmarked = [e for e in ("utf_16_le", "utf_16_be") if any(c.encode(e) in head for c in " \t\n/")]
-    choices = ["utf_8", "utf_16", "utf_32", *unmarked]
-    # One of the two cuts falls between characters.
-    cuts = head[:_HEAD_BYTES], head[: _HEAD_BYTES - 2 * (len(head) > _HEAD_BYTES)]
-    matches = [m for cut in cuts for m in from_bytes(cut, cp_isolation=choices, threshold=1.0)]
-    best, named = min(matches, default=None), named and codecs.lookup(named).name
-    if best and (best.bom or not named or (named == "utf-16" and best.encoding in unmarked)):
-        return codecs.lookup(best.encoding).name
+    named = named and codecs.lookup(named).name
+    if len(head) >= _HEAD_BYTES and (start := _WHOLE_CHARACTERS.match(head)):
+        head = start[0]
+    for match in from_bytes(head, cp_isolation=_UNICODE, threshold=1.0):
+        found = codecs.lookup(match.encoding).name
+        # Almost any bytes are valid UTF-16, so text without a mark must show a separator.
+        if match.bom or (found.startswith(named or "") and re.search("[ \t\n/]", str(match))):
+            return found
     return "utf-16-le" if named == "utf-16" else named or "utf-8"
 
 

@@ -133,7 +133,7 @@ def test_a_legacy_code_page_is_never_guessed(text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("shift", range(4))
+@pytest.mark.parametrize("shift", range(12))
 def test_the_first_bytes_may_end_within_a_character(encoding, shift):
     text = "a" * shift + "𞤀𞤣𞤤𞤢𞤥/NOUN\n" * 400
     assert words(text.encode(encoding)) == words(text)
@@ -142,3 +142,5 @@ def test_the_first_bytes_may_end_within_a_character(encoding, shift):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_mark_outranks_a_name(encoding):
     assert words(CLEAN.encode(encoding), encoding="latin-1") == WORDS
+    for text in ("a" * shift + "𞤀𞤣𞤤𞤢𞤥/NOUN\n" * 400 for shift in range(8)):
+        assert words(text.encode(encoding), encoding="latin-1") == words(text)
