@@ -85,6 +85,24 @@ def test_sheets_that_share_one_part_are_refused():
         words(rewritten(workbook(lambda sheet, row: None), repeat))
 
 
+@pytest.mark.parametrize("declared", ["A1:XFD1048576", "A1:A1"])
+def test_the_declared_size_of_a_sheet_is_ignored(declared):
+    def declare(name, xml):
+        return re.sub(r'(?<=<dimension ref=")[^"]*', declared, xml)
+
+    data = workbook(lambda sheet, row: None)
+    assert words(rewritten(data, declare)) == words(data)
+
+
+def test_blank_rows_cannot_run_on_for_ever(monkeypatch):
+    def renumber(name, xml):
+        return xml.replace('<row r="3"', '<row r="4000000000"')
+
+    monkeypatch.setattr("ilps.reading.tables.workbook._MOST_ROWS", 5000)
+    with pytest.raises(LimitError, match="over 5,000 rows"):
+        words(rewritten(workbook(lambda sheet, row: None, 2), renumber))
+
+
 class LeftError(Exception):
     pass
 

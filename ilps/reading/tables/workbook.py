@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from ilps.errors import InputError, LimitError
@@ -16,6 +17,8 @@ from ilps.reading.tables.cells import Row
 _GROWTH, _ALLOWANCE = 20, 2_000_000
 _CELL_SIZE = 8
 _BLANK_ROWS = 10
+# A formatted cell at the foot of a sheet makes a million blank rows.
+_MOST_ROWS = 20_000_000
 
 
 def sheets(
@@ -56,26 +59,30 @@ class _File(io.BytesIO):
 class _SheetReader:
     def __init__(self, limit: int, options: ReadOptions, check: Callable[[], None]) -> None:
         self.limit, self.options, self.check = limit, options, check
-        self.characters = self.cells = 0
+        self.characters = self.cells = self.lines = 0
 
     def rows(self, sheet: Any) -> Iterator[Row]:
         """Each ends with its last filled cell. A long run of blank rows is cut short."""
         last = 0
         with _refusing_damage(self.check):
-            for line, filled in _filled_rows(sheet):
-                self.check()
-                if not filled:
+            sheet.reset_dimensions()  # the declared size may be wrong, or the whole grid
+            for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+                self.lines += 1
+                if self.lines > _MOST_ROWS:
+                    cause = f"the workbook has over {_MOST_ROWS:,} rows, counting blank ones."
+                    raise LimitError(cause, "Delete the rows below each table.")
+                if not row:
                     continue
-                self._spend(filled, line)
-                yield from ((blank, []) for blank in range(last + 1, line)[:_BLANK_ROWS])
-                cells, last = [""] * max(filled), line
-                for column, value in filled.items():
-                    cells[column - 1] = _shown(value)
-                yield line, cells
+                self.check()
+                if filled := _filled_cells(row):
+                    self._spend(filled, line)
+                    yield from ((blank, []) for blank in range(last + 1, line)[:_BLANK_ROWS])
+                    yield line, [_shown(filled.get(at, "")) for at in range(max(filled) + 1)]
+                    last = line
 
     def _spend(self, filled: dict[int, object], line: int) -> None:
         self.characters += sum(len(value) for value in filled.values() if isinstance(value, str))
-        self.cells += max(filled)
+        self.cells += max(filled) + 1
         check_size(self.characters, self.options)
         if self.characters + _CELL_SIZE * self.cells > self.limit:
             raise LimitError(
@@ -85,16 +92,10 @@ class _SheetReader:
             )
 
 
-def _filled_rows(sheet: Any) -> Iterator[tuple[int, dict[int, object]]]:
-    # openpyxl's public rows are padded up to the last formatted cell, which may be the 16,384th.
-    from openpyxl.worksheet._reader import WorkSheetParser
-
-    book = sheet.parent
-    formats = {"date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
-    with sheet._get_source() as source:
-        parser = WorkSheetParser(source, sheet._shared_strings, True, book.epoch, **formats)
-        for line, cells in parser.parse():
-            yield line, {c["column"]: c["value"] for c in cells if c["value"] not in (None, "")}
+def _filled_cells(row: tuple[object, ...]) -> dict[int, object]:
+    """By column. Rows are padded to the last formatted cell, so the search stops early."""
+    stored = ((at, value) for at, value in enumerate(row) if value is not None)
+    return {at: value for at, value in islice(stored, len(row) - row.count(None)) if value != ""}
 
 
 def _shown(value: object) -> str:
