@@ -14,7 +14,7 @@ from benchmarks.shared import treebanks
 from benchmarks.shared.trials import PIPELINE, RECIPE
 from benchmarks.speed import throughput as speed
 from ilps.corpus import Warnings
-from ilps.corpus.conllu.writer import with_deps
+from ilps.corpus.annotation import with_graph
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import TAG_INDEX, universal
 from ilps.corpus.window import Window
@@ -188,7 +188,7 @@ def validity(options) -> None:
     for label, keep in (("gold trees", True), ("`auto`'s trees", False)):
         new = words = 0
         for gold in found.values():
-            blank = treebanks.as_conllu([with_deps(own, ["_"] * len(own)) for own in gold])
+            blank = treebanks.as_conllu([with_graph(own, ["_"] * len(own)) for own in gold])
             text = PIPELINE.parse(blank, keep=keep, case_markers=True).to_conllu()
             if flaws := errors(text):
                 new += (flaws - errors(PIPELINE.parse(blank, keep=keep).to_conllu())).total()

@@ -6,7 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ilps.corpus.conllu.writer import unchanged
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.reading import read
 from ilps.system import cache_folder
 from ilps.training.data.download import treebank_sets
@@ -57,13 +57,13 @@ def load(root: Path, role: str, min_sentences: int = 1) -> dict[str, list]:
 def without(sentences: list, *columns: str) -> list:
     """Bare copies, in which some of `tags`, `feats`, `heads` and `deprels` are blank."""
     return [
-        replace(s, cells=(), extras=(), **{column: ["_"] * len(s) for column in columns})
+        replace(s, other_columns={}, extras=(), **{column: ["_"] * len(s) for column in columns})
         for s in sentences
     ]
 
 
 def as_conllu(sentences: list) -> str:
-    return "".join(map(unchanged, sentences))
+    return "".join(map(to_conllu, sentences))
 
 
 def agreement(found: list, wanted: list) -> float:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from benchmarks.shared import treebanks
 from ilps.compiled import always_compile
-from ilps.corpus.conllu.writer import unchanged
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import InputError
 from ilps.reading import ReadOptions, read
 
@@ -33,7 +33,7 @@ def seconds(name: str | None, start: str, unit: str, end: str, size: int) -> flo
     text, before = start + unit * (size // len(unit)) + end, time.process_time()
     with suppress(InputError):
         for sentence in read(text, ReadOptions(format=name)):
-            unchanged(sentence)
+            to_conllu(sentence)
     return time.process_time() - before
 
 

@@ -7,7 +7,7 @@ from typer import Option
 
 from ilps.cli import common
 from ilps.corpus import Warnings
-from ilps.corpus.conllu.writer import unchanged
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.models.languages import treebank_codes, warn_of_language
 from ilps.reading import Orthography, ReadOptions, read
 
@@ -32,5 +32,5 @@ def convert(
     )
     with common.output_to(output) as out:
         for sentence in read(source, options, warnings, name=name, orthography=orthography):
-            out.write(unchanged(sentence).encode())
+            out.write(to_conllu(sentence).encode())
     common.warn(warnings)

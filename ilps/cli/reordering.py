@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from ilps.cli import common
 from ilps.corpus import Warnings
-from ilps.corpus.conllu.writer import unchanged
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import OptionError, flag
 from ilps.library.pipeline import load
 from ilps.pipeline.options import InputOptions
@@ -44,5 +44,5 @@ def reorder(
     )
     with common.output_to(output) as out:
         for sentence in reordered(read_source(file, options, warnings, name), model, warnings):
-            out.write(unchanged(sentence).encode())
+            out.write(to_conllu(sentence).encode())
     common.warn(warnings)

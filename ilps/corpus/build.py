@@ -3,18 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from ilps.corpus.cells import NO_SPACE, Cells, misc_item, with_item
 from ilps.corpus.characters import nfc
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
-from ilps.corpus.sentence import (
-    COLUMNS,
-    MAIN_COLUMNS,
-    NO_SPACE,
-    Sentence,
-    bad_sentence,
-    with_item,
-    word_ids,
-)
+from ilps.corpus.sentence import MAIN_COLUMNS, Row, Sentence, bad_sentence, join_comments, word_ids
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
@@ -22,22 +16,21 @@ SKIPPED = "# skipped = "
 _FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
 
 
-def build(columns: Mapping[str, Sequence[str]], lines: list[int] | None = None) -> Sentence:
+def build(columns: Mapping[str, Cells], lines: list[int] | None = None) -> Sentence:
     """A sentence of the named columns. The others are blank, and IDs count from 1."""
     count = len(columns["FORM"])
-    cells = [BLANK] * (count * len(COLUMNS))
+    cells = [BLANK] * (count * len(CONLLU))
     for name, values in {"ID": word_ids(count), **columns}.items():
-        cells[COLUMNS.index(name) :: len(COLUMNS)] = values
-    first = lines[0] if lines else None
-    sentence = from_cells(cells, COLUMNS, lines)
-    sentence.line = first
+        cells[CONLLU.index(name) :: len(CONLLU)] = values
+    sentence = from_cells(cells, CONLLU, lines)
+    sentence.line = lines[0] if lines else None
     return sentence
 
 
 def label(sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ()) -> Sentence:
     """Give the sentence its comments, with `sent_id` and `text` unless they are among them."""
     # A header of CoNLL-U Plus would misdescribe the ten columns that follow.
-    sentence.comments = "".join(f"{line}\n" for line in comments if "global.columns" not in line)
+    sentence.comments = join_comments(line for line in comments if "global.columns" not in line)
     if sent_id is not None and sentence.sent_id is None:
         sentence.comments += f"# sent_id = {'_'.join(sent_id.split())}\n"
     if sentence.comment("text") is None:
@@ -55,7 +48,7 @@ def comment(key: str, value: str) -> str:
 
 def with_text(sentence: Sentence, text: str) -> list[str]:
     """Record in MISC where `text` has no spaces. If the words do not spell it, give a comment."""
-    cells, width, end, joined = list(sentence.cells), len(COLUMNS), 0, []
+    misc, end = list(sentence.column("MISC")), 0
     for index, form in enumerate(sentence.forms):
         if not text.startswith(form, end):
             end = -1
@@ -64,12 +57,10 @@ def with_text(sentence: Sentence, text: str) -> list[str]:
         if text.startswith(" ", end):
             end += 1
         elif end < len(text):
-            joined.append(index * width + COLUMNS.index("MISC"))
+            misc[index] = with_item(misc[index], NO_SPACE)
     if end < len(text) or sentence.extras:
         return [f"# text_orig = {text}"] if text not in ("", sentence.surface()) else []
-    for misc in joined:
-        cells[misc] = with_item(cells[misc], NO_SPACE)
-    sentence.cells = cells
+    sentence.other_columns = {**sentence.other_columns, "MISC": misc}
     return []
 
 
@@ -86,7 +77,7 @@ def with_closing_comments(last: Sentence, comments: Sequence[str], warnings: War
             "Moved closing comments above the last sentence", "line", None, len(comments)
         )
         last.word_lines = [last.word_line(index) or 0 for index in range(len(last))]
-        last.comments += "".join(f"{comment}\n" for comment in comments)
+        last.comments += join_comments(comments)
         prefix = SKIPPED * last.raw.startswith(SKIPPED)
         last.raw += "".join(f"\n{prefix}{comment}" for comment in comments)
     return last
@@ -97,21 +88,13 @@ def as_comments(lines: Iterable[str]) -> str:
     return "\n".join(SKIPPED + part for line in lines for part in line.split("\n"))
 
 
-def misc_item(key: str, value: str) -> str:
-    """`Key=value`, with what MISC cannot hold escaped as UD's `SpacesAfter` escapes it."""
-    escaped = re.sub(r"\\(?=[pstnr\\|\s])", r"\\\\", value)
-    escaped = escaped.replace("|", r"\p").replace("\t", r"\t").replace("\n", r"\n")
-    escaped = re.sub(r"(?<=\s)\s", r"\\s", escaped.replace("\r", r"\r"))
-    return f"{re.sub(r'[ =|]+', '_', ' '.join(key.split()))}={escaped}"
-
-
 def tidy(word: dict[str, str], warnings: Warnings, line: int | None) -> list[str]:
     """A word's ten cells, from values that a person or a script filled in freely."""
     for name, value in word.items():
         if not value.isalnum() and re.search(r"^\s|\s\s|\s$", value):
             word[name] = " ".join(value.split())
             warnings.count("Removed extra spaces", "cell", line)
-    cells = {name: word.get(name) or BLANK for name in COLUMNS}
+    cells = {name: word.get(name) or BLANK for name in CONLLU}
     if cells["FEATS"] != BLANK:
         features = [feature.strip() for feature in cells["FEATS"].split("|")]
         names = {feature.partition("=")[0] for feature in features}
@@ -138,24 +121,28 @@ _DATE = r"\d+[-./ ]+[^\W\d]{3,}.*|[^\W\d]{3,}\.?[-/ ]\d+|\d+/\d+|\d+([-./])\d+\1
 
 
 def from_cells(
-    cells: list[str], columns: tuple[str, ...] = COLUMNS, row_lines: list[int] | None = None
+    cells: list[str], columns: tuple[str, ...] = CONLLU, row_lines: list[int] | None = None
 ) -> Sentence:
     """Make a sentence of rows that follow each other in `cells`, and check their IDs."""
     width = len(columns)
     extras = []
     if "ID" in columns and (ids := cells[columns.index("ID") :: width]) != word_ids(len(ids)):
         rows = _check_ids(ids, row_lines)
-        extras = [(row - n, cells[row * width : (row + 1) * width]) for n, row in enumerate(rows)]
+        extras = [
+            (row - count, Row(zip(columns, cells[row * width : (row + 1) * width], strict=True)))
+            for count, row in enumerate(rows)
+        ]
         words = sorted({*range(len(ids))} - {*rows})
         cells = [cell for row in words for cell in cells[row * width : (row + 1) * width]]
         row_lines = row_lines and [row_lines[row] for row in words]
+    named = {name: cells[at::width] for at, name in enumerate(columns) if name != "ID"}
     forms, tags, feats, heads, deprels = [
-        cells[columns.index(name) :: width] if name in columns else [BLANK] * (len(cells) // width)
-        for name in MAIN_COLUMNS
+        named.pop(name, []) or [BLANK] * (len(cells) // width) for name in MAIN_COLUMNS
     ]
     return Sentence(
-        forms, tags, feats, heads, deprels, None, None, "", cells, extras, columns, row_lines
-    )
+        forms, tags, feats, heads, deprels,
+        other_columns=named, extras=extras, columns=columns, word_lines=row_lines,
+    )  # fmt: skip
 
 
 def _check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:

@@ -17,8 +17,11 @@ from itertools import groupby
 from typing import Literal
 from zlib import crc32
 
+from ilps.corpus import annotation
+from ilps.corpus.cells import GIVEN, GUESSED, Cells
+from ilps.corpus.columns import predicted
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import Column, Sentence
+from ilps.corpus.sentence import Sentence
 
 Status = Literal["unmarked", "draft", "edited", "checked"]
 
@@ -27,32 +30,18 @@ CHECKED = f"{KEY} = checked"
 _MARK = re.compile(rf"(?m)^#[ \t]*{KEY}[ \t]*=(.*)\n")
 _GRAPH_MARK = re.compile(rf"(?m)^#[ \t]*{GRAPH_KEY}[ \t]*=[ \t]*draft[ \t]+(\w+)(.*)\n")
 _SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
-_COLUMNS = {"tags": "UPOS", "heads": "HEAD", "labels": "DEPREL"}
 
 
-def draft_comment(
-    given: Sentence,
-    tags: Column,
-    heads: Sequence[int] | Column,
-    deprels: Column,
-    *,
-    kept: bool = True,
-) -> str | None:
-    """The `key = value` for a tree that fills the blank cells of `given`, or None if it has none.
-
-    Where the heads and labels of `given` were not `kept`, all of the tree's are guesses.
-    """
-    blank = [BLANK] * len(given)
-    before = (given.tags, given.heads, given.deprels) if kept else (given.tags, blank, blank)
-    after = tags, list(map(str, heads)), deprels
-    guessed = [
-        f"{name}:{spans}"
-        for name, old, new in zip(_COLUMNS, before, after, strict=True)
-        if (spans := _spans([was == BLANK != now for was, now in zip(old, new, strict=True)]))
-    ]
-    if not guessed:
+def draft_comment(sentence: Sentence, *, always: bool = False) -> str | None:
+    """The `key = value` that lists the sentence's guessed cells, or None if it has none."""
+    listed = []
+    for column in predicted():
+        cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
+        guessed = [o.is_guess and not (cell == BLANK and column.required) for cell, o in cells]
+        listed += [f"{column.noun}s:{_spans(guessed)}"] * any(guessed)
+    if not (listed or always):
         return None
-    return f"{KEY} = draft {_checksum(given.forms, *after)} {' '.join(guessed)}"
+    return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or 'heads:none'}"
 
 
 def is_marked(sentence: Sentence) -> bool:
@@ -69,29 +58,31 @@ def status(sentence: Sentence) -> Status:
     if not any("draft" in mark for mark in marks):  # a person wrote that
         return "edited"
     sums = [word for mark in marks for word in mark if re.fullmatch("[0-9a-f]{8}", word)]
-    now = _checksum(sentence.forms, sentence.tags, sentence.heads, sentence.deprels)
-    return "edited" if sums and now not in sums else "draft"
+    return "edited" if sums and _tree_checksum(sentence) not in sums else "draft"
+
+
+def with_origins(sentence: Sentence) -> Sentence:
+    """An untouched draft with the origins that its comment gives. Any other sentence as it is."""
+    if status(sentence) != "draft":
+        return sentence
+    listed = dict(word.partition(":")[::2] for mark in _marks(sentence) for word in mark)
+    if not any(f"{column.noun}s" in listed for column in predicted()):
+        listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
+    origins = {}
+    for column in predicted():
+        kept = _blanked(sentence.column(column.name), listed.get(f"{column.noun}s", ""))
+        origins[column.name] = [GUESSED if cell == BLANK else GIVEN for cell in kept]
+    return sentence.with_columns({}, origins)
 
 
 def without_guesses(sentence: Sentence) -> Sentence:
     """An untouched draft with its guessed cells blank again. Any other sentence as it is."""
-    if status(sentence) != "draft":
+    if (draft := with_origins(sentence)) is sentence:
         return sentence
-    listed = dict(word.partition(":")[::2] for mark in _marks(sentence) for word in mark)
-    if not listed.keys() & _COLUMNS.keys():
-        listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
-    cells, columns = list(sentence.cells), []
-    for name, heading in _COLUMNS.items():
-        columns.append(column := _blanked(sentence.column(heading), listed.get(name, "")))
-        if cells and heading in sentence.columns:
-            at = slice(sentence.columns.index(heading), None, len(sentence.columns))
-            cells[at] = [
-                BLANK if new == BLANK else old for old, new in zip(cells[at], column, strict=True)
-            ]
-    return replace(sentence, tags=columns[0], heads=columns[1], deprels=columns[2], cells=cells)
+    return replace(annotation.without_guesses(draft), known_origins={})
 
 
-def graph_comment(given: Sentence, deps: Column, *, kept: bool = True) -> str | None:
+def graph_comment(given: Sentence, deps: Cells, *, kept: bool = True) -> str | None:
     """The `key = value` for DEPS that fill or replace those of `given`, if any is a guess."""
     old = given.column("DEPS")
     # An arc from an empty node is always a person's.
@@ -103,10 +94,9 @@ def without_guessed_graph(sentence: Sentence) -> Sentence:
     """Less the mark of a graph, and its guessed DEPS unless a person has edited some."""
     if not (mark := _GRAPH_MARK.search(sentence.comments)):
         return sentence
-    cells, deps = list(sentence.cells), sentence.column("DEPS")
-    if cells and "DEPS" in sentence.columns and mark[1] == _checksum(deps):
-        cells[sentence.columns.index("DEPS") :: len(sentence.columns)] = _blanked(deps, mark[2])
-    return replace(sentence, cells=cells, comments=_GRAPH_MARK.sub("", sentence.comments))
+    if mark[1] == _checksum(deps := sentence.column("DEPS")):
+        sentence = sentence.with_columns({"DEPS": _blanked(deps, mark[2])})
+    return replace(sentence, comments=_GRAPH_MARK.sub("", sentence.comments))
 
 
 def without_status(comments: str) -> str:
@@ -118,12 +108,16 @@ def _marks(sentence: Sentence) -> list[list[str]]:
     return [value.lower().split() for value in _MARK.findall(sentence.comments)]
 
 
-def _checksum(*columns: Column) -> str:
+def _tree_checksum(sentence: Sentence) -> str:
+    return _checksum(sentence.forms, sentence.tags, sentence.heads, sentence.deprels)
+
+
+def _checksum(*columns: Cells) -> str:
     text = unicodedata.normalize("NFC", "\n".join(map("\t".join, columns)))
     return f"{crc32(text.encode('utf-8', 'replace')):08x}"
 
 
-def _blanked(column: Column, spans: str) -> list[str]:
+def _blanked(column: Cells, spans: str) -> list[str]:
     cells = list(column)
     for first, last in _SPAN.findall(spans):
         span = slice(max(0, int(first) - 1), int(last or first))

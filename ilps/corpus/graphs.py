@@ -1,8 +1,9 @@
-"""Enhanced graphs in the DEPS column: its cells, and filling those that a person left blank."""
+"""Enhanced graphs in the DEPS column: its cells, and keeping them in step with the tree."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ilps.corpus.inventory import BLANK
+from ilps.corpus.cells import Cells
+from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.sentence import word_ids
 
 Arc = tuple[str, str]  # the ID of a word or of an empty node, and a label
@@ -34,26 +35,81 @@ def merged(
             for theirs, ours in zip(old, new, strict=True)
         ]
     cells = [ours if theirs == BLANK else theirs for theirs, ours in zip(old, new, strict=True)]
-    below: dict[str, list[str]] = {}
-    for node, cell in [*zip(word_ids(len(cells)), cells, strict=True), *empty_nodes.items()]:
-        for head, _ in arcs_of(cell) or [("0", "")]:  # the writer attaches a blank empty node
-            below.setdefault(head, []).append(node)
-    reached: set[str] = set()
-
-    def reach(top: str) -> None:
-        waiting = [top]
-        while waiting:
-            reached.add(node := waiting.pop())
-            waiting += below.pop(node, ())
-
     # A person's cells may lead round in a circle with ours, away from the root.
-    reach("0")
+    reached = _Reached(cells, empty_nodes)
     arc = fallback_arc(cells)
     for word, theirs in enumerate(old):
         if theirs == BLANK and (node := str(word + 1)) not in reached:
             cells[word] = deps_cell([*arcs_of(cells[word]), arc])
             arc = (node, "dep") if arc[0] == "0" else arc
-            reach(node)
+            reached.reach(node)
+    return cells
+
+
+class _Reached(set[str]):
+    """The nodes that the root leads to. A node with no arcs has yet to be attached, and counts."""
+
+    def __init__(self, cells: Cells, empty_nodes: Mapping[str, str]) -> None:
+        self._below: dict[str, list[str]] = {}
+        for node, cell in [*zip(word_ids(len(cells)), cells, strict=True), *empty_nodes.items()]:
+            for head, _ in arcs_of(cell) or [("0", "")]:
+                self._below.setdefault(head, []).append(node)
+        self.reach("0")
+
+    def reach(self, top: str) -> list[str]:
+        """Add a node and all below it, and give them."""
+        nodes = [top]
+        for node in nodes:
+            nodes += self._below.pop(node, ())
+        self.update(nodes)
+        return nodes
+
+
+def following(
+    cells: Cells, old: Iterable[Arc], new: Sequence[Arc], empty_nodes: Mapping[str, str]
+) -> Cells:
+    """DEPS once the words' basic arcs have changed from `old` to `new`. Its other arcs stay."""
+    followed = [
+        cell if cell == BLANK or was == now else _with_arc(cell, was, now)
+        for cell, was, now in zip(cells, old, new, strict=True)
+    ]
+    return cells if followed == list(cells) else connected(followed, new, empty_nodes)
+
+
+def _with_arc(cell: str, old: Arc, new: Arc) -> str:
+    """While a head is blank, so is that of its copy in DEPS, which can thus be found again."""
+    arcs = arcs_of(cell)
+    copies = sorted(
+        (arc for arc in arcs if arc[0] == old[0]),
+        key=lambda arc: (arc[1] != old[1], universal(arc[1]) != universal(old[1])),
+    )
+    if old[0] == BLANK and not copies:  # nothing has changed: the graph came without a tree
+        return cell
+    if not copies and (len(arcs) > 1 or "." in arcs[0][0] or arcs[0][1] == "ref"):
+        return deps_cell([*arcs, new])
+    arcs.remove(copy := (copies or arcs)[0])
+    label, base = new[1], new[1] if old[1] == BLANK else old[1]
+    if label == BLANK:
+        label = copy[1]
+    elif universal(label) == universal(base) and f"{copy[1]}:".startswith(f"{base}:"):
+        label += copy[1].removeprefix(base)  # a case marker, as in obl:in
+    return deps_cell([*arcs, (new[0], label)])
+
+
+def connected(cells: Cells, tree: Sequence[Arc], empty_nodes: Mapping[str, str]) -> list[str]:
+    """The cells, with their arcs in the `tree` for any words that the root no longer leads to."""
+    cells = list(cells)
+    if all(f"|{arc[0]}:" in f"|{cell}" for cell, arc in zip(cells, tree, strict=True)):
+        return cells
+    reached, dependents = _Reached(cells, empty_nodes), dict[str, list[int]]()
+    for word, (head, _) in enumerate(tree):
+        dependents.setdefault(head, []).append(word)
+    heads = sorted(reached)
+    for head in heads:
+        for word in dependents.pop(head, ()):
+            if str(word + 1) not in reached:
+                cells[word] = deps_cell([*arcs_of(cells[word]), tree[word]])
+                heads += reached.reach(str(word + 1))
     return cells
 
 

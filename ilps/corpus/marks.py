@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ilps.corpus import drafts
-from ilps.corpus.inventory import BLANK
+from ilps.corpus.cells import cell_of, items_of
 from ilps.corpus.sentence import Sentence
 
 FIGURE = r"[01]\.\d\d"
@@ -35,12 +35,8 @@ def reopened(sentence: Sentence) -> Sentence:
 
 
 def _without_items(sentence: Sentence, figure: re.Pattern[str]) -> Sentence:
-    if not sentence.cells or "MISC" not in sentence.columns:
-        return sentence
-    cells = list(sentence.cells)
-    at = slice(sentence.columns.index("MISC"), None, len(sentence.columns))
-    cells[at] = [
-        "|".join(item for item in misc.split("|") if not figure.fullmatch(item)) or BLANK
-        for misc in cells[at]
+    kept = [
+        cell_of(item for item in items_of(misc) if not figure.fullmatch(item))
+        for misc in sentence.column("MISC")
     ]
-    return replace(sentence, cells=cells)
+    return sentence.with_columns({"MISC": kept})

@@ -2,58 +2,81 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
+from ilps.corpus.cells import GIVEN, GUESSED, NO_SPACE, Cells, Origin, misc_value
+from ilps.corpus.columns import CONLLU, predicted
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError
 
 if TYPE_CHECKING:
     from conllu import TokenList
 
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-# The columns that ilps reads, in the order of `Sentence`'s fields.
-MAIN_COLUMNS = ("FORM", "UPOS", "FEATS", "HEAD", "DEPREL")
+# The columns that parsers read, and the fields of `Sentence` that hold them.
+MAIN_COLUMNS = {
+    "FORM": "forms", "UPOS": "tags", "FEATS": "feats", "HEAD": "heads", "DEPREL": "deprels",
+}  # fmt: skip
 COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
-NO_SPACE = "SpaceAfter=No"
 # By this comment, converted text still shows that its XPOS holds a linguist's own labels.
 OWN_LABELS = "# xpos = own labels"
 _TRANSLATION = re.compile(r"(?m)^# ?(translation|text_[a-z]{2,3}) ?=(.+)")
-_ESCAPE = re.compile(r"\\([pstnr\\])")
-_ESCAPED = {"p": "|", "s": " ", "t": " ", "n": " ", "r": " ", "\\": "\\"}
 
-Column = Sequence[str]
+
+class Row(dict[str, str]):
+    """The cells of a word, a multiword token or an empty node, by column."""
+
+    def __init__(self, *pairs: Any, **cells: str) -> None:
+        super().__init__(*pairs, **cells)
+        self.origins: dict[str, Origin] = {}
+
+    def __missing__(self, name: str) -> str:
+        return BLANK
+
+    @property
+    def is_token(self) -> bool:
+        return "-" in self["ID"]
+
+    @property
+    def is_word(self) -> bool:
+        return "-" not in self["ID"] and "." not in self["ID"]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first and the last word of a multiword token, or a word's own number twice."""
+        first, _, last = self["ID"].partition("-")
+        return int(first), int(last or first)
 
 
 @dataclass(slots=True)
 class Sentence:
-    """A sentence as five columns of strings, with `_` for a blank cell.
+    """A sentence as columns of strings, with `_` for a blank cell.
 
-    `heads` and `deprels` hold what the input had, unchecked.
+    `heads` and `deprels` hold what the input had, unchecked. Copies share their columns, so change
+    one by `with_columns`, or by `rows` and `with_rows`.
     """
 
-    forms: Sequence[str]
-    tags: Sequence[str]
-    feats: Sequence[str]
-    heads: Sequence[str]
-    deprels: Sequence[str]
+    forms: Cells
+    tags: Cells
+    feats: Cells
+    heads: Cells
+    deprels: Cells
     source: str | None = None
     line: int | None = None
-    # What the writer patches: the comment lines, each with its line end; the words' cells, row
-    # after row; and the rows of multiword tokens and empty nodes, each with the number of words
-    # above it.
-    comments: str = field(default="", repr=False)
-    cells: Sequence[str] = field(default=(), repr=False)
-    extras: Sequence[tuple[int, Sequence[str]]] = field(default=(), repr=False)
-    columns: tuple[str, ...] = field(default=COLUMNS, repr=False)
+    comments: str = field(default="", repr=False)  # each with its line end
+    other_columns: Mapping[str, Cells] = field(default_factory=dict, repr=False)
+    # The rows of multiword tokens and empty nodes, each with the number of words above it.
+    extras: Sequence[tuple[int, Row]] = field(default=(), repr=False)
+    columns: tuple[str, ...] = field(default=CONLLU, repr=False)  # those that its file has
+    known_origins: Mapping[str, Sequence[Origin]] = field(default_factory=dict, repr=False)
     # Each word's line, where it does not follow from `line` and the rows above the word.
     word_lines: Sequence[int] | None = field(default=None, repr=False)
     # A bad sentence has no words. `raw` is what the writer gives back for it.
     problem: InputError | None = None
     raw: str = field(default="", repr=False)
-    origin: "TokenList | None" = field(default=None, repr=False, compare=False)
+    tokenlist: "TokenList | None" = field(default=None, repr=False, compare=False)
     # Whether XPOS holds a linguist's own parts of speech, from which blank tags follow.
     own_labels: bool = field(default=False, repr=False)
 
@@ -61,7 +84,7 @@ class Sentence:
         return len(self.tags)
 
     @property
-    def main_columns(self) -> tuple[Column, Column, Column, Column, Column]:
+    def main_columns(self) -> tuple[Cells, Cells, Cells, Cells, Cells]:
         return self.forms, self.tags, self.feats, self.heads, self.deprels
 
     @property
@@ -71,8 +94,11 @@ class Sentence:
     @property
     def empty_nodes(self) -> dict[str, str]:
         """The DEPS of each, by its ID."""
-        rows = (dict(zip(self.columns, cells, strict=True)) for _, cells in self.extras)
-        return {row["ID"]: row.get("DEPS", BLANK) for row in rows if "." in row["ID"]}
+        return {row["ID"]: row["DEPS"] for _, row in self.extras if not row.is_token}
+
+    @property
+    def multiword_tokens(self) -> list[Row]:
+        return [row for _, row in self.extras if row.is_token]
 
     def word_line(self, index: int) -> int | None:
         """The input line of the word at `index`, which counts from 0."""
@@ -83,25 +109,77 @@ class Sentence:
         extras = sum(above <= index for above, _ in self.extras)
         return self.line + self.comments.count("\n") + extras + index
 
-    def column(self, name: str) -> Sequence[str]:
+    def column(self, name: str) -> Cells:
         """Any CoNLL-U column, such as `LEMMA` or `MISC`."""
         if name in MAIN_COLUMNS:
-            return self.main_columns[MAIN_COLUMNS.index(name)]
-        if not self.cells or name not in self.columns:
-            return [BLANK] * len(self)
-        return self.cells[self.columns.index(name) :: len(self.columns)]
+            return getattr(self, MAIN_COLUMNS[name])  # type: ignore[no-any-return]
+        if name == "ID":
+            return word_ids(len(self))
+        return self.other_columns.get(name) or [BLANK] * len(self)
+
+    def origins(self, name: str) -> Sequence[Origin]:
+        """Unless more is known, a value was given by the input, and a blank is to be guessed."""
+        known = self.known_origins.get(name)
+        return known or [GUESSED if cell == BLANK else GIVEN for cell in self.column(name)]
+
+    def with_columns(
+        self, cells: Mapping[str, Cells], origins: Mapping[str, Sequence[Origin]] = {}
+    ) -> Self:
+        main: dict[str, Any] = {MAIN_COLUMNS[n]: cells[n] for n in cells if n in MAIN_COLUMNS}
+        others = {**self.other_columns, **{n: cells[n] for n in cells if n not in MAIN_COLUMNS}}
+        known = {**self.known_origins, **origins}
+        return replace(self, other_columns=others, known_origins=known, **main)
+
+    def rows(self) -> list[Row]:
+        """Copies of all rows in their order, with the origins of the words' predicted cells."""
+        names = dict.fromkeys(["ID", *MAIN_COLUMNS, *self.other_columns])
+        cells = zip(*map(self.column, names), strict=True)
+        rows = [Row(zip(names, row, strict=True)) for row in cells]
+        for column in predicted():
+            for row, origin in zip(rows, self.origins(column.name), strict=True):
+                row.origins[column.name] = origin
+        for above, row in reversed(self.extras):
+            rows.insert(above, Row(row))
+        return rows
+
+    def with_rows(self, rows: Iterable[Row]) -> Self:
+        """With these in place of its own. They must be numbered already."""
+        words: list[Row] = []
+        extras = []
+        for row in rows:
+            if row.is_word:
+                words.append(row)
+            else:
+                extras.append((len(words), row))
+        names = {*MAIN_COLUMNS, *self.other_columns, *self.columns} - {"ID"}
+        return replace(self, extras=extras, line=None, word_lines=None).with_columns(
+            {name: [word[name] for word in words] for name in names},
+            {c.name: [word.origins.get(c.name, GUESSED) for word in words] for c in predicted()},
+        )
 
     def fault(self, error: InputError, index: int | None = None) -> InputError:
         """The error, placed at this sentence or at one of its words."""
         return error.at(self.source, self.line if index is None else self.word_line(index))
 
+    @property
+    def comment_lines(self) -> list[str]:
+        return self.comments.split("\n")[:-1]
+
     def comment(self, key: str) -> str | None:
         """The value of the last comment `# key = value`."""
-        for line in reversed(self.comments.split("\n")):
+        for line in reversed(self.comment_lines):
             name, equals, value = line[1:].partition("=")
             if equals and name.strip() == key:
                 return value.strip()
         return None
+
+    def set_comment(self, key: str, value: str, *, below: str | None = None) -> None:
+        """In place of the comment that `comment` reads; or else `below` that key's, or all."""
+        lines = self.comment_lines
+        places = {split_comment(line)[0]: at for at, line in enumerate(lines)}
+        at = places.get(key, places.get(below or key, len(lines)) + 1)
+        lines[at : at + (key in places)] = [f"# {key} = {value}"]
+        self.comments = join_comments(lines)
 
     @property
     def sent_id(self) -> str | None:
@@ -132,12 +210,9 @@ class Sentence:
     def surface(self) -> str:
         """The text that the tokens and their `SpaceAfter` spell."""
         tokens: list[tuple[str, str] | None] = [*zip(self.forms, self.column("MISC"), strict=True)]
-        for above, cells in self.extras:
-            row = dict(zip(self.columns, cells, strict=True))
-            if "-" in row["ID"]:
-                last = int(row["ID"].partition("-")[2])
-                tokens[above:last] = [None] * (last - above)
-                tokens[above] = (row.get("FORM", BLANK), row.get("MISC", BLANK))
+        for token in self.multiword_tokens:
+            first, last = token.span
+            tokens[first - 1 : last] = [(token["FORM"], token["MISC"]), *[None] * (last - first)]
         return "".join(
             form if NO_SPACE in misc.split("|") else form + " "
             for form, misc in filter(None, tokens)
@@ -148,10 +223,14 @@ def is_punctuation(text: str) -> bool:
     return all(unicodedata.category(character)[0] == "P" for character in text)
 
 
-def misc_value(misc: str, key: str) -> str:
-    """A key's value in a MISC cell, without its escapes, or "" if it has none."""
-    value = f"|{misc}".partition(f"|{key}=")[2].partition("|")[0]
-    return _ESCAPE.sub(lambda code: _ESCAPED[code[1]], value) if "\\" in value else value
+def split_comment(line: str) -> tuple[str, str]:
+    """The key and the value of `# key = value`."""
+    key, _, value = line[1:].partition("=")
+    return key.strip(), value.strip()
+
+
+def join_comments(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
 
 
 @lru_cache(maxsize=256)
@@ -166,16 +245,6 @@ def bad_sentence(problem: InputError, raw: str, line: int | None = None) -> Sent
     return Sentence(
         (), (), (), (), (), problem.source, line or problem.line, problem=problem, raw=raw
     )
-
-
-def with_item(misc: str, item: str) -> str:
-    """A MISC cell with `Key=value` added, in place of an earlier value of that key."""
-    if not item:
-        return misc
-    if misc == BLANK:
-        return item
-    key = item.partition("=")[0] + "="
-    return "|".join([*(old for old in misc.split("|") if not old.startswith(key)), item])
 
 
 def declare(comments: str, added: Sequence[str]) -> str:

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from ilps.corpus.build import misc_item
+from ilps.corpus.annotation import has_graph
+from ilps.corpus.cells import NO_SPACE, cell_of, items_of, misc_item, with_item
 from ilps.corpus.characters import nfc
+from ilps.corpus.columns import COLUMNS, CONLLU
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, NO_SPACE, Sentence, with_item
+from ilps.corpus.sentence import Row, Sentence, join_comments
 from ilps.corpus.warnings import Warnings
 
-_Extras = list[tuple[int, list[str]]]
-
 _GRAPH = r"\d[\d.]*:[a-z]\S*"
-_WIDTH = len(COLUMNS)
-_FORM, _UPOS, _FEATS, _DEPS, _MISC = map(COLUMNS.index, ("FORM", "UPOS", "FEATS", "DEPS", "MISC"))
 _REMEMBERED_IDS = 100_000
 # UD allows each of these keys once, and in this spelling.
 _KEYS = {
@@ -35,44 +33,44 @@ class Conformer:
         self.count += 1
         if sentence.problem is not None:
             return sentence
-        cells, extras = list(sentence.cells), [(at, list(row)) for at, row in sentence.extras]
+        cells = {name: list(sentence.column(name)) for name in COLUMNS}
+        sentence.extras = [(above, Row(row)) for above, row in sentence.extras]
         if self.has_graphs is None:
-            self.has_graphs = all(re.fullmatch(_GRAPH, deps) for deps in cells[_DEPS::_WIDTH])
-        if not self.has_graphs:
-            extras = self._without_graph(sentence, cells, extras)
-        cells[_MISC::_WIDTH] = map(_misc, cells[_MISC::_WIDTH])
-        for above, row in extras:
-            _mend_extra(row, above, cells)
+            self.has_graphs = all(re.fullmatch(_GRAPH, deps) for deps in cells["DEPS"])
+        if not self.has_graphs and (has_graph(sentence) or sentence.empty_nodes):
+            self._move_graph(sentence, cells)
+        cells["MISC"] = list(map(_misc, cells["MISC"]))
+        for _, row in sentence.extras:
+            _mend_extra(row, cells["MISC"])
         is_delexicalized = set(sentence.forms) == {BLANK} != set(sentence.tags)
         if BLANK in sentence.forms and not is_delexicalized:
             # Elsewhere an underscore stands for a missing word, which gets no tag.
-            for at in range(0, len(cells), _WIDTH):
-                if cells[at + _FORM] == cells[at + _UPOS] == BLANK:
-                    cells[at + _UPOS] = "SYM"
-        sentence.cells = cells = self._composed(cells, sentence.line)
-        sentence.extras = [(at, self._composed(row, sentence.line)) for at, row in extras]
-        sentence.forms, sentence.tags, sentence.feats, sentence.heads, sentence.deprels = (
-            cells[COLUMNS.index(name) :: _WIDTH] for name in MAIN_COLUMNS
-        )
-        sentence.comments = "".join(f"{line}\n" for line in self._comments(sentence))
+            pairs = zip(sentence.forms, sentence.tags, strict=True)
+            cells["UPOS"] = ["SYM" if form == tag == BLANK else tag for form, tag in pairs]
+        sentence = sentence.with_columns(self._composed(cells, sentence))
+        sentence.comments = join_comments(self._comments(sentence))
         return sentence
 
-    def _without_graph(self, sentence: Sentence, cells: list[str], extras: _Extras) -> _Extras:
+    def _move_graph(self, sentence: Sentence, cells: dict[str, list[str]]) -> None:
         """DEPS must be filled for all of a file's words or for none, and empty nodes need it."""
-        nodes = [row for _, row in extras if "." in row[0]]
-        if nodes or any(deps != BLANK for deps in cells[_DEPS::_WIDTH]):
-            what = "Moved DEPS to MISC and empty nodes to comments, since not all words have DEPS"
-            self.warnings.count(what, "sentence", sentence.line)
-            for at in range(0, len(cells), _WIDTH):
-                _move(cells, at, _DEPS)
-            sentence.comments += "".join(f"# empty_node = {' '.join(row)}\n" for row in nodes)
-        return [(at, row) for at, row in extras if "." not in row[0]]
+        what = "Moved DEPS to MISC and empty nodes to comments, since not all words have DEPS"
+        self.warnings.count(what, "sentence", sentence.line)
+        pairs = zip(cells["MISC"], cells["DEPS"], strict=True)
+        cells["MISC"] = [with_original(misc, "DEPS", deps) for misc, deps in pairs]
+        cells["DEPS"] = [BLANK] * len(sentence)
+        nodes = (map(row.__getitem__, CONLLU) for _, row in sentence.extras if not row.is_token)
+        sentence.comments += join_comments(f"# empty_node = {' '.join(node)}" for node in nodes)
+        sentence.extras = [(above, row) for above, row in sentence.extras if row.is_token]
 
-    def _composed(self, cells: list[str], line: int | None) -> list[str]:
-        if (composed := nfc(text := "\t".join(cells))) == text:
+    def _composed(self, cells: dict[str, list[str]], sentence: Sentence) -> dict[str, list[str]]:
+        rows = [row for _, row in sentence.extras]
+        text = "\t".join(map("\t".join, [*cells.values(), *(row.values() for row in rows)]))
+        if nfc(text) == text:
             return cells
-        self.warnings.count("Composed letters and their accents (NFC)", "sentence", line)
-        return composed.split("\t")
+        self.warnings.count("Composed letters and their accents (NFC)", "sentence", sentence.line)
+        for row in rows:
+            row.update({name: nfc(cell) for name, cell in row.items()})
+        return {name: list(map(nfc, column)) for name, column in cells.items()}
 
     def _comments(self, sentence: Sentence) -> Iterator[str]:
         """One `sent_id`, one `text` that the words spell, and a new key for any rival of these."""
@@ -134,23 +132,22 @@ def _misc(cell: str) -> str:
     return "|".join(items) or BLANK
 
 
-def _mend_extra(row: list[str], above: int, cells: list[str]) -> None:
+def _mend_extra(row: Row, words_misc: list[str]) -> None:
     """A multiword token has only a form and MISC, and alone says whether a space follows."""
-    row[_MISC] = _misc(row[_MISC])
-    if "-" not in row[0]:
+    row["MISC"] = _misc(row["MISC"])
+    if not row.is_token:
         return
-    for column in range(_FORM + 1, _MISC):
-        if (column, row[column]) != (_FEATS, "Typo=Yes"):
-            _move(row, 0, column)
-    places = range(above * _WIDTH + _MISC, int(row[0].partition("-")[2]) * _WIDTH, _WIDTH)
-    for at in places:
-        if NO_SPACE in (items := cells[at].split("|")):
-            cells[at] = "|".join(item for item in items if item != NO_SPACE) or BLANK
-            if at == places[-1]:
-                row[_MISC] = with_item(row[_MISC], NO_SPACE)
+    for name in CONLLU[2:-1]:
+        if (name, row[name]) != ("FEATS", "Typo=Yes"):
+            row["MISC"], row[name] = with_original(row["MISC"], name, row[name]), BLANK
+    first, last = row.span
+    for word in range(first - 1, last):
+        if NO_SPACE in (items := items_of(words_misc[word])):
+            words_misc[word] = cell_of(item for item in items if item != NO_SPACE)
+            if word == last - 1:
+                row["MISC"] = with_item(row["MISC"], NO_SPACE)
 
 
-def _move(cells: list[str], row: int, column: int) -> None:
-    if (value := cells[row + column]) != BLANK:
-        item = misc_item(f"Orig{COLUMNS[column].title()}", value)
-        cells[row + _MISC], cells[row + column] = with_item(cells[row + _MISC], item), BLANK
+def with_original(misc: str, column: str, cell: str) -> str:
+    """MISC with a cell that cannot stay in its column, as in `OrigHead=3`."""
+    return misc if cell == BLANK else with_item(misc, misc_item(f"Orig{column.title()}", cell))

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ilps.corpus.annotation import has_graph, with_guesses
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.conllu.writer import write
 from ilps.corpus.drafts import is_marked
-from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import SIGNS, reopened
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings
+
+__all__ = ["Part", "Sentences", "Window", "first_words", "parts_after", "windows"]
 
 WINDOW_WORDS = 60_000
 
@@ -42,7 +44,9 @@ class Window:
     def column(self, name: str) -> list[str]:
         return [cell for part in self.parts for cell in part.column(name)]
 
-    def graphs(self) -> Iterator[tuple[slice, int | None, list[str], dict[str, str]]]:
+    def graphs(
+        self, heads: Sequence[int], deprels: Sequence[str]
+    ) -> Iterator[tuple[slice, int | None, list[str], dict[str, str]]]:
         """Each sentence with DEPS or empty nodes: its words' places, its line, and those two."""
         end = 0
         for part in self.parts:
@@ -50,7 +54,10 @@ class Window:
             if isinstance(part, ConlluBlock):
                 for span, line, cells in part.graphs():
                     yield slice(start + span.start, start + span.stop), line, cells, {}
-            elif (cells := list(part.column("DEPS"))).count(BLANK) < len(cells) or part.empty_nodes:
+            elif has_graph(part) or part.empty_nodes:
+                # A draft's DEPS follows the arcs that were guessed again.
+                tree = {"HEAD": [*map(str, heads[start:end])], "DEPREL": deprels[start:end]}
+                cells = list(with_guesses(part, tree).column("DEPS"))
                 yield slice(start, end), part.line, cells, part.empty_nodes
 
     def write(
@@ -88,6 +95,24 @@ def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
                 parts, words = [], 0
     if parts:
         yield Window(parts)
+
+
+def first_words(parts: Sequence[Part], words: int) -> list[Part]:
+    first: list[Part] = []
+    for part in parts:
+        if words <= 0:
+            break
+        first.append(part.split(words)[0] if isinstance(part, ConlluBlock) else part)
+        words -= len(part)
+    return first
+
+
+def parts_after(parts: list[Part], first: Sequence[Part]) -> list[Part]:
+    """What follows `first`, whose last block may be the beginning of one."""
+    rest = parts[len(first) :]
+    if first and isinstance(last := parts[len(first) - 1], ConlluBlock):
+        return [*last.split(len(first[-1]))[1:], *rest]
+    return rest
 
 
 def _unmarked_blocks(parts: Iterable[Part]) -> Iterator[Part]:

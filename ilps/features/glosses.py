@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
-from ilps.corpus.conllu.block import Part
+from ilps.corpus.cells import misc_value
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import misc_value
+from ilps.corpus.window import Part
 from ilps.features.abbreviations import ALSO_WORDS, FEATURE_OF, KNOWN, VARIANTS
 
 _BOUNDARY = "[-=]"
@@ -89,13 +89,7 @@ def glossed_feats(part: Part) -> list[str]:
 
 def with_gloss_feats(sentence: Sentence) -> Sentence:
     """The sentence, or a copy with its `glossed_feats`."""
-    if not is_glossed(sentence):
-        return sentence
-    feats = glossed_feats(sentence)
-    cells, columns = list(sentence.cells), sentence.columns
-    if "FEATS" in columns:
-        cells[columns.index("FEATS") :: len(columns)] = feats
-    return replace(sentence, feats=feats, cells=cells)
+    return replace(sentence, feats=glossed_feats(sentence)) if is_glossed(sentence) else sentence
 
 
 def stem_morphemes(sentence: Sentence) -> list[Sequence[str]]:

@@ -8,7 +8,6 @@ from typing import Any
 
 from ilps.corpus import Sentence, Warnings, gold_heads
 from ilps.corpus.characters import nfc
-from ilps.corpus.conllu.writer import with_deps
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import counted, quoted
 from ilps.errors import InputError
@@ -53,7 +52,7 @@ class OutsideTrees:
         self.name, self.repairs, self._warnings = output.name, Warnings(), warnings
         content = output.content
         if isinstance(content, ParseResult | list):
-            content = [_with_tree(item) if isinstance(item, Tree) else item for item in content]
+            content = [item.annotated if isinstance(item, Tree) else item for item in content]
             content = output.content if hasattr(output.content, "to_tree") else content
         own = ReadOptions(
             format="conllu",  # other formats may hold gold heads beside the predicted ones
@@ -132,12 +131,6 @@ class OutsideTrees:
         if (sentence := next(self._sentences, None)) is not None:
             cause = f"this sentence is one too many: {reference} has {self._count:,}."
             raise sentence.fault(InputError(cause, _REMEDY))
-
-
-def _with_tree(tree: Tree) -> Sentence:
-    heads = list(map(str, tree.heads))
-    sentence = with_deps(tree.sentence, tree.deps) if tree.deps else tree.sentence
-    return replace(sentence, tags=tree.tags, heads=heads, deprels=tree.deprels)
 
 
 def _spelling(form: str) -> str:

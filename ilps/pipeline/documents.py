@@ -1,39 +1,29 @@
 """Putting trees into Stanza's and Udapi's documents, whose other annotation stays."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any
 
+from ilps.corpus import Sentence
+from ilps.corpus.annotation import has_graph
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError
 from ilps.reading.toolkits import toolkit, unpacked
 
 
-class Parsed(Protocol):
-    """What is taken from a tree."""
-
-    tags: Sequence[str]
-    heads: Sequence[int]
-    deprels: Sequence[str]
-    deps: Sequence[str] | None
-
-    @property
-    def forms(self) -> Sequence[str]: ...
-
-
-def fill_stanza(trees: Sequence[Parsed], document: Any) -> None:
+def fill_stanza(trees: Sequence[Sentence], document: Any) -> None:
     sentences = _sentences(document, "stanza")
     words = [sentence.words for sentence in sentences]
     for tree, at in _matched(trees, [[word.text for word in own] for own in words]):
         for word, tag, head, deprel in zip(
             words[at], tree.tags, tree.heads, tree.deprels, strict=True
         ):
-            word.upos, word.head, word.deprel = _tag(word.upos, tag), head, deprel
-        for word, cell in zip(words[at], tree.deps or (), strict=False):
+            word.upos, word.head, word.deprel = _tag(word.upos, tag), int(head), deprel
+        for word, cell in zip(words[at], _graph(tree), strict=False):
             word.deps = cell
         sentences[at].build_dependencies()
 
 
-def fill_udapi(trees: Sequence[Parsed], document: Any) -> None:
+def fill_udapi(trees: Sequence[Sentence], document: Any) -> None:
     roots = _sentences(document, "udapi")
     for tree, at in _matched(trees, [[node.form for node in root.descendants] for root in roots]):
         nodes = [roots[at], *roots[at].descendants]
@@ -41,8 +31,8 @@ def fill_udapi(trees: Sequence[Parsed], document: Any) -> None:
         for node, tag, head, deprel in zip(
             nodes[1:], tree.tags, tree.heads, tree.deprels, strict=True
         ):
-            node.upos, node.parent, node.deprel = _tag(node.upos, tag), nodes[head], deprel
-        for node, cell in zip(nodes[1:], tree.deps or (), strict=False):
+            node.upos, node.parent, node.deprel = _tag(node.upos, tag), nodes[int(head)], deprel
+        for node, cell in zip(nodes[1:], _graph(tree), strict=False):
             node.raw_deps = cell
 
 
@@ -54,7 +44,7 @@ def _sentences(document: Any, name: str) -> list[Any]:
     return sentences
 
 
-def _matched(trees: Sequence[Parsed], forms: list[list[str]]) -> Iterator[tuple[Parsed, int]]:
+def _matched(trees: Sequence[Sentence], forms: list[list[str]]) -> Iterator[tuple[Sentence, int]]:
     """Each tree that was not skipped, with its place. All are checked before any is given."""
     remedy = "Give the document that was parsed."
     if len(trees) != len(forms):
@@ -68,3 +58,7 @@ def _matched(trees: Sequence[Parsed], forms: list[list[str]]) -> Iterator[tuple[
 
 def _tag(old: str | None, new: str) -> str | None:
     return new if new != BLANK and old in (None, "", BLANK) else old
+
+
+def _graph(tree: Sentence) -> Sequence[str]:
+    return tree.column("DEPS") if has_graph(tree) else ()

@@ -78,7 +78,7 @@ class WindowGraphs:
 
     def merge(self, window: Window, warnings: Warnings, *, keep: bool) -> None:
         """Take in the graphs that the sentences came with."""
-        for span, line, old, empty_nodes in window.graphs():
+        for span, line, old, empty_nodes in window.graphs(self._heads, self._deprels):
             new = self.deps[span]
             if keep and lacks_heads(old, self._heads[span]):
                 warnings.count("Kept DEPS that lacks the word's head in the tree", "sentence", line)

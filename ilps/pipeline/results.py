@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.conllu.writer import with_deps, write
+from ilps.corpus.annotation import with_graph, with_guesses
+from ilps.corpus.cells import GUESSED
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.writer import with_header, write
 from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
@@ -47,7 +50,7 @@ class Tree:
     parsers: Sequence[Vote] = ()
     confidences: Sequence[float] = ()
     votes: Mapping[str, Sequence[int]] | None = None  # each parser's own heads
-    kept: bool = False  # whether it has any heads and labels that the sentence came with
+    kept: bool | None = None  # whether the input's arcs were kept, where there was that choice
     marks_draft: bool = False
     # What a generative method adds: each tag's surprisal in bits, the natural logarithm of the
     # probability of all the tags, and the order in which it generated them.
@@ -75,9 +78,23 @@ class Tree:
         return sum(self.confidences) / len(self.confidences) if self.confidences else None
 
     @property
+    def guesses(self) -> dict[str, list[str]]:
+        """The cells of each predicted column."""
+        return {c.name: list(map(str, getattr(self, c.predicted_as or ""))) for c in predicted()}
+
+    @property
+    def annotated(self) -> Sentence:
+        """The sentence with this tree, whose origins tell the guesses from what was given."""
+        if self.sentence.problem is not None:
+            return self.sentence
+        origins = {} if self.kept else dict.fromkeys(("HEAD", "DEPREL"), [GUESSED] * len(self.tags))
+        sentence = with_guesses(self.sentence.with_columns({}, origins), self.guesses)
+        return with_graph(sentence, self.deps) if self.deps else sentence
+
+    @property
     def draft_comment(self) -> str | None:
         """What records its guessed cells, if it has any."""
-        return draft_comment(self.sentence, self.tags, self.heads, self.deprels, kept=self.kept)
+        return draft_comment(self.annotated)
 
     def to_conllu(
         self,
@@ -118,11 +135,14 @@ class Tree:
         # An old status is always renewed, or else the new guesses would pass for a person's.
         was_marked = is_marked(self.sentence)
         if mark_drafts or self.marks_draft or was_marked:
-            graph = graph_comment(self.sentence, self.deps, kept=self.kept) if self.deps else None
+            graph = (
+                graph_comment(self.sentence, self.deps, kept=bool(self.kept)) if self.deps else None
+            )
             extras.setdefault("comments", []).extend(filter(None, [self.draft_comment, graph]))
         if warnings and was_marked and not self.kept and set(self.sentence.heads) - {BLANK}:
             warnings.count("Replaced corrected trees", "sentence", self.sentence.line)
-            warnings.add("The input has your own corrections.", "To keep them, use $keep.")
+            remedy = "" if self.kept is None else "To keep them, use $keep."
+            warnings.add("The input has your own corrections.", remedy)
         return write(self.sentence, self.heads, self.deprels, warnings=warnings, **extras)
 
     def _add_surprisals(self, extras: dict[str, Any], warnings: Warnings | None) -> None:
@@ -141,8 +161,7 @@ class Tree:
     def to_tokenlist(self, *, confidence: bool = False, highlight: bool = False) -> "TokenList":
         """The sentence with its tree, for the `conllu` package."""
         block = self.to_conllu(confidence=confidence, highlight=highlight)
-        sentence = with_deps(self.sentence, self.deps) if self.deps else self.sentence
-        tokens = to_tokenlist(sentence, block)
+        tokens = to_tokenlist(with_header(self.sentence, *["DEPS"] * bool(self.deps)), block)
         # A TokenList that came in may still have an earlier parse's comments.
         for key in ("confidence", "highlight deprels", STRATEGY, LOG_PROBABILITY, GRAPH_KEY):
             if self.tags and not re.search(rf"(?m)^# ?{key}", block):
@@ -196,7 +215,7 @@ class ParseResult:
             from stanza.utils.conll import CoNLL
 
             return CoNLL.conll2doc(input_str=self.to_conllu(), ignore_gapping=False)
-        fill_stanza(self.sentences, document)
+        fill_stanza([tree.annotated for tree in self], document)
         return document
 
     def to_udapi(self, document: Any) -> Any:
@@ -204,7 +223,7 @@ class ParseResult:
         if getattr(document, "bundles", None) == []:
             document.from_conllu_string(self.to_conllu())
         else:
-            fill_udapi(self.sentences, document)
+            fill_udapi([tree.annotated for tree in self], document)
         return document
 
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings, partial_heads
+from ilps.corpus.annotation import with_guesses
 from ilps.corpus.build import build
-from ilps.corpus.conllu.writer import unchanged
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import draft_comment, without_guesses
 from ilps.corpus.inventory import BLANK, TAGS
-from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS
+from ilps.corpus.sentence import MAIN_COLUMNS
 from ilps.decoding.merging import Scores, own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Batch, Floats, LanguageStatistics, Words
@@ -44,12 +45,10 @@ def fit_tags(profile: Profile, bundle: Bundle) -> Profile:
         return profile
     guessed, marked = _encode(bundle, profile.local_tagger(), text).sentences(range(len(text))), []
     for given, tagged in zip(text, guessed, strict=True):
-        mark = draft_comment(given, tagged.tags, given.heads, given.deprels)
-        marked.append(
-            build({name: given.column(name) for name in COLUMNS[1:]} | {"UPOS": tagged.tags})
-        )
+        marked.append(with_guesses(given, {"UPOS": tagged.tags}))
+        mark = draft_comment(marked[-1])
         marked[-1].comments = f"# {mark}\n" if mark else ""
-    return replace(profile, text="".join(map(unchanged, marked)).encode())
+    return replace(profile, text="".join(map(to_conllu, marked)).encode())
 
 
 def fit_trees(profile: Profile, bundle: Bundle) -> Profile:
@@ -133,7 +132,7 @@ def bare(sentence: Sentence, *blank: str) -> Sentence:
 
 def stored(sentences: Sequence[Sentence], *blank: str) -> bytes:
     """As a profile holds them."""
-    return "".join(unchanged(bare(sentence, *blank)) for sentence in sentences).encode()
+    return "".join(to_conllu(bare(sentence, *blank)) for sentence in sentences).encode()
 
 
 def _encode(bundle: Bundle, local: LocalTagger | None, sentences: Sequence[Sentence]) -> Words:

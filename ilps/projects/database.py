@@ -7,11 +7,17 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ilps.corpus import Sentence
+from ilps.corpus.cells import GIVEN, Origin
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.block import from_block
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.sentence import OWN_LABELS
 from ilps.errors import IlpsError
-from ilps.projects.sentence import ProjectSentence, cell_names
 from ilps.sqlite import transaction
 
 Json = dict[str, Any]
@@ -71,9 +77,32 @@ class ConflictError(IlpsError):
     """A change that would overwrite someone's work."""
 
 
+@dataclass(slots=True)
+class Record:
+    """A sentence in a project. `revision` is the edit that left it so, or 0.
+
+    `edits` counts the cells that a person changed, and is -1 where nobody knows.
+    """
+
+    sentence: Sentence
+    checked: bool = False
+    revision: int = 0
+    edits: int = 0
+
+    @property
+    def sent_id(self) -> str:
+        return self.sentence.sent_id or ""
+
+    @property
+    def confidence(self) -> float:
+        """The expected share of right heads."""
+        origins = self.sentence.origins("HEAD")
+        return round(sum(origin.confidence for origin in origins) / len(origins), 4)
+
+
 class Numbered(NamedTuple):
     number: int
-    sentence: ProjectSentence
+    record: Record
 
 
 class Edit(NamedTuple):
@@ -83,8 +112,8 @@ class Edit(NamedTuple):
     time: str
     action: str
     number: int
-    old: list[ProjectSentence]
-    new: list[ProjectSentence]
+    old: list[Record]
+    new: list[Record]
 
 
 class Project:
@@ -116,11 +145,11 @@ class Project:
         ).fetchone()
         return int({None: total, "checked": checked, "draft": total - checked}[status])
 
-    def get(self, number: int) -> ProjectSentence:
+    def get(self, number: int) -> Record:
         total = self.count()
         if not 1 <= number <= total:
             raise NotFoundError(f"There is no sentence {number}: they run from 1 to {total}.")
-        return self.select("number = ?", number)[0].sentence
+        return self.select("number = ?", number)[0].record
 
     def find(self, sent_id: str) -> Numbered | None:
         return next(iter(self.select("sent_id = ?", sent_id)), None)
@@ -143,7 +172,7 @@ class Project:
         rows = self.db.execute(f"{_SELECT} WHERE {clause}", values).fetchall()
         return [Numbered(row["number"], _loaded(row)) for row in rows]
 
-    def snapshot(self, status: str | None) -> Iterator[ProjectSentence]:
+    def snapshot(self, status: str | None) -> Iterator[Record]:
         """All sentences as they stand now, each made only when its turn comes."""
         sql = f"{_SELECT} WHERE status = coalesce(?, status) ORDER BY number"
         return map(_loaded, self.db.execute(sql, (status,)).fetchall())
@@ -158,7 +187,7 @@ class Project:
         )
         return [dict(row) for row in rows][::-1]
 
-    def insert(self, number: int, sentences: Sequence[ProjectSentence]) -> None:
+    def insert(self, number: int, sentences: Sequence[Record]) -> None:
         self.db.executemany(
             "INSERT INTO sentences VALUES (:number, :sent_id, :status, :revision, :edits, :words, "
             ":confidence, 0, :conllu, :guesses)",
@@ -169,8 +198,8 @@ class Project:
         self,
         action: str,
         number: int,
-        old: Sequence[ProjectSentence],
-        new: Sequence[ProjectSentence],
+        old: Sequence[Record],
+        new: Sequence[Record],
     ) -> int:
         """Within a transaction, put `new` in the place of `old`. Gives the edit's id."""
         edit: int = self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM history").fetchone()[0]
@@ -187,14 +216,16 @@ class Project:
             sql = "UPDATE sentences SET number = number + ? WHERE number >= ?"
             self.db.execute(sql, (shift, end))
         self.insert(number, new)
-        was, now = ([each.to_conllu() for each in side if each.checked] for side in (old, new))
+        was, now = (
+            [to_conllu(each.sentence) for each in side if each.checked] for side in (old, new)
+        )
         if was != now:
             self.db.execute("UPDATE project SET lesson = lesson + 1")
             if was:
                 self.db.execute("UPDATE project SET outdated = lesson")
         return edit
 
-    def redraft(self, sentences: Sequence[ProjectSentence], lesson: int) -> None:
+    def redraft(self, sentences: Sequence[Record], lesson: int) -> None:
         """Store new guesses, unless a sentence was edited meanwhile. They are no edits."""
         values = [_columns(each) | {"lesson": lesson} for each in sentences]
         with self.transaction(write=True):
@@ -211,27 +242,34 @@ class Project:
             yield Edit(row["id"], row["time"], row["action"], row["number"], old, new)
 
 
-def _stored(sentence: ProjectSentence) -> Json:
+def _stored(record: Record) -> Json:
+    sentence = record.sentence
+    origins = {column.member: sentence.origins(column.name) for column in predicted()}
     guesses = [
-        [" ".join(sorted(word.guessed)), round(word.confidence, 4)] for word in sentence.words
+        [" ".join(name for name in origins if origins[name][word].is_guess), head.confidence]
+        for word, head in enumerate(origins["head"])
     ]
-    status = "checked" if sentence.checked else "draft"
-    values = status, sentence.revision, sentence.edits, sentence.to_conllu(), _dumps(guesses)
+    status = "checked" if record.checked else "draft"
+    values = status, record.revision, record.edits, to_conllu(sentence), _dumps(guesses)
     return dict(zip(_STORED, values, strict=True))
 
 
-def _columns(sentence: ProjectSentence) -> Json:
-    derived = {"words": len(sentence.words), "confidence": round(sentence.confidence, 4)}
-    return _stored(sentence) | derived | {"sent_id": sentence.sent_id}
+def _columns(record: Record) -> Json:
+    derived = {"words": len(record.sentence), "confidence": record.confidence}
+    return _stored(record) | derived | {"sent_id": record.sent_id}
 
 
-def _loaded(row: sqlite3.Row | Json) -> ProjectSentence:
-    sentence = ProjectSentence.from_conllu(row["conllu"])
-    sentence.checked = row["status"] == "checked"
-    sentence.revision, sentence.edits = row["revision"], row["edits"]
-    for word, (names, confidence) in zip(sentence.words, json.loads(row["guesses"]), strict=True):
-        word.guessed, word.confidence = cell_names(names), confidence
-    return sentence
+def _loaded(row: sqlite3.Row | Json) -> Record:
+    sentence, guesses = from_block(row["conllu"]), json.loads(row["guesses"])
+    sentence.own_labels = OWN_LABELS in sentence.comments
+    sentence.known_origins = {
+        column.name: [
+            Origin("guessed", confidence) if column.member in names.split() else GIVEN
+            for names, confidence in guesses
+        ]
+        for column in predicted()
+    }
+    return Record(sentence, row["status"] == "checked", row["revision"], row["edits"])
 
 
 def _dumps(value: object) -> str:

@@ -1,36 +1,35 @@
 """What a person does to a project. Each function runs within one writing transaction."""
 
-import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
-from copy import deepcopy
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
+from ilps.corpus import Sentence
+from ilps.corpus.annotation import annotated, awaits_guesses, has_graph, with_whole_graph
+from ilps.corpus.cells import GUESSED, USER_SET
+from ilps.corpus.characters import nfc
+from ilps.corpus.columns import COLUMNS, predicted
+from ilps.corpus.editing.sentences import merge_sentences, split_sentence
+from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.trees import tree_faults
 from ilps.errors import InputError
-from ilps.projects.database import ConflictError, NotFoundError, Project
-from ilps.projects.segmentation import (
-    complete_graph,
-    merge_sentences,
-    respell,
-    split_sentence,
-)
-from ilps.projects.sentence import ProjectSentence, Row
-from ilps.projects.violations import tree_faults
+from ilps.projects.database import ConflictError, NotFoundError, Project, Record
 
 # Guesses the blank cells of sentences.
-Fill = Callable[[Sequence[ProjectSentence]], None]
+Fill = Callable[[Sequence[Record]], None]
 
 
 class WordEdit(NamedTuple):
-    """`cells` are those of `TREE_CELLS` that were sent. `own` names all that a person has set.
+    """`cells` are those that were sent, by column. None asks for a guess.
 
-    Without `own`, those are the cells that were set before, and those that now differ.
+    `user_set` names all that a person has set: by default, those set before or now changed.
     """
 
     form: str
-    cells: Mapping[str, str]
-    own: Collection[str] | None = None
+    cells: Mapping[str, str | None]
+    user_set: Collection[str] | None = None
 
 
 def save(
@@ -45,60 +44,72 @@ def save(
 ) -> int:
     """Change a sentence's words, its status or both. Gives the edit's id."""
     old = project.get(number)
-    new = deepcopy(old)
+    new = replace(old, checked=old.checked if checked is None else checked)
     if words is not None:
         # Another program may send an untouched word in another normal form.
-        known = {word.form: word.form for word in old.words}
-        forms = [known.get(w.form) or unicodedata.normalize("NFC", w.form) for w in words]
-        respell(new, forms, at, multiword)
-        changed = sum(map(_change, new.words, words))
+        known = set(old.sentence.forms)
+        forms = [word.form if word.form in known else nfc(word.form) for word in words]
+        new.sentence, changed = _with_edits(retokenize(old.sentence, forms, at, multiword), words)
         new.edits += changed if new.edits >= 0 else 0
-    new.checked = old.checked if checked is None else checked
     if new.checked:
-        if faults := tree_faults(new.words):
-            remedy = "Mend that, or save the sentence as a draft."
-            raise InputError(f"This cannot be checked. {faults[0].message}", remedy, field="words")
-        for word in new.words:
-            word.guessed, word.confidence = frozenset(), 1
-    elif new.has_blanks:
+        new.sentence = _vouched_for(new.sentence)
+    elif awaits_guesses(new.sentence):
         fill([new])
-    if [word.form for word in new.words] != [word.form for word in old.words]:
-        complete_graph(new, [old])
+    if new.sentence.forms != old.sentence.forms and has_graph(old.sentence):
+        new.sentence = with_whole_graph(new.sentence)
     return project.replace("check" if new.checked else "edit", number, [old], [new])
 
 
-def _change(word: Row, edit: WordEdit) -> int:
-    """Gives the number of cells that a person changed."""
-    changed = {name for name, value in edit.cells.items() if value != getattr(word, name)}
-    for name in changed:
-        setattr(word, name, edit.cells[name])
-    own = changed | (edit.cells.keys() - word.guessed) if edit.own is None else set(edit.own)
-    own -= {name for name, value in edit.cells.items() if value == BLANK}
-    word.guessed = (word.guessed | edit.cells.keys()) - (own & edit.cells.keys())
-    return len(changed & own)
+def _with_edits(sentence: Sentence, words: Sequence[WordEdit]) -> tuple[Sentence, int]:
+    """And the number of cells that a person changed."""
+    cells = {column.name: list(sentence.column(column.name)) for column in predicted()}
+    origins, changed = {name: list(sentence.origins(name)) for name in cells}, 0
+    for at, word in enumerate(words):
+        if (head := word.cells.get("HEAD")) and not at + 1 != int(head) <= len(words):
+            remedy = "Give the number of another word of the sentence, or 0 for the root."
+            cause = f"Word {at + 1} cannot have the head {head}."
+            raise InputError(cause, remedy, field=f"words[{at}].head")
+        for name, value in word.cells.items():
+            differs, origin = value != cells[name][at], origins[name][at]
+            is_set = differs or not origin.is_guess
+            is_set = is_set if word.user_set is None else name in word.user_set
+            is_set &= value is not None and not (value == BLANK and COLUMNS[name].required)
+            if differs or is_set == origin.is_guess:
+                cells[name][at], origins[name][at] = value or BLANK, USER_SET if is_set else GUESSED
+            changed += differs and is_set
+    return annotated(sentence, cells, origins), changed
+
+
+def _vouched_for(sentence: Sentence) -> Sentence:
+    if faults := tree_faults(sentence):
+        cause = f"This cannot be checked: {faults[0].cause}"
+        raise InputError(cause, "Mend that, or save the sentence as a draft.", field="words")
+    return sentence.with_columns({}, {c.name: [USER_SET] * len(sentence) for c in predicted()})
 
 
 def split(project: Project, number: int, word: int, fill: Fill) -> int:
     old = project.get(number)
     names = (f"{old.sent_id}-{suffix}" for suffix in count(2))
-    parts = split_sentence(old, word, next(name for name in names if not project.find(name)))
-    return project.replace("split", number, [old], _completed(parts, [old], fill))
+    first, second = split_sentence(
+        old.sentence, word, next(n for n in names if not project.find(n))
+    )
+    new = [Record(first, edits=old.edits), Record(second)]
+    return project.replace("split", number, [old], _completed(new, [old], fill))
 
 
 def merge(project: Project, number: int, fill: Fill) -> int:
     """With the sentence that follows."""
     if number == project.count():
         raise InputError("This is the last sentence, and so has none to merge with.")
-    old = [project.get(number), project.get(number + 1)]
-    return project.replace("merge", number, old, _completed([merge_sentences(*old)], old, fill))
+    first, second = old = [project.get(number), project.get(number + 1)]
+    new = Record(merge_sentences(first.sentence, second.sentence), edits=first.edits + second.edits)
+    return project.replace("merge", number, old, _completed([new], old, fill))
 
 
-def _completed(
-    new: list[ProjectSentence], old: list[ProjectSentence], fill: Fill
-) -> list[ProjectSentence]:
+def _completed(new: list[Record], old: list[Record], fill: Fill) -> list[Record]:
     fill(new)
-    for sentence in new:
-        complete_graph(sentence, old)
+    for record in new if any(has_graph(each.sentence) for each in old) else ():
+        record.sentence = with_whole_graph(record.sentence)
     return new
 
 
@@ -111,7 +122,7 @@ def undo(project: Project, id: int) -> tuple[int, int]:
         raise ConflictError("A sentence that an import added cannot be taken back.")
     first = project.find(edit.new[0].sent_id)
     number = first.number if first else 0
-    now = [found.sentence for found in project.page(after=max(0, number - 1), limit=len(edit.new))]
+    now = [found.record for found in project.page(after=max(0, number - 1), limit=len(edit.new))]
     if [(s.sent_id, s.revision) for s in now] != [(s.sent_id, s.revision) for s in edit.new]:
         cause = "The sentence has been changed since, so this edit cannot be undone."
         raise ConflictError(cause, "Undo the later edits first.")

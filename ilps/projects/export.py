@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
+from dataclasses import replace
 from itertools import islice
 
 from ilps.corpus import Sentence, Warnings, drafts
-from ilps.corpus.conllu.writer import unchanged, with_deps
+from ilps.corpus.annotation import annotated, with_graph
+from ilps.corpus.cells import GUESSED
+from ilps.corpus.conllu.block import from_block
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.inventory import universal
+from ilps.corpus.trees import tree_faults
 from ilps.corpus.window import Window
 from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.pipeline.graphs import WindowGraphs
-from ilps.projects.database import Project
-from ilps.projects.sentence import ProjectSentence
-from ilps.projects.violations import tree_faults
+from ilps.projects.database import Project, Record
 
 _GRAPHS_AT_ONCE = 2_000
 _REVISION = re.compile(rf"(?m)^#[ \t]*{drafts.KEY}\b.* revision:(\d{{1,18}})\b")
@@ -23,14 +25,14 @@ _REVISION = re.compile(rf"(?m)^#[ \t]*{drafts.KEY}\b.* revision:(\d{{1,18}})\b")
 
 def export(project: Project, status: str | None = None) -> Iterator[str]:
     """The blocks, as they all stood at one moment."""
-    return (_marked(sentence).to_conllu() for sentence in project.snapshot(status))
+    return (to_conllu(_marked(record)) for record in project.snapshot(status))
 
 
 def with_graphs(
     blocks: Iterable[str], model: GraphModel, warnings: Warnings, *, case_markers: bool = False
 ) -> Iterator[str]:
     """An export with its blank DEPS filled, and marked so that an import leaves those out."""
-    sentences = (ProjectSentence.from_conllu(block).to_sentence() for block in blocks)
+    sentences = map(from_block, blocks)
     while trees := list(islice(sentences, _GRAPHS_AT_ONCE)):
         window, arcs = Window(trees), Annotation.read(trees, UD_LABELS)
         words = Words.encode(trees, glosses=True)
@@ -43,7 +45,7 @@ def with_graphs(
             deps = graphs.deps[start : start + len(tree)]
             if mark := drafts.graph_comment(tree, deps):
                 tree.comments += f"# {mark}\n"
-            yield unchanged(with_deps(tree, deps))
+            yield to_conllu(with_graph(tree, deps))
 
 
 def exported_revision(sentence: Sentence) -> int:
@@ -52,38 +54,29 @@ def exported_revision(sentence: Sentence) -> int:
     return int(found[1]) if found else 0
 
 
-def _marked(own: ProjectSentence) -> ProjectSentence:
-    sentence, mark = as_tree(own), [drafts.CHECKED]
-    if not sentence.checked:
-        mark = [_draft_mark(sentence), *_unresolved(own, sentence)]
-    mark += [f"revision:{sentence.revision}"] if sentence.revision else []
-    sentence.comments.append(f"# {' '.join(mark)}")
-    return sentence
+def _marked(record: Record) -> Sentence:
+    tree, mark = as_tree(record.sentence), [drafts.CHECKED]
+    if not record.checked:
+        mark = [drafts.draft_comment(tree, always=True) or "", *_unresolved(record.sentence, tree)]
+    mark += [f"revision:{record.revision}"] if record.revision else []
+    return replace(tree, comments=f"{tree.comments}# {' '.join(mark)}\n")
 
 
-def _draft_mark(sentence: ProjectSentence) -> str:
-    given, shown = sentence.to_sentence(guesses=False), sentence.to_sentence()
-    tree = shown.tags, shown.heads, shown.deprels
-    if mark := drafts.draft_comment(given, *tree):
-        return mark
-    # A person set every cell, and has yet to check the sentence.
-    return re.sub("heads:.*", "heads:none", drafts.draft_comment(given, *tree, kept=False) or "")
-
-
-def _unresolved(own: ProjectSentence, tree: ProjectSentence) -> Iterable[str]:
+def _unresolved(draft: Sentence, tree: Sentence) -> Iterator[str]:
     """The arcs that a person set and the tree lacks, as `unresolved:WORD:HEAD:LABEL`."""
-    return (
-        f"unresolved:{old.id}:{old.head}:{old.deprel}"
-        for old, new in zip(own.words, tree.words, strict=True)
-        if old.guessed != new.guessed
-    )
+    for old, new in zip(draft.rows(), tree.rows(), strict=True) if tree is not draft else ():
+        if any(
+            new.origins[name].is_guess > origin.is_guess for name, origin in old.origins.items()
+        ):
+            yield f"unresolved:{old['ID']}:{old['HEAD']}:{old['DEPREL']}"
 
 
-def as_tree(sentence: ProjectSentence) -> ProjectSentence:
+def as_tree(sentence: Sentence) -> Sentence:
     """A draft with a cycle or a second root gives up guesses first, and then a person's arcs."""
-    if not tree_faults(sentence.words):
+    if not tree_faults(sentence):
         return sentence
-    sentence = deepcopy(sentence)
+    cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}
+    origins, ids = {name: list(sentence.origins(name)) for name in cells}, sentence.column("ID")
     heads: dict[str, str] = {}
 
     def top(id: str) -> str:
@@ -91,17 +84,18 @@ def as_tree(sentence: ProjectSentence) -> ProjectSentence:
             id = heads[id]
         return id
 
-    for word in sorted(sentence.words, key=lambda word: "head" in word.guessed):
-        is_second_root = word.head == "0" and "0" in heads.values()
-        if word.head.isdigit() and top(word.head) != word.id and not is_second_root:
-            heads[word.id] = word.head
-    loose = [word for word in sentence.words if word.id not in heads]
-    root = next((id for id, head in heads.items() if head == "0"), None) or loose[0].id
-    for word in loose:
-        word.head = "0" if word.id == root else root
-        word.guessed |= {"head"}
-    for word in sentence.words:
-        if (word.head == "0") != (universal(word.deprel) == "root"):
-            word.deprel = "root" if word.head == "0" else "dep"
-            word.guessed |= {"deprel"}
-    return sentence
+    for word in sorted(range(len(sentence)), key=lambda word: origins["HEAD"][word].is_guess):
+        head = sentence.heads[word]
+        is_second_root = head == "0" and "0" in heads.values()
+        if head.isdigit() and top(head) != ids[word] and not is_second_root:
+            heads[ids[word]] = head
+    root = min(ids, key=lambda id: (heads.get(id) != "0", id in heads))
+    for word, id in enumerate(ids):
+        if id not in heads:
+            cells["HEAD"][word], origins["HEAD"][word] = "0" if id == root else root, GUESSED
+        if (id == root) != (universal(sentence.deprels[word]) == "root"):
+            cells["DEPREL"][word], origins["DEPREL"][word] = (
+                "root" if id == root else "dep",
+                GUESSED,
+            )
+    return annotated(sentence, cells, origins)

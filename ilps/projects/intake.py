@@ -1,23 +1,27 @@
 """From sentences in any input format to those of a project."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
+from itertools import count, repeat
 
-from ilps.corpus import Sentence, Warnings, drafts, partial_heads
-from ilps.corpus.build import misc_item
-from ilps.corpus.conllu.writer import with_cells
+from ilps.corpus import Sentence, Warnings, drafts
+from ilps.corpus.annotation import cleared, without_guesses
+from ilps.corpus.build import SKIPPED
+from ilps.corpus.cells import misc_item, with_item
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import COLUMNS, COLUMNS_HEADER, with_item
+from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
+from ilps.corpus.trees import arc_fault, tree_faults
+from ilps.corpus.validity import with_original
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck
 from ilps.features.glosses import with_gloss_feats
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
+from ilps.projects.database import Record
 from ilps.projects.drafting import PARSING, Drafter
 from ilps.projects.options import ProjectOptions
-from ilps.projects.sentence import TREE_CELLS, ProjectSentence
 from ilps.projects.store import ProjectStore
 
 
@@ -38,8 +42,8 @@ def create(
             "Choose another $method. To start from its trees, parse the text with it and "
             "$mark_drafts, and make the project from the result.",
         )
-    taken = list(_named(_taken(sentences, options, warnings), warnings))
-    if not taken:
+    _name_uniquely(records := _records(sentences, options, warnings), warnings)
+    if not records:
         fault = warnings.skipped[0]
         cause = ": ".join(filter(None, [fault.place, fault.cause]))
         raise InputError(f"Every sentence was skipped. {cause}", fault.remedy)
@@ -49,7 +53,7 @@ def create(
     tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
     kept = {name: getattr(options, name) for name in (*PARSING, "tune")}
     kept |= {"lang": lang, "tag_map": tag_map}
-    Drafter(pipeline, kept, first).redraft(taken, warnings, check)
+    Drafter(pipeline, kept, first).redraft(records, warnings, check)
     if first:
         warnings.add(
             f'The profile "{options.profile}" gives the first drafts. Later ones are learnt from '
@@ -57,115 +61,85 @@ def create(
         )
         profile = replace(first.stored, name=name)
     else:
-        text = [sentence.to_sentence(guesses=False) for sentence in taken]
+        text = [without_guesses(record.sentence) for record in records]
         profile = learn_profile(pipeline, name, [], text, lang=lang, tag_map=tag_map)
     check()
-    store.create(name, kept, taken, profile)
+    store.create(name, kept, records, profile)
 
 
-def _taken(
+def _records(
     sentences: Iterable[Sentence], options: ProjectOptions, warnings: Warnings
-) -> Iterator[ProjectSentence]:
+) -> list[Record]:
     """Sentences that were skipped become comments of the next one, or of the last."""
-    skipped: list[str] = []
-    taken = None
+    records, skipped = [], ""
     for sentence in sentences:
         if sentence.problem is not None:
-            lines = (line.removeprefix("# skipped = ") for line in sentence.raw.split("\n"))
-            skipped += [f"# skipped = {line}".rstrip() for line in lines if sentence.raw]
+            lines = (SKIPPED + line.removeprefix(SKIPPED) for line in sentence.raw.split("\n"))
+            skipped += join_comments(map(str.rstrip, lines)) if sentence.raw else ""
             continue
-        if taken:
-            yield taken
-        taken = take(with_gloss_feats(sentence) if options.gloss_feats else sentence, options)
-        taken.comments[:0], skipped = skipped, []
-        if any("head" not in word.guessed for word in taken.words) and not taken.checked:
-            _keep_arcs(taken, sentence, warnings)
-    if taken:
-        taken.comments += skipped
-        yield taken
+        given = with_gloss_feats(sentence) if options.gloss_feats else sentence
+        records.append(record := import_sentence(given, options))
+        record.sentence.comments, skipped = skipped + record.sentence.comments, ""
+        if set(record.sentence.heads) != {BLANK} and not record.checked:
+            record.sentence = _with_keepable_arcs(record.sentence, sentence, warnings)
+    if records:
+        records[-1].sentence.comments += skipped
+    return records
 
 
-def take(sentence: Sentence, options: ProjectOptions) -> ProjectSentence:
+def import_sentence(source: Sentence, options: ProjectOptions) -> Record:
     """An untouched draft loses its guesses. A whole tree that was edited is checked."""
-    status, given = drafts.status(sentence), with_cells(drafts.without_guesses(sentence))
-    given = drafts.without_guessed_graph(given)
-    taken = ProjectSentence.from_conllu(_in_ten_columns(given))
-    if not options.keep:
-        for word in taken.words:
-            word.clear("head", "deprel")
-    if status in ("checked", "edited") or (options.checked and status == "unmarked"):
-        taken.checked = not taken.has_blanks and tree_fault(given) is None
-    # Nobody knows how many edits it took.
-    taken.edits = -1 if taken.checked else 0
-    if taken.comment("text") is None:
-        taken.set_comment("text", given.surface())
-    return taken
+    status = drafts.status(source)
+    sentence = _in_ten_columns(drafts.without_guesses(drafts.without_guessed_graph(source)))
+    sentence = sentence if options.keep else cleared(sentence, "HEAD", "DEPREL")
+    if sentence.comment("text") is None:
+        sentence.set_comment("text", sentence.surface())
+    checked = status in ("checked", "edited") or (options.checked and status == "unmarked")
+    checked = checked and not tree_faults(sentence)
+    return Record(sentence, checked, edits=-1 if checked else 0)
 
 
-def tree_fault(sentence: Sentence) -> InputError | None:
-    """Why no tree can have the sentence's heads and labels."""
-    try:
-        partial_heads(sentence)
-    except InputError as fault:
-        return fault
-    return None
-
-
-def _keep_arcs(taken: ProjectSentence, sentence: Sentence, warnings: Warnings) -> None:
-    if tree_fault(taken.to_sentence()) is None:
-        if drafts.status(sentence) == "unmarked":
-            warnings.count("Kept the input's heads, in drafts", "sentence", sentence.line)
+def _with_keepable_arcs(sentence: Sentence, source: Sentence, warnings: Warnings) -> Sentence:
+    if arc_fault(sentence) is None:
+        if drafts.status(source) == "unmarked":
+            warnings.count("Kept the input's heads, in drafts", "sentence", source.line)
             warnings.add(
                 "The input's trees teach nothing until they are checked, and are never redone.",
                 "To change that, make the project with $checked if they are right, or without "
                 "$keep if they are a parser's.",
             )
-        return
-    warnings.count("Moved arcs that fit no tree to MISC", "sentence", sentence.line)
-    for word in taken.words:
-        for name in TREE_CELLS[1:]:
-            if (cell := getattr(word, name)) != BLANK:
-                word.misc = with_item(word.misc, misc_item(f"Orig{name.title()}", cell))
-            word.clear(name)
+        return sentence
+    warnings.count("Moved arcs that fit no tree to MISC", "sentence", source.line)
+    misc = sentence.column("MISC")
+    for name in ("HEAD", "DEPREL"):
+        misc = list(map(with_original, misc, repeat(name), sentence.column(name)))
+    return cleared(sentence.with_columns({"MISC": misc}), "HEAD", "DEPREL")
 
 
-def _in_ten_columns(sentence: Sentence) -> str:
+def _in_ten_columns(sentence: Sentence) -> Sentence:
     """The further columns of CoNLL-U Plus go to MISC."""
-    width, comments = len(sentence.columns), drafts.without_status(sentence.comments)
-    rows = [sentence.cells[at : at + width] for at in range(0, len(sentence.cells), width)]
-    named = [dict(zip(sentence.columns, row, strict=True)) for row in rows]
-    for number, word in enumerate(named, 1):
-        at = number - 1
-        word |= {"ID": str(number), "UPOS": sentence.tags[at], "FEATS": sentence.feats[at]}
-        word |= {"HEAD": _numeral(sentence.heads[at]), "DEPREL": sentence.deprels[at]}
-    for above, cells in reversed(sentence.extras):
-        named.insert(above, dict(zip(sentence.columns, cells, strict=True)))
-    lines = comments.split("\n")[:-1]
-    if sentence.columns != COLUMNS:
-        lines = [line for line in lines if not re.match(COLUMNS_HEADER, line)]
-    for row in named:
+    rows, comments = sentence.rows(), drafts.without_status(sentence.comments)
+    for row in rows:
+        if row["HEAD"].isdecimal() and len(row["HEAD"]) < 10:
+            row["HEAD"] = str(int(row["HEAD"]))
         for name in sentence.columns:
-            if name not in COLUMNS and row[name] != BLANK:
-                row["MISC"] = with_item(row.get("MISC", BLANK), misc_item(name, row[name]))
-        lines.append("\t".join(row.get(name, BLANK) for name in COLUMNS))
-    return "\n".join(lines)
+            if name not in CONLLU and row[name] != BLANK:
+                row["MISC"] = with_item(row["MISC"], misc_item(name, row[name]))
+    if sentence.columns != CONLLU:
+        comments = re.sub(f"{COLUMNS_HEADER}\n", "", comments)
+    plain = replace(sentence, comments=comments, columns=CONLLU, other_columns={}, tokenlist=None)
+    return plain.with_rows(rows)
 
 
-def _numeral(head: str) -> str:
-    return str(int(head)) if head.isdecimal() and len(head) < 10 else head
-
-
-def _named(sentences: Iterable[ProjectSentence], warnings: Warnings) -> Iterator[ProjectSentence]:
-    """Each with a `sent_id` of its own, by which an import finds it again."""
-    listed, seen = list(sentences), set[str]()
-    used = {sentence.sent_id for sentence in listed}
-    for number, sentence in enumerate(listed, 1):
-        if not (old := sentence.sent_id) or old in seen:
+def _name_uniquely(records: list[Record], warnings: Warnings) -> None:
+    """Give each a `sent_id` of its own, by which an import finds it again."""
+    used, seen = {record.sent_id for record in records}, set()
+    for number, record in enumerate(records, 1):
+        if not (old := record.sent_id) or old in seen:
             names = (f"{old or number}-{n}" if n > 1 else old or str(number) for n in count(1))
-            sentence.set_comment("sent_id", next(name for name in names if name not in used))
-            used.add(sentence.sent_id)
+            record.sentence.set_comment("sent_id", next(name for name in names if name not in used))
+            used.add(record.sent_id)
             if old:
-                sentence.set_comment("orig_sent_id", old)
+                record.sentence.set_comment("orig_sent_id", old)
                 warnings.count("Renamed a repeated sent_id", "sentence")
-        seen.add(sentence.sent_id)
-        yield sentence
+        seen.add(record.sent_id)

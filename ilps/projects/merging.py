@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from ilps.corpus import Sentence, Warnings, drafts
+from ilps.corpus.annotation import awaits_guesses, with_guesses, without_guesses
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.trees import arc_fault
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
-from ilps.projects.database import Numbered, Project
+from ilps.projects.database import Numbered, Project, Record
 from ilps.projects.editing import Fill
 from ilps.projects.export import as_tree, exported_revision
-from ilps.projects.intake import take, tree_fault
+from ilps.projects.intake import import_sentence
 from ilps.projects.options import ProjectOptions
-from ilps.projects.sentence import TREE_CELLS, ProjectSentence
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def merge_file(
 ) -> Merged:
     """Sentences are matched by `sent_id`. In a conflict the project's stays, unless `overwrite`."""
     theirs = _read(sentences, ProjectOptions(checked=checked), warnings)
-    fill([new for _, _, new in theirs if new.has_blanks])
+    fill([new for _, _, new in theirs if awaits_guesses(new.sentence)])
     named = {new.sent_id for _, new, _ in theirs}
     counts, conflicts = Counter[str](), []
     with project.transaction(write=True):
@@ -46,15 +48,15 @@ def merge_file(
         gone, place = {sent_id for sent_id, _ in earlier}, project.count()
         for source, given, new in theirs:
             found, revision = project.find(given.sent_id), exported_revision(source)
-            own = [found.sentence] if found else []
+            own = [found.record] if found else []
             place = found.number if found else place
             base = earlier.get((given.sent_id, revision))
-            is_current = found is not None and found.sentence.revision == revision
+            is_current = found is not None and found.record.revision == revision
             if any(_same(given, version, source) for version in [*own, *filter(None, [base])]):
                 counts["unchanged"] += 1
                 continue
             if found:
-                _check_same_text(source, given, found.sentence)
+                _check_same_text(source, given, found.record)
             if not (is_current or overwrite) if found else given.sent_id in gone:
                 conflicts.append(given.sent_id)
                 continue
@@ -74,45 +76,42 @@ def merge_file(
 
 def _read(
     sentences: Iterable[Sentence], options: ProjectOptions, warnings: Warnings
-) -> list[tuple[Sentence, ProjectSentence, ProjectSentence]]:
+) -> list[tuple[Sentence, Record, Record]]:
     """Each sentence as it was read, with only a person's cells, and with its guesses too."""
     theirs, seen = [], set()
     for source in sentences:
         if source.problem is not None:
             continue
-        given = take(source, options)
+        given = import_sentence(source, options)
         if not given.sent_id or given.sent_id in seen:
             cause = "the sentence has no sent_id of its own, by which to find it in the project."
             remedy = 'Give it the line "# sent_id = NAME" of the export, or a new name to add it.'
             raise source.fault(InputError(cause, remedy))
         seen.add(given.sent_id)
-        if fault := tree_fault(source):
+        if fault := arc_fault(source):
             warnings.skip(fault)
             continue
-        new = deepcopy(given)
-        for word, *cells in zip(new.words, source.tags, source.heads, source.deprels, strict=True):
-            for name, cell in zip(TREE_CELLS, cells, strict=True):
-                if name in word.guessed:
-                    setattr(word, name, cell)
+        guesses = {column.name: source.column(column.name) for column in predicted()}
+        new = replace(given, sentence=with_guesses(given.sentence, guesses))
         theirs.append((source, given, new))
     return theirs
 
 
-def _same(given: ProjectSentence, own: ProjectSentence, source: Sentence) -> bool:
+def _same(given: Record, own: Record, source: Sentence) -> bool:
     """Apart from guesses. A file without marks says nothing against a check."""
     is_unmarked = drafts.status(source) == "unmarked" and not given.checked
-    exported = as_tree(own)
+    exported, block = as_tree(own.sentence), to_conllu(given.sentence)
     return (is_unmarked or given.checked == own.checked) and (
-        given.to_conllu() == exported.to_conllu(guesses=False)
-        or (is_unmarked and given.to_conllu() == exported.to_conllu())
+        block == to_conllu(without_guesses(exported))
+        or (is_unmarked and block == to_conllu(exported))
     )
 
 
-def _letters(sentence: ProjectSentence) -> str:
-    return "".join(sentence.to_sentence().surface().split())
+def _letters(record: Record) -> str:
+    return "".join(record.sentence.surface().split())
 
 
-def _check_same_text(source: Sentence, given: ProjectSentence, own: ProjectSentence) -> None:
+def _check_same_text(source: Sentence, given: Record, own: Record) -> None:
     """Two texts may well both number their sentences from 1."""
     size = min(len(_letters(given)), len(_letters(own)), 500)
     if SequenceMatcher(None, _letters(given)[:size], _letters(own)[:size], False).ratio() < 0.6:
@@ -121,11 +120,9 @@ def _check_same_text(source: Sentence, given: ProjectSentence, own: ProjectSente
         raise source.fault(InputError(cause, remedy))
 
 
-def _absorbed(
-    project: Project, found: Numbered, given: ProjectSentence, named: set[str]
-) -> list[ProjectSentence]:
+def _absorbed(project: Project, found: Numbered, given: Record, named: set[str]) -> list[Record]:
     """The sentences that the other editor has joined to this one."""
-    letters, following = _letters(found.sentence), []
+    letters, following = _letters(found.record), []
     for _, sentence in project.page(after=found.number, limit=10):
         letters += _letters(sentence)
         if sentence.sent_id in named or not _letters(given).startswith(letters):

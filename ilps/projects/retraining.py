@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from ilps.corpus.annotation import without_guesses
 from ilps.errors import OptionError
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.file import Profile
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import SUFFIX
-from ilps.projects.database import Project
+from ilps.projects.database import Project, Record
 from ilps.projects.drafting import Drafter
-from ilps.projects.sentence import ProjectSentence
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
 
@@ -113,15 +113,15 @@ def _learnt(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, P
     return lesson, learn_profile(
         pipeline,
         project.name,
-        [each.to_sentence() for each in sentences if each.checked],
-        [each.to_sentence(guesses=False) for each in sentences if not each.checked],
+        [each.sentence for each in sentences if each.checked],
+        [without_guesses(each.sentence) for each in sentences if not each.checked],
         lang=options["lang"],
         tag_map=options["tag_map"],
         tune=tune,
     )
 
 
-def _stale(project: Project, lesson: int) -> list[ProjectSentence]:
+def _stale(project: Project, lesson: int) -> list[Record]:
     """Those that follow the last edit, and the least confident."""
     last = project.db.execute("SELECT number FROM history ORDER BY id DESC LIMIT 1").fetchone()
     clause = "status = 'draft' AND lesson < ? AND number > ? ORDER BY {} LIMIT ?"
@@ -132,7 +132,7 @@ def _stale(project: Project, lesson: int) -> list[ProjectSentence]:
     return [found[number] for number in sorted(found)]
 
 
-def _context(project: Project, stale: Sequence[ProjectSentence]) -> list[ProjectSentence]:
+def _context(project: Project, stale: Sequence[Record]) -> list[Record]:
     if len(stale) >= _LEAST_CONTEXT:
         return []
     named = {sentence.sent_id for sentence in stale}

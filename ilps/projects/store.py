@@ -19,8 +19,8 @@ from ilps.projects.database import (
     Json,
     NotFoundError,
     Project,
+    Record,
 )
-from ilps.projects.sentence import ProjectSentence
 from ilps.sqlite import SqliteFile
 from ilps.system import atomic_write
 
@@ -52,7 +52,7 @@ class ProjectStore:
                 raise ConflictError(cause, "Choose another name.", field="name")
 
     def create(
-        self, name: str, options: Json, sentences: Sequence[ProjectSentence], profile: Profile
+        self, name: str, options: Json, sentences: Sequence[Record], profile: Profile
     ) -> None:
         """The project appears whole or not at all."""
         with closing(sqlite3.connect(":memory:")) as db:

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilps.corpus import Warnings
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, UPOS, universal
 from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.plan import Plan, resolve
 from ilps.projects.drafting import Drafter
-from ilps.projects.sentence import ProjectSentence
 from ilps.projects.violations import fits
 
 _HEADS = 60
@@ -40,10 +39,10 @@ class Suggestions:
     known_labels: list[str]
 
 
-def suggest(drafter: Drafter, sentence: ProjectSentence, index: int) -> Suggestions:
+def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
     """For the word at `index`, given the tags that the sentence has now."""
     pipeline, profile, options = drafter.pipeline, drafter.profile, drafter.options
-    given, ignored = sentence.to_sentence(), Warnings()
+    given, ignored = sentence, Warnings()
     fill = pipeline.tag_filler(profile, options.lang, ignored)
     words = fill([given])
     method = resolve(pipeline.methods, options, ignored)

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
+from ilps.corpus.columns import predicted
 from ilps.errors import IlpsError
 from ilps.projects.database import FORMAT, Json, NotFoundError, Project
 from ilps.projects.retraining import needs_learning, needs_tuning
-from ilps.projects.sentence import TREE_CELLS
 from ilps.projects.store import ProjectStore
 
 _RECENT = 40
@@ -20,7 +20,7 @@ def summary(project: Project) -> Json:
             "format": FORMAT,
             "created": state["created"],
             "lang": project.options["lang"],
-            "columns": list(TREE_CELLS),
+            "columns": [column.member for column in predicted()],
             "sentences": project.count(),
             "checked": project.count("checked"),
             "learning": stage is not None,

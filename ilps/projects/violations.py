@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
+from ilps.corpus.sentence import Row, Sentence
+from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.decoding.rules import DEPENDENTS_OF, TAGS_OF
-from ilps.projects.sentence import Row
 
 _HEAD_FIRST = ("conj", "fixed", "flat", "appos", "goeswith")
 _CLAUSAL = ("cop", "nsubj", "csubj")
@@ -25,31 +26,20 @@ class Violation:
     blocking: bool = False
 
 
-def violations(words: Sequence[Row]) -> list[Violation]:
+def violations(sentence: Sentence) -> list[Violation]:
     """Those that block come first. Crossing arcs are looked for only in a tree."""
-    found = tree_faults(words)
-    is_tree = not found
-    if all(word.head != BLANK for word in words):
-        found += [*_of_arcs(words), *_of_sisters(words), *_of_obliques(words)]
-        found += _crossing(words) if is_tree else ()
-    return found
-
-
-def tree_faults(words: Sequence[Row]) -> list[Violation]:
-    faults = [
-        (f"No {name} for {_named(blank)}.", blank)
-        for cell, name in {"upos": "tag", "head": "head", "deprel": "label"}.items()
-        if (blank := [word for word in words if getattr(word, cell) == BLANK])
+    faults = tree_faults(sentence)
+    found = [
+        Violation(
+            fault.cause[0].upper() + fault.cause[1:], sorted(at + 1 for at in fault.words), True
+        )
+        for fault in faults
     ]
-    if len(roots := [word for word in words if word.head == "0"]) > 1:
-        faults.append((f"{_named(roots)} are each a root, and a tree has one.", roots))
-    faults += [(f"The heads of {_named(cycle)} form a cycle.", cycle) for cycle in _cycles(words)]
-    for word in words:
-        is_root = word.head == "0"
-        if BLANK not in (word.head, word.deprel) and is_root != (universal(word.deprel) == "root"):
-            said = "is the root, and needs" if is_root else "has a head, and cannot have"
-            faults.append((f"{_named([word])} {said} the label root.", [word]))
-    return [_violation(message, concerned, blocking=True) for message, concerned in faults]
+    if BLANK not in sentence.heads:
+        words = [row for row in sentence.rows() if row.is_word]
+        found += [*_of_arcs(words), *_of_sisters(words), *_of_obliques(words)]
+        found += () if faults else _crossing(words)
+    return found
 
 
 def fits(deprel: str, tag: str) -> bool:
@@ -60,31 +50,23 @@ def fits(deprel: str, tag: str) -> bool:
     return tag == BLANK or tag in (TAGS_OF.get(relation) or tag).split()
 
 
-def _cycles(words: Sequence[Row]) -> Iterator[list[Row]]:
-    by_id, first_seen_from = {word.id: word for word in words}, dict[str, str]()
-    for start in by_id:
-        at, path = start, []
-        while at in by_id and at not in first_seen_from:
-            first_seen_from[at] = start
-            path.append(at)
-            at = by_id[at].head
-        if at in path:
-            yield [by_id[each] for each in sorted(path[path.index(at) :], key=int)]
-
-
 def _of_arcs(words: Sequence[Row]) -> Iterator[Violation]:
     for word in words:
-        if word.head == "0" or word.deprel == BLANK:
+        if word["HEAD"] == "0" or word["DEPREL"] == BLANK:
             continue
-        head, relation, name = words[int(word.head) - 1], universal(word.deprel), _named([word])
-        above = universal(head.deprel)
-        external = re.search(r"(?:^|\|)ExtPos=(\w+)", word.feats)
-        tag = external[1] if external else word.upos
-        if relation not in RELATION_INDEX or not re.fullmatch("[a-z]+(:[a-z]+)?", word.deprel):
-            yield _violation(f"{quoted(word.deprel)} on {name} is not a label of UD.", [word])
+        head, relation, name = (
+            words[int(word["HEAD"]) - 1],
+            universal(word["DEPREL"]),
+            _named([word]),
+        )
+        above = universal(head["DEPREL"])
+        external = re.search(r"(?:^|\|)ExtPos=(\w+)", word["FEATS"])
+        tag = external[1] if external else word["UPOS"]
+        if relation not in RELATION_INDEX or not re.fullmatch("[a-z]+(:[a-z]+)?", word["DEPREL"]):
+            yield _violation(f"{quoted(word['DEPREL'])} on {name} is not a label of UD.", [word])
         elif not fits(relation, tag):
             yield _violation(f"{name} is {tag}, which cannot be {relation}.", [word])
-        if relation in _HEAD_FIRST and int(word.head) > int(word.id):
+        if relation in _HEAD_FIRST and int(word["HEAD"]) > int(word["ID"]):
             yield _violation(f"{name} is {relation}, and so must follow its head.", [word])
         if above in DEPENDENTS_OF and relation not in DEPENDENTS_OF[above].split():
             yield _violation(
@@ -97,9 +79,11 @@ def _of_arcs(words: Sequence[Row]) -> Iterator[Violation]:
 def _of_sisters(words: Sequence[Row]) -> Iterator[Violation]:
     sisters: dict[tuple[str, str], list[Row]] = {}
     for word in words:
-        role = {"nsubj": "subject", "csubj": "subject", "obj": "object"}.get(universal(word.deprel))
-        if role and word.head != "0" and not word.deprel.endswith(":outer"):
-            sisters.setdefault((word.head, role), []).append(word)
+        role = {"nsubj": "subject", "csubj": "subject", "obj": "object"}.get(
+            universal(word["DEPREL"])
+        )
+        if role and word["HEAD"] != "0" and not word["DEPREL"].endswith(":outer"):
+            sisters.setdefault((word["HEAD"], role), []).append(word)
     for (head, role), found in sisters.items():
         if len(found) > 1:
             message = f"{_named([words[int(head) - 1]])} has more than one {role}: {_named(found)}."
@@ -107,22 +91,22 @@ def _of_sisters(words: Sequence[Row]) -> Iterator[Violation]:
 
 
 def _of_obliques(words: Sequence[Row]) -> Iterator[Violation]:
-    clauses = {word.head for word in words if universal(word.deprel) in _CLAUSAL}
+    clauses = {word["HEAD"] for word in words if universal(word["DEPREL"]) in _CLAUSAL}
     for word in words:
-        if universal(word.deprel) == "obl" and word.head not in ("0", *clauses):
-            head = words[int(word.head) - 1]
-            if head.upos in _NOMINALS and universal(head.deprel) in _NOMINAL_ROLES:
+        if universal(word["DEPREL"]) == "obl" and word["HEAD"] not in ("0", *clauses):
+            head = words[int(word["HEAD"]) - 1]
+            if head["UPOS"] in _NOMINALS and universal(head["DEPREL"]) in _NOMINAL_ROLES:
                 message = f"{_named([word])} modifies a nominal, and so is nmod rather than obl."
                 yield _violation(message, [word])
 
 
 def _crossing(words: Sequence[Row]) -> Iterator[Violation]:
     """Punctuation may neither be attached across a gap, nor open one in another arc."""
-    heads = [0, *(int(word.head) for word in words)]
+    heads = [0, *(int(word["HEAD"]) for word in words)]
     spans = [sorted(arc) for arc in enumerate(heads) if arc[1]]
     for word in words:
-        id, head = int(word.id), int(word.head)
-        if universal(word.deprel) != "punct" or not head:
+        id, head = int(word["ID"]), int(word["HEAD"])
+        if universal(word["DEPREL"]) != "punct" or not head:
             continue
         first, last = sorted((id, head))
         # The words between descend from the head, unless one's own head lies outside.
@@ -140,11 +124,11 @@ def _is_below(word: int, head: int, heads: Sequence[int]) -> bool:
     return word == head
 
 
-def _violation(message: str, words: Sequence[Row], *, blocking: bool = False) -> Violation:
-    return Violation(message, [int(word.id) for word in words], blocking)
+def _violation(message: str, words: Sequence[Row]) -> Violation:
+    return Violation(message, [int(word["ID"]) for word in words])
 
 
 def _named(words: Sequence[Row]) -> str:
-    names = [f"{quoted(word.form)} ({word.id})" for word in words[:6]]
+    names = [f"{quoted(word['FORM'])} ({word['ID']})" for word in words[:6]]
     names += [f"{len(words) - 6} more"] if len(words) > 6 else []
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -10,11 +10,12 @@ from typing import Any, BinaryIO, TypeGuard
 
 import numpy as np
 
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.conllu.writer import skipped
 from ilps.corpus.limits import too_many_words
-from ilps.corpus.sentence import COLUMNS, Sentence
-from ilps.corpus.trees import mend_root
+from ilps.corpus.sentence import Sentence
+from ilps.corpus.trees import with_ud_root
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings
 from ilps.corpus.window import Sentences
@@ -98,7 +99,7 @@ def _from_file(
 
 
 def _is_clean(block: ConlluBlock, options: ReadOptions, tagset: Tagset) -> bool:
-    labels = block.edges[:, COLUMNS.index("DEPREL")] + 1
+    labels = block.edges[:, CONLLU.index("DEPREL")] + 1
     may_have_root = ord("R") in np.frombuffer(block.data, np.uint8)[labels]  # as in ROOT
     is_short = max(block.lengths) <= options.max_words
     return is_short and tagset.is_clean(block.tags) and not may_have_root
@@ -142,8 +143,7 @@ def _checked(
             problem = sentence.fault(fault, word)
         if problem is None:
             sentence.raw = ""
-            mend_root(sentence, warnings)
-            yield fine_tags.fill(sentence)
+            yield fine_tags.fill(with_ud_root(sentence, warnings))
         elif options.skip_bad:
             yield skipped(sentence, problem, warnings)
         else:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ilps.corpus.sentence import COLUMNS
+from ilps.corpus.columns import CONLLU
 
 Row = list[Any]
-_HEAD = COLUMNS.index("HEAD")
+_HEAD = CONLLU.index("HEAD")
 
 
 def toolkit(value: object) -> str | None:

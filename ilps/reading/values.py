@@ -12,14 +12,14 @@ from ilps.corpus.build import (
     comment,
     from_cells,
     label,
-    misc_item,
     overlong,
     tidy,
     with_text,
 )
-from ilps.corpus.conllu.writer import with_cells
+from ilps.corpus.cells import misc_item, with_item
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import COLUMNS, MAIN_COLUMNS, Sentence, bad_sentence, with_item
+from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError, unknown
@@ -84,7 +84,7 @@ def as_sentences(
         except InputError as error:
             error.field = error.source or place
             bad = bad_sentence(error.at(error.field), as_comments([ascii(item)]))
-            bad.origin = item if _is_tokenlist(item) else None
+            bad.tokenlist = item if _is_tokenlist(item) else None
             yield bad
 
 
@@ -148,25 +148,21 @@ def _cell(value: object, place: str) -> str:
 
 
 def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
-    """Its five columns may have been replaced since it was read, and overrule its cells."""
+    """Its five columns may have been replaced since it was read."""
     if item.problem is not None:
         return replace(item)
-    width, cells = len(item.columns), list(item.cells)
     if {len(column) for column in item.main_columns} != {len(item) or None}:
         raise InputError("the columns must have the same length, of one word or more.")
-    if cells and len(cells) != width * len(item):
+    if any(len(column) != len(item) for column in item.other_columns.values()):
         remedy = "Make a new Sentence to add or remove words."
         raise InputError("the columns have another length than the sentence that was read.", remedy)
-    for name, column in zip(MAIN_COLUMNS, item.main_columns, strict=True):
-        span = slice(item.columns.index(name), None, width) if name in item.columns else slice(0)
-        if list(column) != cells[span]:
-            for index, value in enumerate(column):
-                _text(value, f"{place}.words[{index}].{name.lower()}")
-            cells[span] = [cell or BLANK for cell in column] if cells[span] else []
-    if cells:
-        return replace(item, cells=cells)
-    sentence = with_cells(item)
-    return label(sentence, sent_id, sentence.comments.split("\n")[:-1])
+    cells = {name: item.column(name) for name in MAIN_COLUMNS}
+    for name, column in cells.items():
+        if not all(isinstance(cell, str) and cell.isprintable() and cell for cell in column):
+            places = (f"{place}.words[{index}].{name.lower()}" for index in range(len(item)))
+            cells[name] = [cell or BLANK for cell in map(_text, column, places)]
+    sentence, was_read = item.with_columns(cells), item.other_columns or item.columns != CONLLU
+    return sentence if was_read else label(sentence, sent_id, sentence.comment_lines)
 
 
 def _from_mapping(
@@ -216,13 +212,13 @@ def _from_tokenlist(tokens: Any, place: str) -> Sentence:
         for key, value in tokens.metadata.items()
         if key != "global.columns"
     )
-    sentence.origin = tokens
+    sentence.tokenlist = tokens
     return sentence
 
 
 def _from_toolkit(item: Any, place: str) -> Sentence:
     comments, rows = comments_and_rows(item)
-    if any(len(row) != len(COLUMNS) for row in rows):
+    if any(len(row) != len(CONLLU) for row in rows):
         raise InputError("a word holds a tab or a newline, which CoNLL-U cannot carry.")
     if not rows:
         raise InputError("the sentence has no words.")
@@ -236,7 +232,7 @@ def _token_cells(tokens: Any, place: str) -> Iterator[str]:
     from conllu.serializer import serialize_field
 
     for index, token in enumerate(tokens):
-        for name in map(str.lower, COLUMNS):
+        for name in map(str.lower, CONLLU):
             where = f"{place}.words[{index}].{name}"
             try:
                 value = serialize_field(token.get(name, index + 1 if name == "id" else None))
@@ -250,7 +246,7 @@ def to_tokenlist(sentence: Sentence, block: str) -> "TokenList":
     from conllu import Token, TokenList
     from conllu.models import Metadata
 
-    origin = deepcopy(sentence.origin)
+    origin = deepcopy(sentence.tokenlist)
     if sentence.problem is not None:
         return TokenList() if origin is None else origin
     # `conllu.parse` would split a word at two spaces, and cut `Gloss=go=3SG` short.

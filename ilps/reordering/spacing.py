@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
+from ilps.corpus.cells import NO_SPACE, misc_value
 from ilps.corpus.characters import is_nfc
-from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import NO_SPACE, misc_value
 from ilps.reading.tokenization.scripts import has_unspaced_letters
 
 _HYPHENS = ("-", "‐", "‑")
@@ -28,13 +27,12 @@ class Token(NamedTuple):
 
 
 def tokens(sentence: Sentence) -> list[Token]:
-    rows = (dict(zip(sentence.columns, cells, strict=True)) for _, cells in sentence.extras)
-    multiword = {int(row["ID"].partition("-")[0]): row for row in rows if "-" in row["ID"]}
+    multiword = {row.span[0]: row for row in sentence.multiword_tokens}
     found, word, miscs = [], 1, sentence.column("MISC")
     while word <= len(sentence):
         if row := multiword.get(word):
-            words = range(word, int(row["ID"].partition("-")[2]) + 1)
-            token = Token(row["ID"], words, row.get("FORM", BLANK), row.get("MISC", BLANK), False)
+            words = range(word, row.span[1] + 1)
+            token = Token(row["ID"], words, row["FORM"], row["MISC"], False)
         else:
             words, at = range(word, word + 1), word - 1
             is_punctuation = sentence.tags[at] == "PUNCT"

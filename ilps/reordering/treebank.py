@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings, gold_heads
-from ilps.corpus.conllu.writer import skipped, unchanged
+from ilps.corpus.conllu.writer import skipped, to_conllu
 from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.warnings import counted
 from ilps.corpus.window import windows
@@ -35,7 +35,7 @@ class ReorderResult:
     warnings: list[str]
 
     def to_conllu(self) -> str:
-        return "".join(map(unchanged, self.sentences))
+        return "".join(map(to_conllu, self.sentences))
 
 
 @takes(InputOptions)

@@ -33,7 +33,9 @@ def outcome(text, **options):
         words = Words.encode(each)
         heads = [head for length in words.lengths for head in range(length)]
         output = b"".join(each.write(heads, ["dep" if h else "root" for h in heads], warnings))
-        places = [(s.comments, s.extras, s.cells, [*map(s.word_line, range(len(s)))]) for s in each]
+        places = [
+            (s.comments, s.extras, s.rows(), [*map(s.word_line, range(len(s)))]) for s in each
+        ]
         found.append((words.sentences(range(len(words.lengths))), places, output))
     return found, warnings.messages()
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ilps.corpus import Warnings
 from ilps.corpus.characters import is_nfc, nfc
-from ilps.corpus.conllu.writer import unchanged, write
+from ilps.corpus.conllu.writer import to_conllu, write
 from ilps.reading import ReadOptions, read
 from tests.reading.helpers import analysed, chain, row, validator_report
 
@@ -34,7 +34,7 @@ def test_other_formats_are_composed(source):
 
 def test_conllu_stays_decomposed_with_a_warning():
     [sentence] = read(text := row(1, WORD) + "\n", warnings=(warnings := Warnings()))
-    assert unchanged(sentence) == text
+    assert to_conllu(sentence) == text
     assert "not in Unicode's composed form (NFC)" in warnings.messages()[0]
 
 

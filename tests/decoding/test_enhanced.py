@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from ilps.corpus import Warnings
-from ilps.corpus.conllu.writer import unchanged, with_deps
+from ilps.corpus.annotation import with_graph
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.inventory import RELATION_INDEX
 from ilps.decoding.enhanced import grammar
 from ilps.decoding.enhanced.grammar import (
@@ -112,9 +113,9 @@ def test_any_choices_give_a_valid_graph(markers):
     assert sum(":ref" in cell for cell in deps) > 50
     assert (":é" in "".join(deps)) == markers
     graphs = (
-        with_deps(s, deps[at : at + len(s)]) for s, at in zip(sentences, words.starts, strict=True)
+        with_graph(s, deps[at : at + len(s)]) for s, at in zip(sentences, words.starts, strict=True)
     )
-    assert validator_report("".join(map(unchanged, graphs))) == ""
+    assert validator_report("".join(map(to_conllu, graphs))) == ""
 
 
 @pytest.mark.parametrize("heads", [[0] + [1] * 999, list(range(1000))], ids=["fan", "chain"])

@@ -105,7 +105,7 @@ def test_only_oracles_see_gold_trees(pipeline, monkeypatch):
     (first, sentences), (second, _) = seen
     for sentence in sentences:
         assert {*sentence.heads, *sentence.deprels} == {"_"}
-        assert not (sentence.cells or sentence.comments or sentence.origin)
+        assert not (sentence.other_columns or sentence.comments or sentence.tokenlist)
     assert first.methods.keys() == pipeline.methods.keys() - {"lexical"}
     for name, trees in first.methods.items():
         assert trees.heads.tolist() == second.methods[name].heads.tolist()

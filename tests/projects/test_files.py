@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from ilps.corpus import Warnings, drafts
+from ilps.corpus.annotation import without_guesses
 from ilps.errors import InputError, StorageError
 from ilps.projects import editing
 from ilps.projects.drafting import current_drafter
@@ -34,8 +35,8 @@ def exported(project):
 
 def change(project, number, checked=None, **cells):
     """Set cells of the first word."""
-    words = [editing.WordEdit(word.form, {}) for word in project.get(number).words]
-    words[0] = words[0]._replace(cells=cells)
+    words = [editing.WordEdit(form, {}) for form in project.get(number).sentence.forms]
+    words[0] = words[0]._replace(cells={name.upper(): cell for name, cell in cells.items()})
     with project.transaction(write=True):
         return editing.save(project, number, words, checked, None)
 
@@ -78,7 +79,12 @@ def test_trees_that_come_in_are_kept_checked_or_replaced(opened):
     assert rows(exported(kept)) == rows(exported(checked)) == rows(RICH)
     assert (kept.count("checked"), checked.count("checked")) == (0, 1)
     assert "teach nothing until they are checked" in kept.warnings
-    assert {word.guessed for word in replaced.get(1).words} == {frozenset({"head", "deprel"})}
+    assert {
+        name
+        for row in replaced.get(1).sentence.rows()
+        for name, o in row.origins.items()
+        if o.is_guess
+    } == {"HEAD", "DEPREL"}
 
 
 def test_what_cannot_be_a_tree_or_a_sentence_is_not_lost(opened):
@@ -90,13 +96,23 @@ def test_what_cannot_be_a_tree_or_a_sentence_is_not_lost(opened):
     assert list(rows(out))[:2] == ["1-2", "1"] and len(rows(out)) == 11
 
 
+def test_deps_follows_a_corrected_arc(opened):
+    project = opened(RICH)
+    change(project, 1, head="5", deprel="nmod")
+    assert rows(out := exported(project))["rich"][0][6:9] == ["5", "nmod", "5:nmod"]
+    assert validator_report(out) == ""
+    guessed = rows(exported(opened(RICH.replace("5\tdet\t5:det", "1\tobj\t1:obj"), keep=False)))
+    assert guessed["rich"][4][6:9] == ["5", "det", "5:det"]
+
+
 def test_an_export_makes_the_same_project_again(opened):
     project = opened(TEXT)
     change(project, 1, True)
     change(project, 2, deprel="nmod:own")
     copy = opened(exported(project))
     for (_, own), (_, other) in zip(project.page(), copy.page(), strict=True):
-        assert own.to_conllu(guesses=False) == other.to_conllu(guesses=False)
+        assert without_guesses(own.sentence).rows() == without_guesses(other.sentence).rows()
+        assert own.sentence.comments == other.sentence.comments
         assert own.checked == other.checked
 
 
@@ -120,15 +136,15 @@ def test_corrections_merge_and_an_old_export_undoes_nothing(opened, merge):
     out = edited(out, "2", 2, "lemma")
 
     assert merge(project, out) == Merged(3, 0, 1, ["5"])
-    first = [(s.checked, s.words[0].deprel) for _, s in project.page()]
+    first = [(s.checked, s.sentence.deprels[0]) for _, s in project.page()]
     assert first[0] == first[2] == (True, "dep:there")
     assert first[3:] == [(True, "dep:later"), (False, "dep:here")]
     second = project.get(2)
-    assert (second.checked, second.words[0].lemma) == (False, "lemma")
-    assert "head" in second.words[0].guessed
+    assert (second.checked, second.sentence.column("LEMMA")[0]) == (False, "lemma")
+    assert second.sentence.origins("HEAD")[0].is_guess
 
     assert merge(project, out, overwrite=True) == Merged(1, 0, 4, [])
-    assert project.get(5).words[0].deprel == "dep:there"
+    assert project.get(5).sentence.deprels[0] == "dep:there"
 
 
 def test_sentences_that_were_split_or_joined_elsewhere_merge(opened, merge):
@@ -139,7 +155,7 @@ def test_sentences_that_were_split_or_joined_elsewhere_merge(opened, merge):
     project = opened(block("a", "one", "two") + block("b", "three") + block("c", "four"))
     changed = block("a", "one") + block("a2", "two") + block("b", "three", "four")
     assert merge(project, changed) == Merged(2, 1, 0, [])
-    assert [[word.form for word in s.words] for _, s in project.page()] == [
+    assert [s.sentence.forms for _, s in project.page()] == [
         ["one"],
         ["two"],
         ["three", "four"],

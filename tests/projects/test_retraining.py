@@ -1,5 +1,6 @@
 import pytest
 
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.projects import editing, retraining
 from ilps.projects.database import ConflictError
 from ilps.projects.drafting import current_drafter
@@ -14,26 +15,26 @@ WORDS = blanked(GOLD, 3, 6, 7)
 
 def save(project, number, checked=True):
     words = [
-        editing.WordEdit(row[1], {"upos": row[3], "head": row[6], "deprel": row[7]})
+        editing.WordEdit(row[1], {"UPOS": row[3], "HEAD": row[6], "DEPREL": row[7]})
         for row in TREES[number - 1]
     ]
     with project.transaction(write=True):
         return editing.save(project, number, words, checked, None)
 
 
-def accuracy(project, cell, column):
+def accuracy(project, name, column):
     """On the last twenty sentences."""
     right = [
-        getattr(word, cell) == row[column]
-        for number, sentence in project.page(after=20)
-        for word, row in zip(sentence.words, TREES[number - 1], strict=True)
+        cell == row[column]
+        for number, record in project.page(after=20)
+        for cell, row in zip(record.sentence.column(name), TREES[number - 1], strict=True)
     ]
     return sum(right) / len(right)
 
 
 def test_checked_sentences_teach_and_drafts_do_not(opened, pipeline):
     project = opened(WORDS)
-    assert accuracy(project, "upos", 3) < 0.7
+    assert accuracy(project, "UPOS", 3) < 0.7
     for number in range(1, 21):
         save(project, number, checked=False)
     assert not retraining.needs_learning(project)
@@ -45,7 +46,7 @@ def test_checked_sentences_teach_and_drafts_do_not(opened, pipeline):
     assert retraining.needs_learning(project)
     retraining.learn(pipeline, project.name)
     assert not retraining.needs_learning(project)
-    assert accuracy(project, "upos", 3) > 0.95 and accuracy(project, "head", 6) > 0.8
+    assert accuracy(project, "UPOS", 3) > 0.95 and accuracy(project, "HEAD", 6) > 0.8
     for method in ("auto", "kl", "ens-ilps"):
         tree = pipeline.parse(WORDS, profile=project.name, method=method)[-1]
         assert list(tree.tags) == [row[3] for row in TREES[-1]]
@@ -54,26 +55,33 @@ def test_checked_sentences_teach_and_drafts_do_not(opened, pipeline):
 def test_a_redraft_spares_set_cells_and_later_edits(opened, pipeline):
     project = opened(WORDS)
     outdated = project.get(30)
-    words = [editing.WordEdit(word.form, {}) for word in outdated.words]
+    words = [editing.WordEdit(form, {}) for form in outdated.sentence.forms]
     # A cycle, which no tree can keep.
-    words[0] = words[0]._replace(cells={"upos": "SYM", "head": "2"}, own=["upos", "head"])
-    words[1] = words[1]._replace(cells={"head": "1", "deprel": "list"}, own=["head", "deprel"])
+    words[0] = words[0]._replace(cells={"UPOS": "SYM", "HEAD": "2"}, user_set=["UPOS", "HEAD"])
+    words[1] = words[1]._replace(cells={"HEAD": "1", "DEPREL": "list"}, user_set=["HEAD", "DEPREL"])
     with project.transaction(write=True):
         editing.save(project, 30, words, None, None)
     project.redraft([outdated], 1)
     for number in range(1, 9):
         save(project, number)
     retraining.learn(pipeline, project.name)
-    first, second, *rest = project.get(30).words
-    assert (first.upos, first.head, second.head, second.deprel) == ("SYM", "2", "1", "list")
+    first, second, *rest = project.get(30).sentence.rows()
+    assert (first["UPOS"], first["HEAD"], second["HEAD"], second["DEPREL"]) == (
+        "SYM",
+        "2",
+        "1",
+        "list",
+    )
     taught = {row[1]: row[3] for tree in TREES[:8] for row in tree}
-    assert all(word.upos == taught[word.form] for word in rest if word.form in taught)
-    assert [word.upos for word in rest] != [word.upos for word in outdated.words[2:]]
+    assert all(word["UPOS"] == taught[word["FORM"]] for word in rest if word["FORM"] in taught)
+    assert [word["UPOS"] for word in rest] != [
+        word["UPOS"] for word in outdated.sentence.rows()[2:]
+    ]
 
 
 def test_edits_are_undone_in_turn_and_a_check_is_unlearnt(opened, pipeline):
     project = opened(WORDS)
-    before = [sentence.to_conllu() for _, sentence in project.page()]
+    before = [to_conllu(record.sentence) for _, record in project.page()]
     fill = current_drafter(pipeline, project).fill
     edits = [save(project, 2)]
     with project.transaction(write=True):
@@ -81,7 +89,7 @@ def test_edits_are_undone_in_turn_and_a_check_is_unlearnt(opened, pipeline):
         with pytest.raises(ConflictError):
             editing.undo(project, edits[0])
         undone = [editing.undo(project, edit) for edit in reversed(edits)]
-    assert [sentence.to_conllu() for _, sentence in project.page()] == before
+    assert [to_conllu(record.sentence) for _, record in project.page()] == before
     retraining.learn(pipeline, project.name)
     assert pipeline.profiles.summary(project.name)["trees"] == 0
     with project.transaction(write=True):
@@ -101,11 +109,11 @@ def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
     retraining.learn(pipeline, project.name)
     learnt = pipeline.profiles.summary(project.name)
     assert (learnt["tuned"], learnt["trees"], retraining.needs_tuning(project)) == (True, 11, False)
-    assert accuracy(project, "head", 6) > 0.8
+    assert accuracy(project, "HEAD", 6) > 0.8
 
     # A label that is newer than the tuned parser is learnt beside it.
     words = [editing.WordEdit(row[1], {}) for row in TREES[11]]
-    words[-1] = words[-1]._replace(cells={"deprel": "punct:new"})
+    words[-1] = words[-1]._replace(cells={"DEPREL": "punct:new"})
     with project.transaction(write=True):
         editing.save(project, 12, words, True, None)
     retraining.learn(pipeline, project.name)
@@ -123,7 +131,7 @@ def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
 @pytest.mark.parametrize("method", ["auto", "ens-ilps"])
 def test_suggestions_lead_with_the_likeliest(opened, pipeline, method):
     project = opened("The/DET dog/NOUN sleeps/VERB ./PUNCT", method=method)
-    found = suggest(current_drafter(pipeline, project), project.get(1), 0)
+    found = suggest(current_drafter(pipeline, project), project.get(1).sentence, 0)
     assert found.heads[0].head == 2
     assert {each.head for each in found.heads} == {0, 2, 3, 4}
     assert found.heads[0].labels[0].value == "det"

@@ -4,9 +4,12 @@ import random
 
 from udtools import Validator
 
+from ilps.corpus import Sentence
+from ilps.corpus.conllu.block import from_block
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.trees import tree_faults
 from ilps.projects.export import as_tree
-from ilps.projects.sentence import ProjectSentence, Row
-from ilps.projects.violations import tree_faults, violations
+from ilps.projects.violations import violations
 from tests.support.toy import is_tree, toy_treebank
 
 
@@ -14,15 +17,13 @@ def test_only_trees_can_be_checked_and_anything_else_is_exported_as_one():
     for heads in itertools.product(range(5), repeat=4):
         if any(head == id for id, head in enumerate(heads, 1)):
             continue
-        words = [
-            Row(str(id), "w", upos="X", head=str(head), deprel="dep" if head else "root")
-            for id, head in enumerate(heads, 1)
-        ]
-        assert (tree_faults(words) == []) == is_tree(heads)
-        assert tree_faults(as_tree(ProjectSentence([], words)).words) == []
+        labels = ["dep" if head else "root" for head in heads]
+        sentence = Sentence(["w"] * 4, ["X"] * 4, ["_"] * 4, [*map(str, heads)], labels)
+        assert (tree_faults(sentence) == []) == is_tree(heads)
+        assert tree_faults(as_tree(sentence)) == []
 
 
-def test_breaches_are_those_of_the_official_validator():
+def test_violations_are_those_of_the_official_validator():
     chance, validator, verdicts = random.Random(0), Validator(lang="ud", level=3, output=None), []
     labels = [
         "nsubj",
@@ -40,13 +41,14 @@ def test_breaches_are_those_of_the_official_validator():
         "nmod",
     ]
     for block in toy_treebank(150).split("\n\n")[:-1]:
-        sentence = ProjectSentence.from_conllu(block)
-        word = chance.choice([word for word in sentence.words if word.head != "0"])
+        sentence = from_block(block)
+        word = chance.choice([at for at, head in enumerate(sentence.heads) if head != "0"])
         if chance.random() < 0.5:
-            word.deprel = chance.choice(labels)
+            sentence.deprels[word] = chance.choice(labels)
         else:
-            word.head = chance.choice([w.id for w in sentence.words if w is not word])
-        if not tree_faults(sentence.words):
-            state = validator.validate_file_handle(io.StringIO(sentence.to_conllu()))
-            verdicts.append((not violations(sentence.words), state.passed()))
+            others = [id for id in sentence.column("ID") if id != str(word + 1)]
+            sentence.heads[word] = chance.choice(others)
+        if not tree_faults(sentence):
+            state = validator.validate_file_handle(io.StringIO(to_conllu(sentence)))
+            verdicts.append((not violations(sentence), state.passed()))
     assert set(verdicts) == {(True, True), (False, False)}

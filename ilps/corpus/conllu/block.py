@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 
 from ilps.compiled import Kernel
 from ilps.corpus.build import from_cells
-from ilps.corpus.conllu.writer import check_deps, numeral
+from ilps.corpus.columns import CONLLU
+from ilps.corpus.conllu.writer import numeral, warn_of_deps
+from ilps.corpus.graphs import following
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import COLUMNS, Sentence
+from ilps.corpus.sentence import Sentence, join_comments
 from ilps.corpus.warnings import Warnings
 
 _TAB, _BREAK, _SPACE, _HASH, _DASH, _ZERO = b"\t\n #-0"
-_HEAD, _DEPS = COLUMNS.index("HEAD"), COLUMNS.index("DEPS")
+_HEAD, _DEPS = CONLLU.index("HEAD"), CONLLU.index("DEPS")
 
 
 @dataclass
@@ -36,8 +38,8 @@ class ConlluBlock:
     @classmethod
     def scan(cls, data: bytes, start: int, line: int) -> Self:
         """As many sentences from byte `start` on as have no flaw, which may be none."""
-        rows = (len(data) - start) // (2 * len(COLUMNS)) + 1
-        edges, starts = np.empty((rows, len(COLUMNS) + 1), np.int64), np.empty((rows, 3), np.int64)
+        rows = (len(data) - start) // (2 * len(CONLLU)) + 1
+        edges, starts = np.empty((rows, len(CONLLU) + 1), np.int64), np.empty((rows, 3), np.int64)
         starts[0] = start, 0, line
         count = _SCAN.for_work(4 * (len(data) - start))(data, edges, starts)
         return cls(data, edges[: starts[count, 1]].copy(), starts[: count + 1].copy())
@@ -59,7 +61,7 @@ class ConlluBlock:
 
     def column(self, name: str) -> list[str]:
         """A cell for each word."""
-        edges, place = self._edges, COLUMNS.index(name)
+        edges, place = self._edges, CONLLU.index(name)
         sizes = edges[:, place + 1] - edges[:, place]
         at = (edges[:, place + 1] - sizes.cumsum() + 1).repeat(sizes) + np.arange(sizes.sum())
         cells: bytes = np.frombuffer(self.data, np.uint8).take(at[:-1]).tobytes()
@@ -76,10 +78,7 @@ class ConlluBlock:
 
     def sentences(self) -> Iterator[Sentence]:
         for (start, _, line), (end, _, _) in pairwise(self.starts.tolist()):
-            lines = self.data[start : end - 2].decode().split("\n")
-            above = next(number for number, text in enumerate(lines) if text[0] != "#")
-            sentence = from_cells("\t".join(lines[above:]).split("\t"))
-            sentence.comments = "".join(f"{comment}\n" for comment in lines[:above])
+            sentence = from_block(self.data[start:end].decode())
             sentence.source, sentence.line = self.source, line
             yield sentence
 
@@ -97,22 +96,34 @@ class ConlluBlock:
         heads: Sequence[int],
         deprels: Sequence[str],
         warnings: Warnings,
-        deps: Sequence[str] | None = None,
+        deps: list[str] | None = None,
     ) -> bytes:
         """The text with new heads and labels, and perhaps DEPS."""
         edges, arcs = self._edges, map(_arc, heads, deprels)
+        if deps is None and (graphs := list(self.graphs())):
+            deps = self.column("DEPS")
+            old = list(zip(self.column("HEAD"), self.column("DEPREL"), strict=True))
+            new = list(zip(map(numeral, heads), deprels, strict=True))
+            for span, line, cells in graphs:
+                deps[span] = following(cells, old[span], new[span], {})
+                warn_of_deps(cells, deps[span], old[span], new[span], warnings, line)
         if deps is not None:
             arcs = map(b"\t".join, zip(arcs, map(str.encode, deps), strict=True))
-        elif graphs := list(self.graphs()):
-            columns = self.column("HEAD"), self.column("DEPREL"), [*map(numeral, heads)], deprels
-            for span, line, old in graphs:
-                check_deps(old, *(column[span] for column in columns), warnings=warnings, line=line)
         starts = [self.starts[0, 0], *edges[:, _DEPS + (deps is not None)].tolist()]
         ends = [*edges[:, _HEAD].tolist(), self.starts[-1, 0]]
         pieces = [b""] * (2 * len(self) + 1)
         pieces[0::2] = [self.data[start:end] for start, end in zip(starts, ends, strict=True)]
         pieces[1::2] = arcs
         return b"".join(pieces)
+
+
+def from_block(text: str) -> Sentence:
+    """The sentence of one flawless block."""
+    lines = text.rstrip("\n").split("\n")
+    above = next(number for number, line in enumerate(lines) if line[0] != "#")
+    sentence = from_cells("\t".join(lines[above:]).split("\t"))
+    sentence.comments = join_comments(lines[:above])
+    return sentence
 
 
 Part = Sentence | ConlluBlock

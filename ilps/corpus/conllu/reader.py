@@ -6,10 +6,11 @@ from itertools import chain
 
 from ilps.corpus.build import from_cells, with_closing_comments
 from ilps.corpus.characters import is_nfc
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import CHUNK, MAX_HELD, too_long
-from ilps.corpus.sentence import COLUMNS, COLUMNS_HEADER, Sentence, bad_sentence, declare
+from ilps.corpus.sentence import COLUMNS_HEADER, Sentence, bad_sentence, declare
 from ilps.corpus.warnings import Warnings, counted
 from ilps.errors import InputError
 
@@ -70,7 +71,7 @@ class _Reader:
 
     def __init__(self, warnings: Warnings) -> None:
         self.warnings, self.line = warnings, 1
-        self.columns: tuple[str, ...] = COLUMNS
+        self.columns: tuple[str, ...] = CONLLU
         self.added: tuple[str, ...] = ()
         self.from_spreadsheet = False
         # The open sentence: numbered lines, their size, and where its rows end.
@@ -81,7 +82,7 @@ class _Reader:
     def parts(self, run: str, closed: bool) -> Iterator[Part]:
         data, start, quick = f"{run}\n\n".encode(), 0, closed and "global.col" not in run
         while start < len(data):
-            if quick and self.columns == COLUMNS and not (self.open or self.from_spreadsheet):
+            if quick and self.columns == CONLLU and not (self.open or self.from_spreadsheet):
                 if block := ConlluBlock.scan(data, start, self.line):
                     yield block
                 start, _, self.line = block.starts[-1].tolist()

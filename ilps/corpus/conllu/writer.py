@@ -2,127 +2,105 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, reduce
 
-from ilps.corpus.build import build, label
-from ilps.corpus.graphs import fallback_arc
+from ilps.corpus.annotation import annotated, basic_arcs, has_graph, with_graph
+from ilps.corpus.cells import Cells, with_item
+from ilps.corpus.graphs import Arc
 from ilps.corpus.inventory import BLANK, universal
-from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence, declare, with_item
+from ilps.corpus.sentence import Sentence, bad_sentence, declare, join_comments, split_comment
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 
 numeral = lru_cache(maxsize=4096)(str)
 
 
+def to_conllu(sentence: Sentence) -> str:
+    """One block, with its closing blank line."""
+    if sentence.problem is not None:
+        # Without `raw` it was no CoNLL-U, and stands in its neighbour's comments.
+        return sentence.raw and f"{sentence.raw}\n\n"
+    rows = list(map("\t".join, zip(*map(sentence.column, sentence.columns), strict=True)))
+    for above, row in reversed(sentence.extras):
+        rows.insert(above, "\t".join(row[name] for name in sentence.columns))
+    return sentence.comments + "\n".join(rows) + "\n\n"
+
+
 def write(
     sentence: Sentence,
     heads: Sequence[int],
-    deprels: Sequence[str],
+    deprels: Cells,
     *,
-    tags: Sequence[str] | None = None,
-    deps: Sequence[str] | None = None,
-    misc: Sequence[str] | None = None,
+    tags: Cells | None = None,
+    deps: Cells | None = None,
+    misc: Cells | None = None,
     comments: Sequence[str] = (),
     warnings: Warnings | None = None,
 ) -> str:
-    """One block, with its closing blank line.
+    """The block with a new tree.
 
     `tags` fills blank UPOS cells, and `deps` replaces DEPS. `misc` has `Key=value` items or "" for
     each word, and `comments` has lines such as `key = value`; both replace an earlier value of
     their key. CoNLL-U Plus gains any column that is given, so give it for all of a file or none.
     """
     given = {"DEPS": deps, "MISC": misc}
-    lacking = [name for name in given if given[name] is not None and name not in sentence.columns]
-    if sentence.problem is not None and not sentence.raw:
-        return ""  # it was no CoNLL-U, and stands in its neighbour's comments
+    sentence = with_header(sentence, *(name for name in given if given[name] is not None))
     if sentence.problem is not None:
-        return (declare(sentence.raw, lacking) if lacking else sentence.raw) + "\n\n"
-    sentence = reduce(_with_column, lacking, with_cells(sentence))
-    sentence = with_deps(sentence, deps) if deps else sentence
-    columns = sentence.columns
-    cells, step = list(sentence.cells), len(columns)
-    head_cells = list(map(numeral, heads))
-    cells[columns.index("HEAD") :: step] = head_cells
-    cells[columns.index("DEPREL") :: step] = deprels
-    if tags is not None and BLANK in (old_tags := sentence.column("UPOS")):
-        cells[columns.index("UPOS") :: step] = [
-            new if old == BLANK else old for old, new in zip(old_tags, tags, strict=True)
-        ]
+        return to_conllu(sentence)
+    cells: dict[str, Cells] = {"HEAD": list(map(numeral, heads)), "DEPREL": deprels}
+    if tags is not None:
+        pairs = zip(sentence.tags, tags, strict=True)
+        cells["UPOS"] = [new if old == BLANK else old for old, new in pairs]
     if misc is not None:
-        column, added = slice(columns.index("MISC"), None, step), (i.split("|") for i in misc)
-        cells[column] = map(partial(reduce, with_item), added, cells[column])
-    if warnings is not None and deps is None:
-        arcs = sentence.heads, sentence.deprels, head_cells, deprels
-        check_deps(sentence.column("DEPS"), *arcs, warnings=warnings, line=sentence.line)
-    rows = list(map("\t".join, zip(*[iter(cells)] * step, strict=True)))
-    for position, extra in reversed(sentence.extras):
-        rows.insert(position, "\t".join(extra))
-    return reduce(_with_comment, comments, sentence.comments) + "\n".join(rows) + "\n\n"
+        pairs = zip(sentence.column("MISC"), misc, strict=True)
+        cells["MISC"] = [reduce(with_item, new.split("|"), old) for old, new in pairs]
+    parsed = with_graph(sentence.with_columns(cells), deps) if deps else annotated(sentence, cells)
+    if warnings is not None and not deps and has_graph(sentence):
+        before, after = sentence.column("DEPS"), parsed.column("DEPS")
+        warn_of_deps(
+            before, after, basic_arcs(sentence), basic_arcs(parsed), warnings, sentence.line
+        )
+    parsed.comments = reduce(_with_comment, comments, parsed.comments)
+    return to_conllu(parsed)
 
 
-def with_deps(sentence: Sentence, deps: Sequence[str]) -> Sentence:
-    """With these cells for its words. Then an empty node needs a place in the graph too."""
-    sentence = _with_column(with_cells(sentence), "DEPS")
-    cells, at = list(sentence.cells), sentence.columns.index("DEPS")
-    cells[at :: len(sentence.columns)] = deps
-    extras = [(above, list(row)) for above, row in sentence.extras]
-    for _, row in extras:
-        if "." in row[sentence.columns.index("ID")] and row[at] == BLANK:
-            row[at] = ":".join(fallback_arc(deps))
-    return replace(sentence, cells=cells, extras=extras)
-
-
-def _with_column(sentence: Sentence, name: str) -> Sentence:
-    """CoNLL-U Plus with a last, blank column of that name, unless it has one."""
-    if name in sentence.columns:
+def with_header(sentence: Sentence, *names: str) -> Sentence:
+    """CoNLL-U Plus that declares these columns too."""
+    if not (added := [name for name in names if name not in sentence.columns]):
         return sentence
-    rows = zip(*[iter(sentence.cells)] * len(sentence.columns), strict=True)
-    return replace(
-        sentence,
-        columns=(*sentence.columns, name),
-        comments=declare(sentence.comments, [name]),
-        cells=[cell for row in rows for cell in (*row, BLANK)],
-        extras=[(above, [*row, BLANK]) for above, row in sentence.extras],
-    )
-
-
-def unchanged(sentence: Sentence) -> str:
-    """The block with the heads and labels that it came with."""
-    return write(sentence, sentence.heads, sentence.deprels)  # type: ignore[arg-type]
+    comments, raw = (declare(text, added) for text in (sentence.comments, sentence.raw))
+    return replace(sentence, columns=(*sentence.columns, *added), comments=comments, raw=raw)
 
 
 def skipped(sentence: Sentence, problem: InputError, warnings: Warnings) -> Sentence:
     """The sentence as one that is listed for its `problem`, and passed through."""
     warnings.skip(problem)
-    raw = sentence.raw or unchanged(sentence).removesuffix("\n\n")
+    raw = sentence.raw or to_conllu(sentence).removesuffix("\n\n")
     bad = bad_sentence(problem, raw, sentence.line)
-    bad.columns, bad.origin = sentence.columns, sentence.origin
+    bad.columns, bad.tokenlist = sentence.columns, sentence.tokenlist
     return bad
 
 
-def with_cells(sentence: Sentence) -> Sentence:
-    """The sentence with its rows, which one that was made of bare columns lacks."""
-    if sentence.cells:
-        return sentence
-    columns = dict(zip(MAIN_COLUMNS, sentence.main_columns, strict=True))
-    return label(build(columns), None, sentence.comments.split("\n")[:-1])
-
-
 def _with_comment(comments: str, comment: str) -> str:
-    comment = comment.removeprefix("#").strip()
-    key = comment.partition("=")[0].strip()
-    kept = [old for old in comments.split("\n")[:-1] if old[1:].partition("=")[0].strip() != key]
-    return "\n".join([*kept, f"# {comment}", ""])
+    line = f"# {comment.removeprefix('#').strip()}"
+    key = split_comment(line)[0]
+    kept = [old for old in comments.split("\n")[:-1] if split_comment(old)[0] != key]
+    return join_comments([*kept, line])
 
 
-def check_deps(
-    deps: Sequence[str], *arcs: Sequence[str], warnings: Warnings, line: int | None
+def warn_of_deps(
+    before: Cells,
+    after: Cells,
+    old: list[Arc],
+    new: list[Arc],
+    warnings: Warnings,
+    line: int | None,
 ) -> None:
-    """Warn if a word has a new arc that its DEPS lack. `arcs`: old heads and labels, then new."""
-    if deps.count(BLANK) < len(deps) and any(
-        cell != BLANK
-        and (head, universal(deprel)) != (old_head, universal(old_deprel))
-        and [head, universal(deprel)] not in (arc.split(":")[:2] for arc in cell.split("|"))
-        for cell, old_head, old_deprel, head, deprel in zip(deps, *arcs, strict=True)
+    """Say that DEPS has followed a new tree, or that it could not for want of an old one."""
+    if before != after:
+        warnings.count("Changed DEPS to follow the new tree", "sentence", line)
+    if any(
+        was[0] == BLANK != cell and f"|{head}:{universal(label)}" not in f"|{cell}"
+        for cell, was, (head, label) in zip(after, old, new, strict=True)
     ):
-        warnings.count("DEPS is kept, but no longer matches the new tree", "sentence", line)
+        warnings.count("DEPS is kept, but does not match the new tree", "sentence", line)

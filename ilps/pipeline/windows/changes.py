@@ -10,8 +10,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ilps.corpus.conllu.block import Part
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
+from ilps.corpus.window import Part
 from ilps.features import Floats, Ints
 
 FEWEST_WORDS = 100

@@ -1,11 +1,10 @@
 """An input's windows, which end early where its language or kind of text changes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from ilps.corpus import Sentence, Warnings, window
-from ilps.corpus.conllu.block import ConlluBlock, Part
-from ilps.corpus.window import Sentences, Window, windows
+from ilps.corpus.window import Part, Sentences, Window, first_words, parts_after, windows
 from ilps.pipeline.windows.changes import FEWEST_WORDS, LOOKAHEAD, ChangeDetector
 
 _MOST_SHOWN = 10
@@ -22,12 +21,12 @@ def windows_by_part(
     detector.extend([] if is_short else held)
     while held:
         cut = None if is_short else detector.first_change(window.WINDOW_WORDS, ended=ended)
-        before = held if cut is None else _first_words(held, cut)
+        before = held if cut is None else first_words(held, cut)
         taken = next(windows(cast(list[Sentence], before)), Window([])).parts
         if taken:
             yield Window(taken), begins
         size = sum(map(len, taken))
-        held, begins = _after(held, taken), size == cut or (begins and not size)
+        held, begins = parts_after(held, taken), size == cut or (begins and not size)
         passed += sum(len(part.lengths) or 1 for part in taken)
         if size == cut:
             line = next(iter(Window(held))).line
@@ -53,24 +52,6 @@ def _read_on(unread: Iterator[Part], held: list[Part]) -> tuple[list[Part], bool
 
 def _weight(part: Part) -> int:
     return len(part) or 20  # as in a window
-
-
-def _first_words(parts: Sequence[Part], words: int) -> list[Part]:
-    first: list[Part] = []
-    for part in parts:
-        if words <= 0:
-            break
-        first.append(part.split(words)[0] if isinstance(part, ConlluBlock) else part)
-        words -= len(part)
-    return first
-
-
-def _after(parts: list[Part], first: Sequence[Part]) -> list[Part]:
-    """What follows `first`, whose last block may be the beginning of one."""
-    rest = parts[len(first) :]
-    if first and isinstance(last := parts[len(first) - 1], ConlluBlock):
-        return [*last.split(len(first[-1]))[1:], *rest]
-    return rest
 
 
 def _warn(warnings: Warnings, places: list[str], place: str) -> None:

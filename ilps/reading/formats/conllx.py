@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ilps.corpus.build import misc_item
+from ilps.corpus.cells import misc_item
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK, UPOS
-from ilps.corpus.sentence import COLUMNS, Sentence
+from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import counted
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
@@ -15,7 +16,7 @@ from ilps.reading.tables.rows import TableReader
 _HEAD, _DEPREL, _PHEAD = 6, 7, 8
 # ID FORM LEMMA PLEMMA POS PPOS FEAT PFEAT HEAD PHEAD DEPREL PDEPREL, then FILLPRED PRED APREDs.
 _WIDTH_2009 = 12
-_HEADER = Header(0, [], {name: at for at, name in enumerate(COLUMNS)})
+_HEADER = Header(0, [], {name: at for at, name in enumerate(CONLLU)})
 
 
 def _cells(line: str) -> list[str]:
@@ -46,7 +47,7 @@ def _detect(text: TextInput) -> bool:
         return False
     if _is_2009(rows):
         return True
-    if max(map(len, rows)) > len(COLUMNS) or not _are_heads(rows, _HEAD):
+    if max(map(len, rows)) > len(CONLLU) or not _are_heads(rows, _HEAD):
         return False
     if sum(cell.isdigit() for cells in rows for cell in cells[_PHEAD:][:1]) > len(rows) / 2:
         return True  # DEPS is never a bare number.
@@ -72,8 +73,8 @@ def _converted(text: TextInput, is_2009: bool) -> Iterator[Row]:
         if not content.strip().strip("\x1a") or is_comment([content]):
             yield line, [content.strip().strip("\x1a")]
             continue
-        if len(cells := _cells(content)) < least or (not is_2009 and len(cells) > len(COLUMNS)):
-            cause = f"{counted(len(cells), 'field')} where {name} has {max(least, len(COLUMNS))}."
+        if len(cells := _cells(content)) < least or (not is_2009 and len(cells) > len(CONLLU)):
+            cause = f"{counted(len(cells), 'field')} where {name} has {max(least, len(CONLLU))}."
             raise InputError(cause, "Separate them with tabs, and write _ for none.", line=line)
         if is_2009:
             pairs = list(zip(cells[2:_WIDTH_2009:2], cells[3:_WIDTH_2009:2], strict=True))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import sentences_of
 from ilps.corpus.conllu.reader import read_conllu
-from ilps.corpus.sentence import COLUMNS, Sentence
+from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
@@ -173,7 +174,7 @@ def _mostly_split(rows: Sequence[Row]) -> bool:
 def _is_conllu(rows: Sequence[Row]) -> bool:
     """Whether these are the rows of a CoNLL-U file that went through a spreadsheet."""
     return any(
-        (len(cells) >= len(COLUMNS) and cells[0].strip() == "1" and "_" in cells)
+        (len(cells) >= len(CONLLU) and cells[0].strip() == "1" and "_" in cells)
         or (cells and re.match(r"#\s*(sent_id|global\.columns)\s*=", cells[0]))
         for _, cells in rows
     ) and any(len(cells) > 3 for _, cells in rows)

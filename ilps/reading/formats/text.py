@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ilps.corpus.build import as_comments, build
+from ilps.corpus.cells import NO_SPACE
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
-from ilps.corpus.sentence import NO_SPACE, Sentence, bad_sentence
+from ilps.corpus.sentence import Sentence, bad_sentence
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.structured import PROSE

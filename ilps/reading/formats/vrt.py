@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ilps.corpus.build import comment
-from ilps.corpus.sentence import NO_SPACE, Sentence
+from ilps.corpus.cells import NO_SPACE
+from ilps.corpus.sentence import Sentence
 from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.tables.cells import Header, Row, cell_at, find_header, is_comment, sample_rows
 from ilps.reading.tables.rows import END_TAGS, TableReader

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from ilps.corpus.build import misc_item
+from ilps.corpus.cells import NO_SPACE, misc_item
 from ilps.corpus.characters import nfc
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import NO_SPACE, is_punctuation
+from ilps.corpus.sentence import is_punctuation
 from ilps.reading.tagsets.usual_labels import usual_upos
 
 # The tiers that have a fixed key in MISC.

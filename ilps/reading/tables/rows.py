@@ -10,14 +10,15 @@ from ilps.corpus.build import (
     comment,
     from_cells,
     label,
-    misc_item,
     tidy,
     with_closing_comments,
     with_text,
 )
+from ilps.corpus.cells import misc_item
+from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import MAX_HELD, too_long
-from ilps.corpus.sentence import COLUMNS, Sentence, bad_sentence, word_ids
+from ilps.corpus.sentence import Sentence, bad_sentence, word_ids
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
@@ -115,7 +116,7 @@ class TableReader:
                 cells += tidy(
                     {**word, "ID": ids[index] if ids else str(index + 1)}, self.warnings, row[0]
                 )
-            sentence = from_cells(cells, COLUMNS, [line for line, _ in rows])
+            sentence = from_cells(cells, CONLLU, [line for line, _ in rows])
         except InputError as problem:
             return bad_sentence(problem, raw, rows[0][0])
         sentence.line, sentence.raw = rows[0][0], raw

@@ -3,12 +3,12 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import islice
 
-from ilps.corpus.build import misc_item
+from ilps.corpus.cells import misc_item, with_item
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
-from ilps.corpus.sentence import Sentence, with_item
+from ilps.corpus.sentence import Row, Sentence
 from ilps.corpus.warnings import Warnings, counted, quoted
 from ilps.errors import InputError
 from ilps.reading.tagsets.usual_labels import usual_upos
@@ -63,21 +63,16 @@ class Tagset:
                 resolved[index] = self.mapped(fine), _MAPPED
         if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
             return unknown
-        cells, columns = list(sentence.cells), sentence.columns
+        rows = [row for row in sentence.rows() if row.is_word]
         repairs: dict[str, list[int]] = {}
-        for index, (old, (new, repair)) in enumerate(zip(sentence.tags, resolved, strict=True)):
-            if new is None or new == old:
-                continue
-            repairs.setdefault(repair, []).append(index)
-            span = slice(index * len(columns), (index + 1) * len(columns))
-            row = dict(zip(columns, cells[span], strict=True))
-            row["UPOS"] = new
-            if repair == _MAPPED:
-                _keep_original(row, old)
-            cells[span] = row.values()
+        for index, (row, (new, repair)) in enumerate(zip(rows, resolved, strict=True)):
+            if new != row["UPOS"]:
+                repairs.setdefault(repair, []).append(index)
+                if repair == _MAPPED:
+                    _keep_original(row, sentence.columns)
         for repair, words in repairs.items():
             warnings.count(repair, "word", sentence.word_line(words[0]), len(words))
-        sentence.cells = cells
+        sentence.other_columns = {n: [row[n] for row in rows] for n in sentence.other_columns}
         sentence.tags = [tag or BLANK for tag, _ in resolved]
         return []
 
@@ -105,11 +100,11 @@ def split_pair(token: str, tagset: Tagset) -> tuple[str, str]:
     return form or BLANK, tag or BLANK
 
 
-def _keep_original(row: dict[str, str], tag: str) -> None:
-    if row.get("XPOS") in (BLANK, tag) and len(tag.split()) == 1:
-        row["XPOS"] = tag
-    elif "MISC" in row:
-        row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", tag))
+def _keep_original(row: Row, columns: Container[str]) -> None:
+    if "XPOS" in columns and row["XPOS"] in (BLANK, row["UPOS"]) and len(row["UPOS"].split()) == 1:
+        row["XPOS"] = row["UPOS"]
+    else:
+        row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", row["UPOS"]))
 
 
 def unknown_tags(counts: Counter[str], tag_map: Mapping[str, str] | None = None) -> InputError:

@@ -25,10 +25,7 @@ def with_tags(sentence: Sentence, upos: Callable[[str], str | None]) -> Sentence
         (upos(label) or BLANK) if tag == BLANK != label else tag
         for tag, label in zip(sentence.tags, sentence.column("XPOS"), strict=True)
     ]
-    cells = list(sentence.cells)
-    if cells:
-        cells[sentence.columns.index("UPOS") :: len(sentence.columns)] = tags
-    return replace(sentence, tags=tags, cells=cells, own_labels=True)
+    return replace(sentence, tags=tags, own_labels=True)
 
 
 class FineTags:

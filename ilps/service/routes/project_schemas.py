@@ -1,17 +1,23 @@
 """Shapes of the requests and answers about projects."""
 
-from typing import Annotated, Literal
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Path
-from pydantic import BaseModel, Field, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    StringConstraints,
+    create_model,
+)
 
-from ilps.corpus.inventory import BLANK, TAGS
+from ilps.corpus.columns import COLUMNS, Column, predicted
 from ilps.projects.editing import WordEdit
-from ilps.projects.sentence import TREE_CELLS
 from ilps.projects.violations import Violation
 
 Status = Literal["draft", "checked"]
-Cell = Literal["upos", "head", "deprel"]
+Cell = StrEnum("Cell", [column.member for column in predicted()])  # type: ignore[misc]
 
 EXAMPLE_NAME = "faroese"
 LARGEST = 2**31
@@ -66,12 +72,9 @@ class ImportReport(BaseModel):
     warnings: list[str]
 
 
-class ProjectWord(BaseModel):
+class _Word(BaseModel):
     id: int
     form: str
-    upos: str
-    head: int = Field(description="0 for the root.")
-    deprel: str
     guessed: list[Cell] = Field(description="The cells that a later draft may change.")
     confidence: float = Field(description="The probability that the head is right.")
     gloss: str | None
@@ -83,6 +86,55 @@ class MultiwordToken(BaseModel):
     first: int
     last: int
     form: str
+
+
+class _WordChange(BaseModel):
+    """A cell that is left out stays. One that is null is guessed. Other members are ignored."""
+
+    form: str
+    own: list[Cell] | None = Field(
+        None,
+        description="The cells that no draft may change. Default: those that were set before, "
+        "and those that differ from the stored ones.",
+    )
+
+    def as_edit(self) -> WordEdit:
+        sent = {
+            c.name: getattr(self, c.member)
+            for c in predicted()
+            if c.member in self.model_fields_set
+        }
+        cells = {name: None if cell is None else str(cell) for name, cell in sent.items()}
+        return WordEdit(self.form, cells, None if self.own is None else {*map(str.upper, self.own)})
+
+
+def _checked(column: Column) -> Any:
+    """The type of a cell that is sent."""
+
+    def check(cell: object) -> object:
+        if not column.accepts(str(cell)):
+            raise ValueError(f"give {column.wanted}")
+        return cell
+
+    return Annotated[
+        _Trimmed if column.json_type is str else column.json_type, AfterValidator(check)
+    ]
+
+
+if TYPE_CHECKING:
+    ProjectWord = _Word
+    WordChange = _WordChange
+else:  # each has a member for every column that projects annotate
+    ProjectWord = create_model(
+        "ProjectWord", __base__=_Word, **{c.member: (c.json_type, ...) for c in predicted()}
+    )
+    WordChange = create_model(
+        "WordChange",
+        __base__=_WordChange,
+        __doc__=_WordChange.__doc__,
+        form=(_checked(COLUMNS["FORM"]), ...),
+        **{c.member: (_checked(c) | None, Field(None, description=c.wanted)) for c in predicted()},
+    )
 
 
 class SentenceAnswer(BaseModel):
@@ -118,46 +170,6 @@ class EditRecord(BaseModel):
 
 class History(BaseModel):
     edits: list[EditRecord] = Field(description="The latest first.")
-
-
-class WordChange(BaseModel):
-    """A cell that is left out stays. One that is null is guessed. Other members are ignored."""
-
-    form: _Trimmed
-    upos: str | None = Field(None, examples=["NOUN"])
-    head: int | None = Field(None, ge=0, description="0 for the root.")
-    deprel: _Trimmed | None = Field(None, examples=["nmod:poss"])
-    own: list[Cell] | None = Field(
-        None,
-        description="The cells that no draft may change. Default: those that were set before, "
-        "and those that differ from the stored ones.",
-    )
-
-    @field_validator("form")
-    @classmethod
-    def _is_a_form(cls, form: str) -> str:
-        if len(form.splitlines()) != 1 or any(c < " " for c in form) or "  " in form:
-            raise ValueError("give a word, with no tab, line end or run of spaces")
-        return form
-
-    @field_validator("upos")
-    @classmethod
-    def _is_a_tag(cls, tag: str | None) -> str | None:
-        if tag is not None and tag not in TAGS:
-            raise ValueError(f"give one of {', '.join(TAGS[:-1])}")
-        return tag
-
-    @field_validator("deprel")
-    @classmethod
-    def _is_a_label(cls, label: str | None) -> str | None:
-        if label is not None and not (label and label.isprintable() and not {*" |"} & {*label}):
-            raise ValueError("give a label such as nsubj or nmod:poss, with no space or |")
-        return label
-
-    def as_edit(self) -> WordEdit:
-        cells = self.model_dump(include=set(TREE_CELLS), exclude_unset=True)
-        texts = {name: BLANK if cell is None else str(cell) for name, cell in cells.items()}
-        return WordEdit(self.form, texts, self.own)
 
 
 class SentenceChange(BaseModel):

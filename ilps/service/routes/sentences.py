@@ -8,12 +8,15 @@ from typing import Annotated, Literal
 import msgspec
 from fastapi import APIRouter, Body, Header, Query, Request, Response
 
+from ilps.corpus.cells import misc_value
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
+from ilps.corpus.sentence import Row
 from ilps.projects import editing
-from ilps.projects.database import Json, NotFoundError, Project
+from ilps.projects.database import Json, NotFoundError, Project, Record
 from ilps.projects.drafting import current_drafter
-from ilps.projects.sentence import TREE_CELLS, ProjectSentence
 from ilps.projects.store import ProjectStore
 from ilps.projects.suggestions import Suggestions, suggest
 from ilps.projects.violations import violations
@@ -80,11 +83,6 @@ def put_sentence(
         raise Problem(422, 'Give "words", "status" or both.', field="words")
     if words and len(words) > limit:
         raise too_many_words(len(words), limit)
-    for at, word in enumerate(words or ()):
-        if word.head is not None and (word.head > len(words or ()) or word.head == at + 1):
-            remedy = "Give the number of another word of the sentence, or 0 for the root."
-            cause = f"Word {at + 1} cannot have the head {word.head}."
-            raise Problem(422, cause, remedy, field=f"words[{at}].head")
     edits = None if words is None else [word.as_edit() for word in words]
     checked = None if change.status is None else change.status == "checked"
     with _editing(store, name, n, if_match) as project:
@@ -117,7 +115,7 @@ def merge_sentences(
     """Make one draft of a sentence and the next."""
     with _editing(store, name, n, if_match) as project:
         edit = editing.merge(project, n, _filler(request, project))
-        if (size := len(project.get(n).words)) > (limit := request.app.state.settings.max_words):
+        if (size := len(project.get(n).sentence)) > (limit := request.app.state.settings.max_words):
             raise too_many_words(size, limit)
         return _sentence(project, n, edit=edit)
 
@@ -129,8 +127,8 @@ def get_suggestions(
     """The likeliest tags and heads for a word, and for each head the likeliest labels."""
     with store.open(name) as project:
         with project.transaction():
-            sentence = project.get(n)
-        if not 1 <= word <= len(sentence.words):
+            sentence = project.get(n).sentence
+        if not 1 <= word <= len(sentence):
             raise NotFoundError(f"Sentence {n} has no word {word}.")
         drafter = current_drafter(request.app.state.pipeline, project)
     return _answer(suggest(drafter, sentence, word - 1))
@@ -142,7 +140,10 @@ def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 1
     with store.open(name) as project:
         edits = [
             edit._asdict()
-            | {side: "".join(s.to_conllu() for s in getattr(edit, side)) for side in ("old", "new")}
+            | {
+                side: "".join(to_conllu(s.sentence) for s in getattr(edit, side))
+                for side in ("old", "new")
+            }
             for edit in project.history("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
         ]
     return _answer({"edits": edits})
@@ -173,8 +174,8 @@ def _filler(request: Request, project: Project) -> editing.Fill:
     return lambda sentences: current_drafter(request.app.state.pipeline, project).fill(sentences)
 
 
-def _etag(token: str, sentence: ProjectSentence) -> str:
-    identity = f"{token} {sentence.sent_id} {sentence.revision}"
+def _etag(token: str, record: Record) -> str:
+    identity = f"{token} {record.sent_id} {record.revision}"
     return f'"{blake2s(identity.encode(), digest_size=8).hexdigest()}"'
 
 
@@ -189,35 +190,32 @@ def _answer(value: object, **headers: str) -> Response:
     return Response(msgspec.json.encode(value), headers=headers, media_type="application/json")
 
 
-def _described(token: str, number: int, sentence: ProjectSentence) -> Json:
-    plain, words = sentence.to_sentence(), sentence.words
+def _described(token: str, number: int, record: Record) -> Json:
+    sentence = record.sentence
     return {
         "number": number,
-        "sent_id": sentence.sent_id,
-        "status": "checked" if sentence.checked else "draft",
-        "etag": _etag(token, sentence),
-        "text": plain.text,
-        "translation": plain.translation,
-        "confidence": round(sentence.confidence, 4),
-        "words": [
-            {
-                "id": int(word.id),
-                "form": word.form,
-                "upos": word.upos,
-                "head": int(word.head),
-                "deprel": word.deprel,
-                "guessed": [name for name in TREE_CELLS if name in word.guessed],
-                "confidence": word.confidence if "head" in word.guessed else 1,
-                "gloss": gloss,
-                "lemma": None if word.lemma == BLANK else word.lemma,
-                "feats": None if word.feats == BLANK else word.feats,
-            }
-            for word, gloss in zip(words, plain.glosses, strict=True)
-        ],
+        "sent_id": record.sent_id,
+        "status": "checked" if record.checked else "draft",
+        "etag": _etag(token, record),
+        "text": sentence.text,
+        "translation": sentence.translation,
+        "confidence": record.confidence,
+        "words": [_word(row) for row in sentence.rows() if row.is_word],
         "tokens": [
-            {"first": row.span[0], "last": row.span[1], "form": row.form}
-            for row in sentence.rows
-            if row.is_token
+            {"first": row.span[0], "last": row.span[1], "form": row["FORM"]}
+            for row in sentence.multiword_tokens
         ],
-        "breaches": violations(words),
+        "breaches": violations(sentence),
+    }
+
+
+def _word(row: Row) -> Json:
+    return {
+        "id": int(row["ID"]),
+        "form": row["FORM"],
+        **{name.lower(): None if row[name] == BLANK else row[name] for name in ("LEMMA", "FEATS")},
+        **{column.member: column.json_type(row[column.name]) for column in predicted()},
+        "guessed": [name.lower() for name, origin in row.origins.items() if origin.is_guess],
+        "confidence": row.origins["HEAD"].confidence,
+        "gloss": misc_value(row["MISC"], "Gloss") or None,
     }

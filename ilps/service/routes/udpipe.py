@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.conllu.writer import write
+from ilps.corpus.annotation import without_blank_arcs
+from ilps.corpus.conllu.writer import to_conllu, write
 from ilps.corpus.inventory import TAGS
 from ilps.errors import OptionError, unknown
 from ilps.features import CancelCheck
@@ -38,8 +38,9 @@ TOKENIZER_OPTIONS = ("presegmented", "normalized_spaces", "ranges")
 
 def _conllu(tree: Tree) -> str:
     sentence = tree.sentence
-    heads: Any = tree.heads or sentence.heads
-    return write(sentence, heads, tree.deprels or sentence.deprels, tags=tree.tags)
+    if tree.heads:
+        return write(sentence, tree.heads, tree.deprels, tags=tree.tags)
+    return to_conllu(without_blank_arcs(sentence.with_columns({"UPOS": tree.tags})))
 
 
 OUTPUTS: Mapping[str, Callable[[Tree], str]] = {

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ilps.corpus import Warnings
+from ilps.corpus.cells import NO_SPACE, with_item
 from ilps.corpus.characters import nfc
-from ilps.corpus.sentence import NO_SPACE, with_item
 from ilps.errors import InputError
 from ilps.reading import ReadOptions
 from ilps.reading.streams import open_source

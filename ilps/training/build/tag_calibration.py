@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.build import build, misc_item
+from ilps.corpus.build import build
+from ilps.corpus.cells import misc_item
 from ilps.corpus.inventory import BLANK
 from ilps.errors import OptionError
 from ilps.features import Ints, Words

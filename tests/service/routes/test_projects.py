@@ -47,6 +47,7 @@ def test_a_plain_put_changes_its_cells_and_nothing_else(service, project):
     assert (plain(saved.json()), saved.json()["status"]) == (words, "checked")
     out = service.get(f"{project}/conllu?status=checked").text
     wanted = RICH.replace("NOUN", "PROPN").replace("\tobl\t", "\tobl:goal\t")
+    wanted = wanted.replace("\t2:obl\t", "\t2:obl:goal\t")
     assert out.replace("# ilps_status = checked revision:1\n", "") == wanted
     assert validator_report(out) == ""
     assert service.get(project).json()["recent"] == [{"number": 1, "words": 9, "edits": 2}]

@@ -1,0 +1,94 @@
+"""Setting, clearing and guessing a sentence's cells."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ilps.corpus.cells import GUESSED, Cells, Origin
+from ilps.corpus.columns import predicted
+from ilps.corpus.graphs import Arc, arcs_of, connected, fallback_arc, following
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.sentence import Row, Sentence
+
+
+def basic_arcs(sentence: Sentence) -> list[Arc]:
+    return list(zip(sentence.heads, sentence.deprels, strict=True))
+
+
+def has_graph(sentence: Sentence) -> bool:
+    return sentence.column("DEPS").count(BLANK) < len(sentence)
+
+
+def annotated(
+    sentence: Sentence, cells: Mapping[str, Cells], origins: Mapping[str, Sequence[Origin]] = {}
+) -> Sentence:
+    """With these columns. Unless it is among them, DEPS follows the basic arcs."""
+    new = sentence.with_columns(cells, origins)
+    if "DEPS" in cells or not has_graph(sentence):
+        return new
+    deps = following(new.column("DEPS"), basic_arcs(sentence), basic_arcs(new), new.empty_nodes)
+    return new.with_columns({"DEPS": deps})
+
+
+def with_graph(sentence: Sentence, deps: Cells) -> Sentence:
+    """With these cells for its words. Then an empty node needs a place in the graph too."""
+    extras = [(above, Row(row)) for above, row in sentence.extras]
+    for _, row in extras:
+        if not row.is_token and row["DEPS"] == BLANK:
+            row["DEPS"] = ":".join(fallback_arc(deps))
+    return replace(sentence.with_columns({"DEPS": deps}), extras=extras)
+
+
+def with_whole_graph(sentence: Sentence) -> Sentence:
+    """Words that an edit has cut off from the enhanced graph get their basic arcs."""
+    tree, cells = basic_arcs(sentence), sentence.column("DEPS")
+    cells = [
+        ":".join(arc) if cell == BLANK else cell for cell, arc in zip(cells, tree, strict=True)
+    ]
+    return with_graph(sentence, connected(cells, tree, sentence.empty_nodes))
+
+
+def without_blank_arcs(sentence: Sentence) -> Sentence:
+    """Less the arcs in DEPS that wait for a head, where none is to be guessed."""
+    graph = map(arcs_of, sentence.column("DEPS"))
+    cells = ["|".join(":".join(a) for a in arcs if a[0] != BLANK) or BLANK for arcs in graph]
+    return sentence.with_columns({"DEPS": cells})
+
+
+def cleared(sentence: Sentence, *names: str) -> Sentence:
+    """With these columns left to be guessed."""
+    blank, origins = [BLANK] * len(sentence), [GUESSED] * len(sentence)
+    return annotated(sentence, dict.fromkeys(names, blank), dict.fromkeys(names, origins))
+
+
+def without_guesses(sentence: Sentence) -> Sentence:
+    """With its guessed cells blank again."""
+    return with_guesses(sentence, {column.name: [BLANK] * len(sentence) for column in predicted()})
+
+
+def with_guesses(
+    sentence: Sentence,
+    guesses: Mapping[str, Cells],
+    confidences: Mapping[str, Sequence[float]] = {},
+    *,
+    only_blanks: bool = False,
+) -> Sentence:
+    """With new values for the cells that are guesses, or just for the blank ones among them."""
+    cells = {name: list(sentence.column(name)) for name in guesses}
+    origins = {name: list(sentence.origins(name)) for name in guesses}
+    for name, values in guesses.items():
+        for word, origin in enumerate(origins[name]):
+            if origin.is_guess and (cells[name][word] == BLANK or not only_blanks):
+                cells[name][word] = values[word]
+                if name in confidences:
+                    origins[name][word] = Origin("guessed", round(confidences[name][word], 4))
+    return annotated(sentence, cells, origins)
+
+
+def awaits_guesses(sentence: Sentence) -> bool:
+    return any(
+        cell == BLANK and origin.is_guess
+        for column in predicted()
+        for cell, origin in zip(
+            sentence.column(column.name), sentence.origins(column.name), strict=True
+        )
+    )
