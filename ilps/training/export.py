@@ -10,7 +10,12 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-Files = dict[str, bytes]
+Files = dict[str, bytes]  # what a step of a build makes, by name
+
+
+def word_input(width: int, dtype: torch.dtype = torch.float32) -> Tensor:
+    """An example of an input `[sentence, word, width]`, with which to trace a network."""
+    return torch.zeros(2, 3, width, dtype=dtype)
 
 
 def export(

@@ -4,8 +4,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-class Layer(nn.Module):
-    """A residual BiLSTM."""
+class ResidualBiLSTM(nn.Module):
+    """Takes and gives `[word, sentence, width]`."""
 
     def __init__(self, width: int, hidden_width: int, dropout: float) -> None:
         super().__init__()
@@ -21,6 +21,7 @@ class Layer(nn.Module):
 
 
 def summed_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Cross-entropy over all words. A target of -1 is unknown, and is left out."""
     return functional.cross_entropy(
         logits.flatten(0, 1), targets.flatten(), ignore_index=-1, reduction="sum"
     )

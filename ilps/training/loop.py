@@ -1,11 +1,10 @@
 """The one training loop: seeded, and resumable at the end of each round."""
 
-import io
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -19,6 +18,8 @@ from ilps.training.recipe import Schedule
 Example = tuple[NDArray[Any], ...]
 Rounds = Callable[[np.random.Generator], Iterable[Example]]
 
+Network = TypeVar("Network", bound=nn.Module)
+
 CHECKPOINT_SECONDS = 20.0
 
 
@@ -28,20 +29,23 @@ class Run:
 
     name: str
     seed: int
-    checkpoint: Path | None = None
+    scratch: Path | None = None  # a folder that is kept until the step is done, for resuming
     report: Callable[[float], None] = lambda share: None
 
+    def part(self, start: float, end: float) -> "Run":
+        """The stretch of this run between two shares of its work."""
+        scratch = self.scratch and self.scratch / str(start)
+        return Run(self.name, self.seed, scratch, lambda s: self.report(start + s * (end - start)))
 
-def fit(
-    network: nn.Module, loss: Callable[..., Tensor], rounds: Rounds, schedule: Schedule, run: Run
-) -> None:
-    """Train until `schedule.words` words are seen. `loss` sums over an example's words."""
+
+def fit(network: Network, rounds: Rounds, schedule: Schedule, run: Run) -> Network:
+    """Train until `schedule.words` words are seen. `network.loss` sums over an example's words."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     optimizers = _optimizers(network, schedule)
     parts: list[Any] = [network, *optimizers]
     dense = [p for part in optimizers[:2] for group in part.param_groups for p in group["params"]]
-    seen, done_rounds, checkpoint = 0, 0, run.checkpoint
+    seen, done_rounds, checkpoint = 0, 0, run.scratch and run.scratch / "checkpoint"
     if checkpoint and checkpoint.exists():
         seen, done_rounds, states = torch.load(checkpoint, device, weights_only=True)
         for part, state in zip(parts, states, strict=True):
@@ -57,7 +61,7 @@ def fit(
             share = min(1.0, seen / schedule.words)
             network.zero_grad()
             tensors = [torch.from_numpy(array).to(device) for array in example]
-            (loss(*tensors) / schedule.batch_words).backward()  # type: ignore[no-untyped-call]
+            (network.loss(*tensors) / schedule.batch_words).backward()  # type: ignore[operator]
             nn.utils.clip_grad_norm_(dense, 2.0, foreach=True)
             for optimizer in optimizers:
                 for group in optimizer.param_groups:
@@ -68,12 +72,11 @@ def fit(
                 break
         done_rounds += 1
         if checkpoint and time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            buffer = io.BytesIO()
-            torch.save((seen, done_rounds, [part.state_dict() for part in parts]), buffer)
+            checkpoint.parent.mkdir(parents=True, exist_ok=True)
             with atomic_write(checkpoint) as file:
-                file.write(buffer.getvalue())
+                torch.save((seen, done_rounds, [part.state_dict() for part in parts]), file)
             saved_at = time.monotonic()
-    network.cpu().eval()
+    return network.cpu().eval()
 
 
 def _optimizers(network: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:

@@ -26,7 +26,7 @@ def tiny_bundle(tiny_encoder, tmp_path_factory):
         for seed, code in enumerate(["en", "ja", "is"])
     }
     settings = LexicalSettings(words=2000, tagger_words=12000, disguised_words=60, batch_words=150)
-    run, start = Run("lexical", 0, root / "checkpoint"), (SHIPPED / GENERALIST_WEIGHTS).read_bytes()
+    run, start = Run("lexical", 0, root / "scratch"), (SHIPPED / GENERALIST_WEIGHTS).read_bytes()
     manifest = json.loads((folder / "manifest.json").read_text())
     for name, content in train_lexical(run, treebanks, settings, tiny_encoder, start).items():
         (folder / name).write_bytes(content)

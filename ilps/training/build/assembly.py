@@ -9,17 +9,19 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ilps import bundle
+from ilps.corpus.warnings import counted
 from ilps.encoder.files import NoEncoderError
 from ilps.errors import OptionError, StorageError
 from ilps.library.pipeline import Pipeline
+from ilps.pipeline.methods import NAMED
 from ilps.reading.options import DEFAULTS
-from ilps.training.build.arc_calibration import calibrate, calibrate_lexical
-from ilps.training.build.forecast import describe_treebanks, describe_work
+from ilps.training.build.arc_calibration import calibrate_arcs
+from ilps.training.build.forecast import describe_work
 from ilps.training.build.model_card import CARD, model_card
 from ilps.training.build.runner import Progress, Step, StepRunner
 from ilps.training.build.tag_calibration import calibrate_tags
 from ilps.training.build.workflow import Workflow
-from ilps.training.data.treebank import LoadedSource, load_source
+from ilps.training.data.treebank import LoadedSource, find_folders, load_source
 from ilps.training.parsers.lexical import encoder_hashes
 from ilps.training.recipe import Recipe
 from ilps.training.taggers.ngram import language_sizes
@@ -43,10 +45,10 @@ def build(
     out = out.resolve()
     _check_replaceable(out)
     wanted = recipe.sources() | recipe.tune
-    say(describe_treebanks(treebanks, wanted))
-    sources = {
-        name: load_source(treebanks, name, source, max_words) for name, source in wanted.items()
-    }
+    folders = find_folders(treebanks, wanted)
+    names = ", ".join(folder.name for folder in folders.values())
+    say(f"The recipe needs {counted(len(wanted), 'treebank')}, all found in {treebanks}: {names}.")
+    sources = {name: load_source(folders[name], name, wanted[name], max_words) for name in wanted}
     # Steps taken from a bundle stay in the cache, where they would pass for retrained ones.
     cache = cache / "retrained" if retrain else cache
     with StepRunner(cache, recipe.seed, workers, progress, any_code) as runner:
@@ -84,7 +86,8 @@ def _calibrate(
     """Each fit builds on the earlier ones, which the pipeline's bundle takes on as they come."""
     pipeline, unseen = Pipeline(folder), [sources[name] for name in recipe.tune]
     opened, methods = pipeline.bundle, ["auto"]
-    opened.calibration |= calibrate(pipeline, unseen)
+    opened.calibration |= calibrate_arcs(pipeline, unseen, with_encoder=False)
+    opened.calibration[NAMED.name] = opened.calibration["ens-kl"]
     if recipe.lexical:
         access = pipeline.encoder_access
         access.folder = Path(recipe.lexical.encoder) if recipe.lexical.encoder else None
@@ -93,7 +96,7 @@ def _calibrate(
         except NoEncoderError:
             say('Without the encoder, "lexical" takes the calibration of "auto".')
         else:
-            opened.calibration["lexical"] = calibrate_lexical(pipeline, unseen)
+            opened.calibration |= calibrate_arcs(pipeline, unseen, with_encoder=True)
             methods.append("lexical")
     seen = [sources[name] for name in recipe.tagger_sources()]
     for method in methods if recipe.tagger else ():

@@ -1,19 +1,14 @@
-"""What a build needs, said before it starts: its treebanks and its time."""
-
-from collections.abc import Mapping
-from pathlib import Path
+"""An estimate of the time that a build will take."""
 
 from ilps.corpus.warnings import counted
-from ilps.errors import InputError
 from ilps.training.build.runner import Planned
-from ilps.training.data.treebank import Treebank, folders_of
+from ilps.training.data.treebank import Treebank
 from ilps.training.recipe import (
     DistilledSettings,
     EnhancedSettings,
     GrammarSettings,
     LexicalSettings,
     Schedule,
-    Source,
 )
 
 # Microseconds on one core of the benchmark machine, for a word of training or of probing.
@@ -22,21 +17,13 @@ _ENCODED_WORD, _LEXICAL_WORD, _SECONDS_EACH_STEP = 3_000, 200, 2
 _GRAMMAR_WORD = 120  # in all three strategies
 
 
-def describe_treebanks(root: Path, wanted: Mapping[str, Source]) -> str:
-    """Refuses, with all that are missing, unless `root` has each of them."""
-    if missing := [source.folder for source in wanted.values() if not folders_of(root, source)]:
-        cause = f"{len(missing)} of the recipe's {len(wanted)} treebanks are missing: "
-        remedy = "Get them with `ilps download`, or take them out of the recipe."
-        raise InputError(f"{cause}{', '.join(missing)}.", remedy, source=str(root))
-    folders = ", ".join(source.folder for source in wanted.values())
-    return f"The recipe needs {counted(len(wanted), 'treebank')}, all found in {root}: {folders}."
-
-
 def describe_work(planned: Planned, workers: int) -> str:
     """From the steps that are not cached, each with its arguments."""
     if not planned:
         return "Every network is trained already. Use --retrain to train the shipped ones anew."
-    seconds = [_SECONDS_EACH_STEP + sum(map(_microseconds, given)) / 1e6 for _, given in planned]
+    seconds = [
+        _SECONDS_EACH_STEP + sum(map(_microseconds, arguments)) / 1e6 for _, arguments in planned
+    ]
     names = [name for name, _ in planned]
     # The distilled network waits for its teacher.
     chain = sum(

@@ -29,6 +29,7 @@ from ilps.training.loop import Run
 _KEY_FORMAT, _INPUT_DIGITS = 1, 24
 _MOST_STEPS = 4096
 
+Trainer = Callable[..., Files]  # takes a `Run`, then the step's arguments
 Progress = Callable[[str, float], None]
 Planned = list[tuple[str, Sequence[object]]]
 
@@ -102,9 +103,7 @@ class StepRunner:
                 names = [name for name, entry in bundle.files.items() if entry.get("step") == key]
                 _store(self._cache / key, {name: bundle.read(name) for name in names})
 
-    def start(
-        self, name: str, inputs: object, function: Callable[..., Files], *arguments: object
-    ) -> Step:
+    def start(self, name: str, inputs: object, function: Trainer, *arguments: object) -> Step:
         """`inputs` stands for the arguments, as JSON."""
         step = self._step(name, inputs, function)
         if not step.folder.exists() and self._planned is not None:
@@ -117,17 +116,17 @@ class StepRunner:
             self._progress(name, 0.0)
         return step
 
-    def find(self, name: str, inputs: object, function: Callable[..., Files]) -> Step | None:
+    def find(self, name: str, inputs: object, function: Trainer) -> Step | None:
         step = self._step(name, inputs, function)
         return step if step.folder.exists() else None
 
-    def _step(self, name: str, inputs: object, function: Callable[..., Files]) -> Step:
+    def _step(self, name: str, inputs: object, function: Trainer) -> Step:
         described = json.dumps([_KEY_FORMAT, name, self._seed, inputs], sort_keys=True)
-        given = hashlib.sha256(described.encode()).hexdigest()[:_INPUT_DIGITS]
-        folder = self._cache / (key := given + fingerprint(function))
+        inputs_hash = hashlib.sha256(described.encode()).hexdigest()[:_INPUT_DIGITS]
+        folder = self._cache / (key := inputs_hash + fingerprint(function))
         if self._any_code and not folder.exists():
             folder = max(
-                filter(Path.is_dir, self._cache.glob(f"{given}*")),
+                filter(Path.is_dir, self._cache.glob(f"{inputs_hash}*")),
                 key=os.path.getmtime,
                 default=folder,
             )
@@ -176,16 +175,16 @@ def _run_step(
     name: str,
     seed: int,
     folder: Path,
-    function: Callable[..., Files],
+    function: Trainer,
     arguments: Sequence[object],
 ) -> None:
     def report(share: float) -> None:
         _shares[slot] = min(share, 0.999)
 
     torch.manual_seed(seed)
-    checkpoint = folder.with_suffix(".checkpoint")
-    _store(folder, function(Run(name, seed, checkpoint, report), *arguments))
-    checkpoint.unlink(missing_ok=True)
+    scratch = folder.parent / "unfinished" / folder.name
+    _store(folder, function(Run(name, seed, scratch, report), *arguments))
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _store(folder: Path, files: Files) -> None:

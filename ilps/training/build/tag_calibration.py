@@ -9,10 +9,9 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.build import build
 from ilps.corpus.cells import misc_item
 from ilps.corpus.inventory import BLANK
-from ilps.errors import OptionError
 from ilps.features import Ints, Words
 from ilps.library.pipeline import Pipeline
-from ilps.models.languages import language_code
+from ilps.models.languages import known_code
 from ilps.pipeline.options import ParseOptions
 from ilps.profiles.file import Profile
 from ilps.profiles.fitting import stored
@@ -21,7 +20,7 @@ from ilps.tagging.calibration import WEIGHTS, doubt_cues, logit
 from ilps.tagging.combination import guess_tags
 from ilps.tagging.local import learn_to_tag
 from ilps.training.data.treebank import LoadedSource, held_back
-from ilps.training.regression import logistic_regression
+from ilps.training.regression import calibration_weights
 
 # The inputs cut from each treebank, in words. 1 is for a single sentence.
 _UNSEEN_SIZES = (3_000, 300, 60, *[1] * 12)
@@ -73,8 +72,7 @@ def _fit_tags(pipeline: Pipeline, inputs: Sequence[_Input], with_encoder: bool) 
         guess = guess_tags(pipeline.bundle, sentences, words, local, pipeline.is_source(lang))
         at = _counted(len(tags))
         examples.append((guess.cues[at], (guess.probabilities.argmax(1) == tags)[at]))
-    cues, right = map(np.concatenate, zip(*examples, strict=True))
-    return list(map(float, logistic_regression(cues, right).round(4)))
+    return calibration_weights(examples)
 
 
 def _fit_arcs(pipeline: Pipeline, inputs: Sequence[_Input], method: str) -> list[float]:
@@ -90,10 +88,7 @@ def _fit_arcs(pipeline: Pipeline, inputs: Sequence[_Input], method: str) -> list
         confidences = np.concatenate([tree.confidences for tree in trees])
         example = doubt_cues(words, heads, confidences), heads == gold, logit(confidences)
         examples.append([column[_counted(len(gold))] for column in example])
-    if not examples:
-        return [0.0] * WEIGHTS["arcs"]
-    cues, right, odds = map(np.concatenate, zip(*examples, strict=True))
-    return list(map(float, logistic_regression(cues, right, offsets=odds).round(4)))
+    return calibration_weights(examples) if examples else [0.0] * WEIGHTS["arcs"]
 
 
 def _counted(words: int) -> Ints:
@@ -108,13 +103,13 @@ def _unseen_inputs(
     yield from _inputs(source, everything, _UNSEEN_SIZES, random)
     if any(source.text.glosses):
         yield from _inputs(source, everything, _UNSEEN_SIZES, random, glossed=True)
-    taught = min(random.choice(_PROFILES), len(everything) // 2)
-    given = source.text.words.sentences(everything[:taught])
-    tagger = learn_to_tag(given, {}, pipeline.tagger)
+    count = min(random.choice(_PROFILES), len(everything) // 2)
+    tagged = source.text.words.sentences(everything[:count])
+    tagger = learn_to_tag(tagged, {}, pipeline.tagger)
     profile = LoadedProfile(
-        Profile("", "", {}, sentences=stored(given), tagger=tagger), pipeline.bundle
+        Profile("", "", {}, sentences=stored(tagged), tagger=tagger), pipeline.bundle
     )
-    for each in _inputs(source, everything[taught:], _PROFILE_SIZES, random):
+    for each in _inputs(source, everything[count:], _PROFILE_SIZES, random):
         yield each._replace(profile=profile)
 
 
@@ -127,7 +122,7 @@ def _inputs(
     glossed: bool = False,
 ) -> Iterator[_Input]:
     """Runs of sentences. Half of the inputs name their language."""
-    words, lang = source.text.words, _known_code(source.info.language)
+    words, lang = source.text.words, known_code(source.info.language)
     for size in sizes if len(among) else ():
         run = np.roll(among, -random.integers(len(among)))
         chosen = run[: words.lengths[run].cumsum().searchsorted(size) + 1]
@@ -136,11 +131,3 @@ def _inputs(
         spans = map(slice, text.words.starts, text.words.lengths.cumsum())
         sentences = [build({"FORM": text.words.forms[at], "MISC": misc[at]}) for at in spans]
         yield _Input(sentences, text.words.tags, heads, lang if random.random() < 0.5 else None)
-
-
-def _known_code(language: str) -> str | None:
-    """A user's own treebank may have a code that ISO 639 lacks."""
-    try:
-        return language_code(language)
-    except OptionError:
-        return None

@@ -1,4 +1,4 @@
-"""Rounds of training batches for parsers. Each round is drawn afresh."""
+"""Rounds of training batches. Each round is drawn afresh."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,13 +23,17 @@ _GUESSED_SHARE = 0.17
 _ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
 
 
-def shuffled_batches(words: Words, size: int, random: Generator) -> list[Batch]:
-    batches = list(words.batches(random.permutation(len(words.lengths)), size))
+def shuffled_batches(
+    words: Words, size: int, random: Generator, among: Ints | None = None
+) -> list[Batch]:
+    """Of about `size` words each, from all the sentences or from those in `among`."""
+    order = random.permutation(np.arange(len(words.lengths)) if among is None else among)
+    batches = list(words.batches(order, size))
     return [batches[index] for index in random.permutation(len(batches))]
 
 
-def targets(tags: Ints) -> Ints:
-    """A blank tag is -1, and teaches nothing."""
+def tag_targets(tags: Ints) -> Ints:
+    """A blank tag is -1, which the loss leaves out."""
     return np.where(tags < len(UPOS), tags, -1)
 
 
@@ -43,7 +47,8 @@ def plain_round(
     data = Treebank.join(
         treebank.sample(share, random) for treebank in treebanks for _ in range(repeats)
     )
-    words = _mask_tags(data.words, settings.masked_tags, random)
+    masked = random.random(len(data.words)) < settings.masked_tags
+    words = replace(data.words, tags=np.where(masked, TAG_INDEX[BLANK], data.words.tags))
     return [
         (batch.tag_probabilities, data.heads[batch.positions], data.labels[batch.positions])
         for batch in shuffled_batches(words, settings.batch_words, random)
@@ -115,11 +120,6 @@ class MixedLanguages:
         unused = np.zeros((len(language.heads), 0), np.float32)
         contexts = np.concatenate(usage) if usage else unused
         return language, statistics, contexts, probabilities[: len(language.heads)]
-
-
-def _mask_tags(words: Words, rate: float, random: Generator) -> Words:
-    masked = random.random(len(words)) < rate
-    return replace(words, tags=np.where(masked, TAG_INDEX[BLANK], words.tags))
 
 
 def language_weights(treebanks: Sequence[Treebank], languages: Sequence[str]) -> Floats:

@@ -14,7 +14,7 @@ from ilps.features import Floats, Ints, LanguageStatistics, Words
 from ilps.features.states import centre, sentence_forms, with_other_uses
 from ilps.features.words import concatenate
 from ilps.system import atomic_write
-from ilps.training.data.batches import shuffled_batches, targets
+from ilps.training.data.batches import shuffled_batches, tag_targets
 from ilps.training.data.disguise import with_letters_swapped
 from ilps.training.data.noise import guessed_tags, hide_features
 from ilps.training.data.treebank import Treebank
@@ -24,7 +24,7 @@ from ilps.training.recipe import LexicalSettings
 # The shares of letters to swap: from a close relative of a known language to a stranger.
 _DISGUISES = (0.15, 0.3, 0.5, 1.0)
 # The shares of texts that are sent a sentence at a time, and without tags.
-_SINGLY, _GUESSED = 0.12, 0.5
+_SINGLE_SENTENCES, _GUESSED = 0.12, 0.5
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class EncodedText:
         """As a user may send it, whole or by the sentence, with centred states."""
         words = self.treebank.words
         sentences = np.arange(len(words.lengths))
-        for chosen in sentences[:, None] if random.random() < _SINGLY else [sentences]:
+        for chosen in sentences[:, None] if random.random() < _SINGLE_SENTENCES else [sentences]:
             states = self.states[at := words.positions(chosen)]
             centred = (states - centre(states, prior)).astype(np.float16)
             yield EncodedText(self.language, self.treebank.take(chosen), centred, self.pieces[at])
@@ -56,6 +56,7 @@ def encode_texts(
     """The treebanks of a language share its words. `folder` keeps the states, for resuming."""
     languages = {name: name.partition("_")[0] for name in treebanks}
     shared_by, texts = Counter(languages.values()), list[EncodedText]()
+    folder.mkdir(parents=True, exist_ok=True)
     for done, (name, whole) in enumerate(treebanks.items()):
         random, language = np.random.default_rng(zlib.crc32(name.encode())), languages[name]
         plain, disguised = (
@@ -86,10 +87,9 @@ def tagger_round(
     parts = [part for text in texts for part in text.inputs(prior, random)]
     blended = (with_other_uses(p.states.astype(np.float32), p.treebank.words) for p in parts)
     states = np.concatenate([each.astype(np.float16) for each in blended])
-    for batch in shuffled_batches(
-        concatenate(p.treebank.words for p in parts), batch_words, random
-    ):
-        yield states[batch.positions], targets(batch.tags)
+    words = concatenate(part.treebank.words for part in parts)
+    for batch in shuffled_batches(words, batch_words, random):
+        yield states[batch.positions], tag_targets(batch.tags)
 
 
 def parser_round(

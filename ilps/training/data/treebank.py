@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -80,14 +80,12 @@ class TaggedText:
         lemmas, glosses = ([column[word] for word in at] for column in (self.lemmas, self.glosses))
         return TaggedText(self.language, self.words.take(sentences), lemmas, glosses)
 
-    def split(self) -> tuple["TaggedText", "TaggedText"]:
-        """The sentences to learn from, and those held back to measure taggers on."""
-        held = held_back(len(self.words.lengths))
-        return self.take(np.flatnonzero(~held)), self.take(np.flatnonzero(held))
+    def training_part(self) -> "TaggedText":
+        return self.take(np.flatnonzero(~held_back(len(self.words.lengths))))
 
 
 def held_back(sentences: int) -> NDArray[np.bool_]:
-    """Every twentieth sentence."""
+    """Every twentieth sentence, on which taggers are measured and never trained."""
     return np.isin(np.arange(sentences) % 20, [19])
 
 
@@ -103,8 +101,7 @@ class LoadedSource:
     graphs: GoldGraphs | None
 
 
-def load_source(root: Path, name: str, source: Source, max_words: int) -> LoadedSource:
-    folder = find_folder(root, source)
+def load_source(folder: Path, name: str, source: Source, max_words: int) -> LoadedSource:
     sentences = read_source(folder, name, source, max_words)
     treebank = Treebank.encode(sentences)
     digest = hashlib.sha256()
@@ -127,17 +124,18 @@ def load_source(root: Path, name: str, source: Source, max_words: int) -> Loaded
     return LoadedSource(info, contributors(folder), treebank, digest.hexdigest(), text, graphs)
 
 
-def folders_of(root: Path, source: Source) -> list[Path]:
-    """Treebanks may lie in `root` or be sorted into its subfolders."""
-    places = [root / source.folder, *sorted(root.glob(f"*/{source.folder}"))]
-    return list(filter(Path.is_dir, places))
-
-
-def find_folder(root: Path, source: Source) -> Path:
-    if found := folders_of(root, source):
-        return found[0]
-    remedy = "Get it with `ilps download`, or take it out of the recipe."
-    raise InputError(f"no folder {source.folder} here or one level down.", remedy, source=str(root))
+def find_folders(root: Path, wanted: Mapping[str, Source]) -> dict[str, Path]:
+    """Treebanks may lie in `root` or in its subfolders. An error names all that are missing."""
+    found = {}
+    for name, source in wanted.items():
+        places = [root / source.folder, *sorted(root.glob(f"*/{source.folder}"))]
+        if folder := next(filter(Path.is_dir, places), None):
+            found[name] = folder
+    if missing := [source.folder for name, source in wanted.items() if name not in found]:
+        cause = f"{len(missing)} of the recipe's {len(wanted)} treebanks are missing: "
+        remedy = "Get them with `ilps download`, or take them out of the recipe."
+        raise InputError(f"{cause}{', '.join(missing)}.", remedy, source=str(root))
+    return found
 
 
 def read_source(folder: Path, name: str, source: Source, max_words: int) -> list[Sentence]:

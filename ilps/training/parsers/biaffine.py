@@ -7,8 +7,11 @@ from ilps.corpus.inventory import RELATIONS, TAGS
 from ilps.features.columns import FEATURES
 from ilps.features.contexts import CONTEXT_WIDTH
 from ilps.features.language import STATISTICS_WIDTH
-from ilps.training.layers import Layer, summed_loss
+from ilps.training.layers import ResidualBiLSTM, summed_loss
 from ilps.training.recipe import GeneralistSettings, ParserSettings
+
+# Arc scores `[sentence, dependent, head]`, and each word's label factors as dependent and as head.
+Scores = tuple[Tensor, Tensor, Tensor]
 
 _BUCKET_ENDS = (0, 1, 2, 3, 4, 5, 6, 8, 12, 20, 21)
 _FAR = _BUCKET_ENDS[-1]
@@ -16,7 +19,7 @@ _LANGUAGE_WIDTH = 64
 
 
 class Scorer(nn.Module):
-    """Scores arcs, and leaves the factors from which any arc's label follows."""
+    """Scores arcs, and gives the factors from which any arc's label follows."""
 
     buckets: Tensor
 
@@ -37,7 +40,7 @@ class Scorer(nn.Module):
         self.label_side = nn.Parameter(torch.randn(label_width) / 2)
         self.label_weights = nn.Parameter(torch.randn(label_width, len(RELATIONS)) / 10)
 
-    def forward(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def forward(self, states: Tensor) -> Scores:
         count, length = states.shape[0], states.shape[1]
         dependents = self.biaffine(self.dependent(states).relu())
         arcs = dependents @ self.head(states).relu().transpose(1, 2)
@@ -55,8 +58,8 @@ class Scorer(nn.Module):
         hidden = dependents + governors + leftward[..., None] * self.label_side
         return hidden.relu() @ self.label_weights
 
-    def loss(self, scores: tuple[Tensor, Tensor, Tensor], heads: Tensor, labels: Tensor) -> Tensor:
-        """Summed over words. A head or label of -1 is unknown, and teaches nothing."""
+    def loss(self, scores: Scores, heads: Tensor, labels: Tensor) -> Tensor:
+        """Summed over words. A head or label of -1 is unknown, and is left out."""
         arcs, dependents, governors = scores
         logits = self.labels(dependents, governors, heads)
         labels = labels.masked_fill(heads <= 0, -1)
@@ -74,7 +77,8 @@ class ParserNetwork(nn.Module):
         self.embed = nn.Linear(inputs, width, bias=False)
         nn.init.normal_(self.embed.weight[:, : len(TAGS)])
         self.layers = nn.ModuleList(
-            Layer(width, settings.hidden_width, settings.dropout) for _ in range(settings.layers)
+            ResidualBiLSTM(width, settings.hidden_width, settings.dropout)
+            for _ in range(settings.layers)
         )
         self.scorer = Scorer(width, settings.arc_width, settings.label_width)
         self.language: nn.Module | None = None
@@ -91,10 +95,8 @@ class ParserNetwork(nn.Module):
 
     def forward(
         self, features: Tensor, statistics: Tensor | None = None, lexical: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        scores: tuple[Tensor, Tensor, Tensor] = self.scorer(
-            self.encode(features, statistics, lexical)
-        )
+    ) -> Scores:
+        scores: Scores = self.scorer(self.encode(features, statistics, lexical))
         return scores
 
     def encode(
@@ -120,49 +122,20 @@ class ParserNetwork(nn.Module):
         return self.scorer.loss(self(*example[:-2]), *example[-2:])
 
 
-class LexicalNetwork(nn.Module):
-    """A trained generalist that is about to learn one language's words and labels."""
+class LexicalizedNetwork(nn.Module):
+    """A trained generalist, to whose embeddings a vector for each word is added."""
 
-    def __init__(self, parser: ParserNetwork, keys: int, relations: list[int]) -> None:
+    def __init__(self, parser: ParserNetwork) -> None:
         super().__init__()
         self.parser, self.scorer = parser, parser.scorer
-        self.words = nn.Embedding(keys + 1, parser.embed.out_features, padding_idx=0)
-        nn.init.zeros_(self.words.weight)
-        # A subtype starts as a copy of its universal relation.
-        self.scorer.label_weights = nn.Parameter(self.scorer.label_weights[:, relations])
 
-    def forward(
-        self, features: Tensor, statistics: Tensor, keys: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        # Scaling up lets the new embeddings learn faster than the trained weights.
-        lexical = 3.5 * self.words(keys).sum(2)
-        scores: tuple[Tensor, Tensor, Tensor] = self.parser(features, statistics, lexical)
+    def word_vectors(self, words: Tensor) -> Tensor:
+        """By default, the third input holds the vectors themselves."""
+        return words
+
+    def forward(self, features: Tensor, statistics: Tensor, words: Tensor) -> Scores:
+        scores: Scores = self.parser(features, statistics, self.word_vectors(words))
         return scores
 
     def loss(self, *example: Tensor) -> Tensor:
         return self.scorer.loss(self(*example[:-2]), *example[-2:])
-
-
-def distilled_loss(
-    student: ParserNetwork,
-    teacher: ParserNetwork,
-    weight: float,
-    features: Tensor,
-    statistics: Tensor,
-    heads: Tensor,
-    labels: Tensor,
-) -> Tensor:
-    """`say` is the teacher's share. Usage comes last in `features`, and either may not read it."""
-
-    def scores_of(network: ParserNetwork) -> tuple[Tensor, Tensor, Tensor]:
-        return network.forward(features[..., : network.embed.in_features], statistics)
-
-    with torch.no_grad():
-        arcs, *factors = scores_of(teacher.to(features.device).eval())
-        wanted_arcs = arcs.softmax(2)
-        wanted_labels = teacher.scorer.labels(factors[0], factors[1], heads).softmax(2)
-    scores = arcs, dependents, governors = scores_of(student)
-    arc_fit = (wanted_arcs * arcs.log_softmax(2)).sum()
-    label_fit = wanted_labels * student.scorer.labels(dependents, governors, heads).log_softmax(2)
-    imitation = -arc_fit - label_fit.sum(2)[heads > 0].sum()
-    return weight * imitation + (1 - weight) * student.scorer.loss(scores, heads, labels)

@@ -6,13 +6,12 @@ import torch
 from torch import Tensor, nn
 
 from ilps.features.language import STATISTICS_WIDTH
-from ilps.features.spelling import word_keys
-from ilps.training.export import export
-from ilps.training.parsers.biaffine import LexicalNetwork, ParserNetwork
+from ilps.training.export import Files, export, word_input
+from ilps.training.parsers.biaffine import LexicalizedNetwork, ParserNetwork
 
 
 class _Probabilities(nn.Module):
-    """The outputs that `NeuralParser` reads."""
+    """The outputs that `BiaffineParser` reads."""
 
     def __init__(self, network: nn.Module, scorer: nn.Module) -> None:
         super().__init__()
@@ -25,15 +24,18 @@ class _Probabilities(nn.Module):
         return arcs.softmax(2), dependents, governors, side, weights
 
 
-def export_parser(network: ParserNetwork | LexicalNetwork) -> bytes:
-    parser = network.parser if isinstance(network, LexicalNetwork) else network
-    inputs = {"features": torch.zeros(2, 3, parser.embed.in_features)}
-    if parser.language is not None:
-        inputs["statistics"] = torch.zeros(1, STATISTICS_WIDTH)
-    if parser is not network:
-        inputs["lexical"] = torch.zeros(2, 3, len(word_keys("")), dtype=torch.int64)
+def export_parser(network: ParserNetwork | LexicalizedNetwork, **word_inputs: Tensor) -> bytes:
+    """A lexicalized network also needs the name and an example of its third input."""
+    parser = network.parser if isinstance(network, LexicalizedNetwork) else network
     outputs = ["arcs", "dependents", "governors", "side", "weights"]
-    return export(_Probabilities(network, network.scorer), inputs, outputs)
+    return export(_Probabilities(network, network.scorer), _inputs(parser) | word_inputs, outputs)
+
+
+def _inputs(network: ParserNetwork) -> dict[str, Tensor]:
+    inputs = {"features": word_input(network.embed.in_features)}
+    if network.language is not None:
+        inputs["statistics"] = torch.zeros(1, STATISTICS_WIDTH)
+    return inputs
 
 
 class _Trunk(nn.Module):
@@ -63,16 +65,12 @@ class _AnyScorer(nn.Module):
         return arcs.softmax(2), dependents, governors
 
 
-def export_trunk(network: ParserNetwork) -> dict[str, bytes]:
+def export_trunk(network: ParserNetwork) -> Files:
     """The two halves of a generalist, as `Specialists` runs them."""
-    inputs = {
-        "features": torch.zeros(2, 3, network.embed.in_features),
-        "statistics": torch.zeros(1, STATISTICS_WIDTH),
-    }
     weights = {name: tensor.clone() for name, tensor in network.scorer.state_dict().items()}
-    scored = {"states": torch.zeros(2, 3, network.embed.out_features), **weights}
+    scored = {"states": word_input(network.embed.out_features), **weights}
     return {
-        "trunk.onnx": export(_Trunk(network), inputs, ["states"]),
+        "trunk.onnx": export(_Trunk(network), _inputs(network), ["states"]),
         "scorer.onnx": export(
             _AnyScorer(network.scorer), scored, ["arcs", "dependents", "governors"]
         ),

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 
 from ilps.corpus.inventory import RELATION_INDEX
@@ -16,31 +15,36 @@ from ilps.features import Floats, Ints
 from ilps.training.data.gold_graphs import GoldGraphs, Oracle
 from ilps.training.data.synthetic_languages import one_sided
 from ilps.training.data.treebank import Treebank
-from ilps.training.export import Files, export
+from ilps.training.export import Files, export, word_input
 from ilps.training.layers import summed_loss
 from ilps.training.loop import Example, Run, fit
 from ilps.training.recipe import EnhancedSettings
 
 # A treebank that uses a rule this much less than the others do leaves its edges unannotated.
-_NEGLECT = 0.2
-_LEAST_SHARE = 0.02  # of a rule's offers, those that are taken up
+_UNANNOTATED_RATIO = 0.2
+_LEAST_SHARE = 0.02  # of a rule's offers, those that are accepted
 
 
 class ActionNetwork(nn.Module):
-    def __init__(self, cues: int, settings: EnhancedSettings) -> None:
+    def __init__(self, features: int, settings: EnhancedSettings) -> None:
         super().__init__()
         width, dropout = settings.width, nn.Dropout(settings.dropout)
         self.layers = nn.Sequential(
-            nn.Linear(cues, width), nn.ReLU(), dropout, nn.Linear(width, width), nn.ReLU(), dropout
+            nn.Linear(features, width),
+            nn.ReLU(),
+            dropout,
+            nn.Linear(width, width),
+            nn.ReLU(),
+            dropout,
         )
         self.actions = nn.Linear(width, ACTIONS)
 
-    def forward(self, cues: Tensor) -> Tensor:
-        scores: Tensor = self.actions(self.layers(cues))
+    def forward(self, features: Tensor) -> Tensor:
+        scores: Tensor = self.actions(self.layers(features))
         return scores
 
-    def loss(self, cues: Tensor, is_open: Tensor, actions: Tensor) -> Tensor:
-        return summed_loss(self(cues).masked_fill(~is_open, -1e4), actions)
+    def loss(self, features: Tensor, is_open: Tensor, actions: Tensor) -> Tensor:
+        return summed_loss(self(features).masked_fill(~is_open, -1e4), actions)
 
 
 @dataclass(frozen=True)
@@ -61,25 +65,25 @@ def basic_trees(treebank: Treebank) -> BasicTrees:
 
 
 def extract_rules(counts: Ints, least: int) -> Rules:
-    """Those that are used often enough, and in enough of their chances, to be no slips."""
+    """The rules that are used too often, and too regularly, to be annotation errors."""
     rules: Rules = (counts >= least) & (_share(counts)[..., None] >= _LEAST_SHARE)
     rules[..., DROP] = True
     return rules
 
 
 def _share(counts: Ints) -> Floats:
-    """How many of the offers of each rule are taken up."""
+    """The share of each rule's offers that are accepted."""
     shares: Floats = counts[..., :DROP].sum(-1) / counts.sum(-1).clip(1)
     return shares
 
 
 def _derivations(
-    treebank: Treebank, oracle: Oracle, rules: Rules, own: Ints, total: Ints
+    treebank: Treebank, oracle: Oracle, rules: Rules, counts: Ints, total: Ints
 ) -> Derivations:
-    """Less the offers of the enhancements that the treebank does not annotate."""
+    """Leaves out the offers of enhancements that the treebank does not annotate."""
     offers, actions = oracle.derivation(rules)
     index = basic_trees(treebank).rules_of(offers)
-    taught = (_share(own.sum(1)) >= _NEGLECT * _share(total.sum(1)))[index[::2]]
+    annotated = (_share(counts.sum(1)) >= _UNANNOTATED_RATIO * _share(total.sum(1)))[index[::2]]
     # The sources all have one order, and would teach that no xcomp before its head is controlled.
     orders = [
         (treebank, np.arange(len(treebank.heads))),
@@ -87,11 +91,11 @@ def _derivations(
     ]
     views = []
     for ordered, places in orders:
-        trees, moved = basic_trees(ordered), offers[taught]
+        trees, moved = basic_trees(ordered), offers[annotated]
         moved["word"], moved["node"] = places[moved["word"]], places[moved["node"]]
         bare = replace(trees.words, feat_table=np.zeros_like(trees.words.feat_table))
         views += [(OfferCues(each), moved) for each in (trees, replace(trees, words=bare))]
-    return Derivations(rules[index][taught], actions[taught], views)
+    return Derivations(rules[index][annotated], actions[annotated], views)
 
 
 def offer_round(
@@ -101,9 +105,9 @@ def offer_round(
     columns, moved, bare = [], settings.reordered, settings.masked_feats
     shares = np.outer([1 - moved, moved / 2, moved / 2], [1 - bare, bare]).ravel()
     for part in parts:
-        cues, offers = part.views[random.choice(len(shares), p=shares)]
+        features, offers = part.views[random.choice(len(shares), p=shares)]
         at = random.integers(len(offers), size=-(-settings.batch_words // len(parts)))
-        columns.append((cues(offers[at]), part.is_open[at], part.actions[at]))
+        columns.append((features(offers[at]), part.is_open[at], part.actions[at]))
     yield tuple(np.concatenate(column)[None] for column in zip(*columns, strict=True))
 
 
@@ -113,17 +117,17 @@ def train_enhanced(
     graphs: Sequence[GoldGraphs],
     settings: EnhancedSettings,
 ) -> Files:
-    treebanks = [each.take(own.sentences) for each, own in zip(treebanks, graphs, strict=True)]
-    oracles = [Oracle(basic_trees(t), own.edges) for t, own in zip(treebanks, graphs, strict=True)]
+    treebanks = [each.take(gold.sentences) for each, gold in zip(treebanks, graphs, strict=True)]
+    oracles = [Oracle(basic_trees(t), g.edges) for t, g in zip(treebanks, graphs, strict=True)]
     counts = [oracle.counts() for oracle in oracles]
     rules = extract_rules(total := np.sum(counts, 0), settings.least_count)
     parts = [
-        _derivations(each, oracle, rules, own, total)
-        for each, oracle, own in zip(treebanks, oracles, counts, strict=True)
+        _derivations(treebank, oracle, rules, uses, total)
+        for treebank, oracle, uses in zip(treebanks, oracles, counts, strict=True)
     ]
-    cues, offers = parts[0].views[0]
-    width = cues(offers[:0]).shape[1]
+    features, offers = parts[0].views[0]
+    width = features(offers[:0]).shape[1]
     network, parts = ActionNetwork(width, settings), [part for part in parts if len(part.actions)]
     if parts:
-        fit(network, network.loss, partial(offer_round, parts, settings), settings, run)
-    return {FILE: stored(rules, export(network, {"cues": torch.zeros(1, 3, width)}, ["scores"]))}
+        fit(network, partial(offer_round, parts, settings), settings, run)
+    return {FILE: stored(rules, export(network, {"cues": word_input(width)}, ["scores"]))}

@@ -1,7 +1,9 @@
-"""The labels of the families that find their arcs by search."""
+"""The network that labels the arcs which `transition` and `rnng` find by search."""
 
 from torch import Tensor, nn
 
+from ilps.corpus.inventory import TAGS
+from ilps.training.export import export, word_input
 from ilps.training.layers import summed_loss
 from ilps.training.parsers.biaffine import ParserNetwork
 from ilps.training.recipe import ParserSettings
@@ -33,3 +35,6 @@ class Labeller(nn.Module):
     def loss(self, *example: Tensor) -> Tensor:
         features, heads, labels = example
         return self.label_loss(self.parser.encode(features), heads, labels)
+
+    def to_onnx(self, outputs: list[str]) -> bytes:
+        return export(self, {"features": word_input(len(TAGS))}, outputs)

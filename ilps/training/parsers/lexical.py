@@ -1,8 +1,6 @@
 """The step that trains the method `lexical`: its tagger, its parser and its regressor."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -28,16 +26,16 @@ from ilps.training.data.encoded_texts import (
     tagger_round,
 )
 from ilps.training.data.treebank import Treebank
+from ilps.training.export import Files
 from ilps.training.loop import Run, fit
 from ilps.training.parsers.biaffine_export import export_parser
-from ilps.training.parsers.lexical_network import StateParser
-from ilps.training.parsers.tuning import load_generalist
+from ilps.training.parsers.generalist import load_generalist
+from ilps.training.parsers.lexical_networks import StateParser, StateTagger
 from ilps.training.recipe import LexicalSettings, Schedule
 from ilps.training.regression import logistic_regression
-from ilps.training.taggers.lexical import StateTagger
 
-# The regressor watches networks that have had this share of the training, and have seen all but
-# every third language.
+# The regressor is fitted to trial networks. They get this share of the training, and every third
+# language is held out from them.
 _TRIAL, _HELD_OUT = 0.25, 3
 
 
@@ -57,25 +55,19 @@ def train_lexical(
     settings: LexicalSettings,
     encoder: Path,
     generalist: bytes,
-) -> dict[str, bytes]:
-    def part(start: float, share: float) -> Run:
-        return Run(run.name, run.seed, report=lambda done: run.report(start + share * done))
-
-    assert run.checkpoint is not None
-    (folder := run.checkpoint.with_suffix(".states")).mkdir(exist_ok=True)
+) -> Files:
+    assert run.scratch is not None
     reader = PretrainedEncoder(encoder)
-    texts = encode_texts(treebanks, reader, settings, folder, part(0, 0.6).report)
-    resumable = replace(part(0.6, 0.28), checkpoint=run.checkpoint)
-    parser = train_parser(texts, settings, generalist, resumable)
-    tagger = train_tagger(texts, settings, part(0.88, 0.03))
-    regressor = train_regressor(texts, settings, generalist, part(0.91, 0.09))
+    texts = encode_texts(treebanks, reader, settings, run.scratch, run.part(0, 0.6).report)
+    parser = train_parser(texts, settings, generalist, run.part(0.6, 0.88))
+    tagger = train_tagger(texts, settings, run.part(0.88, 0.91))
+    regressor = train_regressor(texts, settings, generalist, run.part(0.91, 1))
     arrays = {
         "mean": mean_state(texts),
         "parser": _projection(parser).astype(np.float16),
         "tagger": _projection(tagger).astype(np.float16),
         "regressor": regressor,
     }
-    shutil.rmtree(folder)
     return {
         LexicalParser.FILE: parser.to_onnx(),
         LexicalTagger.FILE: tagger.to_onnx(),
@@ -90,8 +82,7 @@ def train_tagger(texts: Sequence[EncodedText], settings: LexicalSettings, run: R
     schedule = Schedule(
         words=settings.tagger_words, batch_words=size, learning_rate=2e-3, weight_decay=0.1
     )
-    fit(network, network.loss, partial(tagger_round, texts, mean_state(texts), size), schedule, run)
-    return network
+    return fit(network, partial(tagger_round, texts, mean_state(texts), size), schedule, run)
 
 
 def train_parser(
@@ -100,14 +91,13 @@ def train_parser(
     start = load_generalist(generalist, settings.dropout)
     network = StateParser(settings, texts[0].states.shape[1], start)
     rounds = partial(parser_round, texts, mean_state(texts), settings.batch_words)
-    fit(network, network.loss, rounds, settings, run)
-    return network
+    return fit(network, rounds, settings, run)
 
 
 def train_regressor(
     texts: Sequence[EncodedText], settings: LexicalSettings, generalist: bytes, run: Run
 ) -> Floats:
-    """`[cue, parser]`, from languages that a trial tagger and parser have not learnt.
+    """`[feature, parser]`, from languages that a trial tagger and parser have not learnt.
 
     The encoder knows some of them, and others it does not, or not in their disguise.
     """
@@ -117,22 +107,22 @@ def train_regressor(
         name: int(_TRIAL * getattr(settings, name)) + 1 for name in ("words", "tagger_words")
     }
     trial = settings.model_copy(update=shorter)
-    tagger = train_tagger(seen, trial, Run(run.name, run.seed))
-    parser = train_parser(seen, trial, generalist, run)
+    tagger = train_tagger(seen, trial, run.part(0, 0.1))
+    parser = train_parser(seen, trial, generalist, run.part(0.1, 1))
     parsers = (
         LexicalParser(parser.to_onnx()),
         BiaffineParser(export_parser(load_generalist(generalist))),
     )
-    unseen, cues, right = [text for text in texts if text.language in held], [], []
+    unseen, features, right = [text for text in texts if text.language in held], [], []
     random = np.random.default_rng(run.seed)
     for gold, words in _trials(unseen, mean_state(texts), tagger, parser, random):
         statistics, found = LanguageStatistics(words), np.empty((len(words), len(parsers)), bool)
         for batch in words.batches():
             heads = np.stack([each.score(batch, statistics).arcs.argmax(2) for each in parsers], 2)
             found[batch.positions] = heads == gold.heads[batch.positions, None]
-        cues.append(accuracy_cues(words).repeat(words.lengths, 0))
+        features.append(accuracy_cues(words).repeat(words.lengths, 0))
         right.append(found)
-    weights = [logistic_regression(np.concatenate(cues), own) for own in np.concatenate(right).T]
+    weights = [logistic_regression(np.vstack(features), column) for column in np.vstack(right).T]
     return np.column_stack(weights).astype(np.float32)
 
 

@@ -1,27 +1,31 @@
-"""The ILPS regressor: which parsers will attach each word correctly?"""
+"""The ILPS regressor, which predicts for each word which parsers will attach it correctly."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ilps.bundle import pool_digest
 from ilps.corpus.inventory import TAGS
 from ilps.decoding.merging import own_trees
-from ilps.parsers import Parser
+from ilps.features import Floats
+from ilps.parsers import FAMILIES, Parser
 from ilps.training.data.batches import shuffled_batches
 from ilps.training.data.treebank import Treebank
-from ilps.training.loop import Example
+from ilps.training.export import Files, export, word_input
+from ilps.training.loop import Example, Run, fit
 from ilps.training.recipe import RegressorSettings
 
 
 class EncoderLayer(nn.Module):
-    """Written out because torch's own fixes the sentence length when it is traced."""
+    """Written out because torch's layer fixes the sentence length when it is traced."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.heads, self.scale = heads, (width / heads) ** -0.5
         self.attend = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
         self.project = nn.Linear(width, width)
         self.feed_forward = nn.Sequential(
@@ -37,13 +41,9 @@ class EncoderLayer(nn.Module):
         output: Tensor = states + self.feed_forward(states)
         return output
 
-    @property
-    def scale(self) -> float:
-        return float((self.project.in_features / self.heads) ** -0.5)
-
 
 class Regressor(nn.Module):
-    """A Transformer encoder. A convolution supplies word order, so any length is welcome."""
+    """A Transformer encoder. A convolution supplies word order, so it takes any length."""
 
     def __init__(self, settings: RegressorSettings, parsers: int) -> None:
         super().__init__()
@@ -69,6 +69,9 @@ class Regressor(nn.Module):
         )
         return (losses * foreign[:, None]).mean(2).sum()
 
+    def to_onnx(self, **metadata: str) -> bytes:
+        return export(self, {"tags": word_input(len(TAGS))}, ["accuracy"], metadata)
+
 
 def probe(parser: Parser, treebank: Treebank) -> NDArray[np.bool_]:
     """For each word, whether the parser's tree gives it the right head."""
@@ -78,22 +81,35 @@ def probe(parser: Parser, treebank: Treebank) -> NDArray[np.bool_]:
     return correct
 
 
-def regressor_round(
+def probe_parser(run: Run, family: str, model: bytes, sample: Treebank) -> Files:
+    return {run.name: np.packbits(probe(FAMILIES[family].load(model), sample)).tobytes()}
+
+
+def foreign_parsers(samples: Sequence[Treebank], languages: Sequence[str]) -> Floats:
+    """`[sentence, parser]`: 0 where both have one language, as no parser is judged on its own."""
+    spoken = np.repeat(languages, [len(sample.words.lengths) for sample in samples])
+    foreign: Floats = (spoken[:, None] != np.array(languages)).astype(np.float32)
+    return foreign
+
+
+def train_regressor(
+    run: Run,
+    models: Sequence[bytes],
+    probes: Sequence[bytes],
     samples: Sequence[Treebank],
     languages: Sequence[str],
-    correct: NDArray[np.bool_],
-    batch_words: int,
-    random: np.random.Generator,
-) -> list[Example]:
-    """`correct` is `[word, parser]`. No parser is judged on its own language."""
-    words = Treebank.join(samples).words
-    spoken = np.repeat(languages, [len(sample.words.lengths) for sample in samples])
-    foreign = (spoken[:, None] != np.array(languages)).astype(np.float32)
-    return [
-        (
-            batch.tag_probabilities,
-            foreign[batch.sentences],
-            correct[batch.positions].astype(np.float32),
-        )
-        for batch in shuffled_batches(words, batch_words, random)
-    ]
+    settings: RegressorSettings,
+) -> Files:
+    """`probes` are each parser's results from `probe_parser`, on all the samples together."""
+    words, foreign = Treebank.join(samples).words, foreign_parsers(samples, languages)
+    bits = [np.unpackbits(np.frombuffer(each, np.uint8), count=len(words)) for each in probes]
+    correct = np.stack(bits, 1)
+
+    def rounds(random: np.random.Generator) -> Iterator[Example]:
+        for batch in shuffled_batches(words, settings.batch_words, random):
+            targets = correct[batch.positions].astype(np.float32)
+            yield batch.tag_probabilities, foreign[batch.sentences], targets
+
+    network = fit(Regressor(settings, len(models)), rounds, settings, run)
+    pool = pool_digest([hashlib.sha256(model).hexdigest() for model in models])
+    return {"regressor.onnx": network.to_onnx(pool=pool)}

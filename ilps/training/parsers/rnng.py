@@ -1,12 +1,12 @@
 """The recurrent neural network grammar's network (Dyer et al. 2016), and its step."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import safetensors.numpy
 import torch
+from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -29,7 +29,7 @@ from ilps.parsers.rnng.strategies import (
 from ilps.parsers.rnng.symbols import OUTPUTS, SYMBOLS, outputs, symbols
 from ilps.training.data.batches import plain_round
 from ilps.training.data.treebank import Treebank
-from ilps.training.export import Files, export
+from ilps.training.export import Files, export, word_input
 from ilps.training.layers import summed_loss
 from ilps.training.loop import Example, Run, fit
 from ilps.training.parsers.labeller import LABEL_OUTPUTS, Labeller
@@ -76,9 +76,10 @@ class Stack(nn.Module):
         return torch.tanh(embedded + self.layers["compose"](dependents))
 
     def push(self, gates: Tensor, state: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        admit, forget, show, news = (gates + self.layers["below"](state)).chunk(4, -1)
-        memory = forget.sigmoid() * memory + admit.sigmoid() * news.tanh()
-        return show.sigmoid() * memory.tanh(), memory
+        gates = gates + self.layers["below"](state)
+        input_gate, forget_gate, output_gate, candidate = gates.chunk(4, -1)
+        memory = forget_gate.sigmoid() * memory + input_gate.sigmoid() * candidate.tanh()
+        return output_gate.sigmoid() * memory.tanh(), memory
 
     def predict(self, state: Tensor, history: Tensor) -> Tensor:
         logits: Tensor = self.output((self.layers["top"](state) + history).relu())
@@ -102,16 +103,16 @@ class GrammarNetwork(nn.Module):
     def loss(self, items: Tensor, arcs: Tensor, tags: Tensor) -> Tensor:
         """The trees are known, so all items of one height, and then of one depth, go together."""
         symbols, targets, histories, below, depths = items
-        owners, children, sides, heights = arcs
+        parents, children, sides, heights = arcs
         embedded = self.stack.embed(symbols)
         # Composing each item with nothing gives every weight a gradient, even without an arc.
         vectors = self.stack.compose(embedded, embedded.new_zeros(2 * embedded.shape[1]))
         for level in heights.unique():
-            own = heights == level
-            composed, places = owners[own].unique(return_inverse=True)
-            parts = vectors.index_select(0, children[own])
+            at_level = heights == level
+            composed, places = parents[at_level].unique(return_inverse=True)
+            parts = vectors.index_select(0, children[at_level])
             sums = vectors.new_zeros(2 * len(composed), vectors.shape[1])
-            sums = sums.index_add(0, 2 * places + sides[own], parts).view(len(composed), -1)
+            sums = sums.index_add(0, 2 * places + sides[at_level], parts).view(len(composed), -1)
             made = self.stack.compose(embedded.index_select(0, composed), sums)
             vectors = vectors.index_copy(0, composed, made)
 
@@ -130,7 +131,7 @@ class GrammarNetwork(nn.Module):
 
 def derivations(tags: Ints, heads: Ints, strategy: int) -> Example:
     """What `GrammarNetwork.loss` takes for projective trees. Items are in the order of depth."""
-    table = replay([oracle(own, strategy) for own in heads.tolist()], strategy)
+    table = replay([oracle(tree, strategy) for tree in heads.tolist()], strategy)
     order = np.flatnonzero(table[:, ACTION] != END)
     order = order[np.argsort(table[order, DEPTH], kind="stable")]
     rows, items, following = np.zeros(len(table), np.int64), table[order], table[order + 1]
@@ -139,39 +140,33 @@ def derivations(tags: Ints, heads: Ints, strategy: int) -> Example:
     histories = items[:, SENTENCE] * (tags.shape[1] + 1) + items[:, DONE]
     below = rows[items[:, BELOW]] - np.searchsorted(items[:, DEPTH], items[:, DEPTH] - 1)
 
-    owners, children, sides = list_dependents(table, order, tags.shape[1])
+    parents, children, sides = list_dependents(table, order, tags.shape[1])
     children, heights = rows[children], np.zeros(len(order), np.int64)
-    while (heights[owners] <= heights[children]).any():
-        np.maximum.at(heights, owners, heights[children] + 1)
+    while (heights[parents] <= heights[children]).any():
+        np.maximum.at(heights, parents, heights[children] + 1)
     return (
         np.stack([symbols(items, tags), targets, histories, below, items[:, DEPTH]]),
-        np.stack([owners, children, sides, heights[owners]]),
+        np.stack([parents, children, sides, heights[parents]]),
         tags,
     )
 
 
-def train_grammar(
-    run: Run, treebanks: Sequence[Treebank], settings: GrammarSettings, strategy: int
-) -> Files:
+def grammar_round(
+    treebanks: Sequence[Treebank], settings: GrammarSettings, strategy: int, random: Generator
+) -> Iterator[Example]:
     batches = ParserSettings(batch_words=settings.batch_words, masked_tags=settings.masked_tags)
-
-    def rounds(random: np.random.Generator) -> Iterator[Example]:
-        for features, heads, _ in plain_round(treebanks, batches, random):
-            yield derivations(features.argmax(2), lifted(heads), strategy)
-
-    network = GrammarNetwork(settings)
-    fit(network, network.loss, rounds, settings, run)
-    return export_grammar(network, STRATEGIES[strategy])
+    for features, heads, _ in plain_round(treebanks, batches, random):
+        yield derivations(features.argmax(2), lifted(heads), strategy)
 
 
 def export_grammar(network: GrammarNetwork, name: str) -> Files:
     width, hidden = network.stack.embed.embedding_dim, network.stack.output.in_features
-    numbers = torch.zeros(2, 3, 1, dtype=torch.int64)
+    numbers = word_input(1, torch.int64)
     inputs = {
         "symbols": numbers,
-        "dependents": torch.zeros(2, 3, 2 * width),
-        "below": torch.zeros(2, 3, 2 * hidden),
-        "history": torch.zeros(2, 3, hidden),
+        "dependents": word_input(2 * width),
+        "below": word_input(2 * hidden),
+        "history": word_input(hidden),
     }
     return {
         f"{name}/history": export(network.history, {"tags": numbers}, ["states"]),
@@ -179,30 +174,18 @@ def export_grammar(network: GrammarNetwork, name: str) -> Files:
     }
 
 
-def train_labeller(run: Run, treebanks: Sequence[Treebank], settings: ParserSettings) -> Files:
-    network = Labeller(settings)
-    fit(network, network.loss, partial(plain_round, treebanks, settings), settings, run)
-    return {"labeller": export(network, {"features": torch.zeros(2, 3, len(TAGS))}, LABEL_OUTPUTS)}
-
-
 def train_rnng(run: Run, treebanks: Sequence[Treebank], settings: GrammarSettings) -> Files:
     """A grammar for each strategy, and a labeller, as the ONNX graphs of one file."""
-    parts = [
-        *(partial(train_grammar, settings=settings, strategy=s) for s in range(len(STRATEGIES))),
-        partial(train_labeller, settings=settings.labeller),
-    ]
-    runs = [_part_of(run, index, len(parts)) for index in range(len(parts))]
     graphs: Files = {}
-    for train, own in zip(parts, runs, strict=True):
+    share = 1 / (len(STRATEGIES) + 1)
+    for strategy, name in enumerate(STRATEGIES):
         torch.manual_seed(run.seed)
-        graphs |= train(own, treebanks)
-    for own in runs:
-        if own.checkpoint:
-            own.checkpoint.unlink(missing_ok=True)
+        rounds = partial(grammar_round, treebanks, settings, strategy)
+        part = run.part(strategy * share, (strategy + 1) * share)
+        graphs |= export_grammar(fit(GrammarNetwork(settings), rounds, settings, part), name)
+    torch.manual_seed(run.seed)
+    labeller = Labeller(labelling := settings.labeller)
+    fit(labeller, partial(plain_round, treebanks, labelling), labelling, run.part(1 - share, 1))
+    graphs["labeller"] = labeller.to_onnx(LABEL_OUTPUTS)
     arrays = {name: np.frombuffer(graph, np.uint8) for name, graph in graphs.items()}
     return {f"{run.name}.safetensors": safetensors.numpy.save(arrays)}
-
-
-def _part_of(run: Run, index: int, count: int) -> Run:
-    checkpoint = run.checkpoint and run.checkpoint.with_suffix(f".{index}.checkpoint")
-    return replace(run, checkpoint=checkpoint, report=lambda s: run.report((index + s) / count))

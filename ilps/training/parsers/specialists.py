@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
 
 import numpy as np
 import safetensors.torch
 import torch
 from torch import Tensor
 
-from ilps.corpus.inventory import TAGS
 from ilps.features import LanguageStatistics
 from ilps.training.data.batches import shuffled_batches
 from ilps.training.data.treebank import Treebank
-from ilps.training.export import export
+from ilps.training.export import Files
 from ilps.training.loop import Example, Run, fit
 from ilps.training.parsers.biaffine import ParserNetwork, Scorer
-from ilps.training.parsers.regressor import Regressor
-from ilps.training.parsers.tuning import load_generalist
+from ilps.training.parsers.generalist import load_generalist
+from ilps.training.parsers.regressor import Regressor, foreign_parsers
 from ilps.training.recipe import RegressorSettings, SpecialistSettings
 
 
@@ -28,7 +26,7 @@ def train_specialists(
     settings: SpecialistSettings,
     regressor: RegressorSettings,
     weights: bytes,
-) -> dict[str, bytes]:
+) -> Files:
     """A copy of the generalist's scorer for each treebank, tuned over its frozen trunk."""
     network, random = load_generalist(weights).eval(), np.random.default_rng(run.seed)
     scorers, probes = [network.scorer], []
@@ -39,20 +37,16 @@ def train_specialists(
         run.report(0.3 * len(probes) / len(treebanks))
 
     examples = _gains(network, scorers, treebanks, probes, languages, regressor.batch_words)
-    predictor = Regressor(regressor, len(treebanks))
-    fit(
-        predictor,
-        predictor.loss,
-        lambda random: [examples[index] for index in random.permutation(len(examples))],
-        regressor,
-        replace(run, report=lambda share: run.report(0.5 + share / 2)),
-    )
+
+    def rounds(random: np.random.Generator) -> list[Example]:
+        return [examples[index] for index in random.permutation(len(examples))]
+
+    predictor = fit(Regressor(regressor, len(treebanks)), rounds, regressor, run.part(0.5, 1))
     states = [scorer.state_dict() for scorer in scorers]
     stacked = {name: torch.stack([state[name] for state in states]).half() for name in states[0]}
-    example = {"tags": torch.zeros(2, 3, len(TAGS))}
     return {
         "specialists.safetensors": safetensors.torch.save(stacked),
-        "specialist_regressor.onnx": export(predictor, example, ["accuracy"]),
+        "specialist_regressor.onnx": predictor.to_onnx(),
     }
 
 
@@ -104,16 +98,15 @@ def _gains(
 ) -> list[Example]:
     """What each specialist adds to the probability of a word's right head, on other languages.
 
-    The gain runs from -1 to 1, and the regressor is taught (1 + gain) / 2.
+    The gain runs from -1 to 1, and the regressor's target is (1 + gain) / 2.
     """
     states = torch.cat([_encoded(network, *pair) for pair in zip(treebanks, probes, strict=True)])
-    joined = Treebank.join(probes)
-    spoken = np.repeat(languages, [len(probe.words.lengths) for probe in probes])
-    foreign = (spoken[:, None] != np.array(languages)).astype(np.float32)
+    joined, foreign = Treebank.join(probes), foreign_parsers(probes, languages)
     examples: list[Example] = []
     for batch in joined.words.batches(size=batch_words):
-        own, heads = states[batch.positions], torch.from_numpy(joined.heads[batch.positions, None])
-        right = torch.cat([scorer(own)[0].softmax(2).gather(2, heads) for scorer in scorers], 2)
+        at = batch.positions
+        encoded, heads = states[at], torch.from_numpy(joined.heads[at, None])
+        right = torch.cat([each(encoded)[0].softmax(2).gather(2, heads) for each in scorers], 2)
         targets = (1 + right[..., 1:] - right[..., :1]) / 2
         examples.append((batch.tag_probabilities, foreign[batch.sentences], targets.numpy()))
     return examples

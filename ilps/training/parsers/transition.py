@@ -8,12 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ilps.corpus.inventory import TAGS
 from ilps.decoding.lifting import lifted
 from ilps.parsers.transition.arc_standard import ERROR, SLOTS, oracle
 from ilps.training.data.batches import plain_round
 from ilps.training.data.treebank import Treebank
-from ilps.training.export import Files, export
+from ilps.training.export import Files
 from ilps.training.layers import summed_loss
 from ilps.training.loop import Example, Run, fit
 from ilps.training.parsers.labeller import LABEL_OUTPUTS, Labeller
@@ -38,14 +37,14 @@ class TransitionNetwork(Labeller):
         features, slots, transitions, heads, labels = example
         states = self.parser.encode(features)
         table = functional.pad(self.slots(states), (0, 0, 1, 0))  # word 0 adds nothing
-        taught = (transitions >= 0).nonzero(as_tuple=True)
-        words = slots[taught]
-        rows = (taught[0][:, None] * table.shape[1] + words) * SLOTS + torch.arange(SLOTS).to(words)
+        known = (transitions >= 0).nonzero(as_tuple=True)
+        words = slots[known]
+        rows = (known[0][:, None] * table.shape[1] + words) * SLOTS + torch.arange(SLOTS).to(words)
         hidden = functional.embedding_bag(rows, table.view(-1, len(self.transitions)), mode="sum")
         # A shift needs a next word, and an arc a second word on the stack.
         illegal = functional.pad(words[:, [3, 1, 1]] == 0, (0, 1))
         logits = (hidden.relu() @ self.transitions).masked_fill(illegal, -1e4)
-        moves = summed_loss(logits[None], transitions[taught])
+        moves = summed_loss(logits[None], transitions[known])
         return moves + 0.5 * self.label_loss(states, heads, labels)
 
 
@@ -55,15 +54,14 @@ def transition_round(
     """Arcs that cross are lifted, as the system cannot make them."""
     for features, heads, labels in plain_round(treebanks, settings, random):
         shape = len(heads), 2 * heads.shape[1] - 1
-        errs = random.random(shape) < settings.error_states
-        choices = np.where(errs, random.integers(2, size=shape), -1)
+        mistakes = random.random(shape) < settings.error_states
+        choices = np.where(mistakes, random.integers(2, size=shape), -1)
         yield features, *oracle(projective := lifted(heads), choices), projective, labels
 
 
 def train_transition(
     run: Run, treebanks: Sequence[Treebank], settings: TransitionParserSettings
 ) -> Files:
-    network = TransitionNetwork(settings)
-    fit(network, network.loss, partial(transition_round, treebanks, settings), settings, run)
-    example = {"features": torch.zeros(2, 3, len(TAGS))}
-    return {f"{run.name}.onnx": export(network, example, ["slots", *LABEL_OUTPUTS, "transitions"])}
+    rounds = partial(transition_round, treebanks, settings)
+    network = fit(TransitionNetwork(settings), rounds, settings, run)
+    return {f"{run.name}.onnx": network.to_onnx(["slots", *LABEL_OUTPUTS, "transitions"])}

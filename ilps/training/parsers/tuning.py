@@ -1,13 +1,12 @@
 """Tuning the generalist on a user's own trees, with their words and label subtypes."""
 
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import safetensors.torch
 import torch
+from torch import Tensor, nn
 
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK
@@ -15,13 +14,31 @@ from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import LanguageStatistics, Words
 from ilps.features.spelling import Lexicon, word_keys
 from ilps.training.data.batches import shuffled_batches
+from ilps.training.export import word_input
 from ilps.training.loop import Example, Run, fit
-from ilps.training.parsers.biaffine import LexicalNetwork, ParserNetwork
+from ilps.training.parsers.biaffine import LexicalizedNetwork, ParserNetwork
 from ilps.training.parsers.biaffine_export import export_parser
-from ilps.training.recipe import GeneralistSettings, Schedule
+from ilps.training.parsers.generalist import load_generalist
+from ilps.training.recipe import Schedule
 
 # The share of batches whose tags are guessed, as they will be in untagged text.
 _GUESSED = 0.15
+
+
+class TunedNetwork(LexicalizedNetwork):
+    """Learns an embedding of one language's words, and its label subtypes."""
+
+    def __init__(self, parser: ParserNetwork, keys: int, relations: list[int]) -> None:
+        super().__init__(parser)
+        self.words = nn.Embedding(keys + 1, parser.embed.out_features, padding_idx=0)
+        nn.init.zeros_(self.words.weight)
+        # A subtype starts as a copy of its universal relation.
+        self.scorer.label_weights = nn.Parameter(self.scorer.label_weights[:, relations])
+
+    def word_vectors(self, words: Tensor) -> Tensor:
+        # Scaling up lets the new embeddings learn faster than the trained weights.
+        vectors: Tensor = 3.5 * self.words(words).sum(2)
+        return vectors
 
 
 @dataclass(frozen=True)
@@ -38,7 +55,7 @@ def tune_generalist(
     language: LanguageStatistics,
     report: Callable[[float], None],
 ) -> Tuned:
-    """Blank heads and labels teach nothing.
+    """Blank heads and labels are left out of the loss.
 
     `views` are the sentences' words with their own tags first, and with guessed ones last.
     """
@@ -57,16 +74,14 @@ def tune_generalist(
         weight_decay=0,
     )
 
-    def rounds(random: np.random.Generator) -> list[Example]:
-        examples: list[Example] = []
+    def rounds(random: np.random.Generator) -> Iterator[Example]:
         for batch in shuffled_batches(words, schedule.batch_words, random):
             if others and random.random() < _GUESSED:
                 batch = replace(batch, words=others[-1])
             keys, at = lexicon.encode(words.forms, batch.positions), batch.positions
             keys[random.random((*at.shape, 1)) < hidden[keys]] = 0
             inputs = (language.features(batch), language.vector[None], keys)
-            examples.append((*inputs, gold.heads[at], gold.labels[at]))
-        return examples
+            yield *inputs, gold.heads[at], gold.labels[at]
 
     # The caller's own use of torch keeps its threads and its random state.
     threads = torch.get_num_threads()
@@ -74,17 +89,9 @@ def tune_generalist(
     try:
         with torch.random.fork_rng():
             generalist = load_generalist(weights, dropout=0.2)
-            network = LexicalNetwork(generalist, len(lexicon.keys), labels.relations.tolist())
-            fit(network, network.loss, rounds, schedule, Run("tuning", 0, report=report))
+            network = TunedNetwork(generalist, len(lexicon.keys), labels.relations.tolist())
+            fit(network, rounds, schedule, Run("tuning", 0, report=report))
     finally:
         torch.set_num_threads(threads)
-    return Tuned(export_parser(network), list(labels.names), list(lexicon.keys))
-
-
-def load_generalist(weights: bytes, dropout: float = 0.0) -> ParserNetwork:
-    # safetensors reads metadata from files only. Its header is a length, then JSON.
-    header = json.loads(weights[8 : 8 + int.from_bytes(weights[:8], "little")])
-    settings = json.loads(header["__metadata__"]["settings"]) | {"dropout": dropout}
-    network = ParserNetwork(GeneralistSettings(**settings))
-    network.load_state_dict(safetensors.torch.load(weights))
-    return network
+    model = export_parser(network, lexical=word_input(len(word_keys("")), torch.int64))
+    return Tuned(model, list(labels.names), list(lexicon.keys))

@@ -8,19 +8,19 @@ import numpy as np
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from ilps.corpus.inventory import UPOS
 from ilps.features import Floats, Words
 from ilps.features.distribution import GUESS_CUES, Distribution
 from ilps.features.words import concatenate
-from ilps.tagging.distribution import TEXT_WORDS, trust_cues
+from ilps.tagging.distribution import TEXT_WORDS, DistributionTagger, trust_cues
 from ilps.tagging.multilingual import MultilingualTagger, NgramGuess
-from ilps.training.data.batches import shuffled_batches, targets
+from ilps.training.data.batches import shuffled_batches, tag_targets
 from ilps.training.data.disguise import in_unknown_script, with_letters_swapped
 from ilps.training.data.treebank import TaggedText, sample_sentences
-from ilps.training.layers import Layer, summed_loss
-from ilps.training.loop import Example
+from ilps.training.export import Files, export, word_input
+from ilps.training.loop import Example, Run, fit
 from ilps.training.recipe import DistributionTaggerSettings
-from ilps.training.taggers.ngram import language_sizes
+from ilps.training.taggers.network import TaggerNetwork
+from ilps.training.taggers.ngram import language_sizes, load_tagger
 
 # Each size of text, in words, with its probability. Users send anything from one sentence up.
 _SIZES = {1: 0.08, 60: 0.06, 250: 0.1, 800: 0.24, 2_000: 0.26, 5_000: 0.18, TEXT_WORDS: 0.08}
@@ -36,36 +36,27 @@ _WORDS_OF_A_TEXT = 1_000
 _MOST_TRUST = 1.2
 
 
-class DistributionNetwork(nn.Module):
+class DistributionNetwork(TaggerNetwork):
     """Gives each word its own logits, and a weight for those of the n-gram tagger."""
 
-    def __init__(self, settings: DistributionTaggerSettings, cues: int) -> None:
+    def __init__(self, settings: DistributionTaggerSettings, features: int) -> None:
         super().__init__()
         width, dropout = settings.width, settings.dropout
         self.embed = nn.Sequential(
-            nn.Linear(cues, width),
+            nn.Linear(features, width),
             nn.GELU(),
             nn.Dropout(dropout),
             nn.Linear(width, width),
             nn.LayerNorm(width),
         )
-        self.layers = nn.Sequential(
-            *(Layer(width, settings.hidden_width, dropout) for _ in range(settings.layers))
-        )
-        self.output = nn.Linear(width, len(UPOS))
+        self.add_layers(settings.layers, width, settings.hidden_width, dropout)
         self.trust = nn.Linear(width, 1)
 
-    def logits(self, cues: Tensor) -> Tensor:
-        states = self.layers(self.embed(cues).transpose(0, 1)).transpose(0, 1)
+    def logits(self, *inputs: Tensor) -> Tensor:
+        states = self.encode(*inputs)
         trust = _MOST_TRUST * self.trust(states).sigmoid()
-        logits: Tensor = self.output(states) + trust * (cues[..., GUESS_CUES] + 1e-3).log()
+        logits: Tensor = self.output(states) + trust * (inputs[0][..., GUESS_CUES] + 1e-3).log()
         return logits
-
-    def forward(self, cues: Tensor) -> Tensor:
-        return self.logits(cues).softmax(2)
-
-    def loss(self, cues: Tensor, tags: Tensor) -> Tensor:
-        return summed_loss(self.logits(cues), tags)
 
 
 class _Text(NamedTuple):
@@ -101,9 +92,9 @@ class DistributionExamples:
         chosen = random.permutation(len(self._draws))[:_ROUND_TEXTS]
         samples = [_sample(text, random) for number in chosen for text in self._draws[number]]
         words = concatenate(words for words, _ in samples)
-        cues = np.concatenate([cues for _, cues in samples])
+        features = np.concatenate([features for _, features in samples])
         for batch in shuffled_batches(words, self._batch_words, random):
-            yield cues[batch.positions], targets(batch.tags)
+            yield features[batch.positions], tag_targets(batch.tags)
 
 
 def _texts(source: Words, ngram: MultilingualTagger, random: Generator) -> Iterator[_Text]:
@@ -125,10 +116,20 @@ def _texts(source: Words, ngram: MultilingualTagger, random: Generator) -> Itera
 
 
 def _sample(text: _Text, random: Generator) -> tuple[Words, Floats]:
-    """Some of a text's sentences, and their cues `[word, cue]`."""
+    """Some of a text's sentences, and their features `[word, cue]`."""
     is_source = text.is_source or random.random() < _OTHER_ORTHOGRAPHY
     trust = trust_cues(text.guess, is_source if random.random() < _NAMED else None)
     of_words, of_types = text.distribution.cues(text.guess.probabilities, text.guess.known, trust)
     chosen = sample_sentences(text.words, _WORDS_OF_A_TEXT, random)
     at = text.words.positions(chosen)
     return text.words.take(chosen), np.hstack([of_words[at], of_types[text.distribution.types[at]]])
+
+
+def train_distribution_tagger(
+    run: Run, texts: Sequence[TaggedText], settings: DistributionTaggerSettings, ngram: Files
+) -> Files:
+    texts, random = [text.training_part() for text in texts], np.random.default_rng(run.seed)
+    examples = DistributionExamples(texts, load_tagger(ngram), settings, random)
+    network = fit(DistributionNetwork(settings, examples.width), examples.round, settings, run)
+    model = export(network, {"cues": word_input(examples.width)}, ["tags"])
+    return dict.fromkeys(DistributionTagger.FILES, model)

@@ -1,27 +1,28 @@
 """The multilingual UPOS tagger: character n-grams, then a BiLSTM."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+import safetensors.numpy
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from ilps.corpus.inventory import UPOS
-from ilps.features.spelling import SLOT_GROUPS, look_up, ngram_hashes, word_types
+from ilps.features.spelling import SLOT_GROUPS, SLOTS, look_up, ngram_hashes, word_types
 from ilps.features.words import concatenate
-from ilps.training.data.batches import shuffled_batches, targets
+from ilps.tagging.multilingual import MultilingualTagger
+from ilps.training.data.batches import shuffled_batches, tag_targets
 from ilps.training.data.treebank import TaggedText
-from ilps.training.layers import Layer, summed_loss
-from ilps.training.loop import Example
+from ilps.training.export import Files, export, word_input
+from ilps.training.loop import Example, Run, fit
 from ilps.training.recipe import TaggerSettings
+from ilps.training.taggers.network import ByteEmbedding, TaggerNetwork
 
 # Smaller languages are not drawn more often still: they would be learnt by heart.
 _SMALL_LANGUAGE = 10_000
 
 
-class TaggerNetwork(nn.Module):
+class NgramNetwork(TaggerNetwork):
     def __init__(self, settings: TaggerSettings, ngrams: int) -> None:
         super().__init__()
         self.ngrams: nn.Module = nn.Embedding(ngrams, settings.ngram_width, sparse=True)
@@ -31,36 +32,10 @@ class TaggerNetwork(nn.Module):
             nn.Linear(len(SLOT_GROUPS) * settings.ngram_width, settings.width),
             nn.LayerNorm(settings.width),
         )
-        self.layers = nn.Sequential(
-            *(Layer(settings.width, settings.hidden_width, 0) for _ in range(settings.layers))
-        )
-        self.output = nn.Linear(settings.width, len(UPOS))
+        self.add_layers(settings.layers, settings.width, settings.hidden_width, 0)
 
-    def logits(self, ngrams: Tensor) -> Tensor:
-        groups = [group.sum(2) for group in self.ngrams(ngrams).split(SLOT_GROUPS, 2)]
-        states = self.embed(torch.cat(groups, 2)).transpose(0, 1)
-        logits: Tensor = self.output(self.layers(states).transpose(0, 1))
-        return logits
-
-    def forward(self, ngrams: Tensor) -> Tensor:
-        return self.logits(ngrams).softmax(2)
-
-    def loss(self, ngrams: Tensor, tags: Tensor) -> Tensor:
-        return summed_loss(self.logits(ngrams), tags)
-
-
-class ByteEmbedding(nn.Module):
-    """An embedding at one byte a weight, for export."""
-
-    table: Tensor
-
-    def __init__(self, weights: Tensor) -> None:
-        super().__init__()
-        self.scale = float(weights.detach().abs().max()) / 127
-        self.register_buffer("table", (weights.detach() / self.scale).round().to(torch.int8))
-
-    def forward(self, rows: Tensor) -> Tensor:
-        return functional.embedding(rows, self.table).float() * self.scale
+    def word_vectors(self, *inputs: Tensor) -> Tensor:
+        return torch.cat([group.sum(2) for group in self.ngrams(*inputs).split(SLOT_GROUPS, 2)], 2)
 
 
 def language_sizes(texts: Sequence[TaggedText]) -> Counter[str]:
@@ -84,10 +59,10 @@ class NgramExamples:
         inverse = inverse[:-1].reshape(hashes.shape)
         uses = np.bincount(inverse[self.types].ravel(), minlength=len(keys))
         # An n-gram found in one word says no more than that word does.
-        worth = np.bincount(inverse.ravel(), minlength=len(keys)) - 1.0
-        worth[inverse[:, 0]] = uses[inverse[:, 0]] - np.array([len(t) for t in types]) / 100
-        worth[0] = np.inf
-        self.vocabulary = np.sort(keys[np.argsort(-worth, kind="stable")[: settings.ngrams]])
+        usefulness = np.bincount(inverse.ravel(), minlength=len(keys)) - 1.0
+        usefulness[inverse[:, 0]] = uses[inverse[:, 0]] - np.array([len(t) for t in types]) / 100
+        usefulness[0] = np.inf
+        self.vocabulary = np.sort(keys[np.argsort(-usefulness, kind="stable")[: settings.ngrams]])
         self.rows = look_up(self.vocabulary, hashes)
         # Rare n-grams are often hidden, as they will be missing from new text.
         self.hidden = 0.04 + 0.85 / uses[inverse] ** 0.8
@@ -98,13 +73,23 @@ class NgramExamples:
             (sizes.min() / sizes) ** 0.3, [len(text.lengths) for text in texts]
         )
 
-    def round(self, random: np.random.Generator) -> list[Example]:
+    def round(self, random: np.random.Generator) -> Iterator[Example]:
         chosen = np.flatnonzero(random.random(len(self.probabilities)) < self.probabilities)
-        words, types = self.words.take(chosen), self.types[self.words.positions(chosen)]
-        examples: list[Example] = []
-        for batch in shuffled_batches(words, self.batch_words, random):
-            at = types[batch.positions]
+        for batch in shuffled_batches(self.words, self.batch_words, random, chosen):
+            at = self.types[batch.positions]
             # One draw a word hides its rare n-grams together, as in a word never seen.
             rows = np.where(random.random((*at.shape, 1)) < self.hidden[at], 0, self.rows[at])
-            examples.append((rows, targets(batch.tags)))
-        return examples
+            yield rows, tag_targets(batch.tags)
+
+
+def train_tagger(run: Run, texts: Sequence[TaggedText], settings: TaggerSettings) -> Files:
+    examples = NgramExamples([text.training_part() for text in texts], settings)
+    network = fit(NgramNetwork(settings, len(examples.vocabulary)), examples.round, settings, run)
+    network.ngrams = ByteEmbedding(network.ngrams)
+    model = export(network, {"ngrams": word_input(SLOTS, torch.int64)}, ["tags"])
+    vocabulary = safetensors.numpy.save({"ngrams": examples.vocabulary})
+    return dict(zip(MultilingualTagger.FILES, [model, vocabulary], strict=True))
+
+
+def load_tagger(files: Files) -> MultilingualTagger:
+    return MultilingualTagger(*(files[name] for name in MultilingualTagger.FILES))

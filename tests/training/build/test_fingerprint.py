@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from ilps.training.build import fingerprint as module
-from ilps.training.parsers import steps
+from ilps.training.parsers.pool import train_parser
 
 
 def fingerprint_with(monkeypatch, old, new):
@@ -19,7 +19,7 @@ def fingerprint_with(monkeypatch, old, new):
     with monkeypatch.context() as patch:
         patch.setattr(inspect, "getsource", getsource)
         patch.setattr(module, "_statements", module._statements.__wrapped__)
-        found = module.fingerprint.__wrapped__(steps.train_parser)
+        found = module.fingerprint.__wrapped__(train_parser)
     assert any(edited)
     return found
 
@@ -29,11 +29,11 @@ def fingerprint_with(monkeypatch, old, new):
     [
         ("0.5 * summed_loss", "0.6 * summed_loss", True),
         ("BATCH_WORDS = 1_400", "BATCH_WORDS = 1_500", True),
-        ("Scores arcs, and leaves", "Scores all arcs, and leaves", False),
+        ("Scores arcs, and gives", "Scores all arcs, and gives", False),
         ("# The tracing exporter", "# This exporter", False),
         ('"trigrams.safetensors"', '"counts.safetensors"', False),
     ],
 )
 def test_what_changes_a_step(monkeypatch, old, new, noticed):
-    changed = fingerprint_with(monkeypatch, old, new) != module.fingerprint(steps.train_parser)
+    changed = fingerprint_with(monkeypatch, old, new) != module.fingerprint(train_parser)
     assert changed == noticed

@@ -7,7 +7,6 @@ import pytest
 import safetensors.torch
 import torch
 
-from ilps.corpus.inventory import TAGS
 from ilps.features import LanguageStatistics
 from ilps.features.network import Network
 from ilps.models.ilps import predicted_uas
@@ -17,12 +16,11 @@ from ilps.reading import read
 from ilps.training import loop
 from ilps.training.data.batches import plain_round
 from ilps.training.data.treebank import Treebank
-from ilps.training.export import export
-from ilps.training.parsers.biaffine import ParserNetwork, distilled_loss
+from ilps.training.parsers.biaffine import ParserNetwork
 from ilps.training.parsers.biaffine_export import export_parser, export_trunk
+from ilps.training.parsers.generalist import Student, load_generalist
 from ilps.training.parsers.regressor import Regressor
-from ilps.training.parsers.tuning import load_generalist
-from ilps.training.recipe import ParserSettings, RegressorSettings
+from ilps.training.recipe import DistilledSettings, ParserSettings, RegressorSettings, read_recipe
 from tests.support.toy import toy_treebank
 
 # Threads only wait for each other on networks this small.
@@ -41,7 +39,7 @@ def trained(**options):
     def rounds(random):
         return plain_round([TREEBANK], SMALL, random)[:5]
 
-    loop.fit(network, network.loss, rounds, SMALL, loop.Run("test", 0, **options))
+    loop.fit(network, rounds, SMALL, loop.Run("test", 0, **options))
     return network
 
 
@@ -83,15 +81,17 @@ def test_specialists_and_their_mean_give_what_torch_gives(pipeline):
 
 def test_distillation_pulls_a_student_to_its_teacher(pipeline):
     weights = pipeline.bundle.read("generalist.safetensors")
+    settings = read_recipe("default").generalist.model_dump()
     batch = max(WORDS.batches(), key=len)
     at = batch.positions
     arrays = STATISTICS.features(batch), STATISTICS.vector[None], TREEBANK.heads[at]
     example = [torch.from_numpy(array) for array in (*arrays, TREEBANK.labels[at])]
 
     def gradient(weight, change=0):
-        student = load_generalist(weights).eval()
+        student = Student(DistilledSettings(**settings, teacher=weight), weights).eval()
+        student.load_state_dict(safetensors.torch.load(weights))
         student.scorer.root.bias.data += change
-        distilled_loss(student, load_generalist(weights), weight, *example).backward()
+        student.loss(*example).backward()
         return float(student.scorer.root.bias.grad)
 
     assert gradient(1) == pytest.approx(0, abs=1e-4)
@@ -103,7 +103,7 @@ def test_distillation_pulls_a_student_to_its_teacher(pipeline):
 def test_the_regressor():
     torch.manual_seed(0)
     network = Regressor(RegressorSettings(), 3).eval()
-    model = export(network, {"tags": torch.zeros(2, 3, len(TAGS))}, ["accuracy"])
+    model = network.to_onnx()
     bundle = SimpleNamespace(parsers=range(3), load=lambda *key: Network(model))
     found = predicted_uas(bundle, WORDS)
     for batch in WORDS.batches():
@@ -113,14 +113,14 @@ def test_the_regressor():
 
 def test_resumed_training_equals_unbroken_training(tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    checkpoint, shares = tmp_path / "checkpoint", []
+    scratch, shares = tmp_path / "scratch", []
 
     def interrupt(share):
         if share > 0.6:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        trained(checkpoint=checkpoint, report=interrupt)
-    resumed = trained(checkpoint=checkpoint, report=shares.append)
+        trained(scratch=scratch, report=interrupt)
+    resumed = trained(scratch=scratch, report=shares.append)
     assert shares[0] > 0.4
     assert export_parser(resumed) == export_parser(trained())
