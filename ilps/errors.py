@@ -77,6 +77,10 @@ class OptionError(IlpsError):
     """An option that is unknown, missing or at odds with another."""
 
 
+class ConflictError(IlpsError):
+    """A change that would overwrite someone's work."""
+
+
 class StorageError(IlpsError):
     """A bundle, profile or job store that is damaged or cannot be used."""
 

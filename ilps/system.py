@@ -53,15 +53,11 @@ def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
 def atomic_write(path: Path | str) -> Iterator[BinaryIO]:
     """Write beside `path`, and rename on success. The old file stays readable until then."""
     path = Path(path)
-    try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        mode = None
-    # /dev/stdout may lead to a regular file, which the shell holds open and may be appending to.
-    if (mode is not None and not stat.S_ISREG(mode)) or _names_descriptor(path):
+    if not is_replaceable(path):
         with path.open("ab") as stream:
             yield stream
         return
+    mode = path.stat().st_mode if path.exists() else None
     if mode is not None and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     target = path.resolve()
@@ -103,5 +99,9 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _names_descriptor(path: Path) -> bool:
-    return str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
+def is_replaceable(path: Path) -> bool:
+    """Whether it is a regular file or none yet, and no pipe or device."""
+    # /dev/stdout may lead to a regular file, which the shell holds open and may be appending to.
+    if str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")):
+        return False
+    return path.is_file() or not path.exists()

@@ -88,7 +88,14 @@ def profiles(pipeline, root) -> None:
     for title, tuned in (("with torch", True), ("without", False)):
         found = []
         for sentences in shuffled(root).values():
-            ilps.adapt(sentences[:20], name="user", pipeline=pipeline, tune=tuned, estimate=False)
+            ilps.adapt(
+                sentences[:20],
+                name="user",
+                force=True,
+                pipeline=pipeline,
+                tune=tuned,
+                estimate=False,
+            )
             gold = sentences[GIVEN:]
             found.append(
                 [scores(pipeline, gold, "words", method=m, profile="user") for m in METHODS]

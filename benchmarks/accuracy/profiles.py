@@ -100,7 +100,9 @@ def untaught(pipeline, root) -> None:
         gold = sentences[GIVEN:]
         found["nothing, gold tags"].append(scores(pipeline.parse(without(gold)), gold))
         found["nothing, from words"].append(scores(pipeline.parse(untagged(gold)), gold))
-        ilps.adapt(name="user", pipeline=pipeline, word_list=word_list(sentences[:GIVEN]))
+        ilps.adapt(
+            name="user", force=True, pipeline=pipeline, word_list=word_list(sentences[:GIVEN])
+        )
         listed = pipeline.parse(untagged(gold), profile="user")
         found["up to 500 listed words, from words"].append(scores(listed, gold))
     print_scores(found)
@@ -120,7 +122,14 @@ def methods(pipeline, root) -> None:
     found = defaultdict(list)
     for sentences in shuffled(root).values():
         gold = without(sentences[GIVEN : 2 * GIVEN])
-        ilps.adapt(sentences[:GIVEN], name="user", pipeline=pipeline, tune=False, estimate=False)
+        ilps.adapt(
+            sentences[:GIVEN],
+            name="user",
+            force=True,
+            pipeline=pipeline,
+            tune=False,
+            estimate=False,
+        )
         for method, profile in product(("fast", "msp", "kl", "ens-ilps"), (None, "user")):
             result = pipeline.parse(gold, method=method, profile=profile)
             found[f"{GIVEN if profile else 0} trees, `{method}`"].append(scores(result, gold))
@@ -137,7 +146,7 @@ def review(pipeline, root) -> None:
         for order in (trees, [candidate.tree for candidate in review_order(trees, len(trees))]):
             chosen = order[: np.searchsorted(np.cumsum([len(t.heads) for t in order]), 500) + 1]
             corrected = [tree.sentence for tree in chosen]
-            ilps.adapt(corrected, name="user", pipeline=pipeline, estimate=False)
+            ilps.adapt(corrected, name="user", force=True, pipeline=pipeline, estimate=False)
             after = uas(pipeline.parse(gold, profile="user"), gold)
             row.append([sum(map(len, corrected)), 100 - uas(chosen, corrected), after])
         rows.append(row)

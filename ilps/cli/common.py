@@ -12,18 +12,17 @@ from typing import Annotated, Any, BinaryIO
 from typer import Argument, Option
 
 from ilps import options as declarations
+from ilps.cli.output import output_to
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import InputError, flag
 from ilps.library.pipeline import Pipeline
 from ilps.options import takes
 from ilps.pipeline.options import CHOICES, InputOptions, items
-from ilps.reading import read_tag_map
-from ilps.system import atomic_write
+from ilps.reading.lists import TagMapFile
 
 _LOG_SECONDS = 30
 
 File = Annotated[str, Argument(metavar="FILE", help="The input, or - for standard input.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write here, atomically.")]
 BundleFolder = Annotated[
     Path | None, Option("--bundle", help="A bundle's folder. Default: ILPS_BUNDLE, or the shipped.")
 ]
@@ -48,7 +47,7 @@ def with_flags(options: type) -> Callable[[Callable[..., None]], Callable[..., N
     def convert(option: declarations.Option, value: Any) -> Any:
         if value is None or option.kinds[0] not in (Mapping, Sequence):
             return value
-        return read_tag_map(value) if option.kinds[0] is Mapping else items(value)
+        return TagMapFile(value) if option.kinds[0] is Mapping else items(value)
 
     return takes(options, "command", annotate, convert)
 
@@ -67,16 +66,6 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
-@contextmanager
-def output_to(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with atomic_write(path) as file:
-            yield file
-
-
 def warn(warnings: Warnings | Iterable[str]) -> None:
     for message in warnings.messages(flag) if isinstance(warnings, Warnings) else warnings:
         print(f"warning: {message}", file=sys.stderr)
@@ -84,7 +73,7 @@ def warn(warnings: Warnings | Iterable[str]) -> None:
 
 def print_text(text: str) -> None:
     """UTF-8 whatever the locale, like CoNLL-U."""
-    with output_to(None) as file:
+    with output_to() as file:
         file.write(f"{text}\n".encode())
 
 

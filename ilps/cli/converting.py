@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ilps.cli import common
+from ilps.cli.output import AnnotationGuard, Force, Output, output_to
 from ilps.corpus import Warnings
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.models.languages import treebank_codes, warn_of_language
@@ -19,7 +20,8 @@ Language = Annotated[
 @common.with_flags(ReadOptions)
 def convert(
     file: common.File = "-",
-    output: common.Output = None,
+    output: Output = None,
+    force: Force = False,
     lang: Language = None,
     *,
     options: ReadOptions,
@@ -30,7 +32,7 @@ def convert(
     source, name = (
         (common.standard_input(), "standard input") if file == "-" else (Path(file), None)
     )
-    with common.output_to(output) as out:
+    with output_to(output, AnnotationGuard([file], options), force=force) as out:
         for sentence in read(source, options, warnings, name=name, orthography=orthography):
             out.write(to_conllu(sentence).encode())
     common.warn(warnings)

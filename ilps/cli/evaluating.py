@@ -4,6 +4,7 @@ import os
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from typer import Argument, Option
 
 from ilps.cli import common
 from ilps.cli.common import progress_bars
+from ilps.cli.output import AnnotationGuard, Force, output_to
 from ilps.errors import OptionError, flag
 from ilps.library.pipeline import load
 from ilps.pipeline.options import EvaluationOptions
@@ -43,6 +45,7 @@ def evaluate(
             "sentences.csv here.",
         ),
     ] = None,
+    force: Force = False,
     bundle: common.BundleFolder = None,
     threads: common.Threads = None,
     *,
@@ -58,15 +61,18 @@ def evaluate(
     if url and bundle:
         raise OptionError("A service uses its own bundle.", "Give --url or --bundle.")
     systems = _systems(predictions or [])
+    inputs = [*paths, *chain.from_iterable(systems.values())]
+    inputs += [file for path in inputs for file in path.rglob("*.conllu*")]
+    writing = partial(output_to, guard=AnnotationGuard(inputs, options), force=force)
     with ExitStack() as stack:
         # Opened first, so that a wrong path does not cost the whole run.
-        page = stack.enter_context(common.output_to(report)) if report else None
+        page = stack.enter_context(writing(report)) if report else None
         files = {}
         if tables:
             options = replace(options, tables=True)
             tables.mkdir(parents=True, exist_ok=True)
             for name in tidy.TABLES:
-                files[name] = stack.enter_context(common.output_to(tables / f"{name}.csv"))
+                files[name] = stack.enter_context(writing(tables / f"{name}.csv"))
         progress = partial(stack.enter_context(progress_bars()), "evaluating")
         if url:
             from ilps.evaluation.client import Client

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from ilps.cli import common
+from ilps.cli.output import AnnotationGuard, Force, Output, output_to
 from ilps.corpus import Warnings
 from ilps.errors import OptionError
 from ilps.pipeline.options import MergeOptions
@@ -17,7 +18,8 @@ def merge(
         list[str],
         Argument(metavar="FILE...", help="CoNLL-U of the same words, or - for standard input."),
     ],
-    output: common.Output = None,
+    output: Output = None,
+    force: Force = False,
     *,
     options: MergeOptions,
 ) -> None:
@@ -34,7 +36,7 @@ def merge(
         for file in files
     ]
     warnings = Warnings()
-    with common.output_to(output) as out:
+    with output_to(output, AnnotationGuard(files, options), force=force) as out:
         for tree in merged_trees(outputs, options, warnings):
             out.write(tree.to_conllu(confidence=options.confidence, warnings=warnings).encode())
     common.warn(warnings)

@@ -6,14 +6,21 @@ import json
 import sys
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import chain
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from ilps.cli import common
+from ilps.cli.output import AnnotationGuard, Force, Output, as_written, output_to
 from ilps.corpus import Warnings
-from ilps.errors import flag
-from ilps.library.pipeline import load
+from ilps.corpus.annotation import cleared
+from ilps.corpus.drafts import is_corrected
+from ilps.corpus.losses import losses
+from ilps.errors import InputError, flag
+from ilps.library.pipeline import Pipeline, load
 from ilps.pipeline.options import ParseOptions, RankOptions
 from ilps.pipeline.results import RankResult, Score, scores_json
 
@@ -23,7 +30,8 @@ _HELD_BYTES = 1 << 22
 @common.with_flags(ParseOptions)
 def parse(
     file: common.File = "-",
-    output: common.Output = None,
+    output: Output = None,
+    force: Force = False,
     threads: common.Threads = None,
     bundle: common.BundleFolder = None,
     *,
@@ -36,13 +44,33 @@ def parse(
     pipeline, warnings = load(bundle, threads=threads), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
     wanted, words, expected = options.confidence or options.highlight, 0, 0.0
-    with common.output_to(output) as out:
+    remedy = "Write to another file" + ", keep its trees with $keep" * (not options.keep)
+    guard = partial(_losses, AnnotationGuard([file], options), pipeline, options)
+    with output_to(output, guard, force=force, remedy=remedy) as out:
         for window in pipeline.stream(sentences, options, warnings, with_confidence=wanted):
             out.writelines(window.to_conllu(options, warnings))
             words, expected = words + len(window.confidences), expected + sum(window.confidences)
     common.warn(warnings)
     if words:
         print(f"predicted UAS: {100 * expected / words:.1f}", file=sys.stderr)
+
+
+def _losses(
+    guard: AnnotationGuard, pipeline: Pipeline, options: ParseOptions, target: Path, new: Path
+) -> str:
+    """Trees are nobody's work if this very command gives them to the bare words."""
+    if not (lost := guard(target, new)) or not guard.is_input(target):
+        return lost
+    with suppress(InputError):
+        bare = (cleared(sentence, "UPOS", "HEAD", "DEPREL") for sentence in as_written(target))
+        trees = chain.from_iterable(pipeline.stream(bare, options, Warnings()))
+        pairs = zip(as_written(target), trees, strict=True)
+        if not any(
+            old.problem or is_corrected(old) or losses([old], [tree.annotated])
+            for old, tree in pairs
+        ):
+            return ""
+    return lost
 
 
 @common.with_flags(RankOptions)
@@ -82,7 +110,7 @@ def _print_rankings(result: RankResult, own: Iterable[list[Score]], warnings: Wa
         whole = json.dumps(result.to_json(), indent=2, ensure_ascii=False).encode()
         before, _, after = whole.rpartition(b"[]")
         listed.seek(0)
-        with common.output_to(None) as out:
+        with output_to() as out:
             out.writelines(chain([before, b"["], listed, [b"\n  ]", after, b"\n"]))
 
 

@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer
 
 from ilps.cli import common
 from ilps.cli.common import progress_bars
+from ilps.cli.output import Force, output_to
 from ilps.corpus import Warnings
 from ilps.errors import OptionError, StorageError
 from ilps.library.pipeline import load
@@ -43,7 +44,7 @@ class _ReviewOptions(ParseOptions):
 
 @common.with_flags(AdaptOptions)
 def adapt(
-    name: Annotated[str, Option(help="The profile's name. One with that name is replaced.")],
+    name: Annotated[str, Option(help="The profile's name, which may be that of one to replace.")],
     files: Annotated[
         list[str] | None,
         Argument(help="Corrected trees, tagged sentences and other text, or - for standard input."),
@@ -107,7 +108,7 @@ def review(
         header = ["sentence", "sent_id", "words", "confidence", "text"]
         rows = list(map(_sentence_row, chosen))
     if conllu:
-        with common.output_to(None) as out:
+        with output_to() as out:
             out.writelines(
                 tree.to_conllu(highlight=True, warnings=warnings).encode() for _, tree in chosen
             )
@@ -144,10 +145,10 @@ def list_profiles(as_json: common.AsJson = False) -> None:
 
 
 @profiles.command("export")
-def export_profile(name: str, file: Path) -> None:
+def export_profile(name: str, file: Path, force: Force = False) -> None:
     """Write a profile to one file. It holds the sentences that it learnt from."""
     packed = ProfileStore().get(name).pack()
-    with common.output_to(file) as out:
+    with output_to(file, force=force, is_text=False) as out:
         out.write(packed)
 
 

@@ -10,6 +10,7 @@ from typer import Argument, Option, Typer, confirm
 
 from ilps.bundle import Bundle
 from ilps.cli import common
+from ilps.cli.output import Force, Output, output_to
 from ilps.corpus import Warnings
 from ilps.corpus.warnings import counted
 from ilps.errors import OptionError, StorageError, flag
@@ -63,7 +64,8 @@ def list_projects(as_json: common.AsJson = False) -> None:
 def export_project(
     name: str,
     file: Annotated[Path | None, Argument(help="Default: standard output.")] = None,
-    output: common.Output = None,
+    output: Output = None,
+    force: Force = False,
     status: Annotated[_Status | None, Option(help="Only these sentences.")] = None,
     enhanced: Annotated[bool, Option("--enhanced", help=ENHANCED)] = False,
     case_markers: Annotated[bool, Option("--case-markers", help=CASE_MARKERS)] = False,
@@ -71,14 +73,21 @@ def export_project(
 ) -> None:
     """Write a project as CoNLL-U. A comment marks each sentence as a draft or as checked."""
     from ilps.projects.export import export, with_graphs
+    from ilps.projects.merging import unimported
     from ilps.projects.store import ProjectStore
 
-    with ProjectStore().open(name) as project:
+    with (store := ProjectStore()).open(name) as project:
         blocks, warnings = export(project, status), Warnings()
     if enhanced or case_markers:
         model = graph_model(Bundle(bundle))
         blocks = with_graphs(blocks, model, warnings, case_markers=case_markers)
-    with common.output_to(output or file) as out:
+
+    def lacking(target: Path, new: Path) -> str:
+        with store.open(name) as project:
+            return unimported(project, target)
+
+    remedy = "Import it first, write to another file"
+    with output_to(output or file, lacking, force=force, remedy=remedy) as out:
         out.writelines(block.encode() for block in blocks)
     common.warn(warnings)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ilps.cli import common
+from ilps.cli.output import AnnotationGuard, Force, Output, output_to
 from ilps.corpus import Warnings
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import OptionError, flag
@@ -22,7 +23,8 @@ Target = Annotated[
 def reorder(
     source: Source,
     like: Target,
-    output: common.Output = None,
+    output: Output = None,
+    force: Force = False,
     bundle: common.BundleFolder = None,
     *,
     options: InputOptions,
@@ -42,7 +44,7 @@ def reorder(
     file, name = (
         (common.standard_input(), "standard input") if source == "-" else (Path(source), None)
     )
-    with common.output_to(output) as out:
+    with output_to(output, AnnotationGuard([source, like], options), force=force) as out:
         for sentence in reordered(read_source(file, options, warnings, name), model, warnings):
             out.write(to_conllu(sentence).encode())
     common.warn(warnings)

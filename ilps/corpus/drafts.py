@@ -61,6 +61,10 @@ def status(sentence: Sentence) -> Status:
     return "edited" if sums and _tree_checksum(sentence) not in sums else "draft"
 
 
+def is_corrected(sentence: Sentence) -> bool:
+    return status(sentence) in ("edited", "checked")
+
+
 def with_origins(sentence: Sentence) -> Sentence:
     """An untouched draft with the origins that its comment gives. Any other sentence as it is."""
     if status(sentence) != "draft":
@@ -70,7 +74,9 @@ def with_origins(sentence: Sentence) -> Sentence:
         listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
     origins = {}
     for column in predicted():
-        kept = _blanked(sentence.column(column.name), listed.get(f"{column.noun}s", ""))
+        # In a column that may stay blank, a blank that is not listed means "none".
+        cells = sentence.column(column.name) if column.required else sentence.column("ID")
+        kept = _blanked(cells, listed.get(f"{column.noun}s", ""))
         origins[column.name] = [GUESSED if cell == BLANK else GIVEN for cell in kept]
     return sentence.with_columns({}, origins)
 
@@ -79,7 +85,7 @@ def without_guesses(sentence: Sentence) -> Sentence:
     """An untouched draft with its guessed cells blank again. Any other sentence as it is."""
     if (draft := with_origins(sentence)) is sentence:
         return sentence
-    return replace(annotation.without_guesses(draft), known_origins={})
+    return annotation.without_guesses(draft)
 
 
 def graph_comment(given: Sentence, deps: Cells, *, kept: bool = True) -> str | None:

@@ -160,6 +160,7 @@ class AdaptOptions(InputOptions):
     estimate: bool = option(
         True, "Measure the gain on held-out trees.", only=("library", "command")
     )
+    force: bool = option(False, "Replace a profile even if it has trees that the input lacks.")
 
     WITHOUT = ("skip_bad", "profile")
 

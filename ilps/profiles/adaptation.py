@@ -22,6 +22,7 @@ from ilps.profiles.estimate import Progress, estimate
 from ilps.profiles.file import Profile, read_stored
 from ilps.profiles.fitting import fit_tags, fit_trees, sample, stored, tagged_views, trees_of
 from ilps.profiles.own_output import warn_of_own_output
+from ilps.profiles.replacing import check_keeps_trees
 from ilps.reading import Input, Orthography, read, read_word_list
 from ilps.reading.tagsets.own_labels import with_usual_tags
 
@@ -45,8 +46,8 @@ def make_profile(
 ) -> dict[str, Any]:
     """Learn a language from sentences or a word list, store it as a profile, and give its summary.
 
-    `sentences` may be a list of `Path`s. The profile replaces any of that name. `progress` is told
-    the share of the work that is done.
+    `sentences` may be a list of `Path`s. The profile replaces one of that name, unless that has
+    trees which they lack. `progress` is told the share of the work that is done.
     """
     pipeline, warnings = pipeline or load(), Warnings()
     pipeline.profiles.check_writable(name)
@@ -64,6 +65,8 @@ def make_profile(
     if not annotated and not listed:
         raise _nothing_to_learn(drafts)
     trees = trees_of(annotated)
+    if not options.force:
+        check_keeps_trees(pipeline.profiles, name, trees)
     if drafts:
         warnings.count("Left out what was guessed in untouched drafts", "sentence", None, drafts)
     elif text:

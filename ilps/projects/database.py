@@ -73,10 +73,6 @@ class NotFoundError(IlpsError):
     """There is no such project, sentence or edit."""
 
 
-class ConflictError(IlpsError):
-    """A change that would overwrite someone's work."""
-
-
 @dataclass(slots=True)
 class Record:
     """A sentence in a project. `revision` is the edit that left it so, or 0.

@@ -14,8 +14,8 @@ from ilps.corpus.editing.sentences import merge_sentences, split_sentence
 from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import tree_faults
-from ilps.errors import InputError
-from ilps.projects.database import ConflictError, NotFoundError, Project, Record
+from ilps.errors import ConflictError, InputError
+from ilps.projects.database import NotFoundError, Project, Record
 
 # Guesses the blank cells of sentences.
 Fill = Callable[[Sequence[Record]], None]

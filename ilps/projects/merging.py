@@ -4,19 +4,22 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import awaits_guesses, with_guesses, without_guesses
 from ilps.corpus.columns import predicted
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.trees import arc_fault
-from ilps.corpus.warnings import quoted
+from ilps.corpus.warnings import counted, quoted
 from ilps.errors import InputError
 from ilps.projects.database import Numbered, Project, Record
 from ilps.projects.editing import Fill
 from ilps.projects.export import as_tree, exported_revision
 from ilps.projects.intake import import_sentence
 from ilps.projects.options import ProjectOptions
+from ilps.reading import ReadOptions, read
+from ilps.reading.reader import format_of
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def merge_file(
     *,
     checked: bool = False,
     overwrite: bool = False,
+    dry_run: bool = False,
 ) -> Merged:
     """Sentences are matched by `sent_id`. In a conflict the project's stays, unless `overwrite`."""
     theirs = _read(sentences, ProjectOptions(checked=checked), warnings)
@@ -65,6 +69,8 @@ def merge_file(
             place += not found
             project.replace("import", place, own, [new])
             counts["changed" if found else "added"] += 1
+        if dry_run:
+            project.db.rollback()
     if conflicts:
         warnings.add(
             "Kept the project's version of sentences that it has also changed since the export: "
@@ -72,6 +78,21 @@ def merge_file(
             "Use $overwrite to take the file's.",
         )
     return Merged(counts["changed"], counts["added"], counts["unchanged"], conflicts)
+
+
+def unimported(project: Project, file: Path) -> str:
+    """What a file has that the project lacks, in words, or ""."""
+    if not file.stat().st_size:
+        return ""
+    try:
+        if format_of(file, ReadOptions()) != "conllu":
+            return "an original that is no CoNLL-U"
+        sentences, warnings = read(file, ReadOptions(max_words=10**9)), Warnings()
+        found = merge_file(project, sentences, lambda records: None, warnings, dry_run=True)
+    except InputError as error:
+        return f"what the project cannot take from it ({error.place}: {error.cause[:-1]})"
+    count = found.changed + found.added + len(found.conflicts) + warnings.skipped_count
+    return f"what the project lacks of {counted(count, 'sentence')}" if count else ""
 
 
 def _read(

@@ -9,18 +9,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ilps.errors import OptionError, unknown
+from ilps.errors import ConflictError, OptionError, unknown
 from ilps.profiles.file import Profile
 from ilps.profiles.store import ProfileStore, check_case
-from ilps.projects.database import (
-    FORMAT,
-    SCHEMA,
-    ConflictError,
-    Json,
-    NotFoundError,
-    Project,
-    Record,
-)
+from ilps.projects.database import FORMAT, SCHEMA, Json, NotFoundError, Project, Record
 from ilps.sqlite import SqliteFile
 from ilps.system import atomic_write
 

@@ -34,6 +34,14 @@ _ONLY_UPOS = r"(?i)(ud|universal)[ _]?(u?pos)?[ _]?(tags?)?|upos[ _]?(tags?)?"
 _UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
 
 
+class TagMapFile(dict[str, str]):
+    """A tag map that remembers its file."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(read_tag_map(path))
+        self.path = path
+
+
 def read_tag_map(source: Source) -> dict[str, str]:
     """Pairs of a user's tag and its UPOS, or a JSON object. A string is never a path."""
     with _naming(source, "the tag map"):

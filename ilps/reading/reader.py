@@ -61,6 +61,14 @@ def read(
     return Sentences(with_skipped_carried(parts, warnings) if options.skip_bad else parts)
 
 
+def format_of(path: Path, options: ReadOptions) -> str:
+    """The name of the format that a file's content shows."""
+    if isinstance(content := open_source(path, options, Warnings()), bytes):
+        return "table"
+    kind = detect(TextInput(content, options, Warnings(), Warnings()))
+    return next(name for name in FORMATS if FORMATS[name] is kind)
+
+
 def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
     return isinstance(source, BufferedIOBase | RawIOBase)
 

@@ -111,7 +111,7 @@ def test_parsing_again_replaces_or_removes_old_marks(pipeline):
 
 
 def adapt(pipeline, text, **options):
-    options = {"name": "drafts", "tune": False, "estimate": False} | options
+    options = {"name": "drafts", "tune": False, "estimate": False, "force": True} | options
     return ilps.adapt(text, pipeline=pipeline, **options)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from ilps.corpus.conllu.writer import to_conllu
+from ilps.errors import ConflictError
 from ilps.projects import editing, retraining
-from ilps.projects.database import ConflictError
 from ilps.projects.drafting import current_drafter
 from ilps.projects.suggestions import suggest
 from tests.support.projects import rows

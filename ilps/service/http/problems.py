@@ -10,9 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from ilps.errors import IlpsError, LimitError, StorageError
+from ilps.errors import ConflictError, IlpsError, LimitError, StorageError
 from ilps.profiles.store import UnknownProfileError
-from ilps.projects.database import ConflictError, NotFoundError
+from ilps.projects.database import NotFoundError
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_GONE = 499  # nginx's status; only the log and the metrics see it

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import JSONResponse
 
-from ilps.corpus import Warnings, partial_heads
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.drafts import without_guesses
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
 from ilps.pipeline.options import AdaptOptions
+from ilps.profiles.fitting import trees_of
+from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import ProfileStore, ProjectProfileError, UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
@@ -70,8 +72,10 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     body = await read_body(request, ("file", "text", "word_list"))
 
     def work(check: CancelCheck) -> Response:
-        task, has_trees = _read_task(name, body, state.settings, check)
-        if has_trees:
+        task, trees = _read_task(name, body, state.settings, check)
+        if trees:
+            if not task.options["adapt"].get("force"):
+                check_keeps_trees(pipeline.profiles, name, trees)
             job = jobs.submit(task)
             _cancel_jobs(jobs, name, before=job["id"])
             return accepted(job, job_routes.router.prefix, request)
@@ -111,8 +115,10 @@ def _check_writable(profiles: ProfileStore, name: str) -> None:
         raise as_problem(error, 409) from None
 
 
-def _read_task(name: str, body: Body, settings: Settings, check: CancelCheck) -> tuple[Task, bool]:
-    """And whether it has trees. All is read once here, so that faults show at once."""
+def _read_task(
+    name: str, body: Body, settings: Settings, check: CancelCheck
+) -> tuple[Task, list[Sentence]]:
+    """And its trees. All is read once here, so that faults show at once."""
     source: Any = None
     files, lists = [], list(body.word_lists)
     if body.files and body.is_json:
@@ -148,8 +154,8 @@ def _read_task(name: str, body: Body, settings: Settings, check: CancelCheck) ->
     if isinstance(source, bytes):
         options = replace(options, encoding=options.encoding or body.file.charset)
     sentences = () if source is None else read(source, options, name=body.file.name, check=check)
-    has_trees = max((max(partial_heads(without_guesses(s))) for s in sentences), default=-1) >= 0
-    return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), has_trees
+    trees = trees_of(list(map(without_guesses, sentences)))
+    return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), trees
 
 
 def _cancel_jobs(jobs: JobQueue, name: str, before: str | None = None) -> bool:

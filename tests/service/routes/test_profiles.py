@@ -86,6 +86,15 @@ def test_faults_are_refused_at_once(service, sent, cause):
     assert service.get(PLACE).status_code == 404
 
 
+def test_a_profiles_trees_are_dropped_only_by_force(service):
+    assert finished(service, service.put(PLACE, content=TREES, params=UNTUNED))["result"]
+    for sent in ({"json": {"word_list": {"le": "DET"}}}, {"content": toy_treebank(2)}):
+        answer = service.put(PLACE, **sent)
+        assert (answer.status_code, answer.json()["field"]) == (409, "force")
+    assert service.get(PLACE).json()["trees"] == 8
+    assert service.put(PLACE, content=TAGGED, params={"force": True}).json()["trees"] == 0
+
+
 def test_half_a_form_is_not_learnt_from(service):
     whole = service.build_request("PUT", PLACE, files={"file": TAGGED, "word_list": "le DET"})
     headers = {"Content-Type": whole.headers["Content-Type"]}
