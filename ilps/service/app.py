@@ -1,9 +1,14 @@
 """The application: one pipeline, and the routes that share it."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from ilps.library.pipeline import load
+from ilps.projects.store import ProjectStore
 from ilps.service.http.encoder import set_up_encoder
 from ilps.service.http.guard import Guard
 from ilps.service.http.lanes import Lanes
@@ -23,7 +28,10 @@ from ilps.service.routes import (
     udpipe,
 )
 from ilps.service.settings import Settings, load_settings
-from ilps.system import VERSION
+from ilps.service.workers.job_queue import JobQueue
+from ilps.service.workers.job_store import JobStore
+from ilps.service.workers.learning import Learning
+from ilps.system import VERSION, home, usable_cores
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -33,6 +41,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         title="ilps",
         summary="Dependency trees for languages that have no parser.",
         version=VERSION,
+        lifespan=_run_supervisors,
         redoc_url=None,
         static_url="/docs/assets",
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
@@ -60,3 +69,20 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.add_middleware(Observer, settings=settings)
     complete_description(app)
     return app
+
+
+@asynccontextmanager
+async def _run_supervisors(app: FastAPI) -> AsyncIterator[None]:
+    state, jobs = app.state, JobStore(home().absolute() / "jobs.sqlite")
+    state.job_queue = JobQueue(jobs, state.settings.job_threads or usable_cores())
+    state.projects = ProjectStore(state.pipeline.profiles)
+    bundle = str(state.pipeline.bundle.folder.absolute())
+    state.quick_learning = Learning(state.projects, "quick", bundle)
+    supervisors = state.job_queue, state.quick_learning, Learning(state.projects, "tuning", bundle)
+    for supervisor in supervisors:
+        supervisor.start()
+    try:
+        yield
+    finally:
+        for supervisor in supervisors:
+            await asyncio.to_thread(supervisor.stop)

@@ -1,7 +1,8 @@
 """Errors as RFC 9457 problem documents."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
@@ -11,12 +12,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ilps.errors import ConflictError, IlpsError, LimitError, StorageError
-from ilps.profiles.store import UnknownProfileError
+from ilps.profiles.store import ProjectProfileError
 from ilps.projects.database import NotFoundError
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_GONE = 499  # nginx's status; only the log and the metrics see it
-_STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 413, StorageError: 500}
+_STATUSES = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    ProjectProfileError: 409,
+    LimitError: 413,
+    StorageError: 500,
+}
 _CONTROLS = {
     "max_words": "ILPS_MAX_WORDS (--max-words of ilps serve)",
     "adapt": "PUT /v1/profiles/NAME",
@@ -70,7 +77,16 @@ def busy(cause: str) -> Problem:
     return Problem(503, cause, "Try again shortly.", headers={"Retry-After": "1"})
 
 
-def as_problem(error: IlpsError, status: int | None = None) -> Problem:
+@contextmanager
+def with_status(status: int, kind: type[IlpsError]) -> Iterator[None]:
+    """Within the block, errors of this kind get this status in place of their usual one."""
+    try:
+        yield
+    except kind as error:
+        raise _as_problem(error, status) from None
+
+
+def _as_problem(error: IlpsError, status: int | None = None) -> Problem:
     if isinstance(error, Problem):
         return error
     usual = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
@@ -96,9 +112,7 @@ async def _answer(request: Request, error: Exception) -> Response:
     # Its frames hold the body, in a cycle that would last until the next collection.
     error.__traceback__ = error.__context__ = None
     if isinstance(error, IlpsError):
-        problem = as_problem(error)
-        if isinstance(error, UnknownProfileError) and request.url.path.startswith("/v1/profiles/"):
-            problem = as_problem(error, 404)
+        problem = _as_problem(error)
     elif isinstance(error, RequestValidationError):
         problem = invalid(error.errors()[0])
     elif isinstance(error, HTTPException):

@@ -24,10 +24,10 @@ from ilps.service.http.guard import SMALL_BYTES
 from ilps.service.http.inputs import read_options
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.openapi import FILES, TEXT, operation, text_body
-from ilps.service.http.problems import Problem, as_problem, documented
+from ilps.service.http.problems import Problem, documented, with_status
+from ilps.service.routes.dependencies import Jobs
 from ilps.service.routes.job_schemas import EvaluationList, UploadedEvaluationOptions
-from ilps.service.routes.jobs import ACCEPTED, add_job_routes
-from ilps.service.workers.job_queue import Jobs, accepted
+from ilps.service.routes.jobs import ACCEPTED, accepted, add_job_routes, find_job, submit
 from ilps.service.workers.job_runner import stored_options
 from ilps.service.workers.job_store import File, Json, Task
 
@@ -89,7 +89,7 @@ async def start_evaluation(request: Request, jobs: Jobs) -> Response:
         options["predictions"] = [[system, output.charset] for system, output in outside]
         stored = [*files, *(File(output.name, output.content) for _, output in outside)]
         task = Task(_KIND, [treebank.name for treebank in experiment.treebanks], options, stored)
-        return accepted(jobs.submit(task), router.prefix, request)
+        return accepted(submit(task, request), router.prefix, request)
 
     # Always the slow lane: the quick one must not wait for the disk.
     return await in_lane(request, work, SMALL_BYTES + 1)
@@ -98,7 +98,7 @@ async def start_evaluation(request: Request, jobs: Jobs) -> Response:
 @router.get("", response_model=EvaluationList, responses=documented(503))
 def list_evaluations(jobs: Jobs) -> Response:
     """The evaluations, newest first, without their results."""
-    return JSONResponse({"evaluations": jobs.store.newest(_KIND)})
+    return JSONResponse({"evaluations": jobs.newest(_KIND)})
 
 
 @router.get("/{id}/report", response_class=HTMLResponse, responses=documented(404, 409, 503))
@@ -122,14 +122,12 @@ def get_table(id: str, name: Table, jobs: Jobs) -> Response:
 
 
 def _rows(id: str, name: str, jobs: Jobs) -> Iterator[Json]:
-    try:
+    with with_status(409, OptionError):
         return tidy.rows(_result(id, jobs), name)
-    except OptionError as error:
-        raise as_problem(error, 409) from None
 
 
 def _result(id: str, jobs: Jobs) -> Json:
-    job = jobs.find(id, _KIND)
+    job = find_job(jobs, id, _KIND)
     if job["status"] != "done":
         raise Problem(
             409,

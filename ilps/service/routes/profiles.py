@@ -15,7 +15,7 @@ from ilps.features import CancelCheck
 from ilps.pipeline.options import AdaptOptions
 from ilps.profiles.fitting import trees_of
 from ilps.profiles.replacing import check_keeps_trees
-from ilps.profiles.store import ProfileStore, ProjectProfileError, UnknownProfileError
+from ilps.profiles.store import UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
 from ilps.service.http.bodies import MULTIPART, Body, Upload, read_body
@@ -23,11 +23,11 @@ from ilps.service.http.guard import SMALL_BYTES
 from ilps.service.http.inputs import json_input, json_request, read_options
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.openapi import operation, text_body
-from ilps.service.http.problems import Problem, as_problem, documented
+from ilps.service.http.problems import Problem, documented, with_status
 from ilps.service.routes import jobs as job_routes
+from ilps.service.routes.dependencies import Jobs
 from ilps.service.routes.job_schemas import ProfileList, ProfileRequest, ProfileSummary
 from ilps.service.settings import Settings
-from ilps.service.workers.job_queue import JobQueue, Jobs, accepted
 from ilps.service.workers.job_runner import learn, stored_options
 from ilps.service.workers.job_store import File, Task
 
@@ -68,7 +68,7 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     """
     state = request.app.state
     pipeline = state.pipeline
-    _check_writable(pipeline.profiles, name)
+    pipeline.profiles.check_writable(name)
     body = await read_body(request, ("file", "text", "word_list"))
 
     def work(check: CancelCheck) -> Response:
@@ -76,9 +76,9 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
         if trees:
             if not task.options["adapt"].get("force"):
                 check_keeps_trees(pipeline.profiles, name, trees)
-            job = jobs.submit(task)
+            job = job_routes.submit(task, request)
             _cancel_jobs(jobs, name, before=job["id"])
-            return accepted(job, job_routes.router.prefix, request)
+            return job_routes.accepted(job, job_routes.router.prefix, request)
         status = 200 if name in pipeline.profiles.names() else 201
         summary = learn(task, pipeline)
         _cancel_jobs(jobs, name)
@@ -90,29 +90,18 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
 @router.get("/{name}", response_model=ProfileSummary, responses=documented(404, 409, 422))
 def get_profile(name: Name, request: Request) -> Response:
     """A profile's summary. A damaged one is a conflict, which PUT or DELETE clears."""
-    try:
+    with with_status(404, UnknownProfileError), with_status(409, StorageError):
         return JSONResponse(request.app.state.pipeline.profiles.summary(name))
-    except StorageError as error:
-        raise as_problem(error, 409) from None
 
 
 @router.delete("/{name}", status_code=204, responses=documented(404, 409, 422, 503))
 def delete_profile(name: Name, request: Request, jobs: Jobs) -> None:
     """Delete a profile, and cancel any job that is making it."""
-    _check_writable(request.app.state.pipeline.profiles, name)
-    pending = _cancel_jobs(jobs, name)
-    try:
-        request.app.state.pipeline.profiles.delete(name)
-    except UnknownProfileError:
-        if not pending:
-            raise
-
-
-def _check_writable(profiles: ProfileStore, name: str) -> None:
-    try:
-        profiles.check_writable(name)
-    except ProjectProfileError as error:
-        raise as_problem(error, 409) from None
+    profiles = request.app.state.pipeline.profiles
+    profiles.check_writable(name)
+    was_pending = _cancel_jobs(jobs, name)
+    with suppress(UnknownProfileError) if was_pending else with_status(404, UnknownProfileError):
+        profiles.delete(name)
 
 
 def _read_task(
@@ -158,12 +147,12 @@ def _read_task(
     return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), trees
 
 
-def _cancel_jobs(jobs: JobQueue, name: str, before: str | None = None) -> bool:
+def _cancel_jobs(jobs: Jobs, name: str, before: str | None = None) -> bool:
     """The latest request for a name wins, so an earlier job must not finish after it."""
     earlier = []
     with suppress(StorageError):  # a store that cannot be used runs no job
-        unfinished = takewhile(lambda job: job["id"] != before, jobs.store.unfinished())
+        unfinished = takewhile(lambda job: job["id"] != before, jobs.unfinished())
         earlier = [job for job in unfinished if (job["kind"], job["names"]) == ("profile", [name])]
         for job in earlier:
-            jobs.store.cancel(job["id"])
+            jobs.cancel(job["id"])
     return bool(earlier)

@@ -22,14 +22,12 @@ from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.problems import Problem, documented, member
 from ilps.service.http.spool import warning_header
+from ilps.service.routes.dependencies import Projects
 from ilps.service.routes.project_examples import CREATE, IMPORT
 from ilps.service.routes.project_schemas import Name, ProjectList, ProjectSummary, Status
 from ilps.service.settings import MEGABYTE
-from ilps.service.workers.learning import Projects, lifespan
 
-router = APIRouter(
-    prefix="/v1/projects", tags=["projects"], lifespan=lifespan, responses=documented(503)
-)
+router = APIRouter(prefix="/v1/projects", tags=["projects"], responses=documented(503))
 
 # A size that leads to the lane with no time limit, in which work is never started twice.
 _LONG = MEGABYTE + 1

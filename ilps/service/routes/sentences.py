@@ -22,9 +22,9 @@ from ilps.projects.suggestions import Suggestions, suggest
 from ilps.projects.violations import violations
 from ilps.service.http.problems import Problem, documented
 from ilps.service.routes import project_schemas as schemas
+from ilps.service.routes.dependencies import Projects
 from ilps.service.routes.project_examples import CHANGES, SPLITS
 from ilps.service.routes.project_schemas import LARGEST, Name, Number, Status
-from ilps.service.workers.learning import Projects
 
 router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 

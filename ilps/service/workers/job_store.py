@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,7 +69,7 @@ class Task:
 
     kind: str
     names: Sequence[str]
-    options: Mapping[str, Any]
+    options: Json
     files: Sequence[File]
 
 
