@@ -130,7 +130,7 @@ def import_project(
     else:
         create(pipeline, name, sentences, options.with_known_lang(), warnings)
         with store.open(name) as project:
-            report = summary(project)
+            report = dict(summary(project))
         said = (
             f"Made {name}: {counted(report['sentences'], 'sentence')}, {report['checked']} checked."
         )

@@ -15,6 +15,7 @@ from ilps.evaluation.graphs import edge_counts, warn_of_graphs
 from ilps.evaluation.overlap import warn_if_learnt, warn_of_twins
 from ilps.evaluation.parsing import Advance, Oracles, Parses, Trees
 from ilps.evaluation.predictions import by_treebank, check_name, outputs_of, read_predictions
+from ilps.evaluation.result import EvaluationResult, Tables, TreebankFacts
 from ilps.evaluation.signature import signature
 from ilps.evaluation.sources import SourceScores, source_figures
 from ilps.evaluation.statistics import Counts
@@ -207,15 +208,22 @@ class Experiment:
             warn_if_learnt(profile, self.treebanks, with_tags=not options.tags)
         sources = [outcome.sources for outcome in outcomes if outcome.sources]
         general = warnings.messages(control)
-        return {
+        results, comparisons = method_figures(
+            outcomes, methods, list(self._outside), names(options.by)
+        )
+        rankers, parsers = pool_figures(outcomes)
+        tables = source_figures(sources, pipeline.bundle) if sources else Tables()
+        result: EvaluationResult = {
             "format": FORMAT,
             "signature": signature(pipeline.bundle, self.treebanks, options, profile),
             "profile": profile.name if profile else None,
-            "treebanks": {t.name: _facts(t) | self._left_out(t) for t in self.treebanks},
+            "treebanks": {t.name: self._facts(t) for t in self.treebanks},
             "upos": tag_figures(outcomes, with_encoder=methods == [LEXICAL.name]),
-            **method_figures(outcomes, methods, list(self._outside), names(options.by)),
-            **pool_figures(outcomes),
-            **(source_figures(sources, pipeline.bundle) if sources else {}),
+            "results": results,
+            "comparisons": comparisons,
+            "rankers": rankers,
+            "parsers": parsers,
+            **tables,
             "warnings": general
             + [
                 f"{t.name}: {message}"
@@ -224,11 +232,20 @@ class Experiment:
                 if message not in general
             ],
         }
+        return dict(result)
 
-    def _left_out(self, treebank: GoldTreebank) -> Json:
-        allowed = self._candidates[treebank.name].tolist()
-        ids = [id for at, id in enumerate(self._pipeline.pool.ids) if at not in allowed]
-        return {"excluded": ids} if self._options.restricts else {}
+    def _facts(self, treebank: GoldTreebank) -> TreebankFacts:
+        facts: TreebankFacts = {
+            "lang": treebank.lang,
+            "language": described_language(treebank.lang),
+            "sentences": len(treebank.sentences),
+            "words": int(treebank.gold.scored.sum()),
+            "digest": treebank.digest,
+        }
+        if self._options.restricts:
+            allowed, ids = self._candidates[treebank.name].tolist(), self._pipeline.pool.ids
+            facts["excluded"] = [id for at, id in enumerate(ids) if at not in allowed]
+        return facts
 
     def _passes(self, methods: Sequence[str]) -> list[bool]:
         """With the encoder or without. It changes the guessed tags, so it has a pass of its own."""
@@ -328,16 +345,6 @@ def _obstacle(ranker: Ranker, treebank: GoldTreebank) -> str | None:
             cause := ranker.lacks(treebank.lang)
         ) and f"{cause}, the language of {treebank.name}"
     return ranker.lacks and f"the language of {treebank.name} is not known"
-
-
-def _facts(treebank: GoldTreebank) -> Json:
-    return {
-        "lang": treebank.lang,
-        "language": described_language(treebank.lang),
-        "sentences": len(treebank.sentences),
-        "words": int(treebank.gold.scored.sum()),
-        "digest": treebank.digest,
-    }
 
 
 def _meter(total: int, progress: Callable[[float], None] | None) -> Advance:

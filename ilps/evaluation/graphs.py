@@ -12,7 +12,8 @@ from ilps.corpus import Warnings
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import BLANK, universal
 from ilps.evaluation.gold import GoldTreebank
-from ilps.evaluation.tables import GRAPH_METRICS, Json, share
+from ilps.evaluation.result import Averaged, Scores
+from ilps.evaluation.tables import GRAPH_METRICS, share
 from ilps.features import Ints
 from ilps.pipeline.options import EvaluationOptions
 
@@ -73,7 +74,7 @@ def _warn_of_cells(treebank: GoldTreebank) -> None:
             treebank.warnings.count(what, "sentence", line)
 
 
-def add_graph_figures(figures: Json, counts: Mapping[str, Ints]) -> None:
+def add_graph_figures(figures: Averaged[Scores], counts: Mapping[str, Ints]) -> None:
     """To one method's. The means are over the treebanks of `counts`: those with graphs."""
     for at, metric in enumerate(GRAPH_METRICS if counts else (), 1):
         for name, own in counts.items():

@@ -9,6 +9,7 @@ import numpy as np
 from ilps.bundle import Bundle
 from ilps.evaluation.gold import GoldTreebank
 from ilps.evaluation.parsing import Parses
+from ilps.evaluation.result import Tables, TreebankSentences
 from ilps.evaluation.statistics import Counts
 from ilps.evaluation.tables import Json, share
 from ilps.features import CancelCheck, Floats, Ints
@@ -42,8 +43,7 @@ class SourceScores:
         return cls(treebank, places, np.stack(counts, 1), np.vstack(predicted)[:, places], scores)
 
 
-def source_figures(found: Sequence[SourceScores], bundle: Bundle) -> Json:
-    """The members `sources` and `sentences` of a result."""
+def source_figures(found: Sequence[SourceScores], bundle: Bundle) -> Tables:
     rankers = list(dict.fromkeys(ranker for own in found for ranker in own.scores))
     return {
         "sources": [record for own in found for record in _records(own, rankers, bundle)],
@@ -77,7 +77,7 @@ def _records(own: SourceScores, rankers: Sequence[str], bundle: Bundle) -> list[
     ]
 
 
-def _columns(own: SourceScores, bundle: Bundle) -> Json:
+def _columns(own: SourceScores, bundle: Bundle) -> TreebankSentences:
     """As records, these would take ten times the room."""
     predicted = (100 * own.predicted.astype(float)).round(2)
     return {

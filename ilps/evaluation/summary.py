@@ -1,13 +1,24 @@
 """From counts to the figures of the JSON result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from ilps.evaluation.graphs import add_graph_figures
+from ilps.evaluation.result import (
+    Averaged,
+    Breakdown,
+    Comparison,
+    Difference,
+    Figure,
+    Intervals,
+    MethodResult,
+    Quality,
+    RankerResult,
+    Scores,
+)
 from ilps.evaluation.sources import SourceScores
 from ilps.evaluation.statistics import (
     LENGTHS,
@@ -17,7 +28,7 @@ from ilps.evaluation.statistics import (
     resampled_totals,
     spearman,
 )
-from ilps.evaluation.tables import METRICS, Json, share
+from ilps.evaluation.tables import share
 from ilps.features import Floats, Ints
 from ilps.pipeline.methods import LEXICAL, ORACLES
 
@@ -40,7 +51,7 @@ class Outcome:
 
 def method_figures(
     outcomes: Sequence[Outcome], ours: Sequence[str], outside: Sequence[str], by: Sequence[str]
-) -> Json:
+) -> tuple[list[MethodResult], list[Comparison]]:
     methods = [*ours, *outside]
     totals = np.stack(
         [
@@ -49,41 +60,50 @@ def method_figures(
         ]
     )
     scores = _percent(totals)  # [treebank, sample, method, metric]
-    averages = {"macro": scores.mean(0), "micro": _percent(totals.sum(0))}
+    macro, micro = scores.mean(0), _percent(totals.sum(0))
 
-    def described(method: int, show: Any) -> Json:
-        def metrics(samples: Floats) -> Json:
-            return {name: show(samples[:, method, at]) for at, name in enumerate(METRICS)}
+    def averaged(method: int, describe: Callable[[Floats], Figure]) -> Averaged[Figure]:
+        own = zip(outcomes, scores[:, :, method], strict=True)
+        return Averaged(
+            macro=describe(macro[:, method]),
+            micro=describe(micro[:, method]),
+            treebanks={outcome.name: describe(samples) for outcome, samples in own},
+        )
 
-        treebanks = {o.name: metrics(own) for o, own in zip(outcomes, scores, strict=True)}
-        return {name: metrics(mean) for name, mean in averages.items()} | {"treebanks": treebanks}
-
-    results = [
-        {
+    results = []
+    for at, name in enumerate(methods):
+        figures = averaged(at, lambda s: Scores(uas=_rounded(s[0, 0]), las=_rounded(s[0, 1])))
+        add_graph_figures(figures, {o.name: o.edges[name] for o in outcomes if name in o.edges})
+        intervals = averaged(at, lambda s: Intervals(uas=interval(s[:, 0]), las=interval(s[:, 1])))
+        result: MethodResult = {
             "method": name,
             "oracle": name in ORACLES,
             "outside": name in outside,
-            **described(at, lambda samples: _rounded(samples[0])),
-            "intervals": described(at, interval),
-            **_breakdowns([outcome.counts[name] for outcome in outcomes], by),
-            **({"upos": tag_figures(outcomes, with_encoder=True)} if name == LEXICAL.name else {}),
+            "macro": figures["macro"],
+            "micro": figures["micro"],
+            "treebanks": figures["treebanks"],
+            "intervals": intervals,
         }
-        for at, name in enumerate(methods)
-    ]
-    for name, figures in zip(methods, results, strict=True):
-        add_graph_figures(figures, {o.name: o.edges[name] for o in outcomes if name in o.edges})
+        if "relation" in by:
+            result["relations"] = _by_relation([outcome.counts[name] for outcome in outcomes])
+        if "length" in by:
+            result["lengths"] = _by_length([outcome.counts[name] for outcome in outcomes])
+        if name == LEXICAL.name:
+            result["upos"] = tag_figures(outcomes, with_encoder=True)
+        results.append(result)
     comparisons = [
-        {"method": methods[one], "against": methods[other]}
-        | {
-            name: _comparison(scores[..., one, at] - scores[..., other, at])
-            for at, name in enumerate(METRICS)
-        }
+        Comparison(
+            method=methods[one],
+            against=methods[other],
+            uas=_difference(scores[..., one, 0] - scores[..., other, 0]),
+            las=_difference(scores[..., one, 1] - scores[..., other, 1]),
+        )
         for one, other in combinations(range(len(methods)), 2)
     ]
-    return {"results": results, "comparisons": comparisons}
+    return results, comparisons
 
 
-def tag_figures(outcomes: Sequence[Outcome], *, with_encoder: bool) -> Json:
+def tag_figures(outcomes: Sequence[Outcome], *, with_encoder: bool) -> Averaged[float | None]:
     """The accuracy of the UPOS tags that methods parsed from."""
     counts = {outcome.name: outcome.tags[with_encoder] for outcome in outcomes}
     treebanks = {name: share(right, words) for name, (words, right) in counts.items()}
@@ -92,7 +112,7 @@ def tag_figures(outcomes: Sequence[Outcome], *, with_encoder: bool) -> Json:
     return {"macro": macro and _rounded(macro), "micro": micro, "treebanks": treebanks}
 
 
-def _comparison(differences: Floats) -> Json:
+def _difference(differences: Floats) -> Difference:
     """`differences` is `[treebank, sample]`."""
     true, macro = differences[:, 0], differences.mean(0)
     return {
@@ -105,63 +125,56 @@ def _comparison(differences: Floats) -> Json:
     }
 
 
-def _breakdowns(counts: Sequence[Counts], by: Sequence[str]) -> Json:
+def _by_relation(counts: Sequence[Counts]) -> dict[str, Breakdown]:
     """Over the words of all treebanks together."""
-    figures: Json = {}
-    if "relation" in by:
-        names = sorted({name for own in counts for name in own.relations})
-        sums = {n: np.sum([c.relations[n] for c in counts if n in c.relations], 0) for n in names}
-        figures["relations"] = {
-            name: _scores(total) | _precision(*total.tolist())
-            for name, total in sums.items()
-            if total.any()
-        }
-    if "length" in by:
-        bands = zip(LENGTHS, np.sum([own.lengths for own in counts], 0), strict=True)
-        figures["lengths"] = {name: _scores(total) for name, total in bands if total.any()}
+    figures = {}
+    for name in sorted({name for own in counts for name in own.relations}):
+        total = np.sum([own.relations[name] for own in counts if name in own.relations], 0)
+        if total.any():
+            words, _, labelled, predicted = total.tolist()
+            figures[name] = _breakdown(total)
+            figures[name]["precision"] = share(labelled, predicted)
+            figures[name]["f1"] = share(2 * labelled, words + predicted)
     return figures
 
 
-def _scores(total: Ints) -> Json:
+def _by_length(counts: Sequence[Counts]) -> dict[str, Breakdown]:
+    bands = zip(LENGTHS, np.sum([own.lengths for own in counts], 0), strict=True)
+    return {name: _breakdown(total) for name, total in bands if total.any()}
+
+
+def _breakdown(total: Ints) -> Breakdown:
     words, attached, labelled = total[:3].tolist()
     return {"words": words, "uas": share(attached, words), "las": share(labelled, words)}
 
 
-def _precision(words: int, attached: int, labelled: int, predicted: int) -> Json:
-    return {"precision": share(labelled, predicted), "f1": share(2 * labelled, words + predicted)}
-
-
-def pool_figures(outcomes: Sequence[Outcome]) -> Json:
-    """Each parser's UAS, and each ranker's quality. Empty unless every parser ran."""
+def pool_figures(
+    outcomes: Sequence[Outcome],
+) -> tuple[list[RankerResult], dict[str, dict[str, float]]]:
+    """Each ranker's quality, and each parser's UAS. Empty unless every parser ran."""
     accuracies = {o.name: 100 * o.accuracy for o in outcomes if o.accuracy is not None}
     rankers = []
     for ranker in outcomes[0].merits:
         if all(ranker in outcome.merits for outcome in outcomes):
-            rows = {o.name: _quality(o.merits[ranker], accuracies[o.name]) for o in outcomes}
-            macro = {key: _mean(row[key] for row in rows.values()) for key in _DIGITS}
-            treebanks = {
-                o.name: _shown(rows[o.name]) | {"parser": o.parsers[int(o.merits[ranker].argmax())]}
-                for o in outcomes
-            }
-            rankers.append({"ranker": ranker, "macro": _shown(macro), "treebanks": treebanks})
+            correlations, losses, treebanks = [], [], {}
+            for o in outcomes:
+                accuracy, first = accuracies[o.name], int(o.merits[ranker].argmax())
+                correlations.append(spearman(o.merits[ranker], accuracy))
+                losses.append(float(accuracy.max() - accuracy[first]))
+                treebanks[o.name] = _quality(correlations[-1], losses[-1])
+                treebanks[o.name]["parser"] = o.parsers[first]
+            macro = _quality(_mean(correlations), sum(losses) / len(losses))
+            rankers.append(RankerResult(ranker=ranker, macro=macro, treebanks=treebanks))
     by_parser = {
         o.name: dict(zip(o.parsers, map(_rounded, accuracies[o.name]), strict=True))
         for o in outcomes
         if o.name in accuracies
     }
-    return {"rankers": rankers, "parsers": by_parser}
+    return rankers, by_parser
 
 
-_DIGITS = {"spearman": 3, "uas_lost": 2}
-
-
-def _quality(merits: Floats, accuracy: Floats) -> dict[str, float | None]:
-    lost = float(accuracy.max() - accuracy[merits.argmax()])
-    return {"spearman": spearman(merits, accuracy), "uas_lost": lost}
-
-
-def _shown(quality: Mapping[str, float | None]) -> Json:
-    return {key: value and round(value, _DIGITS[key]) for key, value in quality.items()}
+def _quality(correlation: float | None, lost: float) -> Quality:
+    return {"spearman": correlation and round(correlation, 3), "uas_lost": round(lost, 2)}
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

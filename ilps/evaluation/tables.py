@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from textwrap import fill
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Json = dict[str, Any]
 
 _WIDTH = 100
 MEANS = ("macro", "micro")
-METRICS, GRAPH_METRICS = ("uas", "las"), ("elas", "eulas")
+METRICS = ("uas", "las")
+GRAPH_METRICS: tuple[Literal["elas", "eulas"], ...] = ("elas", "eulas")
 
 
 class Table(NamedTuple):

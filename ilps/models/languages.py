@@ -4,7 +4,8 @@ import re
 import unicodedata
 from difflib import get_close_matches
 from functools import cache
-from typing import TypedDict
+
+from typing_extensions import TypedDict
 
 from ilps.corpus import Warnings
 from ilps.corpus.warnings import quoted

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from typing_extensions import TypedDict
+
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import with_graph, with_guesses
 from ilps.corpus.cells import GUESSED
@@ -248,5 +250,12 @@ class RankResult:
         }
 
 
-def scores_json(ranking: list[Score]) -> list[dict[str, Any]]:
+class RankedParser(TypedDict):
+    """A `Score` in JSON."""
+
+    parser: str
+    score: float
+
+
+def scores_json(ranking: list[Score]) -> list[RankedParser]:
     return [{"parser": parser, "score": round(score, 4)} for parser, score in ranking]

@@ -1,6 +1,9 @@
 """How far a project has come."""
 
 from contextlib import suppress
+from typing import Literal, cast
+
+from typing_extensions import TypedDict
 
 from ilps.corpus.columns import predicted
 from ilps.errors import IlpsError
@@ -11,9 +14,41 @@ from ilps.projects.store import ProjectStore
 _RECENT = 40
 
 
-def summary(project: Project) -> Json:
+class RecentCheck(TypedDict):
+    """`edits` counts the tags, heads and labels that were changed."""
+
+    number: int
+    words: int
+    edits: int
+
+
+class ProjectSummary(TypedDict):
+    """How far a project has come.
+
+    `columns` are the members of a word that it annotates. `learning` is true until the drafts
+    reflect every saved correction; in the `stage` "tuning", they already reflect quick learning.
+    `tuned` is whether a parser that was tuned with torch takes part. `learning_error` is why
+    learning last failed, if it did. `recent` has the latest checked sentences, oldest first.
+    """
+
+    name: str
+    format: int
+    created: str
+    lang: str | None
+    columns: list[str]
+    sentences: int
+    checked: int
+    learning: bool
+    stage: Literal["quick", "tuning"] | None
+    tuned: bool
+    learning_error: str | None
+    recent: list[RecentCheck]
+
+
+def summary(project: Project) -> ProjectSummary:
     with project.transaction():
         state = project.state
+        stage: Literal["quick", "tuning"] | None
         stage = "quick" if needs_learning(project) else "tuning" if needs_tuning(project) else None
         return {
             "name": project.name,
@@ -27,7 +62,7 @@ def summary(project: Project) -> Json:
             "stage": stage,
             "tuned": bool(project.db.execute("SELECT 1 FROM tuning").fetchone()),
             "learning_error": state["error"],
-            "recent": project.recent_checks(_RECENT),
+            "recent": [cast(RecentCheck, row) for row in project.recent_checks(_RECENT)],
         }
 
 
@@ -37,7 +72,7 @@ def summaries(store: ProjectStore) -> list[Json]:
     for name in store.names():
         try:
             with suppress(NotFoundError), store.open(name) as project:  # unless deleted meanwhile
-                found.append(summary(project))
+                found.append(dict(summary(project)))
         except IlpsError as error:
             found.append({"name": name, "error": str(error)})
     return found

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from ilps.library.pipeline import load
@@ -66,6 +67,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         app.include_router(routes.router)
     answer_with_problems(app)
     app.add_middleware(Guard, settings=settings)
+    # CORS goes outside the guard: a preflight brings no key, and a listed page must see a refusal.
+    if origins := settings.allowed_origins:
+        app.add_middleware(CORSMiddleware, origins, ["*"], ["*"], expose_headers=["*"])
     app.add_middleware(Observer, settings=settings)
     complete_description(app)
     return app

@@ -4,11 +4,13 @@ import json
 import re
 from html.parser import HTMLParser
 
+from pydantic import TypeAdapter
+
 import ilps
 from ilps.evaluation.report import as_html
+from ilps.evaluation.result import EvaluationResult
 from ilps.evaluation.tables import as_text
 from ilps.evaluation.tidy import as_csv
-from ilps.service.routes.job_schemas import EvaluationResult
 from tests.support.command import run
 from tests.support.toy import toy_treebank
 
@@ -54,8 +56,7 @@ def test_a_failed_run_leaves_no_report(tmp_path):
 
 
 def test_the_api_describes_every_member_of_the_result(everything):
-    described = EvaluationResult.model_validate(everything, strict=True)
-    assert described.model_dump(exclude_unset=True) == everything
+    assert TypeAdapter(EvaluationResult).validate_python(everything, strict=True) == everything
 
 
 def test_the_table_fits_a_terminal_and_has_every_figure(everything, by_method):

@@ -2,10 +2,11 @@ import io
 
 import pandas
 import pytest
+from pydantic import TypeAdapter
 
 import ilps
 from ilps.evaluation import tidy
-from ilps.service.routes.job_schemas import EvaluationResult
+from ilps.evaluation.result import EvaluationResult
 from tests.evaluation.test_scores import SOV, official
 from tests.support.toy import toy_treebank
 
@@ -48,8 +49,7 @@ def test_pandas_reads_the_csv_as_the_records(result, table, monkeypatch):
 
 
 def test_the_api_describes_the_tables(result):
-    described = EvaluationResult.model_validate(result, strict=True)
-    assert described.model_dump(exclude_unset=True) == result
+    assert TypeAdapter(EvaluationResult).validate_python(result, strict=True) == result
 
 
 def test_ids_stay_text_in_a_spreadsheet(pipeline):

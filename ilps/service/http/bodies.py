@@ -41,6 +41,11 @@ class Upload:
         claimed = self.content[-4:] if self.content.startswith(b"\x1f\x8b") else b""
         return max(len(self.content), int.from_bytes(claimed, "little"))
 
+    def text(self) -> str:
+        """Without any byte-order mark. Raises ValueError."""
+        utf8 = self.content.decode(self.charset).encode() if self.charset else self.content
+        return utf8.decode("utf-8-sig")
+
 
 @dataclass
 class Body:
@@ -97,7 +102,7 @@ class Body:
             raise Problem(413, f"The field {quoted(name)} is too long for an option.")
         else:
             try:
-                self.fields.append((name, part.content.decode(part.charset or "utf-8-sig")))
+                self.fields.append((name, part.text()))
             except ValueError:
                 raise Problem(400, f"The field {quoted(name)} is not UTF-8 text.") from None
 

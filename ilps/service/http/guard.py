@@ -11,7 +11,7 @@ from functools import partial
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ilps.service.http.origins import check_site, with_cors
+from ilps.service.http.origins import check_site
 from ilps.service.http.problems import Problem, busy
 from ilps.service.settings import Settings
 
@@ -51,14 +51,9 @@ class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._budget = app, ByteBudget(settings)
         self._key = settings.api_key and settings.api_key.get_secret_value().encode()
-        self._settings, self._patience = settings, settings.stall_seconds
-        # CORS goes outside: a preflight brings no key, and a listed page must see a refusal too.
-        self._outer = with_cors(self._guarded, settings.allowed_origins)
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._outer(scope, receive, send)
-
-    async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         app, headers = self._app, Headers(scope=scope)
@@ -74,7 +69,7 @@ class Guard:
         except Problem as problem:
             app = problem.response(scope["path"])
         closes = headers.get("connection", "").lower() == "close"
-        exchange = _Exchange(receive, send, reserve, self._patience, closes)
+        exchange = _Exchange(receive, send, reserve, self._settings.stall_seconds, closes)
         try:
             await app(scope, exchange.receive, exchange.send)
         except _Stalled:
@@ -90,7 +85,7 @@ class _Exchange:
     _receive: Receive
     _send: Send
     reserve: Callable[[int], None]
-    patience: float
+    stall_seconds: float
     closes: bool
     size: int = 0
     unread: bool = True
@@ -99,7 +94,7 @@ class _Exchange:
         if not self.unread:
             return await self._receive()
         try:
-            async with asyncio.timeout(self.patience):
+            async with asyncio.timeout(self.stall_seconds):
                 message = await self._receive()
         except TimeoutError:
             raise Problem(408, "The body stopped arriving.", "Send it again.") from None
@@ -111,7 +106,7 @@ class _Exchange:
     async def send(self, message: Message) -> None:
         if message.get("more_body"):
             try:
-                async with asyncio.timeout(self.patience):
+                async with asyncio.timeout(self.stall_seconds):
                     await self._send(message)
             except TimeoutError:
                 raise _Stalled from None

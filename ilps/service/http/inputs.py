@@ -1,22 +1,30 @@
 """From a request's body to its options and sentences."""
 
-import codecs
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar, cast
+from functools import cache
+from types import NoneType
+from typing import Annotated, Any, TypeVar, cast, get_args
 
 import msgspec
-from pydantic import ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+    create_model,
+)
 
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import IlpsError, unknown
 from ilps.features import CancelCheck
-from ilps.options import offered
-from ilps.pipeline.options import items
+from ilps.options import Option, offered
+from ilps.pipeline.options import CHOICES, items
 from ilps.reading import Input, ReadOptions, read_tag_map
 from ilps.service.http.bodies import MAX_FIELD_BYTES, Body
 from ilps.service.http.problems import Problem, invalid
-from ilps.service.http.schemas import options_model
 from ilps.service.settings import MEGABYTE, Settings
 
 Options = TypeVar("Options", bound=ReadOptions)
@@ -64,6 +72,34 @@ def read_options(
     return kind(**vars(typed), max_words=settings.max_words, max_bytes=settings.max_request_bytes)
 
 
+@cache
+def options_model(options: type) -> type[BaseModel]:
+    """Gives a request's options their types. The options' own class then checks their values."""
+    fields: dict[str, Any] = {}
+    for option in offered(options, "service"):
+        kind, text, schema = option.kinds[0], option.help, dict[str, Any]()
+        if kind is Mapping:
+            kind, text = dict[str, str], f"{text} In a query or a form: `n=NOUN,v=VERB`, or JSON."
+        elif kind is Sequence:
+            # Pydantic would name a member of the union as the field at fault.
+            kind = Annotated[Any, WithJsonSchema(_list_schema(option))]
+        elif option.name in CHOICES:
+            schema = {"enum": list(CHOICES[option.name]())}
+        elif kind in (int, float):
+            schema = {"minimum": option.least} | ({"maximum": option.most} if option.most else {})
+        kind = Annotated[kind, Field(json_schema_extra=schema)]
+        kind = kind | None if option.default is None else kind
+        fields[option.name] = kind, Field(option.default, description=text)
+    return create_model(options.__name__, __config__=ConfigDict(extra="forbid"), **fields)
+
+
+def _list_schema(option: Option) -> dict[str, Any]:
+    """A list, and any other shapes that the option takes."""
+    kinds = [kind for kind in get_args(option.annotation) if kind is not NoneType]
+    first, *others = (TypeAdapter(kind).json_schema() for kind in kinds)
+    return {"anyOf": [first | {"minItems": option.least or 0}, *others]}
+
+
 def _tag_map(text: str) -> Mapping[str, str]:
     try:
         return read_tag_map(text)
@@ -75,11 +111,9 @@ def json_request(
     kind: type[Options], body: Body, settings: Settings, data: tuple[str, ...]
 ) -> tuple[Options, dict[str, msgspec.Raw]]:
     """The options of a JSON body, and those of its `data` members that it has, still undecoded."""
-    file, known = body.file, (*data, *(option.name for option in offered(kind, "service")))
+    known = (*data, *(option.name for option in offered(kind, "service")))
     try:
-        content = file.content.removeprefix(codecs.BOM_UTF8)
-        if file.charset and file.charset.lower() != "utf-8":
-            content = content.decode(file.charset).removeprefix("\ufeff").encode()
+        content = body.file.text().encode()
     except ValueError as error:
         raise _malformed("The body", error) from None
     # Each member or item takes ten times the bytes of the shortest one to hold.

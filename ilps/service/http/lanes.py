@@ -7,20 +7,24 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
-from fastapi import Request, Response
+from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from ilps.features import CancelCheck
 from ilps.service.http.problems import busy
 from ilps.service.settings import MEGABYTE
 
-Work = Callable[[CancelCheck], Response]
+Result = TypeVar("Result")
+Work = Callable[[CancelCheck], Result]
 
 # A lane's largest body, and the CPU seconds that it gives one. Size alone does not tell the cost:
 # a small body may be compressed, or ask for every parser.
 _BOUNDS = {8192: 0.25, MEGABYTE: 10.0, math.inf: math.inf}
+# Sizes for `in_lane`. Work that waits for the disk must stay out of the shortest lane, and work
+# that must not start twice needs the lane with no time limit.
+USES_DISK, RUNS_ONCE = MEGABYTE, MEGABYTE + 1
 # Watching for the client to leave would only slow down work that is over by then.
 _UNWATCHED_SECONDS = 0.02
 # Work that overruns the shortest lane can stop only between its steps, and the next does not wait.
@@ -54,12 +58,12 @@ class _Lane:
         finally:
             done.set()
 
-    async def run(self, request: Request, work: Work) -> Response:
+    async def run(self, request: Request, work: Work[Result]) -> Result:
         if not self._free:
             raise busy("The service's queue is full.")
         gone = False
 
-        def job() -> Response:
+        def job() -> Result:
             started = time.thread_time()
 
             def check() -> None:
@@ -108,7 +112,7 @@ class Lanes:
         self.encoder = _Lane(places, math.inf, 1, _ENCODER)
 
 
-async def in_lane(request: Request, work: Work, size: int) -> Response:
+async def in_lane(request: Request, work: Work[Result], size: int) -> Result:
     """Call after `read_body`. Work that overruns its lane starts again in the next."""
     lanes: Lanes = request.app.state.lanes
     for lane in [lane for largest, lane in lanes.by_size.items() if size <= largest]:

@@ -1,12 +1,10 @@
 """Keeping the pages of other sites away from the API, and with it from all that is stored."""
 
-from collections.abc import Collection
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.middleware.cors import CORSMiddleware
-from starlette.types import ASGIApp, Scope
+from starlette.types import Scope
 
 from ilps.corpus.warnings import quoted
 from ilps.service.http.problems import Problem
@@ -16,13 +14,6 @@ from ilps.service.settings import Settings
 _OPEN_PATHS = ("/", "/docs", "/openapi.json", "/healthz")
 _OPEN_FOLDERS = ("/static/", "/docs/assets/")
 _LIST_IT = "If you trust it, add its origin, such as https://example.org, to ILPS_ALLOWED_ORIGINS."
-
-
-def with_cors(app: ASGIApp, origins: Collection[str]) -> ASGIApp:
-    """Let the pages of these origins call every route, and read every header."""
-    if not origins:
-        return app
-    return CORSMiddleware(app, list(origins), ["*"], ["*"], expose_headers=["*"])
 
 
 def is_guarded(path: str) -> bool:

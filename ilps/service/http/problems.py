@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -36,6 +38,23 @@ def member(option: str) -> str:
     return _CONTROLS.get(option, f"`{option}`")
 
 
+@dataclass
+class ProblemDocument:
+    type: str
+    title: str
+    status: int
+    detail: Annotated[str, Field(description="Where, what, and how to mend it.")]
+    remedy: Annotated[str | None, Field(description="The part of `detail` on mending it.")] = None
+    field: str | None = None
+    line: int | None = None
+
+
+@dataclass
+class Unreadable:
+    name: str
+    error: str
+
+
 class Problem(IlpsError):
     """A refusal with its own status. Routes may raise this or any other `IlpsError`."""
 
@@ -52,25 +71,19 @@ class Problem(IlpsError):
         self.status, self.headers = status, headers
         self.line: int | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        members = {
-            "type": "about:blank",
-            "title": HTTPStatus(self.status).phrase,
-            "status": self.status,
-            "detail": self.explain(member),
-            "remedy": self.advice(member) or None,
-            "field": self.field,
-            "line": self.line,
-        }
-        return {name: value for name, value in members.items() if value is not None}
-
     def response(self, path: str) -> Response:
+        detail, remedy = self.explain(member), self.advice(member) or None
         if path.startswith("/udpipe/"):
             # UDPipe's clients expect a plain cause, and 400 for every fault of the request.
             status = 400 if self.status == 422 else self.status
-            text = f"{self.explain(member)}\n".encode(errors="replace")
+            text = f"{detail}\n".encode(errors="replace")
             return Response(text, status, self.headers, "text/plain")
-        return Response(json.dumps(self.to_json()), self.status, self.headers, MEDIA_TYPE)
+        title = HTTPStatus(self.status).phrase
+        document = ProblemDocument(
+            "about:blank", title, self.status, detail, remedy, self.field, self.line
+        )
+        members = {name: value for name, value in asdict(document).items() if value is not None}
+        return Response(json.dumps(members), self.status, self.headers, MEDIA_TYPE)
 
 
 def busy(cause: str) -> Problem:
@@ -105,7 +118,9 @@ def invalid(fault: Mapping[str, Any]) -> Problem:
 def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """A route's `responses`, for the problems that it can answer with."""
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
-    return {code: {"description": HTTPStatus(code).phrase, "content": content} for code in statuses}
+    return {
+        str(code): {"description": HTTPStatus(code).phrase, "content": content} for code in statuses
+    }
 
 
 async def _answer(request: Request, error: Exception) -> Response:

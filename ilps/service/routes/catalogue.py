@@ -2,16 +2,54 @@
 
 from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, Field
 
 from ilps.models import RANKERS
+from ilps.models.lineage import SourceParser
 from ilps.pipeline.methods import ORACLES
 from ilps.pipeline.options import ParseOptions
 from ilps.reading.formats import FORMATS
 from ilps.service.http import observer
-from ilps.service.http.schemas import Choice, Health, MethodInfo, MethodList, ParserList, RankerInfo
 from ilps.system import VERSION
 
 router = APIRouter()
+
+
+class ParserList(BaseModel):
+    parsers: list[SourceParser]
+
+
+class Choice(BaseModel):
+    name: str
+    description: str
+
+
+class MethodInfo(Choice):
+    default: bool
+    needs_lang: bool
+    adjustable: bool = Field(description="Whether top_k and threshold have an effect.")
+    top_k: int | None
+    threshold: float | None
+    rules: bool
+    ranker: str | None = Field(description="The one of `rankers` that chooses its parsers.")
+
+
+class RankerInfo(Choice):
+    needs_lang: bool
+    by_sentence: bool = Field(description="Whether each sentence has a ranking of its own.")
+
+
+class MethodList(BaseModel):
+    methods: list[MethodInfo]
+    oracles: list[Choice] = Field(description="Further methods, for evaluations alone.")
+    rankers: list[RankerInfo]
+    formats: list[Choice]
+
+
+class Health(BaseModel):
+    status: str
+    version: str
+    bundle: str = Field(description="The digest of the bundle's manifest.")
 
 
 @router.get("/v1/parsers", tags=["catalogue"])

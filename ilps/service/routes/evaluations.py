@@ -1,11 +1,12 @@
 """/v1/evaluations: scoring methods against uploaded gold trees, as jobs."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
-from typing import Literal
+from typing import Literal, cast
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
+from fastapi.responses import HTMLResponse, StreamingResponse
 from msgspec.json import encode
 
 from ilps.corpus import Warnings
@@ -16,20 +17,19 @@ from ilps.evaluation.gold import describe
 from ilps.evaluation.report import POLICY, as_html
 from ilps.features import CancelCheck
 from ilps.merging.outside import SystemOutput
+from ilps.options import option
 from ilps.pipeline.methods import LEXICAL
 from ilps.pipeline.options import EvaluationOptions, names
-from ilps.service.http.bodies import MULTIPART, check_systems, read_body
+from ilps.service.http.bodies import check_systems, read_body
 from ilps.service.http.encoder import check_encoder_words
-from ilps.service.http.guard import SMALL_BYTES
 from ilps.service.http.inputs import read_options
-from ilps.service.http.lanes import in_lane
-from ilps.service.http.openapi import FILES, TEXT, operation, text_body
+from ilps.service.http.lanes import USES_DISK, in_lane
+from ilps.service.http.openapi import FILES, TEXT, form_body, own_body, text_body
 from ilps.service.http.problems import Problem, documented, with_status
 from ilps.service.routes.dependencies import Jobs
-from ilps.service.routes.job_schemas import EvaluationList, UploadedEvaluationOptions
 from ilps.service.routes.jobs import ACCEPTED, accepted, add_job_routes, find_job, submit
+from ilps.service.workers.job import File, Job, Json, Task
 from ilps.service.workers.job_runner import stored_options
-from ilps.service.workers.job_store import File, Json, Task
 
 router = APIRouter(prefix="/v1/evaluations", tags=["evaluation"])
 
@@ -40,23 +40,27 @@ _CSV = {200: {"content": {"text/csv": TEXT}}, **documented(404, 409, 503)}
 Table = Literal["methods", "sources", "sentences"]
 _HOW = 'Send a gold file as text/plain, or a form with one "file" for each treebank.'
 _EXAMPLE = "1\tDogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
-_CONTENT = {
-    "text/plain": text_body("CoNLL-U", _EXAMPLE),
-    MULTIPART: {
-        "schema": FILES["schema"]
-        | {"description": "`predictions.NAME` is an outside system's file."}
-    },
-}
+_FORM = form_body(FILES, description="`predictions.NAME` is an outside system's file.")
 
 
-@router.post("", status_code=202, **operation(UploadedEvaluationOptions, _CONTENT, {202: ACCEPTED}))
+@dataclass(frozen=True, kw_only=True)
+class _UploadOptions(EvaluationOptions):
+    name: str = option("input", "The file name of a plain body.")
+
+
+@dataclass
+class EvaluationList:
+    evaluations: list[Job]
+
+
+_START = own_body(_UploadOptions, text_body("CoNLL-U", _EXAMPLE) | _FORM)
+
+
+@router.post("", status_code=202, responses={202: ACCEPTED}, openapi_extra=_START)
 async def start_evaluation(request: Request, jobs: Jobs) -> Response:
     """Check gold files, each a treebank, and any systems' predictions. Queue their evaluation."""
     state, body = request.app.state, await read_body(request, ("file", "files", "predictions"))
-    settings, asked = (
-        state.settings,
-        read_options(UploadedEvaluationOptions, body.fields, state.settings),
-    )
+    settings, asked = state.settings, read_options(_UploadOptions, body.fields, state.settings)
     if not body.files:
         raise Problem(422, "The request has no gold trees.", _HOW)
     if body.is_json:
@@ -91,14 +95,13 @@ async def start_evaluation(request: Request, jobs: Jobs) -> Response:
         task = Task(_KIND, [treebank.name for treebank in experiment.treebanks], options, stored)
         return accepted(submit(task, request), router.prefix, request)
 
-    # Always the slow lane: the quick one must not wait for the disk.
-    return await in_lane(request, work, SMALL_BYTES + 1)
+    return await in_lane(request, work, USES_DISK)
 
 
-@router.get("", response_model=EvaluationList, responses=documented(503))
-def list_evaluations(jobs: Jobs) -> Response:
+@router.get("", responses=documented(503))
+def list_evaluations(jobs: Jobs) -> EvaluationList:
     """The evaluations, newest first, without their results."""
-    return JSONResponse({"evaluations": jobs.newest(_KIND)})
+    return EvaluationList(jobs.newest(_KIND))
 
 
 @router.get("/{id}/report", response_class=HTMLResponse, responses=documented(404, 409, 503))
@@ -127,14 +130,10 @@ def _rows(id: str, name: str, jobs: Jobs) -> Iterator[Json]:
 
 
 def _result(id: str, jobs: Jobs) -> Json:
-    job = find_job(jobs, id, _KIND)
-    if job["status"] != "done":
-        raise Problem(
-            409,
-            f"The evaluation is {job['status']}.",
-            job["error"] or "Only one that is done has a report and tables.",
-        )
-    return dict(job["result"])
+    if (job := find_job(jobs, id, _KIND)).status != "done":
+        remedy = job.error or "Only one that is done has a report and tables."
+        raise Problem(409, f"The evaluation is {job.status}.", remedy)
+    return cast(Json, job.result)
 
 
 add_job_routes(router, _KIND)

@@ -1,22 +1,25 @@
 """POST /v1/merge."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field
 
 from ilps.corpus import Warnings
 from ilps.features import CancelCheck
 from ilps.merging.outside import SystemOutput
 from ilps.merging.reparsing import METHOD, merged_trees
 from ilps.pipeline.options import MergeOptions
+from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
-from ilps.service.http.bodies import MULTIPART, Body, check_systems, read_body
+from ilps.service.http.answers import Spool, conllu_response, spooled_json
+from ilps.service.http.bodies import Body, check_systems, read_body
 from ilps.service.http.inputs import decode_json, json_request, read_options
 from ilps.service.http.lanes import in_lane
-from ilps.service.http.openapi import FILES, TEXT, operation
+from ilps.service.http.openapi import FILES, form_body, json_body, own_body
 from ilps.service.http.problems import member
-from ilps.service.http.schemas import ParseAnswer, options_model
-from ilps.service.http.spool import Spool, opening, respond, warning_header
-from ilps.service.routes.parse import described_tree, wants_json
+from ilps.service.routes.parse import TREE_ANSWER, wants_json
+from ilps.service.routes.trees import ParseAnswer, ParsedSentence
 from ilps.service.settings import Settings
 
 router = APIRouter(tags=["parsing"])
@@ -29,18 +32,12 @@ class _Systems(BaseModel):
 _ROWS = "1\tDogs\t_\tNOUN\t_\t_\t{}\t{}\t_\t_\n2\tbark\t_\tVERB\t_\t_\t{}\t{}\t_\t_\n\n"
 _RIGHT, _WRONG = _ROWS.format(2, "nsubj", 0, "root"), _ROWS.format(0, "root", 1, "acl")
 _EXAMPLE = {"systems": [_WRONG, _RIGHT, _RIGHT], "weights": [3, 2, 2]}
-_REQUEST = create_model("MergeRequest", __base__=(options_model(MergeOptions), _Systems))
-_CONTENT = {
-    "application/json": {
-        "schema": _REQUEST.model_json_schema(),
-        "examples": {"Two outvote one": {"value": _EXAMPLE}},
-    },
-    MULTIPART: FILES,
-}
-_ANSWERS = {200: {"model": ParseAnswer, "content": {"text/plain": TEXT}}}
+_CONTENT = json_body(MergeOptions, _Systems, {"Two outvote one": _EXAMPLE}) | form_body(FILES)
 
 
-@router.post("/v1/merge", **operation(MergeOptions, _CONTENT, _ANSWERS))
+@router.post(
+    "/v1/merge", responses={200: TREE_ANSWER}, openapi_extra=own_body(MergeOptions, _CONTENT)
+)
 async def merge(request: Request) -> Response:
     """Merge several systems' trees by reparsing. The first supplies the other columns.
 
@@ -52,20 +49,20 @@ async def merge(request: Request) -> Response:
     def work(check: CancelCheck) -> Response:
         (options, outputs), warnings = _read(body, settings), Warnings()
         check_systems(len(outputs))
-        text = Spool(settings.max_answer_bytes)
-        described = Spool(settings.max_answer_bytes, beside=text)
-        for tree in checking(merged_trees(outputs, options, warnings, check), check):
-            block = tree.to_conllu(confidence=options.confidence, warnings=warnings)
-            if as_json:
-                described.write_item(described_tree(tree))
-                text.write_text(block)
-            else:
-                text.write(block.encode())
+        trees = checking(merged_trees(outputs, options, warnings, check), check)
+        write = partial(Tree.to_conllu, confidence=options.confidence, warnings=warnings)
+        limit = settings.max_answer_bytes
         if not as_json:
-            headers = {"Ilps-Method": METHOD, **warning_header(warnings)}
-            return respond(text, media_type="text/plain", headers=headers)
-        head = {"method": METHOD, "warnings": warnings.messages(member), "predicted_uas": None}
-        return respond(opening(head), b'"sentences":[', described, b'],"conllu":"', text, b'"}')
+            return conllu_response((write(t).encode() for t in trees), METHOD, warnings, limit)
+        described = Spool(limit, beside=(text := Spool(limit)))
+        for tree in trees:
+            described.write_item(ParsedSentence.of(tree))
+            text.write_text(write(tree))
+        messages = warnings.messages(member)
+        answer = ParseAnswer(
+            method=METHOD, warnings=messages, predicted_uas=None, sentences=[], conllu=""
+        )
+        return spooled_json(answer, sentences=described, conllu=text)
 
     return await in_lane(request, work, body.size)
 

@@ -1,45 +1,78 @@
 """POST /v1/parse and /v1/rank."""
 
 from hashlib import sha256
-from itertools import chain, count, repeat
+from itertools import chain
 from typing import Any
 
-import msgspec
 from fastapi import APIRouter, Request, Response
 from python_multipart.multipart import parse_options_header
 
-from ilps.corpus import Warnings, partial_heads
+from ilps.corpus import Warnings
 from ilps.features import CancelCheck
 from ilps.library.pipeline import Pipeline
+from ilps.models.languages import Language
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
-from ilps.pipeline.results import Tree, scores_json
+from ilps.pipeline.results import RankedParser, scores_json
 from ilps.pipeline.stream import checking
+from ilps.service.http.answers import Answer, Spool, conllu_response, spooled_json
 from ilps.service.http.bodies import read_body
 from ilps.service.http.encoder import admitted
 from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import in_lane
-from ilps.service.http.openapi import PARSE, RANK
+from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
 from ilps.service.http.problems import member
-from ilps.service.http.spool import Spool, opening, respond, warning_header
+from ilps.service.routes.trees import Input, ParseAnswer, ParsedSentence, UsedProfile
 
 router = APIRouter(tags=["parsing"])
 
 _CONLLU_TYPES = ("text/plain", "text/x-conllu", "text/conllu", "application/x-conllu", "text/*")
+_TAGGED = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
+_FAROESE = "Hundurin/NOUN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
+_WORDS = [{"form": "Dogs", "upos": "NOUN"}, {"form": "bark", "upos": "VERB"}]
+_PARSE_EXAMPLES = {
+    "Tagged words": {"sentences": [_FAROESE]},
+    "Words as objects": {"sentences": [{"words": _WORDS}], "method": "ens-ilps", "top_k": 5},
+    "Plain text": {"text": "The old dog sleeps in the garden. It never barks."},
+    "Your own tags": {"sentences": ["Dogs/n bark/v"], "tag_map": {"n": "NOUN", "v": "VERB"}},
+    "By typology, with votes": {
+        "sentences": [_FAROESE],
+        "method": "ens-l2v",
+        "lang": "Faroese",
+        "votes": True,
+    },
+}
+_RANK_EXAMPLES = {
+    "By predicted accuracy": {"sentences": [_FAROESE, _TAGGED], "limit": 3},
+    "By typology": {"sentences": [_FAROESE], "ranker": "l2v", "lang": "fo", "limit": 0},
+}
+_FILE_BODIES = text_body("Tagged words", _TAGGED) | form_body()
+_HEADERS = {
+    "Ilps-Method": {**TEXT, "description": "With CoNLL-U: the method."},
+    "Ilps-Warnings": {**TEXT, "description": "With CoNLL-U: a JSON list, if any."},
+}
+TREE_ANSWER = {"model": ParseAnswer, "content": {"text/plain": TEXT}, "headers": _HEADERS}
 
 
-class _Word(msgspec.Struct, gc=False, omit_defaults=True):
-    id: int
-    form: str
-    upos: str
-    head: int
-    deprel: str
-    confidence: float
-    gloss: str | None = None
-    surprisal: float | None = None
-    deps: str | None = None
+class RankedSentence(Answer):
+    ranking: list[RankedParser]
 
 
-@router.post("/v1/parse", **PARSE)
+class RankAnswer(Answer, kw_only=True):
+    """`ranking` is for the whole input, best first. The rest is as from /v1/parse."""
+
+    ranker: str
+    warnings: list[str]
+    ranking: list[RankedParser]
+    language: Language | None = None
+    profile: UsedProfile | None = None
+    sentences: list[RankedSentence]
+
+
+_PARSE = own_body(ParseOptions, json_body(ParseOptions, Input, _PARSE_EXAMPLES) | _FILE_BODIES)
+_RANK = own_body(RankOptions, json_body(RankOptions, Input, _RANK_EXAMPLES) | _FILE_BODIES)
+
+
+@router.post("/v1/parse", responses={200: TREE_ANSWER}, openapi_extra=_PARSE)
 async def parse(request: Request) -> Response:
     """Give sentences their trees.
 
@@ -52,39 +85,35 @@ async def parse(request: Request) -> Response:
         pipeline, warnings = state.pipeline, Warnings()
         options, sentences = read_request(ParseOptions, body, state, warnings, check)
         method, used = pipeline.method(options, warnings), _used(pipeline, options)
-        wanted = as_json or any(options.marks.values())
-        parsed = pipeline.stream(
-            admitted(method, sentences, state.settings),
-            options,
-            warnings,
-            check,
-            with_confidence=wanted,
-        )
-        text = Spool(state.settings.max_answer_bytes)
+        sentences = iter(admitted(method, sentences, state.settings))
+        wanted, limit = as_json or any(options.marks.values()), state.settings.max_answer_bytes
+        windows = pipeline.stream(sentences, options, warnings, check, with_confidence=wanted)
         if not as_json:
-            for piece in checking(
-                (p for w in parsed for p in w.to_conllu(options, warnings)), check
-            ):
-                text.write(piece)
-            headers = {"Ilps-Method": method.name, **warning_header(warnings)}
-            return respond(text, media_type="text/plain", headers=headers)
+            pieces = (piece for window in windows for piece in window.to_conllu(options, warnings))
+            return conllu_response(checking(pieces, check), method.name, warnings, limit)
 
-        described, words, expected = Spool(state.settings.max_answer_bytes, beside=text), 0, 0.0
-        for tree in checking(chain.from_iterable(parsed), check):
-            described.write_item(described_tree(tree))
+        text, words, expected = Spool(limit), 0, 0.0
+        described = Spool(limit, beside=text)
+        for tree in checking(chain.from_iterable(windows), check):
+            described.write_item(ParsedSentence.of(tree))
             if options.conllu:
                 text.write_text(tree.to_conllu(**options.marks, warnings=warnings))
             words += len(tree.confidences)
             expected += sum(tree.confidences)
-        uas = round(expected / words, 4) if words else None
-        head = {"method": method.name, "warnings": warnings.messages(member), "predicted_uas": uas}
-        tail: list[bytes | Spool] = [b'],"conllu":"', text, b'"}'] if options.conllu else [b"]}"]
-        return respond(opening(head | used), b'"sentences":[', described, *tail)
+        answer = ParseAnswer(
+            method=method.name,
+            warnings=warnings.messages(member),
+            predicted_uas=round(expected / words, 4) if words else None,
+            sentences=[],
+            conllu="" if options.conllu else None,
+            **used,
+        )
+        return spooled_json(answer, sentences=described, conllu=text)
 
     return await in_lane(request, work, body.size)
 
 
-@router.post("/v1/rank", **RANK)
+@router.post("/v1/rank", response_model=RankAnswer, openapi_extra=_RANK)
 async def rank(request: Request) -> Response:
     """Rank the parsers, best first, for the whole input and for each sentence."""
     state, body = request.app.state, await read_body(request)
@@ -95,10 +124,12 @@ async def rank(request: Request) -> Response:
         used = _used(state.pipeline, options)
         result, own = state.pipeline.rankings(sentences, options, warnings, check)
         for ranking in checking(own, check):
-            listed.write_item({"ranking": scores_json(ranking)})
-        head = {"ranker": result.ranker, "warnings": warnings.messages(member)}
-        head["ranking"] = scores_json(result.ranking)
-        return respond(opening(head | used), b'"sentences":[', listed, b"]}")
+            listed.write_item(RankedSentence(scores_json(ranking)))
+        messages, overall = warnings.messages(member), scores_json(result.ranking)
+        answer = RankAnswer(
+            ranker=result.ranker, warnings=messages, ranking=overall, sentences=[], **used
+        )
+        return spooled_json(answer, sentences=listed)
 
     return await in_lane(request, work, body.size)
 
@@ -110,7 +141,7 @@ def _used(pipeline: Pipeline, options: InputOptions) -> dict[str, Any]:
         used["language"] = language
     if name := options.profile:
         version = sha256(repr(pipeline.profiles.stamp(name)).encode()).hexdigest()[:12]
-        used["profile"] = {"name": name, "version": version}
+        used["profile"] = UsedProfile(name, version)
     return used
 
 
@@ -126,33 +157,3 @@ def wants_json(accept: str, default: bool) -> bool:
         elif kind.decode("latin-1") in _CONLLU_TYPES:
             as_conllu = max(as_conllu, quality)
     return default if as_json == as_conllu else as_json > as_conllu
-
-
-def described_tree(tree: Tree) -> dict[str, Any]:
-    probabilities = [round(probability, 4) for probability in tree.confidences]
-    columns = tree.forms, tree.tags, tree.heads, tree.deprels, probabilities, tree.glosses
-    surprisals = [round(bits, 4) for bits in tree.surprisals] or repeat(None)
-    described: dict[str, Any] = {
-        "sent_id": tree.sentence.sent_id,
-        "text": tree.sentence.text,
-        "confidence": tree.confidence and round(tree.confidence, 4),
-        "parsers": [{"parser": name, "weight": round(weight, 4)} for name, weight in tree.parsers],
-        "words": list(map(_Word, count(1), *columns, surprisals, tree.deps or repeat(None))),
-    }
-    if translation := tree.sentence.translation:
-        described["translation"] = translation
-    if tree.kept and (
-        kept := [id for id, head in enumerate(partial_heads(tree.sentence), 1) if head >= 0]
-    ):
-        described["kept"] = kept
-    if tree.deps:
-        rounded = (edge._replace(confidence=round(edge.confidence, 4)) for edge in tree.enhanced)
-        described["enhanced"] = [edge._asdict() for edge in rounded]
-    if tree.strategy:
-        described["strategy"] = tree.strategy
-        described["log_probability"] = tree.log_probability and round(tree.log_probability, 4)
-    if tree.votes is not None:
-        described["votes"] = tree.votes
-    if tree.sentence.problem is not None:
-        described["error"] = tree.sentence.problem.explain(member)
-    return described

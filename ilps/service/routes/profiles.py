@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.drafts import without_guesses
@@ -19,33 +20,38 @@ from ilps.profiles.store import UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
 from ilps.service.http.bodies import MULTIPART, Body, Upload, read_body
-from ilps.service.http.guard import SMALL_BYTES
 from ilps.service.http.inputs import json_input, json_request, read_options
-from ilps.service.http.lanes import in_lane
-from ilps.service.http.openapi import operation, text_body
-from ilps.service.http.problems import Problem, documented, with_status
+from ilps.service.http.lanes import USES_DISK, in_lane
+from ilps.service.http.openapi import FILE, json_body, own_body, text_body
+from ilps.service.http.problems import Problem, Unreadable, documented, with_status
 from ilps.service.routes import jobs as job_routes
 from ilps.service.routes.dependencies import Jobs
-from ilps.service.routes.job_schemas import ProfileList, ProfileRequest, ProfileSummary
 from ilps.service.settings import Settings
+from ilps.service.workers.job import File, ProfileSummary, Task
 from ilps.service.workers.job_runner import learn, stored_options
-from ilps.service.workers.job_store import File, Task
 
 router = APIRouter(prefix="/v1/profiles", tags=["profiles"])
 
 Name = Annotated[str, Path(openapi_examples={"A profile": {"value": "my-faroese"}})]
 
+
+class _ProfileInput(BaseModel):
+    sentences: list[dict[str, Any] | str] | None = Field(None, description="As /v1/parse takes.")
+    text: str | None = Field(None, description="Instead of `sentences`: any format of text.")
+    word_list: dict[str, list[str] | str] | None = Field(None, description="Each word's tags.")
+
+
+class ProfileList(BaseModel):
+    profiles: list[ProfileSummary | Unreadable]
+
+
 _TAGGED = "Hundurin/NOUN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
 _EXAMPLE = {"sentences": [_TAGGED], "word_list": {"kettan": ["NOUN"]}, "lang": "fo"}
-_FILE = {"type": "string", "format": "binary"}
-_CONTENT = {
-    "application/json": {
-        "schema": ProfileRequest.model_json_schema(),
-        "examples": {"Tagged words and a word list": {"value": _EXAMPLE}},
-    },
-    "text/plain": text_body("Tagged words", _TAGGED),
-    MULTIPART: {"schema": {"type": "object", "properties": {"file": _FILE, "word_list": _FILE}}},
-}
+_CONTENT = (
+    json_body(AdaptOptions, _ProfileInput, {"Tagged words and a word list": _EXAMPLE})
+    | text_body("Tagged words", _TAGGED)
+    | {MULTIPART: {"schema": {"type": "object", "properties": {"file": FILE, "word_list": FILE}}}}
+)
 _ANSWERS = {
     200: {"model": ProfileSummary, "description": "The profile is replaced."},
     201: {"model": ProfileSummary, "description": "The profile is made."},
@@ -54,13 +60,13 @@ _ANSWERS = {
 }
 
 
-@router.get("", response_model=ProfileList)
-def list_profiles(request: Request) -> Response:
+@router.get("", response_model_exclude_unset=True)
+def list_profiles(request: Request) -> ProfileList:
     """Every profile's summary. A damaged one has only its name and an error."""
-    return JSONResponse({"profiles": request.app.state.pipeline.profiles.summaries()})
+    return ProfileList(profiles=request.app.state.pipeline.profiles.summaries())
 
 
-@router.put("/{name}", **operation(AdaptOptions, _CONTENT, _ANSWERS))
+@router.put("/{name}", responses=_ANSWERS, openapi_extra=own_body(AdaptOptions, _CONTENT))
 async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     """Learn from tagged sentences, corrected trees, a word list, or a mix of them.
 
@@ -77,21 +83,21 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
             if not task.options["adapt"].get("force"):
                 check_keeps_trees(pipeline.profiles, name, trees)
             job = job_routes.submit(task, request)
-            _cancel_jobs(jobs, name, before=job["id"])
+            _cancel_jobs(jobs, name, before=job.id)
             return job_routes.accepted(job, job_routes.router.prefix, request)
         status = 200 if name in pipeline.profiles.names() else 201
         summary = learn(task, pipeline)
         _cancel_jobs(jobs, name)
         return JSONResponse(summary, status)
 
-    return await in_lane(request, work, SMALL_BYTES + 1)
+    return await in_lane(request, work, USES_DISK)
 
 
-@router.get("/{name}", response_model=ProfileSummary, responses=documented(404, 409, 422))
-def get_profile(name: Name, request: Request) -> Response:
+@router.get("/{name}", response_model_exclude_unset=True, responses=documented(404, 409))
+def get_profile(name: Name, request: Request) -> ProfileSummary:
     """A profile's summary. A damaged one is a conflict, which PUT or DELETE clears."""
     with with_status(404, UnknownProfileError), with_status(409, StorageError):
-        return JSONResponse(request.app.state.pipeline.profiles.summary(name))
+        return ProfileSummary(**request.app.state.pipeline.profiles.summary(name))
 
 
 @router.delete("/{name}", status_code=204, responses=documented(404, 409, 422, 503))
@@ -133,13 +139,10 @@ def _read_task(
     if lists and lists[0].content.strip(b"{} \t\r\n"):
         own = replace(options, encoding=options.encoding or lists[0].charset)
         text = open_source(lists[0].content, own, Warnings())
-        # The mark outranks the encoding of the sentences' file.
-        files.append(
-            File(
-                "word_list", text if isinstance(text, bytes) else "".join(text).encode("utf-8-sig")
-            )
-        )
-        read_word_list(files[-1].content, options, Warnings(), check)
+        # The byte-order mark outranks the encoding of the sentences' file.
+        content = text if isinstance(text, bytes) else "".join(text).encode("utf-8-sig")
+        files.append(File("word_list", content))
+        read_word_list(content, options, Warnings(), check)
     if isinstance(source, bytes):
         options = replace(options, encoding=options.encoding or body.file.charset)
     sentences = () if source is None else read(source, options, name=body.file.name, check=check)
@@ -151,8 +154,8 @@ def _cancel_jobs(jobs: Jobs, name: str, before: str | None = None) -> bool:
     """The latest request for a name wins, so an earlier job must not finish after it."""
     earlier = []
     with suppress(StorageError):  # a store that cannot be used runs no job
-        unfinished = takewhile(lambda job: job["id"] != before, jobs.unfinished())
-        earlier = [job for job in unfinished if (job["kind"], job["names"]) == ("profile", [name])]
+        unfinished = takewhile(lambda job: job.id != before, jobs.unfinished())
+        earlier = [job for job in unfinished if (job.kind, job.names) == ("profile", [name])]
         for job in earlier:
-            jobs.cancel(job["id"])
+            jobs.cancel(job.id)
     return bool(earlier)

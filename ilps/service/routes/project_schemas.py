@@ -1,16 +1,11 @@
-"""Shapes of the requests and answers about projects."""
+"""Shapes of the requests and answers about the sentences of projects."""
 
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Path
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    Field,
-    StringConstraints,
-    create_model,
-)
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, create_model
+from typing_extensions import TypedDict
 
 from ilps.corpus.columns import COLUMNS, Column, predicted
 from ilps.projects.editing import WordEdit
@@ -19,70 +14,25 @@ from ilps.projects.violations import Violation
 Status = Literal["draft", "checked"]
 Cell = StrEnum("Cell", [column.member for column in predicted()])  # type: ignore[misc]
 
-EXAMPLE_NAME = "faroese"
 LARGEST = 2**31
-Name = Annotated[str, Path(openapi_examples={"name": {"value": EXAMPLE_NAME}})]
+Name = Annotated[str, Path(openapi_examples={"name": {"value": "faroese"}})]
 Number = Annotated[
     int, Path(le=LARGEST, description="From 1.", openapi_examples={"first": {"value": 1}})
 ]
 _Trimmed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000)]
 
 
-class RecentCheck(BaseModel):
-    number: int
-    words: int
-    edits: int = Field(description="The tags, heads and labels that were changed.")
-
-
-class ProjectSummary(BaseModel):
-    name: str
-    format: int
-    created: str
-    lang: str | None
-    columns: list[Cell] = Field(description="The members of a word that the project annotates.")
-    sentences: int
-    checked: int
-    learning: bool = Field(description="True until the drafts reflect every saved correction.")
-    stage: Literal["quick", "tuning"] | None = Field(
-        description="While `learning`. In `tuning`, the drafts already reflect quick learning."
-    )
-    tuned: bool = Field(description="Whether a parser that was tuned with torch takes part.")
-    learning_error: str | None = Field(description="Why learning last failed, if it did.")
-    recent: list[RecentCheck] = Field(description="The latest checked sentences, oldest first.")
-
-
-class NewProject(ProjectSummary):
-    warnings: list[str]
-
-
-class UnreadableProject(BaseModel):
-    name: str
-    error: str
-
-
-class ProjectList(BaseModel):
-    projects: list[ProjectSummary | UnreadableProject]
-
-
-class ImportReport(BaseModel):
-    changed: int
-    added: int
-    unchanged: int
-    conflicts: list[str] = Field(description="The sent_id of each that both sides have changed.")
-    warnings: list[str]
-
-
-class _Word(BaseModel):
+class _Word(TypedDict):
     id: int
     form: str
-    guessed: list[Cell] = Field(description="The cells that a later draft may change.")
-    confidence: float = Field(description="The probability that the head is right.")
+    guessed: Annotated[list[Cell], Field(description="The cells that a later draft may change.")]
+    confidence: Annotated[float, Field(description="The probability that the head is right.")]
     gloss: str | None
     lemma: str | None
     feats: str | None
 
 
-class MultiwordToken(BaseModel):
+class MultiwordToken(TypedDict):
     first: int
     last: int
     form: str
@@ -122,12 +72,11 @@ def _checked(column: Column) -> Any:
 
 
 if TYPE_CHECKING:
-    ProjectWord = _Word
+    ProjectWord = dict[str, Any]
     WordChange = _WordChange
 else:  # each has a member for every column that projects annotate
-    ProjectWord = create_model(
-        "ProjectWord", __base__=_Word, **{c.member: (c.json_type, ...) for c in predicted()}
-    )
+    _cells = {column.member: column.json_type for column in predicted()}
+    ProjectWord = TypedDict("ProjectWord", _Word.__annotations__ | _cells)
     WordChange = create_model(
         "WordChange",
         __base__=_WordChange,
@@ -137,25 +86,25 @@ else:  # each has a member for every column that projects annotate
     )
 
 
-class SentenceAnswer(BaseModel):
+class SentenceAnswer(TypedDict):
     number: int
     sent_id: str
     status: Status
-    etag: str = Field(description="For If-Match. An edit changes it, and a new draft does not.")
+    etag: Annotated[str, Field(description="For If-Match. Edits change it, and new drafts do not.")]
     text: str
     translation: str | None
-    confidence: float = Field(description="The expected share of right heads.")
+    confidence: Annotated[float, Field(description="The expected share of right heads.")]
     words: list[ProjectWord]
     tokens: list[MultiwordToken]
     breaches: list[Violation]
 
 
 class EditedSentence(SentenceAnswer):
-    edit: int = Field(description="The edit's id in the history, by which to undo it.")
+    edit: Annotated[int, Field(description="The edit's id in the history, by which to undo it.")]
 
 
-class SentencePage(BaseModel):
-    total: int = Field(description="How many sentences the project has, of the status asked for.")
+class SentencePage(TypedDict):
+    total: Annotated[int, Field(description="All the project's sentences of the status asked for.")]
     sentences: list[SentenceAnswer]
 
 

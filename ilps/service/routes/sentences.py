@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from hashlib import blake2s
 from typing import Annotated, Literal
 
-import msgspec
-from fastapi import APIRouter, Body, Header, Query, Request, Response
+from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
 
 from ilps.corpus.cells import misc_value
 from ilps.corpus.columns import predicted
@@ -20,23 +19,57 @@ from ilps.projects.drafting import current_drafter
 from ilps.projects.store import ProjectStore
 from ilps.projects.suggestions import Suggestions, suggest
 from ilps.projects.violations import violations
+from ilps.service.http.answers import unchecked
+from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import Problem, documented
-from ilps.service.routes import project_schemas as schemas
 from ilps.service.routes.dependencies import Projects
-from ilps.service.routes.project_examples import CHANGES, SPLITS
-from ilps.service.routes.project_schemas import LARGEST, Name, Number, Status
+from ilps.service.routes.project_schemas import (
+    LARGEST,
+    EditedSentence,
+    History,
+    Name,
+    Number,
+    SentenceAnswer,
+    SentenceChange,
+    SentencePage,
+    SentenceSplit,
+    Status,
+)
 
-router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
+# A new draft keeps the ETag, so no cache may go by that.
+_NO_CACHE = {"Cache-Control": "no-store"}
+
+
+async def _forbid_caching(response: Response) -> None:
+    response.headers.update(_NO_CACHE)
+
+
+router = APIRouter(
+    prefix="/v1/projects/{name}",
+    tags=["projects"],
+    dependencies=[Depends(_forbid_caching)],
+    responses=documented(404, 503),
+)
 
 IfMatch = Annotated[
     str | None, Header(description="The sentence's ETag. If it has another by now, this is 412.")
 ]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Count = Annotated[int, Query(ge=0, le=LARGEST)]
-_EDITS = {200: {"model": schemas.EditedSentence}, **documented(400, 409, 412)}
+_EDITS = documented(400, 409, 412)
+_TREE = [
+    {"form": "Hundurin", "upos": "NOUN", "head": 2, "deprel": "nsubj"},
+    {"form": "svevur", "upos": "VERB", "head": 0, "deprel": "root"},
+    {"form": "í", "upos": "ADP", "head": 4, "deprel": "case"},
+    {"form": "garðinum", "upos": "NOUN", "head": 2, "deprel": "obl"},
+    {"form": ".", "upos": "PUNCT", "head": 2, "deprel": "punct"},
+]
+_CORRECTED = {"words": _TREE, "status": "checked"}
+_CHANGES = named_examples({"A corrected tree": _CORRECTED, "Back to a draft": {"status": "draft"}})
+_SPLITS = named_examples({"Before the third word": {"word": 3}})
 
 
-@router.get("/sentences", response_model=schemas.SentencePage)
+@router.get("/sentences", response_model=SentencePage)
 def list_sentences(
     name: Name,
     store: Projects,
@@ -54,25 +87,27 @@ def list_sentences(
         else:
             page = list(filter(None, [project.find(sent_id)]))
         total, token = project.count(status), project.state["token"]
-    return _answer({"total": total, "sentences": [_described(token, *each) for each in page]})
+    sentences = [_described(token, *each) for each in page]
+    return unchecked(SentencePage(total=total, sentences=sentences), headers=_NO_CACHE)
 
 
-@router.get("/sentences/{n}", response_model=schemas.SentenceAnswer)
-def get_sentence(name: Name, n: Number, store: Projects) -> Response:
+@router.get("/sentences/{n}")
+def get_sentence(name: Name, n: Number, response: Response, store: Projects) -> SentenceAnswer:
     """One sentence, with its ETag."""
     with store.open(name) as project, project.transaction():
-        return _sentence(project, n)
+        return _sentence(project, n, response)
 
 
 @router.put("/sentences/{n}", responses=_EDITS)
 def put_sentence(
     name: Name,
     n: Number,
-    change: Annotated[schemas.SentenceChange, Body(openapi_examples=CHANGES)],
+    change: Annotated[SentenceChange, Body(openapi_examples=_CHANGES)],
     request: Request,
+    response: Response,
     store: Projects,
     if_match: IfMatch = None,
-) -> Response:
+) -> EditedSentence:
     """Correct a sentence, or check it. Its other columns, comments and rows stay.
 
     A draft may have a cycle or a second root, and a checked sentence may not. The answer comes
@@ -90,40 +125,46 @@ def put_sentence(
         edit = editing.save(
             project, n, edits, checked, fill, at=change.at, multiword=change.multiword
         )
-        return _sentence(project, n, edit=edit)
+        return {**_sentence(project, n, response), "edit": edit}
 
 
 @router.post("/sentences/{n}/split", responses=_EDITS)
 def split_sentence(
     name: Name,
     n: Number,
-    split: Annotated[schemas.SentenceSplit, Body(openapi_examples=SPLITS)],
+    split: Annotated[SentenceSplit, Body(openapi_examples=_SPLITS)],
     request: Request,
+    response: Response,
     store: Projects,
     if_match: IfMatch = None,
-) -> Response:
+) -> EditedSentence:
     """Make two drafts of a sentence, and give the first. Later sentences move up by one."""
     with _editing(store, name, n, if_match) as project:
         edit = editing.split(project, n, split.word, _filler(request, project))
-        return _sentence(project, n, edit=edit)
+        return {**_sentence(project, n, response), "edit": edit}
 
 
 @router.post("/sentences/{n}/merge", responses=_EDITS)
 def merge_sentences(
-    name: Name, n: Number, request: Request, store: Projects, if_match: IfMatch = None
-) -> Response:
+    name: Name,
+    n: Number,
+    request: Request,
+    response: Response,
+    store: Projects,
+    if_match: IfMatch = None,
+) -> EditedSentence:
     """Make one draft of a sentence and the next."""
     with _editing(store, name, n, if_match) as project:
         edit = editing.merge(project, n, _filler(request, project))
         if (size := len(project.get(n).sentence)) > (limit := request.app.state.settings.max_words):
             raise too_many_words(size, limit)
-        return _sentence(project, n, edit=edit)
+        return {**_sentence(project, n, response), "edit": edit}
 
 
-@router.get("/sentences/{n}/words/{word}/suggestions", response_model=Suggestions)
+@router.get("/sentences/{n}/words/{word}/suggestions")
 def get_suggestions(
     name: Name, n: Number, word: Number, request: Request, store: Projects
-) -> Response:
+) -> Suggestions:
     """The likeliest tags and heads for a word, and for each head the likeliest labels."""
     with store.open(name) as project:
         with project.transaction():
@@ -131,11 +172,11 @@ def get_suggestions(
         if not 1 <= word <= len(sentence):
             raise NotFoundError(f"Sentence {n} has no word {word}.")
         drafter = current_drafter(request.app.state.pipeline, project)
-    return _answer(suggest(drafter, sentence, word - 1))
+    return suggest(drafter, sentence, word - 1)
 
 
-@router.get("/history", response_model=schemas.History)
-def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 100) -> Response:
+@router.get("/history")
+def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 100) -> History:
     """Every edit that was saved, with the sentences as they were and as they became."""
     with store.open(name) as project:
         edits = [
@@ -146,15 +187,15 @@ def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 1
             }
             for edit in project.history("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
         ]
-    return _answer({"edits": edits})
+    return History.model_validate({"edits": edits})
 
 
 @router.post("/history/{edit}/undo", responses=_EDITS)
-def undo_edit(name: Name, edit: Number, store: Projects) -> Response:
+def undo_edit(name: Name, edit: Number, response: Response, store: Projects) -> EditedSentence:
     """Take back an edit whose sentences have not changed since. To redo it, undo the undoing."""
     with store.open(name) as project, project.transaction(write=True):
         number, undoing = editing.undo(project, edit)
-        return _sentence(project, number, edit=undoing)
+        return {**_sentence(project, number, response), "edit": undoing}
 
 
 @contextmanager
@@ -179,18 +220,13 @@ def _etag(token: str, record: Record) -> str:
     return f'"{blake2s(identity.encode(), digest_size=8).hexdigest()}"'
 
 
-def _sentence(project: Project, number: int, **more: int) -> Response:
+def _sentence(project: Project, number: int, response: Response) -> SentenceAnswer:
     described = _described(project.state["token"], number, project.get(number))
-    return _answer(described | more, ETag=described["etag"])
+    response.headers["ETag"] = described["etag"]
+    return described
 
 
-def _answer(value: object, **headers: str) -> Response:
-    # A new draft keeps the ETag, so no cache may go by that.
-    headers["Cache-Control"] = "no-store"
-    return Response(msgspec.json.encode(value), headers=headers, media_type="application/json")
-
-
-def _described(token: str, number: int, record: Record) -> Json:
+def _described(token: str, number: int, record: Record) -> SentenceAnswer:
     sentence = record.sentence
     return {
         "number": number,

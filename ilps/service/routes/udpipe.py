@@ -16,13 +16,18 @@ from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
+from ilps.service.http.answers import Spool, spooled_json, warning_header
 from ilps.service.http.bodies import read_body
 from ilps.service.http.encoder import admitted
 from ilps.service.http.lanes import in_lane
-from ilps.service.http.openapi import UDPIPE_GET, UDPIPE_POST
 from ilps.service.http.problems import Problem
-from ilps.service.http.schemas import UdpipeModels, UdpipeRequest
-from ilps.service.http.spool import Spool, opening, respond, warning_header
+from ilps.service.routes.udpipe_schemas import (
+    AS_FORM,
+    AS_QUERY,
+    UdpipeAnswer,
+    UdpipeModels,
+    UdpipeRequest,
+)
 from ilps.service.routes.udpipe_text import TokenRanges, composed_text, with_spaces
 from ilps.system import VERSION
 
@@ -169,8 +174,8 @@ def models(request: Request) -> UdpipeModels:
     return UdpipeModels(models=known, default_model=ParseOptions.method)
 
 
-@router.get("/process", **UDPIPE_GET)
-@router.post("/process", **UDPIPE_POST)
+@router.get("/process", response_model=UdpipeAnswer, openapi_extra=AS_QUERY)
+@router.post("/process", response_model=UdpipeAnswer, openapi_extra=AS_FORM)
 async def process(request: Request) -> Response:
     """`tokenizer`, `tagger` and `parser` are switched on by their presence, even when empty."""
     pipeline, settings = request.app.state.pipeline, request.app.state.settings
@@ -193,7 +198,7 @@ async def process(request: Request) -> Response:
             trees = checking(task.trees(sentences, pipeline, warnings, check), check)
             for piece in task.written(trees, text):
                 result.write_text(piece)
-        head = opening({"model": task.model, "acknowledgements": ACKNOWLEDGEMENTS})
-        return respond(head, b'"result":"', result, b'"}', headers=warning_header(warnings))
+        answer = UdpipeAnswer(task.model, ACKNOWLEDGEMENTS, result="")
+        return spooled_json(answer, warning_header(warnings), result=result)
 
     return await in_lane(request, work, body.size)

@@ -13,7 +13,7 @@ class JobQueue(Supervisor):
         self.store, self._threads = store, threads
 
     def pending(self) -> list[str]:
-        return [job["id"] for job in self.store.unfinished()]
+        return [job.id for job in self.store.unfinished()]
 
     def work(self) -> None:
         # Since we hold the lock, a job that is marked as running was cut off, and starts again.

@@ -17,7 +17,8 @@ from ilps.pipeline.options import AdaptOptions, EvaluationOptions
 from ilps.profiles.adaptation import Progress, make_profile
 from ilps.reading import ReadOptions
 from ilps.service.http.problems import member
-from ilps.service.workers.job_store import JobStore, Json, Task
+from ilps.service.workers.job import Json, Task
+from ilps.service.workers.job_store import JobStore
 from ilps.service.workers.supervisor import become_child
 
 _REPORT_SECONDS = 0.25

@@ -4,16 +4,14 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ilps.errors import StorageError
+from ilps.service.workers.job import File, Job, Json, Task
 from ilps.sqlite import SqliteFile, stored_format, transaction
-
-Json = dict[str, Any]
 
 FORMAT = 1
 # A job that is cut off this often may be the cause of it.
@@ -58,28 +56,13 @@ _SCHEMA = (
 )
 
 
-class File(NamedTuple):
-    name: str
-    content: bytes
-
-
-@dataclass(frozen=True)
-class Task:
-    """What a job is to do. `names` are its treebanks' or its profile's."""
-
-    kind: str
-    names: Sequence[str]
-    options: Json
-    files: Sequence[File]
-
-
 class JobStore:
     """Each call has a connection of its own. The file is made when the first job arrives."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def add(self, task: Task, *, max_open: int, max_kept: int) -> Json | None:
+    def add(self, task: Task, *, max_open: int, max_kept: int) -> Job | None:
         """None if the queue is full. The oldest finished jobs beyond `max_kept` are forgotten."""
         id = secrets.token_hex(12)
         with self._connect(create=True) as db, transaction(db, write=True):
@@ -98,11 +81,11 @@ class JobStore:
             added = db.execute(f"SELECT {_SHOWN} FROM jobs WHERE id = ?", (id,))
             return self._job(added.fetchone())
 
-    def get(self, id: str) -> Json | None:
+    def get(self, id: str) -> Job | None:
         rows = self._run(f"SELECT {_SHOWN}, result FROM jobs WHERE id = ?", id)
         return self._job(rows[0]) if rows else None
 
-    def newest(self, kind: str) -> list[Json]:
+    def newest(self, kind: str) -> list[Job]:
         """Without their results."""
         rows = self._run(f"SELECT {_SHOWN} FROM jobs WHERE kind = ? ORDER BY number DESC", kind)
         return list(map(self._job, rows))
@@ -125,7 +108,7 @@ class JobStore:
         self._run("DELETE FROM jobs WHERE id = ?", id)
         self._unsaved(id).unlink(missing_ok=True)
 
-    def unfinished(self) -> list[Json]:
+    def unfinished(self) -> list[Job]:
         """Oldest first."""
         rows = self._run(f"SELECT {_SHOWN} FROM jobs WHERE {_OPEN} ORDER BY number")
         return list(map(self._job, rows))
@@ -177,18 +160,16 @@ class JobStore:
         """Marks a failure until `start` can record it. An empty file fits on a full disk."""
         return self.path.with_suffix(f".{id}.unsaved")
 
-    def _job(self, row: sqlite3.Row) -> Json:
-        stored = dict(row)
-        job = stored | {
-            "names": _names(row["names"]),
-            "result": _loaded(stored.get("result"), dict),
-        }
-        if job["status"] == "running" and self._unsaved(row["id"]).exists():
-            job |= {"status": "failed", "error": _UNSAVED}
-        elif job["status"] == "done" and "result" in stored and not job["result"]:
-            job |= {"status": "failed", "error": _DAMAGED}
-        elif not job["names"]:
-            job["error"] = _DAMAGED
+    def _job(self, row: sqlite3.Row) -> Job:
+        stored: Json = dict(row)
+        stored.update(names=_names(row["names"]), result=_loaded(stored.get("result"), dict))
+        job = Job(**stored)
+        if job.status == "running" and self._unsaved(job.id).exists():
+            job.status, job.error = "failed", _UNSAVED
+        elif job.status == "done" and "result" in dict(row) and not job.result:
+            job.status, job.error = "failed", _DAMAGED
+        elif not job.names:
+            job.error = _DAMAGED
         return job
 
     def _update(self, id: str, changes: str, *values: object) -> None:

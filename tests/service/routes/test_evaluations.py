@@ -7,11 +7,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 
 import ilps
 from ilps.evaluation.report import as_html
-from ilps.service.routes.job_schemas import Job
-from ilps.service.workers.job_store import FORMAT, JobStore, Task
+from ilps.service.workers.job import Job, Task
+from ilps.service.workers.job_store import FORMAT, JobStore
 from tests.support.command import run
 from tests.support.server import serving, wait_for
 from tests.support.toy import blanked, toy_treebank
@@ -52,7 +53,7 @@ def test_an_evaluation_from_upload_to_deletion(service, pipeline):
     local = ilps.evaluate(GOLD, lang="cy", pipeline=pipeline, **options)
     assert job["result"] == json.loads(json.dumps(local).replace('"input', '"cy_toy'))
     assert (place, job["progress"], job["names"]) == (f"{ROUTE}/{job['id']}", 1, ["cy_toy"])
-    assert Job.model_validate(job).finished >= job["created"]
+    assert TypeAdapter(Job).validate_python(job).finished >= job["created"]
 
     report = service.get(f"{place}/report")
     assert report.text == as_html(job["result"])
@@ -177,12 +178,12 @@ def test_the_store_forgets_uploads_and_the_oldest_results(tmp_path):
     store, ids = JobStore(tmp_path / "jobs.sqlite"), []
     task = Task("evaluation", ["toy"], {}, [("toy", bytes(1_000_000))])
     for _ in range(4):
-        ids.append(store.add(task, max_open=1, max_kept=2)["id"])
+        ids.append(store.add(task, max_open=1, max_kept=2).id)
         assert store.add(task, max_open=1, max_kept=2) is None
         store.start(ids[-1])
         assert store.task(ids[-1]) == task
         store.cancel(ids[-1])
         store.finish(ids[-1], {"too": "late"})
-    assert [job["id"] for job in store.newest("evaluation")] == ids[:0:-1]
-    assert (store.get(ids[-1])["status"], store.get(ids[-1])["result"]) == ("cancelled", None)
+    assert [job.id for job in store.newest("evaluation")] == ids[:0:-1]
+    assert (store.get(ids[-1]).status, store.get(ids[-1]).result) == ("cancelled", None)
     assert store.path.stat().st_size < 100_000

@@ -1,4 +1,6 @@
-from ilps.service.http.schemas import ParseAnswer
+import msgspec
+
+from ilps.service.routes.trees import ParseAnswer
 
 TYPED = "kalu-ma mira.\ndog-PL see|watch\n'Dogs see.'\n"
 
@@ -6,7 +8,7 @@ TYPED = "kalu-ma mira.\ndog-PL see|watch\n'Dogs see.'\n"
 def test_glosses_and_translations_come_out_and_go_back_in(service):
     answer = service.post("/v1/parse", json={"text": TYPED}).json()
     [sentence] = answer["sentences"]
-    assert ParseAnswer(**answer).sentences[0].translation == "Dogs see."
+    assert msgspec.convert(answer, ParseAnswer).sentences[0].translation == "Dogs see."
     assert [word.get("gloss", "none") for word in sentence["words"]] == [
         "dog-PL",
         "see|watch",

@@ -3,10 +3,11 @@ import io
 import json
 from pathlib import Path
 
+import msgspec
 import openpyxl
 import pytest
 
-from ilps.service.http.schemas import ParseAnswer
+from ilps.service.routes.trees import ParseAnswer
 from tests.support.graphs import EXAMPLES, deps_of, typed
 from tests.support.toy import blanked, is_tree, toy_treebank
 
@@ -42,7 +43,7 @@ def test_answers_as_the_library_does(service, pipeline, options):
     expected = pipeline.parse(TAGGED, votes=True, **options)
     answer = service.post("/v1/parse", json={"sentences": TAGGED, "votes": True, **options}).json()
 
-    ParseAnswer.model_validate(answer)
+    msgspec.convert(answer, ParseAnswer)
     assert (answer["method"], answer["warnings"]) == (expected.method, expected.warnings)
     assert answer["predicted_uas"] == pytest.approx(expected.predicted_uas, abs=1e-4)
     assert column(answer, "head") == [tree.heads for tree in expected]
@@ -250,7 +251,7 @@ def test_unknown_routes_and_verbs_are_problems_too(service):
 def test_a_grammar_adds_its_strategy_and_figures(service, pipeline):
     expected = pipeline.parse(TAGGED, method="rnng")
     answer = service.post("/v1/parse", json={"sentences": TAGGED, "method": "rnng"}).json()
-    assert ParseAnswer.model_validate(answer).warnings == expected.warnings
+    assert msgspec.convert(answer, ParseAnswer).warnings == expected.warnings
     for sentence, bits, tree in zip(
         answer["sentences"], column(answer, "surprisal"), expected, strict=True
     ):
@@ -263,7 +264,7 @@ def test_enhanced_graphs_come_as_deps_and_as_edges(service, pipeline):
     gold, options = typed(*EXAMPLES), {"keep": True, "enhanced": True}
     assert service.post("/v1/parse", params=options, content=blanked(gold, 8)).text == gold
     answer = service.post("/v1/parse", json={"text": blanked(gold, 8), **options}).json()
-    ParseAnswer.model_validate(answer)
+    msgspec.convert(answer, ParseAnswer)
     assert [cell for cells in column(answer, "deps") for cell in cells] == deps_of(gold)
     trees = pipeline.parse(blanked(gold, 8), **options)
     for sentence, tree in zip(answer["sentences"], trees, strict=True):

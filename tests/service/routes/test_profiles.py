@@ -1,8 +1,9 @@
 import gzip
 
 import pytest
+from pydantic import TypeAdapter
 
-from ilps.service.routes.job_schemas import Job, ProfileSummary
+from ilps.service.workers.job import Job, ProfileSummary
 from tests.support.server import wait_for
 from tests.support.toy import blanked, toy_treebank
 
@@ -145,7 +146,7 @@ def test_trees_are_learnt_in_a_job(service):
     body = {"text": toy_treebank(3), "word_list": {"zeb": ["NOUN"]}}
     job = finished(service, service.put(PLACE, json=body))
     assert (job["status"], job["kind"], job["names"]) == ("done", "profile", ["toy"]), job
-    summary = Job.model_validate(job).result
+    summary = TypeAdapter(Job).validate_python(job).result
     assert (summary.tuned, summary.trees, summary.listed_words) == (True, 3, 1)
     assert service.get(PLACE).json() == job["result"]
     assert service.get(f"/v1/evaluations/{job['id']}").status_code == 404

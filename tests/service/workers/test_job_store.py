@@ -8,8 +8,9 @@ from contextlib import closing
 import pytest
 
 from ilps.errors import StorageError
+from ilps.service.workers.job import Task
 from ilps.service.workers.job_runner import run
-from ilps.service.workers.job_store import JobStore, Task
+from ilps.service.workers.job_store import JobStore
 from tests.support.toy import toy_treebank
 
 
@@ -21,7 +22,7 @@ def store(tmp_path):
 def started(store, pipeline):
     options = {"setup": {}, "max_words": 100, "bundle": str(pipeline.bundle.folder)}
     task = Task("evaluation", ["toy"], options, [("toy", toy_treebank(2).encode())])
-    id = store.add(task, max_open=9, max_kept=9)["id"]
+    id = store.add(task, max_open=9, max_kept=9).id
     store.start(id)
     return id
 
@@ -43,10 +44,10 @@ def test_a_disk_that_fills_during_a_job(store, pipeline, good):
             store.start(id)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert (failed["status"], "is full" in failed["error"]) == ("failed", True)
-    assert other["result"] == {"uas": 80}
+    assert (failed.status, "is full" in failed.error) == ("failed", True)
+    assert other.result == {"uas": 80}
     store.start(id)
-    assert (store.unfinished(), store.get(id)["error"]) == ([], failed["error"])
+    assert (store.unfinished(), store.get(id).error) == ([], failed.error)
     assert list(store.path.parent.iterdir()) == [store.path]
 
 
@@ -59,15 +60,15 @@ def test_a_damaged_record(store, pipeline, good, column, damage):
     with closing(sqlite3.connect(store.path)) as db, db:
         db.execute(f"UPDATE jobs SET {column} = {damage} WHERE id = ?", (id,))
     for job in store.unfinished():
-        run(store, job["id"], 1)
+        run(store, job.id, 1)
     job = store.get(id)
-    assert (job["status"], "damaged" in job["error"], job["result"]) == ("failed", True, None)
-    assert [job["id"] for job in store.newest("evaluation")] == [id, good]
-    assert store.get(good)["result"] == {"uas": 80}
+    assert (job.status, "damaged" in job.error, job.result) == ("failed", True, None)
+    assert [job.id for job in store.newest("evaluation")] == [id, good]
+    assert store.get(good).result == {"uas": 80}
 
 
 def test_the_runner_does_not_wait_on_standard_input(store, pipeline):
     id = started(store, pipeline)
     command = [sys.executable, "-m", "ilps.service.workers.job_runner", store.path, id, "1"]
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True)
-    assert store.get(id)["status"] == "done"
+    assert store.get(id).status == "done"

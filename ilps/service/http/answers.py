@@ -1,13 +1,16 @@
-"""An answer is finished before it is sent, so that a late fault still gets its own status."""
+"""Long answers. Each is finished before it is sent, so that a late fault gets its own status."""
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
+import msgspec
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 from msgspec.json import encode
+from pydantic import GetCoreSchemaHandler, create_model
 
 from ilps.corpus import Warnings
 from ilps.service.http.problems import Problem, busy, member
@@ -15,6 +18,22 @@ from ilps.service.settings import MEGABYTE
 
 _PIECE = MEGABYTE // 4
 _HEADER_CHARACTERS = 3000  # proxies often allow 4 KB for all headers
+
+
+class Answer(msgspec.Struct, gc=False, omit_defaults=True):
+    """An answer, or a part of one, that may be too long for FastAPI to check and encode whole.
+
+    A member is left out while it has its default.
+    """
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: type, handler: GetCoreSchemaHandler) -> Any:
+        """Lets FastAPI describe it."""
+        fields: dict[str, Any] = {
+            each.name: (each.type, ... if each.required else each.default)
+            for each in msgspec.structs.fields(cls)
+        }
+        return handler(create_model(cls.__name__, __doc__=cls.__doc__, **fields))
 
 
 class Spool:
@@ -51,11 +70,6 @@ class Spool:
         self.write(encode(text)[1:-1])
 
 
-def opening(members: Mapping[str, object]) -> bytes:
-    """A JSON object that is left open for more members."""
-    return encode(members)[:-1] + b","
-
-
 def warning_header(warnings: Warnings) -> dict[str, str]:
     """A JSON list in ASCII, with as many of the warnings as fit."""
     messages, listed = warnings.messages(member), list[str]()
@@ -67,11 +81,34 @@ def warning_header(warnings: Warnings) -> dict[str, str]:
     return {"Ilps-Warnings": json.dumps(listed)} if listed else {}
 
 
-def respond(
-    *parts: bytes | Spool,
-    media_type: str = "application/json",
-    headers: Mapping[str, str] | None = None,
+def unchecked(
+    answer: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
+    """JSON that skips FastAPI's check of the `response_model`, which is slow for a long answer."""
+    return Response(encode(answer), status, headers, "application/json")
+
+
+def spooled_json(
+    answer: Answer, headers: Mapping[str, str] | None = None, **spools: Spool
+) -> Response:
+    """The answer has its long lists and strings empty, and `spools` hold their contents."""
+    parts: list[bytes | Spool] = []
+    for name, value in msgspec.to_builtins(answer).items():
+        pair = (b"," if parts else b"{") + encode({name: value})[1:-1]
+        parts += [pair[:-1], spools[name], pair[-1:]] if name in spools else [pair]
+    return _response([*parts, b"}"], "application/json", headers or {})
+
+
+def conllu_response(
+    pieces: Iterable[bytes], method: str, warnings: Warnings, limit: int
+) -> Response:
+    text = Spool(limit)
+    for piece in pieces:
+        text.write(piece)
+    return _response([text], "text/plain", {"Ilps-Method": method, **warning_header(warnings)})
+
+
+def _response(parts: list[bytes | Spool], media_type: str, headers: Mapping[str, str]) -> Response:
     size = 0
     for part in parts:
         size += len(part) if isinstance(part, bytes) else part.size
@@ -89,5 +126,5 @@ def respond(
             while piece := await asyncio.to_thread(part.file.read, _PIECE):
                 yield piece
 
-    headers = {**(headers or {}), "Content-Length": str(size)}
+    headers = {**headers, "Content-Length": str(size)}
     return StreamingResponse(pieces(), headers=headers, media_type=media_type)
