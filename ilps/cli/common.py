@@ -18,7 +18,7 @@ from ilps.errors import InputError, flag
 from ilps.library.pipeline import Pipeline
 from ilps.options import takes
 from ilps.pipeline.options import CHOICES, InputOptions, items
-from ilps.reading.lists import TagMapFile
+from ilps.reading.tagsets.lists import TagMapFile
 
 _LOG_SECONDS = 30
 

@@ -16,9 +16,9 @@ from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.losses import losses
 from ilps.errors import ConflictError, InputError, OptionError
 from ilps.reading import ReadOptions, read
-from ilps.reading.lists import TagMapFile
 from ilps.reading.reader import format_of
 from ilps.reading.streams import lines, open_source
+from ilps.reading.tagsets.lists import TagMapFile
 from ilps.system import atomic_write, is_replaceable
 
 Output = Annotated[

@@ -34,7 +34,7 @@ from ilps.pipeline.options import EvaluationOptions, ParseOptions, names
 from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.stream import Workers
 from ilps.reading import Input
-from ilps.reading.values import listed
+from ilps.reading.objects.values import listed
 
 FORMAT = 1
 

@@ -7,7 +7,7 @@ from ilps.corpus import Sentence
 from ilps.corpus.annotation import has_graph
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError
-from ilps.reading.toolkits import toolkit, unpacked
+from ilps.reading.objects.toolkits import toolkit, unpacked
 
 
 def fill_stanza(trees: Sequence[Sentence], document: Any) -> None:

@@ -18,7 +18,7 @@ from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
 from ilps.models.languages import Language
 from ilps.pipeline.documents import fill_stanza, fill_udapi
 from ilps.pipeline.graphs import Edge
-from ilps.reading.values import to_tokenlist
+from ilps.reading.objects.values import to_tokenlist
 
 if TYPE_CHECKING:
     from conllu import TokenList

@@ -12,6 +12,7 @@ import numpy as np
 
 from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
+from ilps.corpus.conllu.skipping import with_skipped_carried
 from ilps.corpus.conllu.writer import skipped
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import Sentence
@@ -22,13 +23,12 @@ from ilps.corpus.window import Sentences
 from ilps.errors import InputError
 from ilps.reading.formats import FORMATS, TextInput, detect
 from ilps.reading.formats.table import read_workbook
+from ilps.reading.objects.values import as_sentences, listed
 from ilps.reading.options import DEFAULTS, ReadOptions
-from ilps.reading.skipping import with_skipped_carried
 from ilps.reading.streams import Source, checking, open_source
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
 from ilps.reading.tagsets.own_labels import FineTags
 from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
-from ilps.reading.values import as_sentences, listed
 
 # A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
 Input = Source | Iterable[Any]

@@ -9,14 +9,14 @@ from ilps.corpus.characters import visible
 from ilps.corpus.conllu.block import Part
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
+from ilps.reading.objects.values import as_sentences
 from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines, sample
-from ilps.reading.structured import FOREIGN, Kind, find, refusing
 from ilps.reading.tables.cells import is_comment, without_separator
 from ilps.reading.tagsets.lift import is_lift
 from ilps.reading.tagsets.mapping import Tagset, ready_map
 from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
-from ilps.reading.values import as_sentences
+from ilps.reading.unsupported import FOREIGN, Kind, find, refusing
 from ilps.registry import Registry, function_of, summary
 
 

@@ -15,9 +15,9 @@ from ilps.reading.interlinear.abbreviations import grammatical
 from ilps.reading.interlinear.alignment import align, resembles, spaced
 from ilps.reading.interlinear.phrases import Phrase, sentences
 from ilps.reading.interlinear.words import GLOSS, LABELS
-from ilps.reading.latex import refuse_latex
 from ilps.reading.tables.cells import is_comment
 from ilps.reading.tagsets.usual_labels import usual_upos
+from ilps.reading.unsupported import refuse_latex
 
 # (1), (1a), [2.3], 1. or 1), and then perhaps a. or (a); or that letter alone.
 _NUMBER = re.compile(

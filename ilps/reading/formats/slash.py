@@ -10,8 +10,8 @@ from ilps.corpus.limits import MAX_HELD, too_long
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import quoted
 from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.objects.values import from_pairs
 from ilps.reading.tagsets.mapping import split_pair, unknown_tags
-from ilps.reading.values import from_pairs
 
 _COMMENT = r"#\s*+(newdoc|newpar|[\w.]+\s*=)|#\s[^/]*+$"
 _OWN_TAGS = '"slash" together with $tag_map, or "text" if it is plain text'

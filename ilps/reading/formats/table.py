@@ -14,7 +14,6 @@ from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.formats.conllu import ROW
 from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines
-from ilps.reading.structured import FOREIGN
 from ilps.reading.tables.cells import (
     HEADER_REMEDY,
     SENTENCE,
@@ -29,6 +28,7 @@ from ilps.reading.tables.cells import (
 from ilps.reading.tables.rows import TableReader
 from ilps.reading.tables.workbook import sheets
 from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.unsupported import FOREIGN
 
 _NO_HEADER = "the table is ambiguous: no header says which column holds the words."
 

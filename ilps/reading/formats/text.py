@@ -10,11 +10,11 @@ from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import Sentence, bad_sentence
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
-from ilps.reading.structured import PROSE
 from ilps.reading.tokenization.clitics import Clitics
 from ilps.reading.tokenization.scripts import is_unspaced
 from ilps.reading.tokenization.sentences import split_sentences
 from ilps.reading.tokenization.words import Token, split_words
+from ilps.reading.unsupported import PROSE
 
 _NO_SPACES = (
     "this script is written without spaces, so its words cannot be told apart.",

@@ -12,7 +12,6 @@ from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.interlinear.alignment import Line, resembles, spaced
 from ilps.reading.interlinear.phrases import Phrase, sentences
 from ilps.reading.interlinear.words import GLOSS, LABELS, tier_key
-from ilps.reading.latex import refuse_latex
 from ilps.reading.tiers import (
     check_count,
     check_named,
@@ -21,6 +20,7 @@ from ilps.reading.tiers import (
     short_code,
     usual_role,
 )
+from ilps.reading.unsupported import refuse_latex
 
 _FIELD = re.compile(r"\s{0,20}\\(\w[\w@.+-]{0,60})(?:\s|$)")
 _SHORT = {"t": "text", "w": "word", "m": "morph", "g": "gloss", "p": "pos", "speaker": "speaker"}

@@ -1,13 +1,12 @@
-"""Kinds of structured text, known so that they are never read as words."""
+"""Formats that ilps does not read. They are recognised so as to be refused, not read as words."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ilps.corpus.inventory import UPOS
 from ilps.errors import InputError
-from ilps.reading.latex import LATEX_REMEDY
 
 _EXPORT = "Export it as CoNLL-U, a table or plain text."
 _APART = "Give it as a file of its own."
@@ -15,6 +14,14 @@ _TAG = f"(?:{'|'.join(UPOS)})"
 _REST = r"[^\n]{0,300}+\n"
 _ELEMENT = r"[A-Za-z][\w:.-]{0,40}+"
 _OVERLAP = 2000
+_LATEX_REMEDY = (
+    "Give each example's words, glosses and translation as plain lines, or export the text from "
+    "FLEx, ELAN or Toolbox."
+)
+_LATEX_COMMAND = re.compile(
+    r"\s*+\\(?:documentclass|begingl|gll+\b|glt\b|[a-z]{1,3}g?\.|[A-Za-z]{2,30}\*?\{)"
+    r"|.{0,200}\\(?:gll+ |textsc\{.{0,200}\\\\\s*$)"
+)
 
 
 class Kind(NamedTuple):
@@ -67,7 +74,7 @@ FOREIGN = (
         r"@(?:UTF8|Begin)\n|@Participants:|\*[A-Z]{3}:\t",
         "Import it into ELAN, and save it.",
     ),
-    Kind("LaTeX", r"\\(?:documentclass|begin\{|begingl|gll+ )", LATEX_REMEDY),
+    Kind("LaTeX", r"\\(?:documentclass|begin\{|begingl|gll+ )", _LATEX_REMEDY),
 )
 # Plain text must not go on in a format that ilps reads, either.
 PROSE = (
@@ -114,3 +121,11 @@ def refusing(pieces: Iterable[str], kinds: Iterable[Kind]) -> Iterator[str]:
         # Structure may lie across two pieces. No kind starts as the cut line does.
         tail = text if len(text) <= _OVERLAP else "<…" + text[-_OVERLAP:]
         line += text.count("\n") - tail.count("\n")
+
+
+def refuse_latex(head: Sequence[str]) -> None:
+    for number, line in enumerate(head[:200], 1):
+        # CoNLL-U and tables may hold commands as words or comments.
+        if _LATEX_COMMAND.match(line[:500]) and "\t" not in line.strip() and line[0] != "#":
+            cause = "this looks like LaTeX, whose macros ilps cannot expand."
+            raise InputError(cause, _LATEX_REMEDY, line=number)

@@ -23,9 +23,9 @@ from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError, unknown
+from ilps.reading.objects.toolkits import comments_and_rows, toolkit, unpacked
 from ilps.reading.options import ReadOptions
 from ilps.reading.tagsets.mapping import Tagset, split_pair
-from ilps.reading.toolkits import comments_and_rows, toolkit, unpacked
 
 if TYPE_CHECKING:
     from conllu import TokenList

@@ -7,7 +7,7 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.conllu.writer import write
 from ilps.errors import InputError
 from ilps.reading import ReadOptions, read
-from ilps.reading.values import to_tokenlist
+from ilps.reading.objects.values import to_tokenlist
 from tests.reading.helpers import CLEAN, INPUTS, chain, parsed, read_all, row, validator_report
 
 

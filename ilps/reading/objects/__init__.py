@@ -1,0 +1,1 @@
+"""Sentences that come as JSON or as Python objects."""
