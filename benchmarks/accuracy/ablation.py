@@ -1,5 +1,6 @@
 """What each part of `auto` adds, and what the best specialist for each treebank would add."""
 
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from statistics import mean
 
@@ -7,6 +8,7 @@ import numpy as np
 
 import ilps
 from benchmarks.shared import treebanks
+from benchmarks.shared.tables import print_table
 from ilps.models import Ranker
 from ilps.models.ilps import with_kl
 from ilps.models.selection import Selection
@@ -45,10 +47,11 @@ def macro(folder, **options) -> list[float]:
     return [found["uas"], found["las"]]
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sets", nargs="+", default=["tune", "test"])
-    options = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     equal = Ranker("", lambda given, *rest: np.ones(len(given.bundle.parsers), np.float32))
     variants = {
         "`auto`": (macro, {}),
@@ -64,14 +67,10 @@ def main() -> None:
         "without the rules": (macro, {"rules": False}),
     }
     folders = [options.treebanks / role for role in options.sets]
-    treebanks.print_table(
+    print_table(
         ["", *(f"{role} {score}" for role in options.sets for score in ("UAS", "LAS"))],
         [
             [name, *(f"{figure:.2f}" for folder in folders for figure in score(folder, **given))]
             for name, (score, given) in variants.items()
         ],
     )
-
-
-if __name__ == "__main__":
-    main()

@@ -1,15 +1,15 @@
 """The accuracy of `auto`: overall, on short inputs, its validity and its confidence."""
 
-import io
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from statistics import mean
 
 import numpy as np
-from scipy.stats import mannwhitneyu
-from udtools import Validator
 
 import ilps
 from benchmarks.shared import treebanks
+from benchmarks.shared.scores import auroc, head_outcomes, uas, violations
+from benchmarks.shared.tables import print_table
 
 
 def overall(pipeline, root, roles) -> None:
@@ -25,7 +25,7 @@ def overall(pipeline, root, roles) -> None:
                 rows.append(
                     [entry["method"], role, given, *figures, f"{scores[worst]:.1f} {worst}"]
                 )
-    treebanks.print_table(["method", "set", "FEATS", "UAS", "LAS", "worst UAS"], sorted(rows))
+    print_table(["method", "set", "FEATS", "UAS", "LAS", "worst UAS"], sorted(rows))
 
 
 def short_inputs(pipeline, golds: dict[str, dict]) -> None:
@@ -34,12 +34,10 @@ def short_inputs(pipeline, golds: dict[str, dict]) -> None:
     def score(gold: list, method: str, size: int) -> float:
         gold = gold[:: 1 + len(gold) // 250]
         inputs = (gold[start : start + size] for start in range(0, len(gold), size))
-        return treebanks.uas(
-            [t for part in inputs for t in pipeline.parse(part, method=method)], gold
-        )
+        return uas([t for part in inputs for t in pipeline.parse(part, method=method)], gold)
 
     columns = [("auto", 1), ("auto", 10), ("auto", 250), ("msp", 250), ("ens-ilps", 250)]
-    treebanks.print_table(
+    print_table(
         ["set", "auto, 1 sentence", "auto, 10", "auto, all", "msp", "ens-ilps"],
         [
             [role, *(mean(score(gold, *column) for gold in found.values()) for column in columns)]
@@ -50,11 +48,8 @@ def short_inputs(pipeline, golds: dict[str, dict]) -> None:
 
 def errors(conllu: str) -> Counter:
     """By level and class. Empty nodes and enhanced graphs are the input's, so they are compared."""
-    validator = Validator(lang="ud", level=3, output=None, max_store=0)
-    state = validator.validate_file_handle(io.StringIO(conllu))
-    return Counter(
-        (e.level, e.testclass.name, e.testid) for e in state.error_tracker if e.is_error()
-    )
+    found = violations(conllu, level=3)
+    return Counter((e.level, e.testclass.name, e.testid) for e in found if e.is_error())
 
 
 def validity(results: dict, golds: dict) -> None:
@@ -70,20 +65,10 @@ def validity(results: dict, golds: dict) -> None:
     )
 
 
-def calibration(results: dict) -> None:
-    def outcomes(result) -> list[tuple[float, bool]]:
-        return [
-            (chance, str(head) == gold)
-            for tree in result
-            for chance, head, gold in zip(
-                tree.confidences, tree.heads, tree.sentence.heads, strict=True
-            )
-        ]
-
-    by_treebank = [np.array(outcomes(result)).T for result in results.values()]
-    probabilities, right = np.hstack(by_treebank)
-    good, bad = probabilities[right == 1], probabilities[right == 0]
-    area = mannwhitneyu(good, bad).statistic / len(good) / len(bad)
+def calibration(results: dict, golds: dict) -> None:
+    by_treebank = [head_outcomes(results[name], gold) for name, gold in golds.items()]
+    probabilities, right = map(np.concatenate, zip(*by_treebank, strict=True))
+    area = auroc(probabilities, right)
     error = np.abs(
         np.bincount((probabilities * 10).astype(int), probabilities - right)
     ).sum() / len(right)
@@ -92,10 +77,12 @@ def calibration(results: dict) -> None:
     print(f"predicted UAS is off by {mean(gaps):.1f} on average, {max(gaps):.1f} at most\n")
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sets", nargs="+", default=["tune", "test"])
-    options, pipeline = parser.parse_args(), ilps.load()
+
+
+def main(options: Namespace) -> None:
+    pipeline = ilps.load()
     golds = {role: treebanks.load(options.treebanks, role) for role in options.sets}
     overall(pipeline, options.treebanks, options.sets)
     short_inputs(pipeline, golds)
@@ -103,8 +90,4 @@ def main() -> None:
         print(role)
         results = {name: pipeline.parse(gold) for name, gold in found.items()}
         validity(results, found)
-        calibration(results)
-
-
-if __name__ == "__main__":
-    main()
+        calibration(results, found)

@@ -4,21 +4,17 @@ Each `tune` language follows a source drawn at random, and then a list of its ow
 """
 
 import random
-import time
-import timeit
-from itertools import accumulate
+from argparse import ArgumentParser, Namespace
 
 import ilps
-from benchmarks.shared.treebanks import arguments, as_conllu, load, print_table, uas, without
+from benchmarks.shared.scores import uas
+from benchmarks.shared.tables import print_table
+from benchmarks.shared.timing import cpu_seconds
+from benchmarks.shared.treebanks import as_conllu, first_words, load, without
 from ilps.corpus import Warnings
 from ilps.corpus.window import windows
 from ilps.pipeline.windows.parts import windows_by_part
 from ilps.reading import read
-
-
-def first_words(sentences: list, words: int) -> list:
-    totals = accumulate(map(len, sentences), initial=0)
-    return [sentence for sentence, total in zip(sentences, totals, strict=False) if total < words]
 
 
 def word_list(sentences: list) -> list:
@@ -30,19 +26,20 @@ def changes(sentences) -> int:
     return sum(begins for _, begins in windows_by_part(sentences, Warnings())) - 1
 
 
-def main() -> None:
-    parser = arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--words", type=int, default=3_000, help="of each part")
-    given = parser.parse_args()
-    sources, tune = (load(given.treebanks, role) for role in ("source", "tune"))
+
+
+def main(options: Namespace) -> None:
+    sources, tune = (load(options.treebanks, role) for role in ("source", "tune"))
     pipeline, chance, rows = ilps.load(threads=1), random.Random(0), []
     for blank in ([], ["tags", "feats"]):
         alarms = [n for n, found in (sources | tune).items() if changes(without(found, *blank))]
         losses: dict[str, list[float]] = {"another language": [], "a word list": []}
         for sentences in tune.values():
-            later = first_words(sentences, given.words)
+            later = first_words(sentences, options.words)
             alone = uas(pipeline.parse(without(later, *blank)), later)
-            other = first_words(chance.choice([*sources.values()]), given.words)
+            other = first_words(chance.choice([*sources.values()]), options.words)
             for lost, first in zip(losses.values(), (other, word_list(later)), strict=True):
                 trees = pipeline.parse(without(first + later, *blank)).sentences[len(first) :]
                 lost.append(alone - uas(trees, later))
@@ -53,7 +50,7 @@ def main() -> None:
 
     text = as_conllu(max(sources.values(), key=len))
     plain, noticing, parsing = (
-        min(timeit.repeat(work, timer=time.process_time, number=1, repeat=3))
+        min(cpu_seconds(work) for _ in range(3))
         for work in (
             lambda: list(windows(read(text))),
             lambda: changes(read(text)),
@@ -61,7 +58,3 @@ def main() -> None:
         )
     )
     print(f"Looking for changes takes {(noticing - plain) / parsing:.1%} of parsing a long input.")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,5 +1,6 @@
 """Choose each method's selection on `tune`, and print the recipe's `[selection]` table."""
 
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from itertools import product
 from statistics import mean
@@ -63,11 +64,13 @@ def scores(pipeline, methods, lang, sentences, size):
         yield 100 * np.concatenate(right, None).mean()
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--methods", nargs="+", default=list(GRIDS), choices=GRIDS)
     parser.add_argument("--words", type=int, default=4000, help="of each treebank")
-    options, pipeline = parser.parse_args(), ilps.load()
+
+
+def main(options: Namespace) -> None:
+    pipeline = ilps.load()
     methods, settings = zip(*candidates(pipeline, options.methods), strict=True)
     table = [
         list(scores(pipeline, methods, name.partition("_")[0], gold, options.words))
@@ -80,7 +83,3 @@ def main() -> None:
         best, worst = max(own, key=macro.__getitem__), min(macro[at] for at in own)
         chosen = ", ".join(f"{key} = {value}" for key, value in settings[best].items())
         print(f"{name} = {{ {chosen} }}  # {macro[best]:.2f} UAS; the worst had {worst:.2f}")
-
-
-if __name__ == "__main__":
-    main()

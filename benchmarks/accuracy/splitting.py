@@ -1,8 +1,10 @@
 """How closely plain text is split into the source treebanks' words, with and without --lang."""
 
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from benchmarks.shared import treebanks
+from benchmarks.shared.tables import print_table
 from ilps.reading import Orthography, ReadOptions, read
 from ilps.reading.tokenization.clitics import RULES
 
@@ -19,19 +21,16 @@ def f1(gold: list, orthography: Orthography) -> float:
     return 200 * shared / total
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sentences", type=int, default=300, help="from each file")
-    arguments = parser.parse_args()
-    rows, sources = [], treebanks.files(arguments.treebanks, "source")
+
+
+def main(options: Namespace) -> None:
+    rows, sources = [], treebanks.files(options.treebanks, "source")
     for code, rules in RULES.items():
         paths = [path for path in sources if path.match(f"{code}_*-test.conllu*")]
-        gold = [sentence for path in paths for sentence in list(read(path))[: arguments.sentences]]
+        gold = [sentence for path in paths for sentence in list(read(path))[: options.sentences]]
         rows.append(
             [rules.name, len(paths), f1(gold, Orthography()), f1(gold, Orthography([code]))]
         )
-    treebanks.print_table(["language", "treebanks", "unnamed", "named"], rows)
-
-
-if __name__ == "__main__":
-    main()
+    print_table(["language", "treebanks", "unnamed", "named"], rows)

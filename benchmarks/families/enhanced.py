@@ -1,6 +1,5 @@
-"""The tables of docs/enhanced.md. No language's graphs taught the model that it is scored with."""
+"""Enhanced graphs. Each language is scored with a model that was trained on the others."""
 
-import io
 import os
 import sys
 from collections import Counter
@@ -8,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from udtools import Validator
 
-from benchmarks.shared import treebanks
-from benchmarks.shared.trials import PIPELINE, RECIPE
-from benchmarks.speed import throughput as speed
+from benchmarks.shared import timing, treebanks
+from benchmarks.shared.scores import violations
+from benchmarks.shared.tables import print_table
+from benchmarks.shared.trials import PIPELINE, RECIPE, read_sources, step_runner
 from ilps.corpus import Warnings
 from ilps.corpus.annotation import with_graph
 from ilps.corpus.graphs import arcs_of
@@ -22,9 +21,8 @@ from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation, Labels
 from ilps.features import Words
 from ilps.pipeline.graphs import WindowGraphs, graph_model
-from ilps.training.build.runner import StepRunner
 from ilps.training.data.gold_graphs import GoldGraphs
-from ilps.training.data.treebank import Treebank, find_folder, read_source
+from ilps.training.data.treebank import Treebank
 from ilps.training.parsers.enhanced import train_enhanced
 
 HIDDEN = {"": None, ", less tags": "tags", ", less features": "feats", ", less labels": "deprels"}
@@ -33,8 +31,7 @@ HIDDEN = {"": None, ", less tags": "tags", ", less features": "feats", ", less l
 @cache
 def sources(root) -> dict[str, list]:
     """The default sources that have graphs."""
-    named = RECIPE.sources_of(RECIPE.enhanced).items()
-    read = ((id, read_source(find_folder(root, own), id, own, 2000)) for id, own in named)
+    read = read_sources(root, RECIPE.sources_of(RECIPE.enhanced))
     return {id: sentences for id, sentences in read if GoldGraphs.read(sentences)}
 
 
@@ -52,14 +49,12 @@ def models(root, column: str | None = None) -> dict[str, GraphModel]:
         labels = np.where(column == "deprels", -1, treebank.labels)
         treebank = replace(treebank, words=hidden(treebank.words, column), labels=labels)
         data[id] = treebank, GoldGraphs.read(sentences)
-    folder, steps = treebanks.scratch() / "steps", {}
-    with StepRunner(folder, RECIPE.seed, os.cpu_count(), lambda *_: None, False) as runner:
+    steps = {}
+    with step_runner(os.cpu_count()) as runner:
         for language in languages(root):
             others = [id for id in data if not id.startswith(f"{language}_")]
-            inputs, arguments = (
-                [others, column, settings.model_dump()],
-                zip(*map(data.get, others), strict=True),
-            )
+            inputs = [others, column, settings.model_dump()]
+            arguments = zip(*map(data.get, others), strict=True)
             steps[language] = runner.start("enhanced", inputs, train_enhanced, *arguments, settings)
         runner.finish(list(steps.values()))
     return {language: GraphModel.load(step.content()) for language, step in steps.items()}
@@ -110,11 +105,11 @@ def figures(cells: list[str], trees: list, gold: list) -> list[float]:
 HEADER = ["precision", "recall", "F1", "EULAS", "EULAS of a copy"]
 
 
-def by_language(options) -> None:
-    trained, rows = models(options.treebanks), []
-    golds = [(name, trained[name], gold) for name, gold in languages(options.treebanks).items()]
+def by_language(root) -> None:
+    trained, rows = models(root), []
+    golds = [(name, trained[name], gold) for name, gold in languages(root).items()]
     # The shipped model has seen none of these.
-    sets = (treebanks.load(options.treebanks, role) for role in ("tune", "glossed", "test"))
+    sets = (treebanks.load(root, role) for role in ("tune", "glossed", "test"))
     unseen = {id: gold for own in sets for id, gold in own.items() if GoldGraphs.read(gold)}
     shipped = [(id, graph_model(PIPELINE.bundle), gold) for id, gold in unseen.items()]
     for name, model, gold in golds + shipped:
@@ -123,7 +118,7 @@ def by_language(options) -> None:
         elas = [scores(edges(cells, str), wanted)[2] for cells in (plain, marked)]
         rows.append([name, *figures(plain, gold, gold), *elas])
     rows.insert(len(golds), ["mean", *np.mean([row[1:] for row in rows[: len(golds)]], 0)])
-    treebanks.print_table(["left out", *HEADER, "ELAS", "with case markers"], rows)
+    print_table(["left out", *HEADER, "ELAS", "with case markers"], rows)
 
 
 def parsed(gold: list, **options) -> tuple[list, np.ndarray]:
@@ -133,28 +128,28 @@ def parsed(gold: list, **options) -> tuple[list, np.ndarray]:
     return trees, np.concatenate([tree.confidences for tree in result])
 
 
-def inputs(options) -> None:
-    golds, full, rows = languages(options.treebanks), models(options.treebanks), []
+def inputs(root) -> None:
+    golds, full, rows = languages(root), models(root), []
 
     def row(label: str, trained: dict, trees: dict, column: str | None = None) -> None:
         cells = {name: graphs(trained[name], trees[name], column).deps for name in golds}
         rows.append([label, *np.mean([figures(cells[n], trees[n], golds[n]) for n in golds], 0)])
 
     for name, column in HIDDEN.items():
-        row(f"gold trees{name}", models(options.treebanks, column), golds, column)
+        row(f"gold trees{name}", models(root, column), golds, column)
     row("`auto`'s trees", full, {name: parsed(gold)[0] for name, gold in golds.items()})
     unseen = {"method": "ens-kl", "exclude": "same-language"}
     trees = {name: parsed(gold, lang=name, **unseen)[0] for name, gold in golds.items()}
     row("`ens-kl`'s trees, without the language's parsers", full, trees)
-    treebanks.print_table(["input", *HEADER], rows)
+    print_table(["input", *HEADER], rows)
 
 
-def confidence(options) -> None:
+def confidence(root) -> None:
     """Over all languages' added edges together."""
-    trained, bounds, rows = models(options.treebanks), (0, 0.5, 0.8, 1.01), []
+    trained, bounds, rows = models(root), (0, 0.5, 0.8, 1.01), []
     for label in ("gold trees", "`auto`'s trees"):
         found = []
-        for name, gold in languages(options.treebanks).items():
+        for name, gold in languages(root).items():
             trees, own = (gold, None) if label == "gold trees" else parsed(gold)
             given, words = Annotation.read(trees, UD_LABELS), Words.encode(trees)
             arcs = given.heads, given.labels, given.names
@@ -171,20 +166,16 @@ def confidence(options) -> None:
         stated, right = np.transpose(found)
         bands = np.digitize(stated, bounds)
         rows.append([label, *(100 * right[bands == band].mean() for band in (1, 2, 3))])
-    treebanks.print_table(
-        ["right, at a confidence of", "under 50%", "50 to 79%", "80% or more"], rows
-    )
+    print_table(["right, at a confidence of", "under 50%", "50 to 79%", "80% or more"], rows)
 
 
 def errors(text: str) -> Counter:
-    validator = Validator(lang="ud", level=2, max_store=0, output=None)
-    state = validator.validate_file_handle(io.StringIO(text))
-    return Counter((error.sentid, error.testid) for error in state.error_tracker)
+    return Counter((error.sentid, error.testid) for error in violations(text, level=2))
 
 
-def validity(options) -> None:
+def validity(root) -> None:
     """Errors at the validator's level 2 that the same trees lack without our graphs."""
-    found, rows = sources(options.treebanks) | treebanks.load(options.treebanks, "tune"), []
+    found, rows = sources(root) | treebanks.load(root, "tune"), []
     for label, keep in (("gold trees", True), ("`auto`'s trees", False)):
         new = words = 0
         for gold in found.values():
@@ -194,27 +185,27 @@ def validity(options) -> None:
                 new += (flaws - errors(PIPELINE.parse(blank, keep=keep).to_conllu())).total()
             words += sum(map(len, gold))
         rows.append([label, f"{words:,}", new])
-    treebanks.print_table(["graphs of", "words", "new errors"], rows)
+    print_table(["graphs of", "words", "new errors"], rows)
 
 
-def speeds(options) -> None:
+def speeds(root) -> None:
     """Whole processes on one core, in turn."""
     folder, rows = treebanks.scratch(), []
-    graphed = [sentence for own in sources(options.treebanks).values() for sentence in own]
+    graphed = [sentence for own in sources(root).values() for sentence in own]
     texts = {
-        "the `tune` treebanks": treebanks.joined(options.treebanks, "tune"),
+        "the `tune` treebanks": treebanks.joined(root, "tune"),
         "the ten sources, with their DEPS": treebanks.as_conllu(graphed).encode(),
-        "one sentence": speed.SENTENCE.encode(),
+        "one sentence": timing.SENTENCE.encode(),
     }
     for name, text in texts.items():
         (path := folder / "enhanced.in").write_bytes(text)
-        plain = [*speed.ILPS, path, "-o", folder / "enhanced.out"]
-        speed.seconds(plain)  # the first run compiles the kernels
+        plain = [*timing.ILPS, path, "-o", folder / "enhanced.out"]
+        timing.seconds(plain)  # the first run compiles the kernels
         flags = {"plain": [], "graphs": ["--enhanced"], "markers": ["--case-markers"]}
-        times = speed.medians({key: ([*plain, *own],) for key, own in flags.items()}, 5)
+        times = timing.medians({key: ([*plain, *own],) for key, own in flags.items()}, 5)
         rows.append([name, *(f"{times[key] / times['plain']:.2f}" for key in list(flags)[1:])])
         print(name, times, file=sys.stderr)
-    treebanks.print_table(["× `auto`'s time", "`--enhanced`", "`--case-markers`"], rows)
+    print_table(["× `auto`'s time", "`--enhanced`", "`--case-markers`"], rows)
 
 
 PARTS = {
@@ -224,15 +215,3 @@ PARTS = {
     "validity": validity,
     "speed": speeds,
 }
-
-
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    options = parser.parse_args()
-    for name in options.parts:
-        PARTS[name](options)
-
-
-if __name__ == "__main__":
-    main()

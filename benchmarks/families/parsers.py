@@ -1,19 +1,17 @@
-"""The parts of `families.py` that are about `transition` and `rnng`."""
+"""The parsers `transition` and `rnng`: accuracy, speed, search, and merging with others."""
 
 import os
 import resource
-import sys
 from collections import Counter
 from dataclasses import replace
-from statistics import median
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
 import ilps
-from benchmarks.shared import treebanks, udpipe
-from benchmarks.shared.trials import PIPELINE, RECIPE, gain, trained, tune
-from benchmarks.speed import throughput as speed
+from benchmarks.shared import timing, treebanks
+from benchmarks.shared.scores import auroc
+from benchmarks.shared.tables import gain, print_table
+from benchmarks.shared.trials import PIPELINE, RECIPE, pool_source, trained, tune
 from ilps.corpus import Warnings
 from ilps.decoding.merging import Mixture, ParserOutput, Votes, own_trees
 from ilps.decoding.trees import UD_LABELS, decode
@@ -24,7 +22,7 @@ from ilps.parsers.pool import Pool, ScoreCache
 from ilps.parsers.rnng.strategies import STRATEGIES
 from ilps.pipeline.options import ParseOptions
 from ilps.profiles.odd_tags import oddness
-from ilps.training.data.treebank import Treebank, load_source
+from ilps.training.data.treebank import Treebank
 from ilps.training.parsers.regressor import probe
 
 # Of each language, where a grammar runs several times.
@@ -44,25 +42,25 @@ def scores(golds: dict[str, list], **options) -> np.ndarray:
 
 
 def sources(root, ids: list[str]) -> list[Treebank]:
-    return [load_source(root, id, RECIPE.pool[id], 2000).treebank for id in ids]
+    return [Treebank.encode(pool_source(root, id)) for id in ids]
 
 
-def accuracy(options) -> None:
-    found = {m: scores(tune(options.treebanks), methods=m) for m in ("msp", "transition", "rnng")}
+def accuracy(root) -> None:
+    found = {m: scores(tune(root), methods=m) for m in ("msp", "transition", "rnng")}
     base = found.pop("msp")
-    treebanks.print_table(
+    print_table(
         ["method", "UAS", "LAS", "UAS against `msp`"],
         [["`msp`", *base.mean(0), ""]]
         + [[f"`{m}`", *own.mean(0), gain(own[:, 0], base[:, 0])] for m, own in found.items()],
     )
 
 
-def beam(options) -> None:
+def beam(root) -> None:
     settings = RECIPE.transition.model_copy(update={"error_states": 0.0})
-    wanted = [("transition", sources(options.treebanks, RECIPE.pool))]
+    wanted = [("transition", sources(root, RECIPE.pool))]
     (plain,) = trained("transition", wanted, settings)
-    golds, widths = list(map(Treebank.encode, tune(options.treebanks).values())), (1, 2, 5, 16, 64)
-    samples = list(map(Treebank.encode, tune(options.treebanks, SAMPLE_WORDS // 2).values()))
+    golds, widths = list(map(Treebank.encode, tune(root).values())), (1, 2, 5, 16, 64)
+    samples = list(map(Treebank.encode, tune(root, SAMPLE_WORDS // 2).values()))
 
     def row(parser, golds) -> list[float]:
         widened = [parser.prepare(Search(width, "left-corner")) for width in widths]
@@ -73,11 +71,11 @@ def beam(options) -> None:
         ["the same, trained without error states", *row(plain, golds)],
         [f"`rnng`, left-corner, {SAMPLE_WORDS // 2:,} words", *row(PIPELINE.pool["rnng"], samples)],
     ]
-    treebanks.print_table(["UAS at a beam of", *widths], rows)
+    print_table(["UAS at a beam of", *widths], rows)
 
 
-def strategies(options) -> None:
-    golds, grammar = tune(options.treebanks, SAMPLE_WORDS), PIPELINE.pool["rnng"]
+def strategies(root) -> None:
+    golds, grammar = tune(root, SAMPLE_WORDS), PIPELINE.pool["rnng"]
     uas = np.stack([scores(golds, methods="rnng", strategy=s)[:, 0] for s in STRATEGIES], 1)
     picks = [grammar.prepare(Search(words=Words.encode(gold))).strategy for gold in golds.values()]
     picked = uas[np.arange(len(uas)), list(map(STRATEGIES.index, picks))]
@@ -86,7 +84,7 @@ def strategies(options) -> None:
         for name, own, pick in zip(golds, uas, picks, strict=True)
     ]
     rows.append(["mean", *uas.mean(0), uas.max(1).mean(), picked.mean()])
-    treebanks.print_table(["UAS", *STRATEGIES, "the best", "by perplexity"], rows)
+    print_table(["UAS", *STRATEGIES, "the best", "by perplexity"], rows)
     print(f"Perplexity finds the best in {(picked == uas.max(1)).sum()} of {len(uas)} languages.")
     print(f"Against the best fixed strategy: {gain(picked, uas[:, uas.mean(0).argmax()])}.\n")
 
@@ -97,28 +95,26 @@ def trigram_frequencies(trees) -> np.ndarray:
     return np.array(list(map(Counter(trigrams).get, trigrams)))
 
 
-def surprisal(options) -> None:
+def surprisal(root) -> None:
     """One tag in 50 gives way to that of a random word of the text that has another."""
     random, found = np.random.default_rng(0), {}
-    for gold in tune(options.treebanks, SAMPLE_WORDS).values():
+    for gold in tune(root, SAMPLE_WORDS).values():
         words = Words.encode(gold)
         changed, tags = np.zeros(len(words), bool), words.tags.copy()
         changed[random.choice(len(words), len(words) // 50, replace=False)] = True
         tags[changed] = [random.choice(words.tags[words.tags != old]) for old in tags[changed]]
         text = treebanks.without(replace(words, tags=tags).sentences(range(len(gold))), "feats")
         trees = PIPELINE.parse(text, method="rnng").sentences
-        cues = {
+        orders = {
             "how rare the tag's trigram is in the input": -trigram_frequencies(trees),
             "`auto`'s doubt of the head": [-p for t in PIPELINE.parse(text) for p in t.confidences],
             "surprisal": [bits for tree in trees for bits in tree.surprisals],
             "the order of `review --surprisal`": np.concatenate(oddness(trees)),
         }
-        for name, cue in zip(cues, map(np.array, cues.values()), strict=True):
-            pairs = changed.sum() * (~changed).sum()
-            area = mannwhitneyu(cue[changed], cue[~changed]).statistic / pairs
-            first = np.lexsort((random.random(len(cue)), -cue))[: changed.sum()]
-            found.setdefault(name, []).append([area, changed[first].mean()])
-    treebanks.print_table(
+        for name, values in zip(orders, map(np.array, orders.values()), strict=True):
+            first = np.lexsort((random.random(len(values)), -values))[: changed.sum()]
+            found.setdefault(name, []).append([auroc(values, changed), changed[first].mean()])
+    print_table(
         ["words in the order of", "area under the ROC curve", "changed, of the first 2%"],
         [[name, *100 * np.mean(own, 0)] for name, own in found.items()],
     )
@@ -143,12 +139,12 @@ def print_mergers(title: str, golds: dict[str, list], mergers) -> None:
     rows = [
         [name, own.mean(), "" if own is base else gain(own, base)] for name, own in found.items()
     ]
-    treebanks.print_table([title, "UAS", "gain"], rows)
+    print_table([title, "UAS", "gain"], rows)
 
 
-def pools(options) -> None:
+def pools(root) -> None:
     """Every parser votes as in `ens-kl`."""
-    wanted = [(f"parsers/{id}", sources(options.treebanks, [id])) for id in POOL]
+    wanted = [(f"parsers/{id}", sources(root, [id])) for id in POOL]
     theirs = trained("transition", wanted, RECIPE.transition_parsers)
     parsers, size = [*map(PIPELINE.pool.__getitem__, POOL), *theirs], len(POOL)
     method, odd = PIPELINE.methods["ens-kl"], np.arange(size) % 2
@@ -169,10 +165,10 @@ def pools(options) -> None:
             for name, own in members.items()
         }
 
-    print_mergers(f"a pool of {size} sources", tune(options.treebanks, SAMPLE_WORDS), mergers)
+    print_mergers(f"a pool of {size} sources", tune(root, SAMPLE_WORDS), mergers)
 
 
-def mixing(options) -> None:
+def mixing(root) -> None:
     """With `auto`, probabilities are mixed and decoded under UD's rules, as it would do."""
 
     def mergers(given):
@@ -201,23 +197,23 @@ def mixing(options) -> None:
 
         return merge
 
-    print_mergers("merged", tune(options.treebanks, SAMPLE_WORDS), mergers)
+    print_mergers("merged", tune(root, SAMPLE_WORDS), mergers)
 
 
-def cpu_seconds(command: list) -> float:
+def child_seconds(command: list) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    speed.seconds(command)
+    timing.seconds(command)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def speeds(options) -> None:
+def speeds(root) -> None:
     """Whole processes on one core, in turn, on all the `tune` treebanks as one file."""
-    model, folder = speed.peer_model(options.treebanks), treebanks.scratch()
+    model, folder = timing.peer_model(root), treebanks.scratch()
     joined, out = folder / "tune.conllu", folder / "families.out"
-    sentences = [sentence for gold in tune(options.treebanks).values() for sentence in gold]
+    sentences = [sentence for gold in tune(root).values() for sentence in gold]
     joined.write_text(treebanks.as_conllu(sentences), "utf-8")
-    ours, peer = [*speed.ILPS, joined, "-o", out, "--method"], [sys.executable, udpipe.__file__]
+    ours, peer = [*timing.ILPS, joined, "-o", out, "--method"], timing.UDPIPE
     commands = {
         "UDPipe's default, beam 5": [*peer, model, "", joined, out],
         "`transition`, beam 5": [*ours, "transition", "--beam", "5"],
@@ -225,12 +221,13 @@ def speeds(options) -> None:
         "`transition`, beam 1": [*ours, "transition", "--beam", "1"],
         "`msp`": [*ours, "msp"],
     }
-    cpu_seconds([*ours, "transition"])  # the first run compiles the kernels
-    rounds = [{name: cpu_seconds(own) for name, own in commands.items()} for _ in range(3)]
-    times = {name: median(each[name] for each in rounds) for name in commands}
-    times["`rnng`, beam 16"] = cpu_seconds([*ours, "rnng"])
+    child_seconds([*ours, "transition"])  # the first run compiles the kernels
+    times = timing.medians(
+        {name: (command,) for name, command in commands.items()}, 3, child_seconds
+    )
+    times["`rnng`, beam 16"] = child_seconds([*ours, "rnng"])
     words, default = sum(map(len, sentences)), times["UDPipe's default, beam 5"]
-    treebanks.print_table(
+    print_table(
         [f"{words:,} words", "words a second", "× UDPipe's default"],
         [[name, f"{round(words / t, -2):,.0f}", f"{default / t:.2f}"] for name, t in times.items()],
     )

@@ -1,18 +1,17 @@
 """An annotator's edits for each 100 words, through the routes, with and without learning.
 
-From the repository's root: python -m benchmarks.projects.annotator
-
 The project holds a treebank's bare words. The annotator turns each draft that is offered into the
 gold tree, and checks it. An edit is one tag, head or label. Without learning, the same sentences
 would have kept their first drafts.
 """
 
-import tempfile
+from argparse import ArgumentParser, Namespace
 from itertools import count
 
 import httpx
 
 from benchmarks.shared import treebanks
+from benchmarks.shared.tables import print_table
 from tests.support.projects import make, plain, settled
 from tests.support.server import serving
 
@@ -64,8 +63,7 @@ def annotate(client: httpx.Client, name: str, gold: list, options) -> list[float
     ]
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "names", nargs="*", help="Default: every tune treebank that is large enough."
     )
@@ -73,17 +71,14 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="Checks between waits for learning.")
     parser.add_argument("--order", choices=("text", "review"), default="review")
     parser.add_argument("--tune", action="store_true", help="Also tune with torch.")
-    options = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     found = treebanks.load(options.treebanks, "tune", options.sentences)
     with (
-        tempfile.TemporaryDirectory() as home,
-        serving(env={"ILPS_HOME": home}) as server,
+        serving() as server,
         server.client() as client,
     ):
         rows = [[n, *annotate(client, n, found[n], options)] for n in options.names or found]
     rows.append(["mean", *(sum(column) / len(rows) for column in [*zip(*rows, strict=True)][1:])])
-    treebanks.print_table(["", "without", "with learning", "last 50, without", "with"], rows)
-
-
-if __name__ == "__main__":
-    main()
+    print_table(["", "without", "with learning", "last 50, without", "with"], rows)

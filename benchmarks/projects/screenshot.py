@@ -1,7 +1,7 @@
-"""Retake the pictures in docs/images. From the root: python -m benchmarks.projects.screenshot"""
+"""Retake the pictures in docs/images."""
 
 import sys
-import tempfile
+from argparse import Namespace
 from pathlib import Path
 
 from playwright.sync_api import Page
@@ -76,11 +76,10 @@ def pose_project(page: Page, server: Server) -> None:
     page.wait_for_load_state("networkidle")
 
 
-def main() -> None:
+def main(options: Namespace) -> None:
     path = find_chromium() or sys.exit("The screenshot needs Chromium or Chrome on PATH.")
     with (
-        tempfile.TemporaryDirectory() as home,
-        serving(env={"ILPS_HOME": home}) as server,
+        serving() as server,
         chromium(path) as browser,
     ):
         page = browser.new_page(viewport={"width": 1280, "height": 1040}, device_scale_factor=1.5)
@@ -91,7 +90,3 @@ def main() -> None:
         pose_project(page, server)
         page.screenshot(path=IMAGES / "project.png")
     print(IMAGES)
-
-
-if __name__ == "__main__":
-    main()

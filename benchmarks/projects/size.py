@@ -1,20 +1,19 @@
 """Saving a sentence and showing the next, in a project of 10,000 sentences against one of 100.
 
-From the repository's root: python -m benchmarks.projects.size
-
 Both projects are given the same sentences to check, while they learn in the background.
 """
 
 import statistics
 import sys
-import tempfile
 import time
+from argparse import ArgumentParser, Namespace
 from itertools import cycle, islice
 
 import httpx
 
 from benchmarks.projects.annotator import bare, gold_words
 from benchmarks.shared import treebanks
+from benchmarks.shared.tables import print_table
 from tests.support.projects import make, settled
 from tests.support.server import serving
 
@@ -40,24 +39,20 @@ def milliseconds(client: httpx.Client, gold: list, size: int, checks: int) -> li
     return [1000 * statistics.median(column) for column in zip(*times[1:], strict=True)]
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--name", default="cy_ccg", help="The tune treebank to repeat.")
     parser.add_argument("--checks", type=int, default=50)
-    options = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     gold = treebanks.load(options.treebanks, "tune")[options.name]
     with (
-        tempfile.TemporaryDirectory() as home,
-        serving(env={"ILPS_HOME": home}) as server,
+        serving() as server,
         server.client() as client,
     ):
         small, large = (milliseconds(client, gold, size, options.checks) for size in SIZES)
     ratios = [b / a for a, b in zip(small, large, strict=True)]
     rows = [[SIZES[0], *small], [SIZES[1], *large], ["ratio", *(f"{r:.2f}" for r in ratios)]]
-    treebanks.print_table(["sentences", "save, ms", "next, ms", "both, ms"], rows)
+    print_table(["sentences", "save, ms", "next, ms", "both, ms"], rows)
     if max(ratios) > MOST_RATIO:
         sys.exit(f"The large project takes more than {MOST_RATIO} times as long.")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,11 +1,11 @@
 """The service's latency, scaling and memory. Each ratio's two sides are measured in one run."""
 
-import argparse
 import http.client
 import json
 import random
 import sys
 import time
+from argparse import ArgumentParser, Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -144,17 +144,14 @@ def scaling(seconds: float, turns: int = 7) -> None:
     print(f"two workers: {rate:,.0f} words/s, {ratio:.2f} times one (target: 1.7 at least)")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=15, help="for each timed part")
     parser.add_argument("--large", type=int, default=40_000, help="sentences in the large request")
-    args = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     with serving() as server:
-        latency(server, args.seconds)
+        latency(server, options.seconds)
         memory(server)
-        beside_a_large_request(server, args.large)
-    scaling(args.seconds)
-
-
-if __name__ == "__main__":
-    main()
+        beside_a_large_request(server, options.large)
+    scaling(options.seconds)

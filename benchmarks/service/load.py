@@ -3,16 +3,15 @@
 It fails on a wrong answer, a 500, growing memory, or a lost request that another worker held.
 """
 
-import argparse
 import gzip
 import http.client
 import json
 import random
 import statistics
 import sys
-import tempfile
 import threading
 import time
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -162,25 +161,25 @@ def megabytes(pid: int) -> float:
     return 0
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--clients", type=int, default=32)
-    args = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     cases = all_cases()
     with (
-        tempfile.TemporaryDirectory() as home,
-        serving("--workers", 2, env={"ILPS_HOME": home}) as server,
-        ThreadPoolExecutor(args.clients) as threads,
+        serving("--workers", 2) as server,
+        ThreadPoolExecutor(options.clients) as threads,
     ):
         wait_for(lambda: len(server.workers) == 2)
-        run, held, memory = Run(server, args.seconds), None, []
-        clients = [threads.submit(run.client, cases, seed) for seed in range(args.clients)]
+        run, held, memory = Run(server, options.seconds), None, []
+        clients = [threads.submit(run.client, cases, seed) for seed in range(options.clients)]
         while (left := run.end - time.monotonic()) > 0:
-            if held is None and left < args.seconds / 2:
+            if held is None and left < options.seconds / 2:
                 held = run.kill_worker()
             memory.append(megabytes(server.workers[1]))
-            time.sleep(min(0.25, args.seconds / 20))
+            time.sleep(min(0.25, options.seconds / 20))
         for client in clients:
             client.result()
         wait_for(lambda: len(server.workers) == 3)
@@ -200,7 +199,3 @@ def main() -> None:
     if wrong or unexplained or not run.outcomes["right"] or late > MOST_GROWTH * early:
         sys.exit("failed")
     print("passed")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,5 +1,6 @@
 """What Udapi's UDPipe client loses by sending single sentences without their tags."""
 
+from argparse import ArgumentParser, Namespace
 from statistics import mean
 
 import udapi
@@ -7,6 +8,8 @@ from udapi.tool.udpipeonline import UDPipeOnline
 
 import ilps
 from benchmarks.shared import treebanks
+from benchmarks.shared.scores import agreement
+from benchmarks.shared.tables import print_table
 from tests.support.server import serving
 
 
@@ -15,13 +18,15 @@ def uas(gold: list, parse) -> float:
     document.from_conllu_string(treebanks.as_conllu(treebanks.without(gold, "heads", "deprels")))
     parse(document)
     heads = [[node.parent.ord for node in root.descendants] for root in document.trees]
-    return treebanks.agreement(heads, [sentence.heads for sentence in gold])
+    return agreement(heads, [sentence.heads for sentence in gold])
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sentences", type=int, default=100, help="from each treebank")
-    options, pipeline = parser.parse_args(), ilps.load()
+
+
+def main(options: Namespace) -> None:
+    pipeline = ilps.load()
     # The client splits a word at its spaces.
     golds = [
         [sentence for sentence in gold if " " not in "".join(sentence.forms)][: options.sentences]
@@ -34,8 +39,4 @@ def main() -> None:
             "to_udapi": lambda doc: pipeline.parse(doc).to_udapi(doc),
         }
         rows = [[name, mean(uas(gold, way) for gold in golds)] for name, way in ways.items()]
-    treebanks.print_table(["through", "UAS"], rows)
-
-
-if __name__ == "__main__":
-    main()
+    print_table(["through", "UAS"], rows)

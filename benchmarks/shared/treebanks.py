@@ -1,12 +1,17 @@
 """The treebanks that benchmarks read: the sets of `ilps download`, each in its folder."""
 
-import argparse
 import gzip
 import sys
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
+from statistics import mean
 
+import numpy as np
+
+from ilps.corpus.build import build
 from ilps.corpus.conllu.writer import to_conllu
+from ilps.features.glosses import is_glossed
 from ilps.reading import read
 from ilps.system import cache_folder
 from ilps.training.data.download import treebank_sets
@@ -14,12 +19,7 @@ from ilps.training.data.download import treebank_sets
 _CLONE = Path(__file__).resolve().parents[2]
 _SHARED = _CLONE.parent / "shared" / "treebanks"
 ROOT = _SHARED if _SHARED.is_dir() else _CLONE / "treebanks"
-
-
-def arguments(description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--treebanks", type=Path, default=ROOT, help="of `ilps download`")
-    return parser
+USER_SENTENCES = 100
 
 
 def scratch() -> Path:
@@ -54,6 +54,20 @@ def load(root: Path, role: str, min_sentences: int = 1) -> dict[str, list]:
     return {name: found for name, found in treebanks.items() if len(found) >= min_sentences}
 
 
+def glossed(root: Path) -> dict[str, list]:
+    """The `tune` and `glossed` treebanks in which most sentences have glosses."""
+    found = load(root, "tune") | load(root, "glossed")
+    return {name: gold for name, gold in found.items() if mean(map(is_glossed, gold)) > 0.5}
+
+
+def shuffled(root: Path) -> dict[str, list]:
+    """The large `tune` treebanks, for profiles. The first `USER_SENTENCES` are the user's."""
+    return {
+        name: [sentences[index] for index in np.random.default_rng(0).permutation(len(sentences))]
+        for name, sentences in load(root, "tune", 3 * USER_SENTENCES).items()
+    }
+
+
 def without(sentences: list, *columns: str) -> list:
     """Bare copies, in which some of `tags`, `feats`, `heads` and `deprels` are blank."""
     return [
@@ -62,25 +76,15 @@ def without(sentences: list, *columns: str) -> list:
     ]
 
 
+def only(sentences: list, *columns: str) -> list:
+    """Copies with the words and these CoNLL-U columns alone."""
+    return [build({name: s.column(name) for name in ("FORM", *columns)}) for s in sentences]
+
+
+def first_words(sentences: list, words: int) -> list:
+    totals = accumulate(map(len, sentences), initial=0)
+    return [sentence for sentence, total in zip(sentences, totals, strict=False) if total < words]
+
+
 def as_conllu(sentences: list) -> str:
     return "".join(map(to_conllu, sentences))
-
-
-def agreement(found: list, wanted: list) -> float:
-    """The percentage of equal cells in two lists of columns."""
-    pairs = [
-        p for ours, gold in zip(found, wanted, strict=True) for p in zip(ours, gold, strict=True)
-    ]
-    return 100 * sum(str(ours) == gold for ours, gold in pairs) / len(pairs)
-
-
-def uas(trees, gold: list) -> float:
-    return agreement([tree.heads for tree in trees], [sentence.heads for sentence in gold])
-
-
-def print_table(header: list[str], rows: list[list]) -> None:
-    """As Markdown, for the docs."""
-    for row in [header, ["---"] * len(header), *rows]:
-        cells = (f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
-    print()

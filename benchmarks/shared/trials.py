@@ -1,16 +1,17 @@
-"""What the parts of `families.py` share: the `tune` languages, and parsers trained for a trial."""
+"""The default recipe's sources, samples of `tune`, and networks that are trained for a trial."""
 
 import sys
+from collections.abc import Iterator
 from functools import cache
-
-import numpy as np
 
 import ilps
 from benchmarks.shared import treebanks
 from ilps.features import Words
 from ilps.parsers import FAMILIES
+from ilps.reading.options import DEFAULTS
 from ilps.training.build.runner import StepRunner
-from ilps.training.parsers.steps import train_parser
+from ilps.training.data.treebank import find_folders, read_source
+from ilps.training.parsers.pool import train_parser
 from ilps.training.parsers.transition import train_transition
 from ilps.training.recipe import read_recipe
 
@@ -28,16 +29,24 @@ def spread(sentences: list, words: int) -> list:
     return [sentences[at] for at in Words.encode(sentences).spread(words)]
 
 
-def gain(after, before) -> str:
-    """The mean over languages, and its standard error."""
-    gains = np.subtract(after, before)
-    return f"{gains.mean():+.1f} ± {gains.std(ddof=1) / len(gains) ** 0.5:.1f}".replace("-", "−")
+def read_sources(root, wanted: dict) -> Iterator[tuple[str, list]]:
+    """The id and the sentences of each of a recipe's treebanks."""
+    for id, folder in find_folders(root, wanted).items():
+        yield id, read_source(folder, id, wanted[id], DEFAULTS.max_words)
+
+
+def pool_source(root, id: str) -> list:
+    return dict(read_sources(root, {id: RECIPE.pool[id]}))[id]
+
+
+def step_runner(workers: int = 1) -> StepRunner:
+    """Trains as `ilps train` does. Runs share its cache."""
+    return StepRunner(treebanks.scratch() / "steps", RECIPE.seed, workers, lambda *_: None, False)
 
 
 def trained(family: str, wanted: list[tuple[str, list]], settings) -> list:
-    """A parser for each step's name and `Treebank`s, as `ilps train` makes it. Runs share them."""
-    folder = treebanks.scratch() / "steps"
-    with StepRunner(folder, RECIPE.seed, 1, lambda *_: None, False) as runner:
+    """A parser for each step's name and `Treebank`s."""
+    with step_runner() as runner:
         steps = []
         for name, data in wanted:
             content = [[each.words.tags.tolist(), each.heads.tolist()] for each in data]

@@ -1,12 +1,14 @@
 """One sentence of 2,000 words must cost at most 3 times the same words in their own, plus 1 s."""
 
 import sys
-import time
+from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 
 import ilps
-from benchmarks.accuracy.changes import first_words
-from benchmarks.shared.treebanks import arguments, load, print_table, without
+from benchmarks.shared.tables import print_table
+from benchmarks.shared.timing import cpu_seconds
+from benchmarks.shared.treebanks import first_words, load, without
 from ilps.compiled import always_compile
 
 
@@ -24,24 +26,17 @@ def thinned(heads: list[str]) -> list[str]:
     return [head if word % 2 else "_" for word, head in enumerate(heads)]
 
 
-def main() -> None:
-    welsh = load(arguments(__doc__).parse_args().treebanks, "tune")["cy_ccg"]
+def main(options: Namespace) -> None:
+    welsh = load(options.treebanks, "tune")["cy_ccg"]
     gold = without(first_words(welsh, 2_000)[:-1], "feats", "deprels")
     inputs = [replace(sentence, heads=thinned(sentence.heads)) for sentence in gold], [joined(gold)]
     pipeline, rows = ilps.load(threads=1), []
     always_compile()
     cases = [(name, False) for name in pipeline.methods] + [("auto", True), ("ens-kl", True)]
     for method, keep in cases:
-        seconds = []
-        for sentences in (inputs[1] if not rows else inputs[0], *inputs):  # the first warms up
-            start = time.process_time()
-            pipeline.parse(sentences, method=method, lang="cy", keep=keep)
-            seconds.append(time.process_time() - start)
-        _, short, long = seconds
+        parse = partial(pipeline.parse, method=method, lang="cy", keep=keep)
+        parse(inputs[0] if rows else inputs[1])  # to warm up
+        short, long = (cpu_seconds(parse, sentences) for sentences in inputs)
         rows.append([method + " --keep" * keep, 1000 * short, 1000 * long, long <= 3 * short + 1])
     print_table(["method", "ordinary sentences, ms", "one sentence, ms", "within bound"], rows)
     sys.exit(not all(row[-1] for row in rows))
-
-
-if __name__ == "__main__":
-    main()

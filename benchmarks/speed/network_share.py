@@ -1,30 +1,32 @@
-"""The share of one `ilps parse` run that is spent outside the networks. Takes its arguments."""
+"""The share of one `ilps parse` run that is spent outside the networks."""
 
 import atexit
 import sys
 import time
+from argparse import ArgumentParser, Namespace
 
-from ilps.cli import main
+from ilps import cli
 from ilps.features.network import Network
 
-inside = 0.0
-run = Network.__call__
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file")
+    parser.add_argument("--method", default="auto")
 
 
-def timed(network, **inputs):
-    global inside
-    start = time.process_time()
-    outputs = run(network, **inputs)
-    inside += time.process_time() - start
-    return outputs
+def main(options: Namespace) -> None:
+    run, inside = Network.__call__, []
 
+    def timed(network, **inputs):
+        start = time.process_time()
+        outputs = run(network, **inputs)
+        inside.append(time.process_time() - start)
+        return outputs
 
-def report() -> None:
-    print(f"outside the networks: {1 - inside / time.process_time():.0%}", file=sys.stderr)
+    @atexit.register
+    def report() -> None:
+        print(f"outside the networks: {1 - sum(inside) / time.process_time():.0%}", file=sys.stderr)
 
-
-if __name__ == "__main__":
     Network.__call__ = timed
-    atexit.register(report)
-    sys.argv[1:] = ["parse", "--threads", "1", *sys.argv[1:]]
-    main()
+    sys.argv[1:] = ["parse", options.file, "--method", options.method, "--threads", "1"]
+    cli.main()

@@ -1,9 +1,10 @@
 """Whether odd inputs cost in proportion to their size: a ratio of 4 is linear, and 16 quadratic."""
 
 import time
+from argparse import Namespace
 from contextlib import suppress
 
-from benchmarks.shared import treebanks
+from benchmarks.shared.tables import print_table
 from ilps.compiled import always_compile
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import InputError
@@ -37,14 +38,10 @@ def seconds(name: str | None, start: str, unit: str, end: str, size: int) -> flo
     return time.process_time() - before
 
 
-def main() -> None:
+def main(options: Namespace) -> None:
     always_compile()
     rows = []
     for name, parts in INPUTS.items():
         _, small, large = (seconds(*parts, size) for size in (5000, SIZE, 4 * SIZE))
         rows.append([name, f"{large:.3f}", large / small])
-    treebanks.print_table(["input", f"seconds for {4 * SIZE:,} characters", "ratio"], rows)
-
-
-if __name__ == "__main__":
-    main()
+    print_table(["input", f"seconds for {4 * SIZE:,} characters", "ratio"], rows)

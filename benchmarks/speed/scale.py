@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from argparse import ArgumentParser, Namespace
 
 from benchmarks.shared import treebanks
 from ilps.reading import read
@@ -20,10 +21,11 @@ def measure(*arguments) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1000
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--method", default="auto")
-    options = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     seconds, memory = measure("evaluate", options.treebanks / "test", "--methods", "paper")
     print(f"14 methods on the test treebanks: {seconds:.0f} s, {memory:.0f} MB")
 
@@ -43,7 +45,3 @@ def main() -> None:
     path.unlink()
     (short, small), (long, large) = figures
     print(f"ten times the input: {long / short:.1f} × the time, {large / small:.2f} × the memory")
-
-
-if __name__ == "__main__":
-    main()

@@ -3,53 +3,16 @@
 import compileall
 import os
 import statistics
-import subprocess
 import sys
-import time
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import ilps
 from benchmarks.shared import treebanks, udpipe
+from benchmarks.shared.scores import uas
+from benchmarks.shared.tables import print_table
+from benchmarks.shared.timing import ILPS, SENTENCE, UDPIPE, medians, peer_model, seconds
 from ilps.reading import read
-
-ILPS = [str(Path(sys.executable).with_name("ilps")), "parse"]
-SENTENCE = "The/DET old/ADJ dog/NOUN sleeps/VERB in/ADP the/DET sun/NOUN ./PUNCT\n"
-
-
-def seconds(command: list, cores: int = 1) -> float:
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
-    start = time.perf_counter()
-    subprocess.run(
-        command,
-        check=True,
-        capture_output=True,
-        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    )
-    return time.perf_counter() - start
-
-
-def medians(commands: dict[str, tuple], runs: int) -> dict[str, float]:
-    """The commands take turns, so that a slow spell of the machine hits them all."""
-    rounds = [{name: seconds(*job) for name, job in commands.items()} for _ in range(runs)]
-    return {name: statistics.median(times[name] for times in rounds) for name in commands}
-
-
-def peer_model(root: Path) -> Path:
-    """Trained on about 2,000 words of each default source. Its speed does not depend on that."""
-    model = treebanks.scratch() / "delexicalized.udpipe"
-    if model.exists():
-        return model
-    from ilps.corpus.inventory import universal
-    from ilps.training.recipe import read_recipe
-
-    sources, sample = treebanks.load(root, "source"), []
-    for name in read_recipe("default").pool:
-        sample += sources[name][:: max(1, sum(map(len, sources[name])) // 2000)]
-    # Subtypes would give UDPipe hundreds of transitions to score, where ilps has 37 labels.
-    for sentence in sample:
-        sentence.deprels = list(map(universal, sentence.deprels))
-    options = f"{udpipe.DELEXICALIZED};iterations=2"
-    return udpipe.train(treebanks.as_conllu(sample), model, parser=options)
 
 
 def accuracy(root: Path, model: Path) -> dict[str, float]:
@@ -69,8 +32,7 @@ def accuracy(root: Path, model: Path) -> dict[str, float]:
     golds = treebanks.load(root, "test").values()
     return {
         name: statistics.mean(
-            treebanks.uas(parse(treebanks.without(gold, "heads", "deprels")), gold)
-            for gold in golds
+            uas(parse(treebanks.without(gold, "heads", "deprels")), gold) for gold in golds
         )
         for name, parse in systems.items()
     }
@@ -101,7 +63,7 @@ def compare(name: str, text: bytes, model: Path, options) -> dict[str, float]:
         return [*ILPS, path, "-o", out, "--method", method], cores
 
     seconds(*ours("auto"))  # the first run compiles the kernels
-    peer = [sys.executable, udpipe.__file__, model]
+    peer = [*UDPIPE, model]
     # The two sides of each target's ratio run next to each other.
     commands = {
         "ens-sbps-ilps": ours("ens-sbps-ilps"),
@@ -118,7 +80,7 @@ def compare(name: str, text: bytes, model: Path, options) -> dict[str, float]:
     times = medians(commands, options.runs)
     beam, greedy = times["UDPipe, beam 5"], times["UDPipe, greedy"]
     header = ["seconds", "words a second", "× UDPipe's default", "× UDPipe greedy"]
-    treebanks.print_table(
+    print_table(
         [f"{name}, {words:,} words", *header],
         [
             [name, f"{t:.2f}", f"{words / t:,.0f}", f"{beam / t:.2f}", f"{greedy / t:.2f}"]
@@ -128,16 +90,17 @@ def compare(name: str, text: bytes, model: Path, options) -> dict[str, float]:
     return times
 
 
-def main() -> None:
-    parser = treebanks.arguments(__doc__)
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--plot", type=Path, help="also measure accuracy, and plot it here")
     parser.add_argument("--release", type=Path, help="also time the checkout in this folder")
-    options = parser.parse_args()
+
+
+def main(options: Namespace) -> None:
     root, one = options.treebanks, treebanks.scratch() / "one"
     model = peer_model(root)
     compileall.compile_dir(Path(ilps.__file__).parent, quiet=1)  # as an install does
-    largest = max(treebanks.load(root, "tune").values(), key=lambda own: sum(map(len, own)))
+    largest = max(treebanks.load(root, "tune").values(), key=lambda gold: sum(map(len, gold)))
     times = compare("one language", treebanks.as_conllu(largest).encode(), model, options)
     # Each change of language begins a part with a ranking of its own.
     compare("all languages in turn", treebanks.joined(root, "tune"), model, options)
@@ -153,7 +116,3 @@ def main() -> None:
         print({name: round(score, 1) for name, score in scores.items()})
         beam = times["UDPipe, beam 5"]
         plot({name: (beam / times[name], score) for name, score in scores.items()}, options.plot)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,11 @@
 import csv
-import runpy
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
 import ilps
+from benchmarks.shared import treebanks
 from ilps.training.data import download as downloading
 from ilps.training.recipe import read_recipe
 from tests.support.command import run
@@ -106,12 +105,11 @@ def test_sets_come_by_name_as_the_benchmarks_read_them(server, tmp_path, monkeyp
     assert "/UD_Faroese-OFT/r2.3/fo_oft-ud-test.conllu" in server.asked
     assert (tmp_path / "treebanks/test/UD_Faroese-OFT/fo_oft-ud-test.conllu").is_file()
 
-    benchmarks = runpy.run_path(Path(__file__).parents[3] / "benchmarks/shared/treebanks.py")
     root = tmp_path / "treebanks"
-    assert [len(gold) for gold in benchmarks["load"](root, "test").values()] == [2] * 20
-    assert benchmarks["joined"](root, "glossed").decode() == toy_treebank(2) * 4
+    assert [len(gold) for gold in treebanks.load(root, "test").values()] == [2] * 20
+    assert treebanks.joined(root, "glossed").decode() == toy_treebank(2) * 4
     with pytest.raises(SystemExit, match="ilps download tune"):
-        benchmarks["load"](root, "tune")
+        treebanks.load(root, "tune")
 
     server.asked.clear()
     ilps.download("glossed", treebanks=root, base_url=url)
