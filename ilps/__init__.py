@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from ilps.corpus.sentence import Sentence
     from ilps.evaluation.experiment import evaluate
     from ilps.evaluation.tidy import records
+    from ilps.library.adapting import adapt
     from ilps.library.pipeline import Pipeline, load
     from ilps.library.sharding import Shard, shards
     from ilps.merging.reparsing import merge
     from ilps.models import register_ranker
     from ilps.pipeline.results import ParseResult, RankResult, Tree
-    from ilps.profiles.adaptation import adapt
     from ilps.reordering.treebank import reorder
     from ilps.training.data.download import download
 
@@ -34,7 +34,7 @@ _MODULES = {
     "corpus.sentence": ["Sentence"],
     "evaluation.experiment": ["evaluate"],
     "evaluation.tidy": ["records"],
-    "profiles.adaptation": ["adapt"],
+    "library.adapting": ["adapt"],
     "models": ["register_ranker"],
     "library.pipeline": ["Pipeline", "load"],
     "merging.reparsing": ["merge"],

@@ -55,7 +55,8 @@ def scores(pipeline, methods, lang, sentences, size):
     caches = [ScoreCache(batch, given.statistics, shared=True) for batch in batches]
     for method in methods:
         try:
-            plan = Plan(method, ParseOptions(lang=lang), given, Warnings())
+            run = pipeline.run(ParseOptions(lang=lang), Warnings())
+            plan = Plan(replace(run, method=method), given)
         except OptionError:
             yield None
             continue

@@ -21,6 +21,7 @@ from ilps.parsers.beam import Search
 from ilps.parsers.pool import Pool, ScoreCache
 from ilps.parsers.rnng.strategies import STRATEGIES
 from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.plan import Plan
 from ilps.profiles.odd_tags import oddness
 from ilps.training.data.treebank import Treebank
 from ilps.training.parsers.regressor import probe
@@ -173,7 +174,7 @@ def mixing(root) -> None:
 
     def mergers(given):
         pool = Pool(given.bundle, Search(words=given.words))
-        plan = PIPELINE.plan(PIPELINE.methods["auto"], ParseOptions(), given, Warnings(), None)
+        plan = Plan(PIPELINE.run(ParseOptions(), Warnings()), given)
         own = plan.weights(given.words)
 
         def merge(cache):

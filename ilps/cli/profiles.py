@@ -13,6 +13,7 @@ from ilps.cli.common import progress_bars
 from ilps.cli.output import Force, output_to
 from ilps.corpus import Warnings
 from ilps.errors import OptionError, StorageError
+from ilps.library.catalogue import ProfileCatalogue
 from ilps.library.pipeline import load
 from ilps.options import option
 from ilps.pipeline.options import AdaptOptions, ParseOptions
@@ -20,7 +21,6 @@ from ilps.profiles.adaptation import make_profile
 from ilps.profiles.file import Profile
 from ilps.profiles.odd_tags import OddTag, odd_tags
 from ilps.profiles.review import Candidate, review_order
-from ilps.profiles.store import ProfileStore
 
 profiles = Typer(help="List, export, import and delete profiles.", rich_markup_mode=None)
 
@@ -58,13 +58,9 @@ def adapt(
     """Learn a language from your own data, for use with --profile."""
     sources = [common.standard_input() if file == "-" else Path(file) for file in files or ()]
     with progress_bars() as report:
+        pipeline, progress = load(bundle), partial(report, "learning")
         summary = make_profile(
-            sources or None,
-            name=name,
-            pipeline=load(bundle),
-            word_list=word_list,
-            progress=partial(report, "learning"),
-            options=options,
+            pipeline, pipeline.profiles, name, sources or None, word_list, progress, options
         )
     common.warn(summary["warnings"])
     if as_json:
@@ -134,7 +130,7 @@ def _tag_row(odd: OddTag) -> list[object]:
 @profiles.command("list")
 def list_profiles(as_json: common.AsJson = False) -> None:
     """Show every profile."""
-    summaries = ProfileStore().summaries()
+    summaries = ProfileCatalogue().summaries()
     common.warn(summary["error"] for summary in summaries if "error" in summary)
     found = [summary for summary in summaries if "error" not in summary]
     if as_json:
@@ -147,7 +143,7 @@ def list_profiles(as_json: common.AsJson = False) -> None:
 @profiles.command("export")
 def export_profile(name: str, file: Path, force: Force = False) -> None:
     """Write a profile to one file. It holds the sentences that it learnt from."""
-    packed = ProfileStore().get(name).pack()
+    packed = ProfileCatalogue().get(name).pack()
     with output_to(file, force=force, is_text=False) as out:
         out.write(packed)
 
@@ -159,7 +155,7 @@ def import_profile(
     overwrite: Annotated[bool, Option("--replace", help="Replace one with that name.")] = False,
 ) -> None:
     """Add an exported profile."""
-    store, profile = ProfileStore(), Profile.unpack(str(file), file.read_bytes())
+    store, profile = ProfileCatalogue(), Profile.unpack(str(file), file.read_bytes())
     name = name or file.stem
     if store.path(name).exists() and not overwrite:
         raise StorageError(f'A profile "{name}" exists.', "Give another --name, or --replace.")
@@ -169,4 +165,4 @@ def import_profile(
 @profiles.command("delete")
 def delete_profile(name: str) -> None:
     """Remove a profile."""
-    ProfileStore().delete(name)
+    ProfileCatalogue().delete(name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ilps.corpus.inventory import TAGS
 from ilps.features import Floats, Ints, Kernel, Words
+from ilps.features.regression import logistic
 
 ARC_CUES = 13
 CUES = ARC_CUES + 4 + len(TAGS)
@@ -67,8 +68,7 @@ def word_cues(words: Words, cues: Floats) -> Floats:
 def confidence(words: Words, cues: Floats, weights: Sequence[float] | None, shift: float) -> Floats:
     """For each word. With no calibration `weights`, it is the parsers' own probability."""
     odds = cues[:, 1] if weights is None else np.einsum("wc,c->w", word_cues(words, cues), weights)
-    probabilities: Floats = (1 / (1 + np.exp(-odds - shift))).astype(np.float32)
-    return probabilities
+    return logistic(odds + shift).astype(np.float32)
 
 
 _KERNEL = Kernel(_fill_cues)

@@ -22,6 +22,7 @@ from ilps.evaluation.statistics import Counts
 from ilps.evaluation.summary import Outcome, method_figures, pool_figures, tag_figures
 from ilps.evaluation.tables import Json
 from ilps.features import CancelCheck, Ints
+from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline, load
 from ilps.merging.outside import SystemOutput, is_path
 from ilps.models import RANKERS, Ranker
@@ -37,6 +38,7 @@ from ilps.reading import Input
 from ilps.reading.objects.values import listed
 
 FORMAT = 1
+_PLAIN = "ens-all"  # its words have only the layers that every method reads
 
 
 @takes(EvaluationOptions)
@@ -66,7 +68,7 @@ class Experiment:
     def __init__(self, pipeline: Pipeline, options: EvaluationOptions) -> None:
         self._pipeline, self._options = pipeline, options
         if LEXICAL.name in names(options.methods):
-            pipeline.encoder_access.require()
+            pipeline.layer(Encoder).require()
         self._wanted = _expand(names(options.methods), [*pipeline.methods, *ORACLES])
         self._profile = pipeline.profile(options.profile)
         rankers = (self._ranker(name) for name in self._wanted if name in names(options.methods))
@@ -181,7 +183,7 @@ class Experiment:
                 warnings.add(f"Left out {' and '.join(own)}: {causes}.", remedy)
                 usable = [name for name in usable if name not in own]
         if LEXICAL.name in usable:
-            self._pipeline.encoder_access.models()
+            self._pipeline.layer(Encoder).models()
         return usable
 
     def _ranker(self, method: str) -> Ranker | None:
@@ -218,7 +220,7 @@ class Experiment:
             "signature": signature(pipeline.bundle, self.treebanks, options, profile),
             "profile": profile.name if profile else None,
             "treebanks": {t.name: self._facts(t) for t in self.treebanks},
-            "upos": tag_figures(outcomes, with_encoder=methods == [LEXICAL.name]),
+            "upos": tag_figures(outcomes, ""),
             "results": results,
             "comparisons": comparisons,
             "rankers": rankers,
@@ -247,17 +249,25 @@ class Experiment:
             facts["excluded"] = [id for at, id in enumerate(ids) if at not in allowed]
         return facts
 
-    def _passes(self, methods: Sequence[str]) -> list[bool]:
-        """With the encoder or without. It changes the guessed tags, so it has a pass of its own."""
-        plain = self._options.tables or methods != [LEXICAL.name]
-        return [True] * (LEXICAL.name in methods) + [False] * plain
+    def _passes(self, methods: Sequence[str]) -> dict[str, list[str]]:
+        """Layers change the guessed tags, so each set of them has a pass, named for one method.
+
+        Oracles and single parsers are in that of `_PLAIN`, which comes last.
+        """
+        passes: dict[object, list[str]] = {}
+        for name in methods:
+            layers = self._pipeline.layers_of(_PLAIN if name in ORACLES else name)
+            passes.setdefault(layers, []).append(name)
+        plain = passes.pop(self._pipeline.layers_of(_PLAIN), [])
+        named = {group[0]: group for group in passes.values()}
+        return named | {_PLAIN: plain} if plain or self._options.tables or not named else named
 
     def _score(
         self, treebank: GoldTreebank, methods: list[str], workers: Workers, advance: Advance
     ) -> Outcome:
         oracles = [name for name in methods if name in ORACLES]
         blind = {name: self._options_of(name, treebank) for name in methods if name not in ORACLES}
-        gold, counts, tags = treebank.gold, dict[str, Counts](), {}
+        gold, counts, tags = treebank.gold, dict[str, Counts](), dict[str, tuple[int, int]]()
         allowed, edges = self._candidates[treebank.name], dict[str, Ints]()
 
         def count(name: str, trees: Trees) -> None:
@@ -269,21 +279,23 @@ class Experiment:
         parsers = [self._pipeline.pool.ids[at] for at in allowed if oracles or self._options.tables]
         for name in blind:
             warn_of_pieces(self._pipeline.methods[name], treebank.sentences, treebank.warnings)
-        for with_encoder in self._passes(methods):
+        for tagger, group in self._passes(methods).items():
             parses = Parses(
                 self._pipeline,
                 treebank.sentences,
                 self._profile,
-                treebank.lang,
+                ParseOptions(method=tagger, lang=treebank.lang),
                 treebank.warnings,
                 advance,
-                with_encoder=with_encoder,
             )
-            own = {name: o for name, o in blind.items() if (name == LEXICAL.name) == with_encoder}
-            parses.run(own, [] if with_encoder else parsers, workers, self._options.beam)
+            own = {name: o for name, o in blind.items() if name in group}
+            parses.run(own, parsers if tagger == _PLAIN else [], workers, self._options.beam)
             for name, trees in parses.methods.items():
                 count(name, trees)
-            tags[with_encoder] = gold.tag_counts(parses.tags)
+            if group or not tags:
+                tags[""] = gold.tag_counts(parses.tags)
+            if tagger != _PLAIN:
+                tags |= dict.fromkeys(group, tags[""])
 
         for name, system in self._outside.items():
             count(name, system[treebank.name])
@@ -297,7 +309,7 @@ class Experiment:
                 count(name, seers.trees(weights, bool(self._options.rules), workers))
             outcome.accuracy = seers.accuracy
             scores = {
-                name: ranker.score(parses.given, treebank.lang, treebank.warnings)[allowed]
+                name: ranker.score(parses.ranker_input, treebank.lang, treebank.warnings)[allowed]
                 for name, ranker in RANKERS.items()
                 if not _obstacle(ranker, treebank)
             }

@@ -48,25 +48,23 @@ class Parses:
         pipeline: Pipeline,
         sentences: Sequence[Sentence],
         profile: LoadedProfile | None,
-        lang: str | None,
+        tagging: ParseOptions,
         warnings: Warnings,
         advance: Advance,
-        *,
-        with_encoder: bool = False,
     ) -> None:
+        """The method and language of `tagging` give the words their layers and tags."""
         self._pipeline, self._profile, self._warnings = pipeline, profile, warnings
         self._advance, self._check = advance, partial(advance, 0)
-        # Each window, the position of its first word, and what speaks for its part.
+        # Each window, the position of its first word, and the sample that ranks its part.
         self.windows: list[tuple[Words, int, RankerInput]] = []
         self.size, sizes = 0, Counter[RankerInput]()
-        for _, words, given in pipeline.encoded(
-            sentences, profile, lang, warnings, self._check, with_encoder=with_encoder
-        ):
-            self.windows.append((words, self.size, given))
+        run = pipeline.run(tagging, warnings, self._check, profile)
+        for _, words, ranker_input in run.tagged_windows(sentences):
+            self.windows.append((words, self.size, ranker_input))
             self.size += len(words)
-            sizes[given] += len(words)
+            sizes[ranker_input] += len(words)
         self.tags = np.concatenate([words.tags for words, _, _ in self.windows])
-        self.given = max(sizes, key=sizes.__getitem__)
+        self.ranker_input = max(sizes, key=sizes.__getitem__)
         self.methods: dict[str, Trees] = {}
         self.parsers: dict[str, Trees] = {}
 
@@ -81,15 +79,10 @@ class Parses:
         pool = Pool(pipeline.bundle, Search(beam, check=self._check))
 
         @lru_cache(maxsize=1)
-        def plans_for(given: RankerInput) -> dict[str, Plan]:
+        def plans_for(ranker_input: RankerInput) -> dict[str, Plan]:
             return {
-                name: pipeline.plan(
-                    pipeline.method(options, warnings),
-                    options,
-                    given,
-                    warnings,
-                    self._profile,
-                    self._check,
+                name: Plan(
+                    pipeline.run(options, warnings, self._check, self._profile), ranker_input
                 )
                 for name, options in methods.items()
             }
@@ -99,10 +92,12 @@ class Parses:
         self.parsers = {name: Trees(self.size) for name in parsers}
 
         def parse(
-            batch: Batch, start: int, given: RankerInput, weights: Mapping[str, Floats]
+            batch: Batch, start: int, ranker_input: RankerInput, weights: Mapping[str, Floats]
         ) -> None:
-            plans = plans_for(given)
-            cache = ScoreCache(batch, given.statistics, shared=bool(parsers) or len(plans) > 1)
+            plans = plans_for(ranker_input)
+            cache = ScoreCache(
+                batch, ranker_input.statistics, shared=bool(parsers) or len(plans) > 1
+            )
             at = start + batch.positions
             for name, trees in self.methods.items():
                 decoded = plans[name].parse(cache, weights[name])
@@ -112,10 +107,12 @@ class Parses:
                 trees.heads[at], trees.labels[at] = output.heads, output.labels
             self._advance(at.size)
 
-        for words, start, given in self.windows:
-            plans = plans_for(given)
-            weights = {name: plan.weights(words, self._check) for name, plan in plans.items()}
-            workers.start(partial(parse, start=start, given=given, weights=weights), words)()
+        for words, start, ranker_input in self.windows:
+            plans = plans_for(ranker_input)
+            weights = {name: plan.weights(words) for name, plan in plans.items()}
+            workers.start(
+                partial(parse, start=start, ranker_input=ranker_input, weights=weights), words
+            )()
 
     def graphs(self, trees: Trees, lemmas: Sequence[str]) -> list[str]:
         """The DEPS that `parse` gives these trees. Any `lemmas` are for case markers."""

@@ -37,7 +37,7 @@ class SourceScores:
         scores: Mapping[str, Floats],
         check: CancelCheck,
     ) -> Self:
-        bundle = parses.given.bundle
+        bundle = parses.ranker_input.bundle
         counts = [Counts.of(trees, treebank.gold).sentences for trees in parses.parsers.values()]
         predicted = [predicted_uas(bundle, words, check) for words, _, _ in parses.windows]
         return cls(treebank, places, np.stack(counts, 1), np.vstack(predicted)[:, places], scores)

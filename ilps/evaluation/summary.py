@@ -30,7 +30,7 @@ from ilps.evaluation.statistics import (
 )
 from ilps.evaluation.tables import share
 from ilps.features import Floats, Ints
-from ilps.pipeline.methods import LEXICAL, ORACLES
+from ilps.pipeline.methods import ORACLES
 
 
 @dataclass
@@ -40,8 +40,9 @@ class Outcome:
     name: str
     seed: int
     counts: dict[str, Counts]
-    # With the encoder or without: the words that have a gold tag, and those that were given it.
-    tags: dict[bool, tuple[int, int]]
+    # The words that have a gold tag, and those that were given it: in general under "", and for
+    # each method that reads further layers.
+    tags: dict[str, tuple[int, int]]
     parsers: Sequence[str] = ()
     accuracy: Floats | None = None
     merits: dict[str, Floats] = field(default_factory=dict)
@@ -88,8 +89,8 @@ def method_figures(
             result["relations"] = _by_relation([outcome.counts[name] for outcome in outcomes])
         if "length" in by:
             result["lengths"] = _by_length([outcome.counts[name] for outcome in outcomes])
-        if name == LEXICAL.name:
-            result["upos"] = tag_figures(outcomes, with_encoder=True)
+        if name in outcomes[0].tags:
+            result["upos"] = tag_figures(outcomes, name)
         results.append(result)
     comparisons = [
         Comparison(
@@ -103,9 +104,9 @@ def method_figures(
     return results, comparisons
 
 
-def tag_figures(outcomes: Sequence[Outcome], *, with_encoder: bool) -> Averaged[float | None]:
+def tag_figures(outcomes: Sequence[Outcome], method: str) -> Averaged[float | None]:
     """The accuracy of the UPOS tags that methods parsed from."""
-    counts = {outcome.name: outcome.tags[with_encoder] for outcome in outcomes}
+    counts = {outcome.name: outcome.tags[method] for outcome in outcomes}
     treebanks = {name: share(right, words) for name, (words, right) in counts.items()}
     macro, (words, right) = _mean(treebanks.values()), np.sum(list(counts.values()), 0)
     micro = share(int(right), int(words))

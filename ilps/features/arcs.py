@@ -10,14 +10,11 @@ from hashlib import sha256
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ilps.corpus.inventory import TAG_INDEX, TAGS
-from ilps.features.arrays import Ints
+from ilps.features.arrays import Hashes, Ints
 from ilps.features.spelling import normalize
 from ilps.features.words import Batch
-
-Hashes = NDArray[np.uint32]
 
 BITS = 20
 _SPELLINGS = ("word", "end1", "end2", "end3", "start2")

@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
 from ilps.corpus.cells import misc_value
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.window import Part
 from ilps.features.abbreviations import ALSO_WORDS, FEATURE_OF, KNOWN, VARIANTS
+from ilps.features.layer import Layer
 
 _BOUNDARY = "[-=]"
 # A number, or letters with any accents, Indic vowel signs and inner apostrophes.
@@ -35,6 +38,25 @@ class Gloss(NamedTuple):
 
 
 NO_GLOSS = Gloss()
+
+
+@dataclass(frozen=True)
+class Glosses(Layer):
+    """The words' MISC cells, of which some have a `Gloss` or an `MSeg`."""
+
+    cells: NDArray[np.object_]
+
+    @classmethod
+    def of(cls, misc: Sequence[str]) -> Self | None:
+        text = "".join(misc)
+        return cls(np.array(misc, object)) if "Gloss=" in text or "MSeg=" in text else None
+
+    def split(self) -> list[Gloss]:
+        return [split_gloss(misc_value(cell, "Gloss")) for cell in self.cells]
+
+    def stems(self) -> list[list[str]]:
+        """Each word's morphemes from `MSeg`, less those that its gloss shows to be affixes."""
+        return [_stems(misc_value(cell, "MSeg"), misc_value(cell, "Gloss")) for cell in self.cells]
 
 
 def misc_values(sentence: Sentence, key: str) -> list[str]:
@@ -79,29 +101,26 @@ def gloss_feats(gloss: str) -> str:
     return "|".join(sorted(pairs, key=str.lower)) or BLANK
 
 
-def glossed_feats(part: Part) -> list[str]:
+def glossed_feats(feats: Sequence[str], misc: Sequence[str]) -> list[str]:
     """The FEATS column, in which blank cells hold what the glosses state."""
     return [
-        gloss_feats(misc_value(misc, "Gloss")) if own == BLANK and "Gloss=" in misc else own
-        for own, misc in zip(part.column("FEATS"), part.column("MISC"), strict=True)
+        gloss_feats(misc_value(notes, "Gloss")) if cell == BLANK and "Gloss=" in notes else cell
+        for cell, notes in zip(feats, misc, strict=True)
     ]
 
 
 def with_gloss_feats(sentence: Sentence) -> Sentence:
     """The sentence, or a copy with its `glossed_feats`."""
-    return replace(sentence, feats=glossed_feats(sentence)) if is_glossed(sentence) else sentence
+    if not is_glossed(sentence):
+        return sentence
+    return replace(sentence, feats=glossed_feats(sentence.feats, sentence.column("MISC")))
 
 
-def stem_morphemes(sentence: Sentence) -> list[Sequence[str]]:
-    """Each word's morphemes from `MSeg`, less those that its gloss shows to be affixes."""
-    found: list[Sequence[str]] = []
-    columns = misc_values(sentence, "MSeg"), misc_values(sentence, "Gloss")
-    for segmented, gloss in zip(*columns, strict=True):
-        forms, glosses = re.split(_BOUNDARY, segmented), _morphemes(gloss)
-        if len(forms) == len(glosses) and any(each.stems for each in glosses):
-            forms = [form for form, each in zip(forms, glosses, strict=True) if each.stems]
-        found.append([form for form in forms if form])
-    return found
+def _stems(segmented: str, gloss: str) -> list[str]:
+    forms, glosses = re.split(_BOUNDARY, segmented), _morphemes(gloss)
+    if len(forms) == len(glosses) and any(each.stems for each in glosses):
+        forms = [form for form, each in zip(forms, glosses, strict=True) if each.stems]
+    return [form for form in forms if form]
 
 
 def _morphemes(gloss: str) -> list[Gloss]:

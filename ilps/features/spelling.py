@@ -8,10 +8,9 @@ from typing import TypeVar
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ilps.corpus.inventory import BLANK
-from ilps.features.arrays import Ints
+from ilps.features.arrays import Hashes, Ints
 
 # Slots: the word, five suffixes, four prefixes, two inner pairs and the shape.
 SLOT_GROUPS = (1, 5, 4, 3)
@@ -67,7 +66,7 @@ def shape(form: str) -> str:
     return f"{case}{'9' if any(map(str.isdigit, form)) else ''}.{min(len(form), 8)}"
 
 
-def ngram_hashes(forms: Sequence[str]) -> NDArray[np.uint32]:
+def ngram_hashes(forms: Sequence[str]) -> Hashes:
     """`[word, slot]`. An n-gram longer than its word is 0."""
     rows = []
     for form in forms:
@@ -84,7 +83,7 @@ def ngram_hashes(forms: Sequence[str]) -> NDArray[np.uint32]:
     return np.array(rows, np.uint32)
 
 
-def look_up(vocabulary: NDArray[np.uint32], hashes: NDArray[np.uint32]) -> Ints:
+def look_up(vocabulary: Hashes, hashes: Hashes) -> Ints:
     """Rows of a sorted vocabulary whose first entry, 0, stands for everything unknown."""
     rows = np.searchsorted(vocabulary, hashes).clip(max=len(vocabulary) - 1)
     return np.where(vocabulary[rows] == hashes, rows, 0)

@@ -1,12 +1,13 @@
-"""Words that a pretrained encoder has read."""
+"""What a pretrained encoder makes of words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
 from ilps.features.arrays import Floats, Ints
+from ilps.features.layer import Layer
+from ilps.features.regression import logit
 from ilps.features.spelling import word_types
 from ilps.features.words import Words
 
@@ -15,26 +16,18 @@ _PRIOR_WORDS = 15
 
 
 @dataclass(frozen=True)
-class EncodedWords(Words):
-    """With what the encoder makes of each word."""
+class EncoderStates(Layer):
+    states: Floats  # centred, and projected for the parser
+    tags: Floats  # its tagger's probabilities [word, UPOS]
+    pieces: Ints  # how many a word has; 0 if one is unknown
 
-    states: Floats = field(kw_only=True)  # centred, and projected for the parser
-    encoder_tags: Floats = field(kw_only=True)  # probabilities [word, UPOS]
-    pieces: Ints = field(kw_only=True)  # how many it has; 0 if one is unknown
+    calibration = "lexical_"
 
-    @classmethod
-    def of(cls, words: Words, states: Floats, encoder_tags: Floats, pieces: Ints) -> Self:
-        own = {each.name: getattr(words, each.name) for each in fields(Words)}
-        return cls(**own, states=states, encoder_tags=encoder_tags, pieces=pieces)
-
-    def take(self, sentences: Ints) -> Self:
-        at = self.positions(sentences)
-        return replace(
-            super().take(sentences),
-            states=self.states[at],
-            encoder_tags=self.encoder_tags[at],
-            pieces=self.pieces[at],
-        )
+    def tag_cues(self, probabilities: Floats) -> list[Floats | float]:
+        """How confident the encoder's tagger is of the best tags, and of its own."""
+        agreement = self.tags[np.arange(len(self.tags)), probabilities.argmax(1)]
+        overall = 4 * (self.tags.max(1).mean() - 0.7)
+        return [agreement, 4 * agreement.mean() - 2, overall, overall * logit(probabilities.max(1))]
 
 
 def sentence_forms(words: Words) -> list[Sequence[str]]:

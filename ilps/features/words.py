@@ -1,10 +1,10 @@
 """Many sentences as flat arrays, and the equal-length batches that networks take."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeVar, cast
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
 from ilps.corpus.window import Window
 from ilps.features.arrays import Floats, Ints
 from ilps.features.columns import FEATURES, feat_columns, mark_column
-from ilps.features.glosses import glossed_feats
+from ilps.features.glosses import Glosses, glossed_feats
+from ilps.features.layer import Layer
 from ilps.features.spelling import spellings, word_types
 
 # Memory grows with the square of the length, so a batch is bounded by its arcs too.
@@ -21,6 +22,8 @@ BATCH_WORDS = 1_400
 BATCH_ARCS = 200_000
 
 _ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
+
+SomeLayer = TypeVar("SomeLayer", bound=Layer)
 
 
 @dataclass(frozen=True)
@@ -35,26 +38,33 @@ class Words:
     forms: Sequence[str] = ()
     feat_cells: Sequence[str] = ()  # the FEATS of each row of `feat_table`
     tag_probabilities: Floats | None = None  # [word, tag], where a tagger was in doubt
+    layers: Mapping[type[Layer], Layer] = field(default_factory=dict)
 
     @classmethod
     def encode(cls, sentences: Iterable[Sentence], *, glosses: bool = False) -> Self:
-        """Leaves out the sentences that were skipped. `glosses` lets them fill blank FEATS."""
-        forms: list[str] = []
-        cells: list[str] = []
-        names: list[str] = []
-        lengths: list[int] = []
-        for part in sentences.parts if isinstance(sentences, Window) else sentences:
-            forms += part.column("FORM")
-            cells += glossed_feats(part) if glosses else part.column("FEATS")
-            names += part.tags
-            lengths += part.lengths
+        """Leaves out skipped sentences. With `glosses`, any become a layer and fill blank FEATS."""
+        window = sentences if isinstance(sentences, Window) else Window(list(sentences))
+        forms, cells = window.column("FORM"), window.column("FEATS")
+        layers: dict[type[Layer], Layer] = {}
+        if glosses and (layer := Glosses.of(misc := window.column("MISC"))):
+            cells, layers[Glosses] = glossed_feats(cells, misc), layer
         distinct, feats = word_types(cells)
         table = np.zeros((len(distinct), len(FEATURES)), np.float32)
         for row, cell in enumerate(distinct):
             for column in feat_columns(cell):
                 table[row, column] = 1
-        tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(names))
-        return cls(np.array(lengths, int), tags, _marks(forms, tags), feats, table, forms, distinct)
+        tags = np.array([TAG_INDEX[tag] for part in window.parts for tag in part.tags], np.int64)
+        lengths = np.array([length for part in window.parts for length in part.lengths], int)
+        return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct, None, layers)
+
+    def has(self, kinds: Iterable[type[Layer]]) -> bool:
+        return all(kind in self.layers for kind in kinds)
+
+    def layer(self, kind: type[SomeLayer]) -> SomeLayer:
+        return cast(SomeLayer, self.layers[kind])
+
+    def with_layer(self, layer: Layer) -> Self:
+        return replace(self, layers={**self.layers, type(layer): layer})
 
     def sentences(self, chosen: Iterable[int]) -> list[Sentence]:
         """As outside rankers and parsers see them: with any guessed tags, and without trees."""
@@ -110,6 +120,7 @@ class Words:
             tag_probabilities=None
             if self.tag_probabilities is None
             else self.tag_probabilities[at],
+            layers={kind: layer.take(at) for kind, layer in self.layers.items()},
         )
 
     def spread(self, size: int) -> Ints:

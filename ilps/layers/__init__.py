@@ -1,1 +1,6 @@
-"""Optional layers of words, each with the taggers and parsers that read it."""
+"""Optional layers of words, one to a file, each with the taggers and parsers that read it."""
+
+from ilps.layers.encoder import Encoder
+from ilps.pipeline.run import LayerReader
+
+LAYERS: list[type[LayerReader]] = [Encoder]

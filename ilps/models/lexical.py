@@ -3,8 +3,9 @@
 import numpy as np
 
 from ilps.corpus.inventory import UPOS
-from ilps.features import Floats
-from ilps.features.states import EncodedWords
+from ilps.features import Floats, Words
+from ilps.features.regression import logistic
+from ilps.features.states import EncoderStates
 
 # The encoder's parser gets this weight where both seem equally good, and this much more for each
 # point by which it seems better, within these bounds. It is more than half because the generalist
@@ -12,17 +13,17 @@ from ilps.features.states import EncodedWords
 _EVEN, _EACH_POINT, _BOUNDS = 0.57, 0.035, (0.1, 0.85)
 
 
-def accuracy_cues(words: EncodedWords) -> Floats:
+def accuracy_cues(words: Words) -> Floats:
     """`[sentence, cue]`: how well the encoder knows the sentence and the input, and their tags."""
-    rows, tagged = np.arange(len(words)), words.tags < len(UPOS)
+    encoded, tagged = words.layer(EncoderStates), words.tags < len(UPOS)
     doubt = 1 - (tagged if words.tag_probabilities is None else words.tag_probabilities.max(1))
-    agreement = tagged * words.encoder_tags[rows, np.where(tagged, words.tags, 0)]
+    agreement = tagged * encoded.tags[np.arange(len(words)), np.where(tagged, words.tags, 0)]
     of_words = np.column_stack(
         [
-            words.pieces == 0,
-            words.pieces == 1,
-            np.log(words.pieces.clip(1)),
-            words.encoder_tags.max(1),
+            encoded.pieces == 0,
+            encoded.pieces == 1,
+            np.log(encoded.pieces.clip(1)),
+            encoded.tags.max(1),
             agreement,
             agreement * (doubt > 0),
             doubt,
@@ -35,14 +36,8 @@ def accuracy_cues(words: EncodedWords) -> Floats:
     return np.column_stack([own, np.log(words.lengths.clip(max=70)) - 2.5, whole]).astype("f")
 
 
-def predicted_accuracy(words: EncodedWords, regressor: Floats) -> Floats:
-    """`[sentence, 2]`, from 0 to 1: the encoder's parser's, and then the delexicalized ones'."""
-    accuracy: Floats = 1 / (1 + np.exp(-accuracy_cues(words) @ regressor))
-    return accuracy
-
-
-def encoder_weights(words: EncodedWords, regressor: Floats) -> Floats:
+def encoder_weights(words: Words, regressor: Floats) -> Floats:
     """The share of each sentence's votes that the encoder's parser has."""
-    lexical, delexicalized = 100 * predicted_accuracy(words, regressor).T
+    lexical, delexicalized = 100 * logistic(accuracy_cues(words) @ regressor).T
     weights: Floats = np.clip(_EVEN + _EACH_POINT * (lexical - delexicalized), *_BOUNDS)
     return weights.astype(np.float32)

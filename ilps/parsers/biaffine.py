@@ -1,5 +1,6 @@
 """The biaffine parsers, as exported for ONNX Runtime."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from ilps.features import Batch, Floats, Ints, LanguageStatistics
 from ilps.features.columns import FEATURES
 from ilps.features.network import Network
-from ilps.features.spelling import Lexicon
 from ilps.parsers import ParserFamily
 
 
@@ -46,23 +46,18 @@ def generalist_inputs(
 
 
 class BiaffineParser:
-    """A source parser or a generalist. One that is tuned on a user's trees has a `lexicon`."""
+    """A source parser or a generalist. `inputs` give any further inputs of its network, by name."""
 
-    def __init__(self, model: bytes, lexicon: Lexicon | None = None) -> None:
-        self._network = Network(model)
-        self._lexicon = lexicon
+    def __init__(self, model: bytes, **inputs: Callable[[Batch], Floats | Ints]) -> None:
+        self._network, self._inputs = Network(model), inputs
 
     def score(self, batch: Batch, statistics: LanguageStatistics | None = None) -> BiaffineScores:
         if "statistics" not in self._network.inputs:
             return BiaffineScores(*self._network(features=batch.tag_probabilities))
         assert statistics is not None
         inputs = generalist_inputs(self._network, batch, statistics)
-        lexical = (
-            {"lexical": self._lexicon.encode(batch.words.forms, batch.positions)}
-            if self._lexicon
-            else {}
-        )
-        return BiaffineScores(*self._network(**inputs, **lexical))
+        further = {name: of(batch) for name, of in self._inputs.items()}
+        return BiaffineScores(*self._network(**inputs, **further))
 
 
 FAMILY = ParserFamily("A biaffine parser over BiLSTM layers.", BiaffineParser)

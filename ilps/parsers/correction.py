@@ -6,7 +6,7 @@ It reranks each word's likeliest heads, and its labels, to which it adds the use
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import safetensors.numpy
@@ -14,7 +14,9 @@ import safetensors.numpy
 from ilps.decoding.merging import Scores
 from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, Floats, Ints, Words
-from ilps.features.arcs import ARC_TEMPLATES, BITS, LABEL_TEMPLATES, FirstParse, Hashes
+from ilps.features.arcs import ARC_TEMPLATES, BITS, LABEL_TEMPLATES, FirstParse
+from ilps.features.arrays import Hashes
+from ilps.features.regression import Schedule, feature_matrix, fit, softmax
 from ilps.features.spelling import look_up
 
 _CANDIDATES = 10
@@ -23,19 +25,8 @@ _CANDIDATES = 10
 _TRUST, _FLOOR = np.float32(0.6), np.float32(0.002)
 # Confidence is calibrated on parsers that are surer of themselves than a regression is.
 _SHARPNESS = np.float32(1.1)
-_MOMENTUM = 0.7
-
-
-class _Schedule(NamedTuple):
-    """Of Adagrad on all examples at once. `damping` slows the weights of rare features."""
-
-    steps: int
-    rate: float
-    decay: float
-    damping: float
-
-
-_FOR_ARCS, _FOR_LABELS = _Schedule(20, 0.05, 3, 10), _Schedule(12, 0.15, 1, 3)
+_ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.05, damping=10, l2=3, momentum=0.7), 20
+_LABEL_SCHEDULE, _LABEL_STEPS = Schedule(rate=0.15, damping=3, l2=1, momentum=0.7), 12
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,7 @@ class Correction:
         candidates, logits = _candidates(scores.arcs)
         logits += self._arc_table.take(ARC_TEMPLATES(parse, candidates)).sum(3)
         arcs = scores.arcs * _FLOOR  # other heads serve only where a tree needs them
-        np.put_along_axis(arcs, candidates, _softmax(_SHARPNESS * logits), 2)
+        np.put_along_axis(arcs, candidates, softmax(_SHARPNESS * logits), 2)
         return _Corrected(arcs / arcs.sum(2, keepdims=True), scores, parse, self)
 
     @cached_property
@@ -104,7 +95,7 @@ class _Corrected:
         own = self.correction
         rows = look_up(own.label_keys, LABEL_TEMPLATES(self.parse, heads[..., None])[:, :, 0])
         learnt = own.label_weights.take(np.moveaxis(rows, 2, 0), 0).sum(0)
-        return _softmax(_logits(self.base.labels(heads)[..., own.labels.relations]) + learnt)
+        return softmax(_logits(self.base.labels(heads)[..., own.labels.relations]) + learnt)
 
 
 def learn_correction(
@@ -127,9 +118,10 @@ def learn_correction(
         labels.append(
             (LABEL_TEMPLATES(parse, heads[..., None])[known], logits[known], right[known])
         )
-    weight = 1 / len(views)
     return Correction(
-        *_fit(arcs, weight, _FOR_ARCS), *_fit(labels, weight, _FOR_LABELS), gold.names
+        *_fit(arcs, len(views), _ARC_SCHEDULE, _ARC_STEPS),
+        *_fit(labels, len(views), _LABEL_SCHEDULE, _LABEL_STEPS),
+        gold.names,
     )
 
 
@@ -155,43 +147,16 @@ def _candidates(arcs: Floats, gold: Ints | None = None) -> tuple[Ints, Floats]:
 
 
 def _fit(
-    examples: list[tuple[Hashes, Floats, Ints]], weight: float, schedule: _Schedule
+    examples: list[tuple[Hashes, Floats, Ints]], views: int, schedule: Schedule, steps: int
 ) -> tuple[Hashes, Floats]:
-    """A softmax regression. Examples are features, the logits to add to, and the right choices.
-
-    Features are `[example, choice, template]`. If all choices share them, each has its own weights.
-    """
-    from scipy.sparse import csr_array
-
+    """Examples are features, the logits to add to, and the right choices."""
     features, logits, right = map(np.concatenate, zip(*examples, strict=True))
-    used = np.zeros(1 << BITS, bool)
-    used[features] = used[0] = True  # the first row stands for all unknown features
-    keys, rows = used.nonzero()[0].astype(np.uint32), used.cumsum(dtype=np.int32) - 1
-    starts = np.arange(0, features.size + 1, features.shape[2], dtype=np.int32)
-    ones, shape = np.ones(features.size, np.float32), (len(starts) - 1, len(keys))
-    matrix = csr_array((ones, rows.take(features.ravel()), starts), shape)
-
-    width = logits.shape[1] // features.shape[1]
-    weights, velocity, squares = np.zeros((3, len(keys), width), np.float32)
-    for _ in range(schedule.steps):
-        errors = _softmax(logits + (matrix @ weights).reshape(logits.shape))
-        errors[np.arange(len(right)), right] -= 1
-        gradient = matrix.T @ (weight * errors.reshape(-1, width)) + schedule.decay * weights
-        squares += gradient**2
-        velocity = _MOMENTUM * velocity - schedule.rate * gradient / np.sqrt(
-            schedule.damping + squares
-        )
-        weights += velocity
-    weights[0] = 0
-    return keys, weights
+    keys, matrix = feature_matrix(features)
+    # A word's views count as one example together.
+    schedule = schedule._replace(l2=schedule.l2 * views, damping=schedule.damping * views**2)
+    return keys, fit(matrix, logits, np.eye(logits.shape[1], dtype="f")[right], schedule, steps)
 
 
 def _logits(probabilities: Floats) -> Floats:
     logits: Floats = _TRUST * np.log(probabilities + _FLOOR)
     return logits
-
-
-def _softmax(logits: Floats) -> Floats:
-    weights = np.exp(logits - logits.max(-1, keepdims=True))
-    probabilities: Floats = weights / weights.sum(-1, keepdims=True)
-    return probabilities

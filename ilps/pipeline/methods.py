@@ -39,8 +39,8 @@ class Method:
     network_weight: float = 1.0
     merge: Literal["votes", "probabilities", "scorers"] = "votes"
     rules: bool = False
-    needs_encoder: bool = False
-    calibrated_like: str | None = None  # where the bundle has no calibration for it
+    tunable: bool = False  # whether a profile's tuned parser takes its network's place
+    calibrated_like: str = ""  # where the bundle has no calibration for it
     options: tuple[str, ...] = ()  # of FAMILY_OPTIONS, those that its parsers take
     longest: int | None = None  # the longest sentence that it parses whole
 
@@ -59,6 +59,7 @@ _AUTO = Method(
     network_weight=0.7,
     merge="probabilities",
     rules=True,
+    tunable=True,
 )
 _FAST = Method(
     "fast",
@@ -66,11 +67,11 @@ _FAST = Method(
     network="fast",
     merge="probabilities",
     rules=True,
+    tunable=True,
 )
 LEXICAL = Method(
     "lexical",
     "Reads the words too: auto, merged with a parser on a pretrained encoder where that helps.",
-    needs_encoder=True,
 )
 _EQUAL = Ranker("", lambda given, lang, warnings: np.ones(len(given.bundle.parsers), np.float32))
 _ALL = Method("ens-all", "All parsers, with equal votes.", _EQUAL, selection=Selection())
@@ -102,8 +103,8 @@ def all_methods(models: Container[str] | None = None) -> dict[str, Method]:
     methods = [_AUTO, _FAST, LEXICAL, *_ranked(False), *_ranked(True), _ALL, _MSP]
     for name, family in FAMILIES.items():
         if name in models or not family.needs_model:
-            own = Method(name, family.description, network=name, options=family.options)
-            methods.append(replace(own, longest=family.longest))
+            method = Method(name, family.description, network=name, options=family.options)
+            methods.append(replace(method, longest=family.longest))
     return {method.name: method for method in methods}
 
 
@@ -137,11 +138,7 @@ def methods_of(bundle: Bundle) -> dict[str, Method]:
                 methods[method.name], network="msp", description=description
             )
     methods[LEXICAL.name] = replace(
-        methods["auto"],
-        name=LEXICAL.name,
-        description=LEXICAL.description,
-        needs_encoder=True,
-        calibrated_like="auto",
+        methods["auto"], name=LEXICAL.name, description=LEXICAL.description, calibrated_like="auto"
     )
     if not bundle.encoder:
         del methods[LEXICAL.name]

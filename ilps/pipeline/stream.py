@@ -1,6 +1,7 @@
-"""Parsing a window of the input, on several threads."""
+"""Parsing the windows of an input, on several threads."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -17,11 +18,12 @@ from ilps.decoding.confidence import ARC_CUES, confidence
 from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, CancelCheck, Floats, Words
 from ilps.features.words import BATCH_WORDS
-from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.graphs import WindowGraphs, graph_model
 from ilps.pipeline.options import ParseOptions
-from ilps.pipeline.plan import Plan
+from ilps.pipeline.pieces import warn_of_pieces
+from ilps.pipeline.plan import TUNED, Plan
 from ilps.pipeline.results import Tree, Vote
+from ilps.pipeline.run import Run, TaggedWindow
 from ilps.tagging.calibration import allow_for_tags, regression_for
 
 Item = TypeVar("Item")
@@ -55,40 +57,52 @@ class Workers(ThreadPoolExecutor):
         return partial(list, self.map(work, batches))
 
 
+def parse_windows(
+    run: Run, tagged: Iterable[TaggedWindow], with_confidence: bool = True
+) -> Iterator["ParsedWindow"]:
+    """In order. While workers parse one window, this thread writes the last and reads the next."""
+    pending, plan = deque[ParsedWindow](), None
+    with Workers(run.threads) as workers:
+        for window, words, ranker_input in tagged:
+            pending.append(parsed := ParsedWindow(run, window, words))
+            if words:
+                warn_of_pieces(run.method, window, run.warnings)
+                if plan is None or plan.ranker_input is not ranker_input:
+                    plan = Plan(run, ranker_input)
+                parsed.start(plan, workers, with_confidence)
+            while len(pending) > (run.threads > 1):
+                yield pending.popleft().finish()
+        yield from map(ParsedWindow.finish, pending)
+    if with_confidence and plan and run.bundle.calibration and not plan.calibration:
+        run.warnings.add(f'Confidence is not calibrated for the method "{run.method.name}".')
+
+
 class ParsedWindow:
     """Sentences that are being parsed. `words` leaves out those that were skipped."""
 
-    def __init__(
-        self, sentences: Window, words: Words, options: ParseOptions, warnings: Warnings
-    ) -> None:
-        self._sentences, self.words = sentences, words
-        self._options, self._warnings = options, warnings
+    def __init__(self, run: Run, sentences: Window, words: Words) -> None:
+        self._run, self._options, self._sentences, self.words = run, run.options, sentences, words
         self.confidences: list[float] = []
         self._graphs: WindowGraphs | None = None
 
-    def start(
-        self, plan: Plan, workers: Workers, check: CancelCheck, with_confidence: bool
-    ) -> None:
+    def start(self, plan: Plan, workers: Workers, with_confidence: bool) -> None:
         """Not for a window without words."""
-        size, self._plan, self._check = len(self.words), plan, check
-        self._weights = plan.weights(self.words, check)
+        size, self._plan, self._weights = len(self.words), plan, plan.weights(self.words)
         self._heads, self._labels = np.zeros((2, size), np.int64)
         self._cues = np.zeros((size * with_confidence, ARC_CUES), np.float32)
         self._votes = {
-            name: np.zeros(size, np.int32) for name in plan.members if plan.options.votes
+            name: np.zeros(size, np.int32) for name in plan.members if self._options.votes
         }
-        self._surprisals = np.zeros(size * ("surprisal" in plan.method.options))
+        self._surprisals = np.zeros(size * ("surprisal" in self._run.method.options))
         self._sentence_bits = np.zeros(len(self.words.lengths))
         self._kept = None
-        if plan.options.keep:
+        if self._options.keep:
             self._kept = Annotation.read(list(filter(len, self._sentences)), plan.labels)
 
         def parse(batch: Batch) -> None:
-            check()
-            cache, at = ScoreCache(batch, plan.given.statistics), batch.positions
-            decoded = plan.parse(
-                cache, self._weights, self._kept, with_cues=with_confidence, check=check
-            )
+            self._run.check()
+            cache, at = plan.cache(batch), batch.positions
+            decoded = plan.parse(cache, self._weights, self._kept, with_cues=with_confidence)
             self._heads[at], self._labels[at] = decoded.heads, decoded.labels
             if decoded.cues is not None:
                 self._cues[at] = decoded.cues
@@ -105,8 +119,8 @@ class ParsedWindow:
         probabilities = confidence(words, self._cues, plan.calibration, plan.confidence_shift)
         if words.tag_probabilities is not None:
             # A tuned parser stays sure of itself on doubtful tags, unlike those of the fit.
-            fitted = plan.method.network != "profile"
-            regressions = plan.given.bundle.tag_calibration
+            fitted = plan.members[0] != TUNED
+            regressions = self._run.bundle.tag_calibration
             weights = regressions.get(regression_for("arcs", words)) if fitted else None
             probabilities = allow_for_tags(probabilities, words, self._heads, weights)
         if self._kept is not None:
@@ -125,17 +139,17 @@ class ParsedWindow:
 
     def _enhanced(self, confidences: Floats | None) -> WindowGraphs:
         graphs = WindowGraphs(
-            graph_model(self._plan.given.bundle),
+            graph_model(self._run.bundle),
             self.words,
             self._heads,
             self._labels,
             self._names,
-            self._warnings,
+            self._run.warnings,
             confidences=confidences,
             lemmas=self._sentences.column("LEMMA") if self._options.case_markers else None,
-            check=self._check,
+            check=self._run.check,
         )
-        graphs.merge(self._sentences, self._warnings, keep=self._options.keep)
+        graphs.merge(self._sentences, self._run.warnings, keep=self._options.keep)
         return graphs
 
     @property
@@ -164,7 +178,7 @@ class ParsedWindow:
         (heads, deprels), confidences = self._arcs(), self.confidences
         voters: Iterator[list[Vote]] = map(self._plan.describe, self._weights)
         voters = repeat(next(voters)) if len(self._weights) == 1 else voters
-        options, bits = self._plan.options, map(float, self._sentence_bits)
+        options, bits = self._options, map(float, self._sentence_bits)
         guessed, end = self.words.tag_probabilities is not None, 0
         for sentence in self._sentences:
             if not (tags := sentence.tags):
@@ -177,7 +191,9 @@ class ParsedWindow:
             tree.kept, tree.marks_draft = options.keep, options.mark_drafts
             if len(self._surprisals):
                 tree.surprisals = self._surprisals[span].tolist()
-                tree.log_probability = None if math.isnan(own := next(bits)) else -own * math.log(2)
+                tree.log_probability = (
+                    None if math.isnan(total := next(bits)) else -total * math.log(2)
+                )
                 tree.strategy, tree.marks_surprisal = self._plan.strategy, options.surprisal
             if self._graphs:
                 tree.deps, tree.enhanced = self._graphs.deps[span], self._graphs.edges(span)

@@ -14,19 +14,18 @@ from ilps.corpus.drafts import CHECKED, is_marked, status, without_guesses
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.errors import InputError, OptionError
 from ilps.features import LanguageStatistics
-from ilps.library.pipeline import Pipeline, load
 from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
-from ilps.options import takes
+from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import AdaptOptions
+from ilps.pipeline.samples import sample, tagged_views, trees_of
 from ilps.profiles.estimate import Progress, estimate
 from ilps.profiles.file import Profile, read_stored
-from ilps.profiles.fitting import fit_tags, fit_trees, sample, stored, tagged_views, trees_of
+from ilps.profiles.fitting import auto, fit_tags, fit_trees, stored
 from ilps.profiles.own_output import warn_of_own_output
 from ilps.profiles.replacing import check_keeps_trees
+from ilps.profiles.store import ProfileStore
 from ilps.reading import Input, Orthography, read, read_word_list
 from ilps.reading.tagsets.own_labels import with_usual_tags
-
-__all__ = ["Progress", "adapt", "can_tune", "learn_profile", "make_profile"]
 
 WordListInput = Mapping[str, Sequence[str]] | Path | str | bytes
 
@@ -36,21 +35,17 @@ _CHECKED_WORDS = 30_000
 
 
 def make_profile(
-    sentences: Input | None = None,
-    *,
+    engine: Engine,
+    store: ProfileStore,
     name: str,
-    pipeline: Pipeline | None = None,
-    word_list: WordListInput | None = None,
-    progress: Progress | None = None,
+    sentences: Input | None,
+    word_list: WordListInput | None,
+    progress: Progress | None,
     options: AdaptOptions,
 ) -> dict[str, Any]:
-    """Learn a language from sentences or a word list, store it as a profile, and give its summary.
-
-    `sentences` may be a list of `Path`s. The profile replaces one of that name, unless that has
-    trees which they lack. `progress` is told the share of the work that is done.
-    """
-    pipeline, warnings = pipeline or load(), Warnings()
-    pipeline.profiles.check_writable(name)
+    """Learn a profile, store it under the name, and give its summary."""
+    warnings = Warnings()
+    store.check_writable(name)
     warn_if_ambiguous(options.lang, warnings)
     listed = read_word_list(word_list, options, warnings) if word_list else {}
     spelling = Orthography(
@@ -66,7 +61,7 @@ def make_profile(
         raise _nothing_to_learn(drafts)
     trees = trees_of(annotated)
     if not options.force:
-        check_keeps_trees(pipeline.profiles, name, trees)
+        check_keeps_trees(store, name, trees)
     if drafts:
         warnings.count("Left out what was guessed in untouched drafts", "sentence", None, drafts)
     elif text:
@@ -75,29 +70,26 @@ def make_profile(
         warnings.count("Learnt nothing from labels that have no heads", "sentence", None, headless)
     _check_labels(trees, warnings)
     for file in files:
-        warn_of_own_output(pipeline, name, [s for s in file if not is_marked(s)], warnings)
-    tune = options.tune and bool(trees) and can_tune(pipeline, warnings)
+        warn_of_own_output(engine, store, name, [s for s in file if not is_marked(s)], warnings)
+    tune = options.tune and bool(trees) and can_tune(engine, warnings)
 
     def learn(tagged: Profile, progress: Progress) -> Profile:
-        return _learn_trees(pipeline, tagged, tune, progress)
+        return _learn_trees(engine, tagged, tune, progress)
 
     profile = _gather(name, annotated, text, options.lang, options.tag_map, listed)
-    profile, progress = fit_tags(profile, pipeline.bundle), progress or (lambda share: None)
+    profile, progress = fit_tags(profile, engine), progress or (lambda share: None)
     if trees and options.estimate:
         untagged = sum(map(len, text)) > sum(map(len, annotated))
-        profile = estimate(pipeline, profile, learn, untagged, progress, warnings)
+        profile = estimate(engine, profile, learn, untagged, progress, warnings)
     else:
         profile = learn(profile, progress)
     profile.report.update(drafts=drafts, warnings=warnings.messages())
-    pipeline.profiles.save(profile)
+    store.save(profile)
     return profile.summary()
 
 
-adapt = takes(AdaptOptions)(make_profile)
-
-
 def learn_profile(
-    pipeline: Pipeline,
+    engine: Engine,
     name: str,
     checked: Sequence[Sentence],
     text: Sequence[Sentence],
@@ -114,19 +106,19 @@ def learn_profile(
     """
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
     text = with_usual_tags(filter(len, sample(text, _TAGGED_WORDS)), Warnings())
-    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, {}), pipeline.bundle)
-    tune = tune and can_tune(pipeline)
-    return _learn_trees(pipeline, profile, tune, progress or (lambda share: None))
+    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, {}), engine)
+    tune = tune and can_tune(engine)
+    return _learn_trees(engine, profile, tune, progress or (lambda share: None))
 
 
-def can_tune(pipeline: Pipeline, warnings: Warnings | None = None) -> bool:
+def can_tune(engine: Engine, warnings: Warnings | None = None) -> bool:
     """Whether the generalist can be tuned. If not, a warning says why."""
     from ilps.training import require_torch
 
     cause = "This bundle has no generalist to tune."
     try:
         require_torch("Tuning the whole parser as well, which adds 1 to 3 points of UAS,")
-        if GENERALIST_WEIGHTS in pipeline.bundle:
+        if GENERALIST_WEIGHTS in engine.bundle:
             return True
     except OptionError as error:
         cause = error.cause
@@ -178,18 +170,18 @@ def _gather(
     )
 
 
-def _learn_trees(pipeline: Pipeline, profile: Profile, tune: bool, progress: Progress) -> Profile:
+def _learn_trees(engine: Engine, profile: Profile, tune: bool, progress: Progress) -> Profile:
     """For a profile that has its tagger."""
     progress(0)
-    profile = fit_trees(profile, pipeline.bundle)
+    profile = fit_trees(profile, engine)
     if not (tune and profile.correction):
         return profile
     from ilps.training.parsers.tuning import tune_generalist
 
-    trees = trees_of(read_stored(profile.sentences))
-    views = tagged_views(profile, pipeline.bundle, trees)
+    trees = trees_of(sentences := read_stored(profile.sentences))
+    views = tagged_views(auto(engine), profile.local_tagger(), sentences, trees)
     statistics = LanguageStatistics(profile.tagged_words() or views[0])
-    weights = pipeline.bundle.read(GENERALIST_WEIGHTS)
+    weights = engine.bundle.read(GENERALIST_WEIGHTS)
     tuned = tune_generalist(weights, trees, views, statistics, progress)
     return replace(profile, parser=tuned.model, labels=tuned.labels, lexicon=tuned.lexicon)
 

@@ -8,11 +8,12 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.drafts import without_guesses
 from ilps.features import Floats
-from ilps.library.pipeline import Pipeline
+from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.results import Tree
+from ilps.pipeline.samples import bare, sample, trees_of
 from ilps.profiles.file import Profile, read_stored
-from ilps.profiles.fitting import bare, fit_tags, sample, stored, trees_of
+from ilps.profiles.fitting import fit_tags, stored
 from ilps.profiles.loading import LoadedProfile
 
 Progress = Callable[[float], None]
@@ -24,7 +25,7 @@ _HARDER = 0.05
 
 
 def estimate(
-    pipeline: Pipeline,
+    engine: Engine,
     profile: Profile,
     learn: Callable[[Profile, Progress], Profile],
     from_words: bool,
@@ -35,7 +36,7 @@ def estimate(
 
     `from_words` hides the tags of the held-out trees, from the parser and from the tagger.
     """
-    sentences, bundle = read_stored(profile.sentences), pipeline.bundle
+    sentences = read_stored(profile.sentences)
     if not (folds := _folds(trees_of(sentences))):
         warnings.add(f"The gain is not estimated: that takes at least {_FOLDS} different trees.")
         return learn(profile, progress)
@@ -50,8 +51,8 @@ def estimate(
         trial = replace(
             profile, sentences=stored([s for s in sentences if tuple(s.forms) not in forms])
         )
-        trial = learn(fit_tags(trial, bundle) if from_words else trial, part(number))
-        after += parse(pipeline, [bare(s, *hidden) for s in fold], LoadedProfile(trial, bundle))
+        trial = learn(fit_tags(trial, engine) if from_words else trial, part(number))
+        after += parse(engine, [bare(s, *hidden) for s in fold], LoadedProfile(trial, engine))
     # With no profile, only the rest of the text can show the language's statistics.
     held = [tree.sentence for tree in after]
     rest = (
@@ -59,7 +60,7 @@ def estimate(
         if from_words
         else [s for s in sentences if max(partial_heads(s)) < 0]
     )
-    before = parse(pipeline, [*held, *sample(rest, _OTHER_WORDS)], None)
+    before = parse(engine, [*held, *sample(rest, _OTHER_WORDS)], None)
     before, others = before[: len(held)], before[len(held) :]
 
     (old, _), (new, expected) = (_outcomes(trees).mean(0).tolist() for trees in (before, after))
@@ -83,10 +84,10 @@ def estimate(
 
 
 def parse(
-    pipeline: Pipeline, sentences: Sequence[Sentence], profile: LoadedProfile | None
+    engine: Engine, sentences: Sequence[Sentence], profile: LoadedProfile | None
 ) -> list[Tree]:
     """By `auto`."""
-    windows = pipeline.stream(sentences, ParseOptions(), Warnings(), profile=profile)
+    windows = engine.stream(sentences, ParseOptions(), Warnings(), profile=profile)
     return [tree for window in windows for tree in window]
 
 

@@ -7,31 +7,32 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.window import windows
 from ilps.errors import IlpsError
-from ilps.library.pipeline import Pipeline
+from ilps.pipeline.engine import Engine
+from ilps.pipeline.samples import bare
 from ilps.profiles.estimate import parse
-from ilps.profiles.file import read_stored
-from ilps.profiles.fitting import bare
 from ilps.profiles.loading import LoadedProfile
+from ilps.profiles.store import ProfileStore
 
 _FEWEST_WORDS = 200
 _OURS = 0.92  # a new parse repeats this share of our output's arcs, even after some corrections
 
 
 def warn_of_own_output(
-    pipeline: Pipeline, name: str, sentences: Sequence[Sentence], warnings: Warnings
+    engine: Engine,
+    store: ProfileStore,
+    name: str,
+    sentences: Sequence[Sentence],
+    warnings: Warnings,
 ) -> None:
     """`sentences` are one file's. The profile of this `name` may have drafted them."""
     trees = [sentence for sentence in sentences if BLANK not in sentence.heads]
-    found = _agreement(pipeline, trees, None)
+    found = _agreement(engine, trees, None)
     with suppress(IlpsError):  # there is no such profile, or it is damaged
-        if trees and found < _OURS and (earlier := pipeline.profile(name)):
+        if trees and found < _OURS:
+            earlier = LoadedProfile(store.get(name), engine)
             # It repeats the trees that it learnt from, whoever made them.
-            known = {
-                tuple(s.forms)
-                for s in read_stored(earlier.stored.sentences)
-                if BLANK not in s.heads
-            }
-            found = _agreement(pipeline, [s for s in trees if tuple(s.forms) not in known], earlier)
+            known = {tuple(s.forms) for s in earlier.read_sentences() if BLANK not in s.heads}
+            found = _agreement(engine, [s for s in trees if tuple(s.forms) not in known], earlier)
     if found >= _OURS:
         warnings.add(
             f"{trees[0].source or 'The input'} looks like unmarked output of ilps: {found:.0%} of "
@@ -41,9 +42,7 @@ def warn_of_own_output(
         )
 
 
-def _agreement(
-    pipeline: Pipeline, trees: Sequence[Sentence], profile: LoadedProfile | None
-) -> float:
+def _agreement(engine: Engine, trees: Sequence[Sentence], profile: LoadedProfile | None) -> float:
     """The share of heads and labels that a new parse repeats, from the tags or from the words."""
     if sum(map(len, trees)) < _FEWEST_WORDS:
         return 0
@@ -53,7 +52,7 @@ def _agreement(
     def repeated(*hidden: str) -> float:
         same = [
             (str(head), deprel) == (tree.sentence.heads[word], tree.sentence.deprels[word])
-            for tree in parse(pipeline, [bare(each, *hidden) for each in first], profile)
+            for tree in parse(engine, [bare(each, *hidden) for each in first], profile)
             for word, (head, deprel) in enumerate(zip(tree.heads, tree.deprels, strict=True))
         ]
         return sum(same) / len(same)

@@ -1,4 +1,4 @@
-"""Profiles as they are stored under ILPS_HOME."""
+"""Profiles as they are stored, each in one file."""
 
 import re
 import sys
@@ -9,7 +9,7 @@ from typing import Any
 
 from ilps.errors import OptionError, StorageError, unknown
 from ilps.profiles.file import Profile
-from ilps.system import atomic_write, home
+from ilps.system import atomic_write
 
 SUFFIX = ".profile"
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[1-9¹²³])(\.|$)")
@@ -19,23 +19,14 @@ class UnknownProfileError(OptionError):
     """No profile has the name."""
 
 
-class ProjectProfileError(OptionError):
-    """The name is a project's, whose profile only the project may change."""
-
-
 class ProfileStore:
-    """The folder of profiles. A reader sees the old file or the new one, whole.
+    """A folder of profiles. A reader sees the old file or the new one, whole."""
 
-    A name that no profile has may be a project's, whose profile can then be read.
-    """
-
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or home() / "profiles"
-        self._projects = self.folder.parent / "projects"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     def names(self) -> list[str]:
-        paths = [*self.folder.glob(f"*{SUFFIX}"), *self._projects.glob(f"*{SUFFIX}")]
-        return sorted({path.stem for path in paths if _valid(path.stem)})
+        return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}") if _valid(path.stem))
 
     def path(self, name: str) -> Path:
         if not _valid(name):
@@ -47,21 +38,11 @@ class ProfileStore:
             raise OptionError(f'"{name}" cannot name a profile.', remedy, field="profile")
         return path
 
-    def project_path(self, name: str) -> Path:
-        """Where the project of this name keeps its profile, as `Profile.pack` gives it."""
-        return self._projects / self.path(name).name
-
-    def is_project(self, name: str) -> bool:
-        with suppress(OSError):  # reading or writing will name the fault
-            return not self.path(name).exists() and self.project_path(name).exists()
-        return False
+    def path_to_read(self, name: str) -> Path:
+        return self.path(name)
 
     def check_writable(self, name: str) -> None:
         check_case(self.path(name), "profile")
-        if self.is_project(name):
-            cause = f'The profile "{name}" belongs to a project, which keeps it up to date.'
-            remedy = "Use another name, or delete the project with `ilps projects delete`."
-            raise ProjectProfileError(cause, remedy, field="profile")
 
     def stamp(self, name: str) -> tuple[int, int, int]:
         """Changes whenever the profile does."""
@@ -74,7 +55,7 @@ class ProfileStore:
             return Profile.unpack(name, path.read_bytes())
 
     def summary(self, name: str) -> dict[str, Any]:
-        return self.get(name).summary() | ({"project": True} if self.is_project(name) else {})
+        return self.get(name).summary()
 
     def summaries(self) -> list[dict[str, Any]]:
         """A damaged profile has only its name and an error."""
@@ -105,7 +86,7 @@ class ProfileStore:
 
     @contextmanager
     def _using(self, name: str) -> Iterator[Path]:
-        path = self.project_path(name) if self.is_project(name) else self.path(name)
+        path = self.path_to_read(name)
         try:
             yield path
         except FileNotFoundError:

@@ -65,7 +65,7 @@ def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
 # Each lesson makes a profile, and the pipeline's own cache would fill up with outdated ones.
 @lru_cache(maxsize=1)
 def _loaded(pipeline: Pipeline, name: str, stamp: object) -> LoadedProfile:
-    return LoadedProfile(pipeline.profiles.get(name), pipeline.bundle)
+    return LoadedProfile(pipeline.profiles.get(name), pipeline)
 
 
 def _keepable(sentence: Sentence) -> Sentence:

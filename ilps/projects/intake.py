@@ -17,6 +17,7 @@ from ilps.corpus.validity import with_original
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck
 from ilps.features.glosses import with_gloss_feats
+from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
 from ilps.projects.database import Record
@@ -36,7 +37,7 @@ def create(
     """Draft every sentence, and store the project."""
     store = ProjectStore(pipeline.profiles)
     store.check_free(name)
-    if pipeline.method(options, Warnings()).needs_encoder:
+    if pipeline.method(options, Warnings()).name in Encoder.methods:
         raise OptionError(
             'The method "lexical" is too slow to redo a project\'s drafts after every check.',
             "Choose another $method. To start from its trees, parse the text with it and "

@@ -62,7 +62,7 @@ def learn(pipeline: Pipeline, name: str) -> None:
         lesson, profile = _learnt(pipeline, project, tune=False)
         profile = _with_tuned_parser(project, profile)
         store.publish(project, profile, lesson)
-        drafter = Drafter(pipeline, project.options, LoadedProfile(profile, pipeline.bundle))
+        drafter = Drafter(pipeline, project.options, LoadedProfile(profile, pipeline))
         while stale := _stale(project, lesson):
             drafter.redraft([*stale, *_context(project, stale)])
             for start in range(0, len(stale), _WRITTEN_AT_ONCE):

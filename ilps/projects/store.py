@@ -10,8 +10,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from ilps.errors import ConflictError, OptionError, unknown
+from ilps.library.catalogue import ProfileCatalogue
 from ilps.profiles.file import Profile
-from ilps.profiles.store import ProfileStore, check_case
+from ilps.profiles.store import check_case
 from ilps.projects.database import FORMAT, SCHEMA, Json, NotFoundError, Project, Record
 from ilps.sqlite import SqliteFile
 from ilps.system import atomic_write
@@ -22,16 +23,16 @@ SUFFIX = ".sqlite"
 class ProjectStore:
     """Any number of threads and processes may use one folder at once."""
 
-    def __init__(self, profiles: ProfileStore | None = None) -> None:
-        self.profiles = profiles or ProfileStore()
-        self.folder = self.profiles.project_path("any").parent
+    def __init__(self, profiles: ProfileCatalogue | None = None) -> None:
+        self.profiles = profiles or ProfileCatalogue()
+        self.folder = self.profiles.of_projects.folder
 
     def names(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob(f"[!.]*{SUFFIX}"))
 
     def path(self, name: str) -> Path:
         try:
-            return self.profiles.project_path(name).with_suffix(SUFFIX)
+            return self.profiles.of_projects.path(name).with_suffix(SUFFIX)
         except OptionError as error:
             cause = error.cause.replace("a profile.", "a project.")
             raise OptionError(cause, error.remedy, field="name") from None
@@ -83,11 +84,11 @@ class ProjectStore:
                 current.update(profiled=lesson)
 
     def _write_profile(self, profile: Profile) -> None:
-        with atomic_write(self.profiles.project_path(profile.name)) as file:
+        with atomic_write(self.profiles.of_projects.path(profile.name)) as file:
             file.write(profile.pack())
 
     def _remove_leftovers(self, name: str) -> None:
-        self.profiles.project_path(name).unlink(missing_ok=True)
+        self.profiles.of_projects.path(name).unlink(missing_ok=True)
         Path(f"{self.path(name)}-journal").unlink(missing_ok=True)
 
     def _existing(self, name: str) -> Path:

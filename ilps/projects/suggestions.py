@@ -6,8 +6,7 @@ import numpy as np
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, UPOS, universal
-from ilps.parsers.pool import ScoreCache
-from ilps.pipeline.plan import Plan, resolve
+from ilps.pipeline.plan import sentence_scores
 from ilps.projects.drafting import Drafter
 from ilps.projects.violations import fits
 
@@ -41,32 +40,26 @@ class Suggestions:
 
 def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
     """For the word at `index`, given the tags that the sentence has now."""
-    pipeline, profile, options = drafter.pipeline, drafter.profile, drafter.options
-    given, ignored = sentence, Warnings()
-    fill = pipeline.tag_filler(profile, options.lang, ignored)
-    words = fill([given])
-    method = resolve(pipeline.methods, options, ignored)
-    plan = Plan(method, options, pipeline.ranker_input(words, profile), ignored, profile)
-    cache = ScoreCache(next(words.batches()), plan.given.statistics)
-    _, scores = plan.merge(cache, plan.weights(words))
+    run = drafter.pipeline.run(drafter.options, Warnings(), profile=drafter.profile)
+    scores, names = sentence_scores(run, sentence)
 
     def labels(head: int) -> list[Likely]:
         if head == 0:
             return [Likely("root", 1)]
-        probabilities = scores.labels(np.full((1, len(given)), head))[0, index]
-        named = dict(zip(plan.labels.names, probabilities.tolist(), strict=False))
-        tag = given.tags[index]
+        probabilities = scores.labels(np.full((1, len(sentence)), head))[0, index]
+        named = dict(zip(names, probabilities.tolist(), strict=False))
+        tag = sentence.tags[index]
         allowed = {n: p for n, p in named.items() if universal(n) != "root" and fits(n, tag)}
         return _ranked(allowed)[:_LABELS]
 
     arcs = scores.arcs[0, index]
     heads = [head for head in np.argsort(-arcs, kind="stable").tolist() if head != index + 1]
-    tags = [BLANK if at == index else tag for at, tag in enumerate(given.tags)]
-    guessed = fill([replace(given, tags=tags)]).tag_probabilities
+    tags = [BLANK if at == index else tag for at, tag in enumerate(sentence.tags)]
+    guessed = run.tag([replace(sentence, tags=tags)]).tag_probabilities
     return Suggestions(
         [] if guessed is None else _ranked(dict(zip(UPOS, guessed[index].tolist(), strict=False))),
         [LikelyHead(head, round(float(arcs[head]), 4), labels(head)) for head in heads[:_HEADS]],
-        sorted(plan.labels.names),
+        sorted(names),
     )
 
 

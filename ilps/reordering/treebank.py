@@ -15,7 +15,7 @@ from ilps.library.pipeline import Pipeline, load
 from ilps.models.kl import trigram_counts
 from ilps.models.kneser_ney import SYMBOLS, KneserNey
 from ilps.options import takes
-from ilps.pipeline.options import InputOptions
+from ilps.pipeline.options import InputOptions, ParseOptions
 from ilps.reading import Input, ReadOptions, read
 from ilps.reordering.chart import DEFAULT_SEARCH, Search, best_order
 from ilps.reordering.phrases import phrases
@@ -61,9 +61,9 @@ def target_model(
     pipeline: Pipeline, sentences: Iterable[Sentence], options: InputOptions, warnings: Warnings
 ) -> KneserNey:
     """The model of the sentences' tags, which are guessed where they have none."""
-    encode = pipeline.tag_filler(pipeline.profile(options.profile), options.lang, warnings)
+    run = pipeline.run(ParseOptions(lang=options.lang, profile=options.profile), warnings)
     counts = np.zeros(SYMBOLS**3, np.int64)
-    for words in filter(None, map(encode, windows(sentences))):
+    for words in filter(None, map(run.tag, windows(sentences))):
         counts += trigram_counts(words)
     tagged = slice(TAG_INDEX[BLANK])
     pairs = int(counts.reshape(-1, SYMBOLS, SYMBOLS)[:, tagged, tagged].sum())

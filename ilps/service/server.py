@@ -18,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from ilps.compiled import always_compile
 from ilps.encoder.files import find_encoder
 from ilps.errors import IlpsError, OptionError
+from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
 
@@ -45,7 +46,7 @@ def run() -> None:
     # A damaged bundle or a missing encoder is reported once, before any worker starts.
     pipeline = Pipeline(settings.bundle)
     if settings.load_encoder:
-        pipeline.encoder_access.require()
+        pipeline.layer(Encoder).require()
         find_encoder(pipeline.bundle.encoder, download=True)
     del pipeline
     config = uvicorn.Config(

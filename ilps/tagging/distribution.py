@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ilps.corpus.inventory import UPOS
-from ilps.features import CancelCheck, Floats, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.distribution import Distribution
 from ilps.features.network import Network
-from ilps.tagging.multilingual import NgramGuess
-from ilps.tagging.probabilities import agree_across_uses, normalized
+from ilps.features.regression import normalized
+from ilps.tagging.guess import Guess, NgramGuess, Tagger, agree_across_uses, in_batches, load_tagger
 
 # It learns from texts of at most this size, so a longer one is tagged in parts.
 TEXT_WORDS = 10_000
@@ -46,13 +45,20 @@ class DistributionTagger:
         self, words: Words, text: Distribution, cues: tuple[Floats, Floats], check: CancelCheck
     ) -> Floats:
         of_words, of_types = cues
-        probabilities = np.empty((len(words), len(UPOS)), np.float32)
-        for batch in words.batches():
-            check()
-            at = batch.positions
-            joined = np.concatenate([of_words[at], of_types[text.types[at]]], 2)
-            (probabilities[at],) = self._network(cues=joined)
-        return probabilities
+
+        def tag(at: Ints) -> list[Floats]:
+            return self._network(cues=np.concatenate([of_words[at], of_types[text.types[at]]], 2))
+
+        return in_batches(words, check, tag)
+
+
+def _revise(guess: Guess) -> Floats:
+    if tagger := load_tagger(guess.bundle, DistributionTagger):
+        return tagger(guess.words, guess.ngram, guess.is_source, guess.check)
+    return guess.probabilities
+
+
+DISTRIBUTION_TAGGER = Tagger(_revise)
 
 
 def trust_cues(guess: NgramGuess, is_source: bool | None) -> list[float]:

@@ -1,20 +1,17 @@
 """Giving untagged words a tag, and the parsers and the user a sense of how doubtful it is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
-from ilps.corpus.window import Window
-from ilps.features import CancelCheck, Floats, Words
-from ilps.tagging.calibration import logistic, regression_for
-from ilps.tagging.combination import Guess, guess_tags, ngram_tagger
-from ilps.tagging.local import LocalTagger
+from ilps.features import Floats, Words
+from ilps.features.regression import logistic, normalized
+from ilps.tagging.calibration import regression_for, tag_cues
+from ilps.tagging.guess import Guess
 from ilps.tagging.own_labels import OwnLabels, warn_of_map
-from ilps.tagging.probabilities import normalized
 
 _BLANK = TAG_INDEX[BLANK]
 # The parsers have learnt to read the blank tag as "unknown", so part of any doubt goes there.
@@ -30,37 +27,24 @@ _FAMILIARITY_SPREAD = 0.7
 
 
 class TagFiller:
-    """Turns one input's sentences into words with tags, a window at a time.
+    """Gives one input's words their tags, a window at a time.
 
     Tags that the input has are kept. A word with neither tag nor form stays untagged.
-    `is_source` says whether the input's language is one that the taggers know, if it was named.
-    `read` is given for a method that lets a pretrained encoder read the words.
+    `advice` ends the warning of poor tags.
     """
 
-    def __init__(
-        self,
-        bundle: Bundle,
-        local: LocalTagger | None,
-        is_source: bool | None,
-        warnings: Warnings,
-        check: CancelCheck,
-        read: Callable[[Words], Words] | None = None,
-    ) -> None:
-        self._bundle, self._local, self._is_source = bundle, local, is_source
-        self._warnings, self._check, self._read = warnings, check, read
+    def __init__(self, warnings: Warnings, advice: str) -> None:
+        self._warnings, self._advice = warnings, advice
         self._understood: dict[str, str] = {}
         self._inferred: dict[str, Floats] = {}
         self._guessed, self._expected_right, self._warned = 0, 0.0, False
 
-    def __call__(self, window: Window | Sequence[Sentence]) -> Words:
-        """The words of the sentences that were not skipped."""
-        words = Words.encode(window, glosses=True)
-        if self._read and words:
-            words = self._read(words)
+    def __call__(
+        self, window: Iterable[Sentence], words: Words, guess_tags: Callable[[Words], Guess | None]
+    ) -> Words:
         if not (words.tags == _BLANK).any():
             return words
-        sentences = [sentence for sentence in window if sentence.tags]
-        labels = OwnLabels(sentences, self._inferred)
+        labels = OwnLabels([sentence for sentence in window if sentence.tags], self._inferred)
         understood = labels.tags != _BLANK
         tags = np.where(understood, labels.tags, words.tags)
         probabilities = np.eye(len(TAGS), dtype=np.float32)[tags]
@@ -68,14 +52,8 @@ class TagFiller:
         probabilities[understood, _BLANK] = 1 - _USUAL_LABEL_RIGHT
 
         guessable = (tags == _BLANK) & np.array([form != BLANK for form in words.forms])
-        guessable &= guessable.any() and ngram_tagger(self._bundle) is not None
-        if guessable.any():
-            given = replace(words, tags=tags)
-            guess = guess_tags(
-                self._bundle, sentences, given, self._local, self._is_source, self._check
-            )
-            doubted = self._with_doubt(guess, regression_for("tags", words))
-            best, doubted = labels.pooled(guess.probabilities.argmax(1), doubted)
+        if guessable.any() and (guess := guess_tags(replace(words, tags=tags))):
+            best, doubted = labels.pooled(guess.probabilities.argmax(1), _with_doubt(guess))
             tags[guessable], probabilities[guessable] = best[guessable], doubted[guessable]
             self._warn_of_guesses(probabilities[guessable, tags[guessable]], guess)
 
@@ -85,19 +63,6 @@ class TagFiller:
             what = "Parsed untagged words without a tag, for lack of one to guess"
             self._warnings.count(what, "word", None, left)
         return words.retagged(tags, probabilities) if (tags != words.tags).any() else words
-
-    def _with_doubt(self, guess: Guess, regression: str) -> Floats:
-        """`[word, tag]`, with the blank tag. The best tag has the probability that it is right."""
-        probabilities = guess.probabilities
-        weights = self._bundle.tag_calibration.get(regression)
-        if weights is None:
-            by_familiarity = np.interp(guess.familiarity, [0.3, 0.6], [0.6, 1])
-            trust = max(by_familiarity, np.interp(guess.taught, [0, 250], [0.6, 0.95]))
-            return np.column_stack([trust * probabilities, np.full(len(probabilities), 1 - trust)])
-        right = logistic(guess.cues @ weights)[:, None]
-        best = np.eye(len(UPOS))[probabilities.argmax(1)]
-        others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)
-        return np.hstack([right * best + (1 - right) * others, (1 - right) * _DOUBT_TO_BLANK])
 
     def _warn_of_guesses(self, right: Floats, guess: Guess) -> None:
         """The figure is for the whole input so far, from the probabilities that confidence uses."""
@@ -110,18 +75,27 @@ class TagFiller:
             return
         cause = "The tagger is unsure of this text"
         # A few unknown words do not show that their language is unknown.
-        margin = _FAMILIARITY_SPREAD / len(guess.cues) ** 0.5 if self._is_source is None else 0
-        if guess.familiarity + margin < _UNFAMILIAR and not self._is_source:
+        margin = _FAMILIARITY_SPREAD / len(guess.words) ** 0.5 if guess.is_source is None else 0
+        if guess.ngram.familiarity + margin < _UNFAMILIAR and not guess.is_source:
             cause = "This language looks unlike any that the tagger knows"
-        remedy = (
-            "Supply UPOS tags or glosses, or make a profile from a word list or some tagged "
-            "sentences with $adapt."
-        )
-        if self._bundle.encoder and not self._read:
-            remedy += ' The method "lexical", which needs a download, often guesses better.'
         self._warnings.add(
             f"{cause}, so expect about {5 * round(20 * (1 - accuracy))}% of the guessed tags to "
             "be wrong, and their arcs to suffer.",
-            remedy,
+            "Supply UPOS tags or glosses, or make a profile from a word list or some tagged "
+            f"sentences with $adapt. {self._advice}".strip(),
             topic="poor tags",
         )
+
+
+def _with_doubt(guess: Guess) -> Floats:
+    """`[word, tag]`, with the blank tag. The best tag has the probability that it is right."""
+    probabilities = guess.probabilities
+    weights = guess.bundle.tag_calibration.get(regression_for("tags", guess.words))
+    if weights is None:
+        by_familiarity = np.interp(guess.ngram.familiarity, [0.3, 0.6], [0.6, 1])
+        trust = max(by_familiarity, np.interp(guess.training_words, [0, 250], [0.6, 0.95]))
+        return np.column_stack([trust * probabilities, np.full(len(probabilities), 1 - trust)])
+    right = logistic(tag_cues(guess) @ weights)[:, None]
+    best = np.eye(len(UPOS))[probabilities.argmax(1)]
+    others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)
+    return np.hstack([right * best + (1 - right) * others, (1 - right) * _DOUBT_TO_BLANK])

@@ -6,17 +6,24 @@ from zlib import crc32
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from ilps.corpus.inventory import BLANK, UPOS
 from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.abbreviations import FEATURE_OF
-from ilps.features.glosses import NO_GLOSS, Gloss
+from ilps.features.arrays import Hashes
+from ilps.features.glosses import NO_GLOSS, Gloss, Glosses
 from ilps.features.network import Network
+from ilps.features.regression import normalized
 from ilps.features.spelling import look_up, normalize, shape, word_types
+from ilps.tagging.guess import Guess, Tagger, in_batches, load_tagger
 from ilps.tagging.multilingual import MultilingualTagger
 
 _KEYS = 20
+# Beside a gloss, the form has this power. It rises towards 1 as a local tagger learns more words,
+# and is half way there at this many.
+_FORM_POWER, _WELL_TRAINED = 0.35, 1_000
+# Neither may veto what the other is sure of.
+_FORM_FLOOR, _GLOSS_FLOOR = 1e-3, 1e-4
 
 
 class GlossTagger:
@@ -28,18 +35,30 @@ class GlossTagger:
         self._network = Network(model)
         self._keys = safetensors.numpy.load(vocabulary)["keys"]
 
-    def __call__(
-        self, words: Words, glosses: Sequence[Gloss], ngram: MultilingualTagger, check: CancelCheck
-    ) -> Floats:
-        """Probabilities `[word, UPOS]`."""
-        hashes, cues = encode_glosses(words, glosses, ngram, check)
-        rows = look_up(self._keys, hashes)
-        probabilities = np.empty((len(words), len(UPOS)), np.float32)
-        for batch in words.batches():
-            check()
-            at = batch.positions
-            (probabilities[at],) = self._network(keys=rows[at], cues=cues[at])
-        return probabilities
+    def revise(self, guess: Guess) -> Floats:
+        """The product of the guess and its own probabilities, for the words that have a gloss."""
+        words, ngram = guess.words, load_tagger(guess.bundle, MultilingualTagger)
+        assert ngram is not None
+        glosses = words.layer(Glosses).split()
+        guess.glossed = np.array([gloss != NO_GLOSS for gloss in glosses])
+        if not guess.glossed.any():
+            return guess.probabilities
+        hashes, cues = encode_glosses(words, glosses, ngram, guess.check)
+        rows, size = look_up(self._keys, hashes), guess.training_words
+        found = in_batches(
+            words, guess.check, lambda at: self._network(keys=rows[at], cues=cues[at])
+        )
+        power = _FORM_POWER + (1 - _FORM_POWER) * size / (size + _WELL_TRAINED)
+        both = normalized((guess.probabilities + _FORM_FLOOR) ** power * (found + _GLOSS_FLOOR))
+        return np.where(guess.glossed[:, None], both, guess.probabilities)
+
+
+def _revise(guess: Guess) -> Floats:
+    tagger = load_tagger(guess.bundle, GlossTagger)
+    return tagger.revise(guess) if tagger else guess.probabilities
+
+
+GLOSS_TAGGER = Tagger(_revise, reads=(Glosses,))
 
 
 def encode_glosses(
@@ -47,7 +66,7 @@ def encode_glosses(
     glosses: Sequence[Gloss],
     ngram: MultilingualTagger,
     check: CancelCheck = lambda: None,
-) -> tuple[NDArray[np.uint32], Floats]:
+) -> tuple[Hashes, Floats]:
     """The hashes `[word, key]` of each gloss's parts, and its cues `[word, cue]`."""
     # Punctuation and figures stand for themselves.
     distinct, types = word_types(

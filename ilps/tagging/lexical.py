@@ -7,15 +7,21 @@ import numpy as np
 from ilps.corpus.inventory import UPOS
 from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
-from ilps.features.states import EncodedWords
-from ilps.tagging.probabilities import normalized
+from ilps.features.regression import Schedule, fit, normalized, softmax
+from ilps.features.states import EncoderStates
+from ilps.tagging.guess import Guess, Tagger, in_batches
 
 _FLOOR = 1e-3
-# The encoder's share of the say, by its tagger's mean sureness: it is sure of languages it knows.
-_SURENESS, _SHARES = (0.55, 0.85), (0.35, 0.9)
+# The encoder's weight, by its tagger's mean confidence, which is high in languages that it knows.
+_CONFIDENCES, _WEIGHTS = (0.55, 0.85), (0.35, 0.9)
 _POWER = 1.2
+# How much of its weight the encoder gives up: to a gloss, to the n-gram tagger by the language's
+# familiarity, and to a local tagger, which gets half of that once it has learnt this many words.
+_GLOSS_DISCOUNT, _FAMILIARITY_DISCOUNT = 0.4, ((0.4, 0.65), (0, 0.4))
+_LOCAL_DISCOUNT, _HALF_TRAINED = 0.2, 120
 # Of a `TagAdjustment`.
-_TRUST, _STATE_SCALE, _DECAY, _RATE, _STEPS = 0.7, 0.15, 1.0, 3.0, 80
+_TRUST, _STATE_SCALE = 0.7, 0.15
+_SCHEDULE, _STEPS = Schedule(rate=0.05, damping=10, l2=1, momentum=0.8), 60
 
 
 class LexicalTagger:
@@ -28,22 +34,25 @@ class LexicalTagger:
 
     def __call__(self, words: Words, states: Floats, check: CancelCheck = lambda: None) -> Floats:
         """Probabilities `[word, UPOS]`."""
-        probabilities = np.empty((len(words), len(UPOS)), np.float32)
-        for batch in words.batches():
-            check()
-            (probabilities[batch.positions],) = self._network(states=states[batch.positions])
-        return probabilities
+        return in_batches(words, check, lambda at: self._network(states=states[at]))
 
 
-def with_encoder(others: Floats, words: EncodedWords, deference: Floats | float = 0.0) -> Floats:
-    """The product of the other taggers' probabilities and the encoder's.
-
-    `deference`, from 0 to 1, is how much of its share the encoder gives up, for each word.
-    """
-    share = np.interp(words.encoder_tags.max(1).mean(), _SURENESS, _SHARES)
-    share = np.reshape(share * (1 - deference), (-1, 1)).astype(np.float32)
-    logs = share * np.log(words.encoder_tags + _FLOOR) + (1 - share) * np.log(others + _FLOOR)
+def weighted_product(others: Floats, encoder: Floats, discount: Floats | float = 0.0) -> Floats:
+    """Of two taggers' probabilities. `discount`, from 0 to 1, lowers the encoder's weight."""
+    weight = np.interp(encoder.max(1).mean(), _CONFIDENCES, _WEIGHTS)
+    weight = np.reshape(weight * (1 - discount), (-1, 1)).astype(np.float32)
+    logs = weight * np.log(encoder + _FLOOR) + (1 - weight) * np.log(others + _FLOOR)
     return normalized(np.exp(_POWER * logs))
+
+
+def _revise(guess: Guess) -> Floats:
+    familiar = np.interp(guess.ngram.familiarity, *_FAMILIARITY_DISCOUNT)
+    local = _LOCAL_DISCOUNT * guess.training_words / (guess.training_words + _HALF_TRAINED)
+    discount = np.maximum(_GLOSS_DISCOUNT * guess.glossed, max(familiar, local))
+    return weighted_product(guess.probabilities, guess.words.layer(EncoderStates).tags, discount)
+
+
+ENCODER_TAGGER = Tagger(_revise, reads=(EncoderStates,))
 
 
 @dataclass(frozen=True)
@@ -55,19 +64,14 @@ class TagAdjustment:
 
     def __call__(self, probabilities: Floats, projected: Floats) -> Floats:
         """`projected` are the words' states times `of_states`."""
-        logits = _TRUST * np.log(probabilities + _FLOOR) + probabilities @ self.of_tags + projected
-        return normalized(np.exp(logits - logits.max(1, keepdims=True)))
+        prior = _TRUST * np.log(probabilities + _FLOOR)
+        return softmax(prior + probabilities @ self.of_tags + projected)
 
     @classmethod
     def learn(cls, states: Floats, probabilities: Floats, tags: Ints) -> "TagAdjustment":
-        """By gradient descent with momentum. Blank tags teach nothing."""
+        """Blank tags teach nothing."""
         known = tags < len(UPOS)
         probabilities, targets = probabilities[known], np.eye(len(UPOS), dtype="f")[tags[known]]
         inputs = np.hstack([_STATE_SCALE * states[known], probabilities]).astype(np.float32)
-        weights, velocity = np.zeros((2, inputs.shape[1], len(UPOS)), np.float32)
-        untaught = cls(weights[: -len(UPOS)], weights[-len(UPOS) :] * 0)
-        for _ in range(_STEPS):
-            errors = untaught(probabilities, inputs @ weights) - targets
-            gradient = (inputs.T @ errors + _DECAY * weights) / (len(inputs) + 10 * _DECAY)
-            weights -= _RATE * (velocity := 0.9 * velocity + gradient)
+        weights = fit(inputs, _TRUST * np.log(probabilities + _FLOOR), targets, _SCHEDULE, _STEPS)
         return cls(_STATE_SCALE * weights[: -len(UPOS)], weights[-len(UPOS) :])

@@ -3,22 +3,25 @@
 It builds on the multilingual tagger's guesses, and learns in numpy alone.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
+from ilps.bundle import Bundle
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Ints, Words
+from ilps.features.arrays import Hashes
+from ilps.features.glosses import Glosses
+from ilps.features.regression import Schedule, class_scores, fit_in_batches, normalized, softmax
 from ilps.features.spelling import look_up, ngram_hashes, normalize, word_types
 from ilps.tagging.distribution import DistributionTagger
+from ilps.tagging.guess import Guess, load_tagger, with_given_tags
 from ilps.tagging.multilingual import MultilingualTagger
-from ilps.tagging.probabilities import normalized, with_given_tags
 
 WordList = Mapping[str, Sequence[str]]
 
@@ -28,42 +31,50 @@ _NONE = np.zeros(_TAGS, np.float32)
 # Of each neighbour: the word, its last two letters and its shape.
 _NEIGHBOUR_SLOTS = [0, 2, -1]
 _EPOCHS = 12
-_RATES = {"sparse": 0.15, "dense": 0.08}
+_SCHEDULES = Schedule(rate=0.15, damping=0.1), Schedule(rate=0.08, damping=0.1)  # sparse, dense
 _MOST_WORDS = 60_000
 _TRIGRAMS = 8
 _DENSE = 2 * _TAGS + 1
 _GENERAL_HIDDEN = 0.3
 # Where only some words are tagged, say the verbs, they give a false picture of the others.
 _MOST_BLANK = 0.2
+# A local tagger that has learnt from this many words weighs as much as the distribution tagger.
+# However few they are, they leave that tagger at most this weight.
+_EVEN_WITH_DISTRIBUTION, _MOST_DISTRIBUTION = 120, 0.6
+_FLOOR = 1e-3
 _TARGETS = np.eye(len(TAGS), len(UPOS), dtype=np.float32)
 
 
 class LocalTagger:
     """A tagger that has learnt from a user's own sentences or word list."""
 
-    def __init__(self, weights: bytes, word_list: WordList) -> None:
-        self._weights = safetensors.numpy.load(weights)
-        self._listed = _by_spelling(word_list)
+    def __init__(self, weights: bytes, word_list: WordList, *, of_input: bool = False) -> None:
+        self._weights, self._of_input = safetensors.numpy.load(weights), of_input
+        self.word_list, self._listed = word_list, _by_spelling(word_list)
         self.size = int(self._weights["size"][0])  # the words that it learnt from
 
-    def guess(
-        self, words: Words, guesses: Floats, familiarity: float, general: Floats | None = None
-    ) -> Floats:
-        """Probabilities `[word, UPOS]`, from the n-gram tagger's `guesses` and each word's form.
-
-        `general` are the distribution tagger's, for a tagger that has learnt to use them.
-        """
-        rows = look_up(self._weights["keys"], _keys(words))
-        dense = _dense(guesses, guesses if general is None else general)
-        dense = dense[:, : len(self._weights["dense"])]
-        probabilities = _softmax(_logits(self._weights, rows, dense))
+    def revise(self, guess: Guess) -> Floats:
+        """From each word's form, the n-gram tagger's guess and the distribution tagger's."""
+        words, weights, general = guess.words, self._weights, guess.probabilities
+        ngram, _, familiarity = guess.ngram
+        inputs = _dense(ngram, general)[:, : len(weights["dense"])]
+        rows = look_up(weights["keys"], _keys(words))
+        local = softmax(class_scores(rows, inputs, weights["sparse"], weights["dense"]))
         # A little data must not undo what the multilingual tagger knows of a familiar language.
-        deference = np.interp(familiarity, [0.4, 0.65], [0, 0.9]) * 1500 / (1500 + self.size)
-        probabilities += deference * (guesses - probabilities)
-        return probabilities
+        discount = np.interp(familiarity, [0.4, 0.65], [0, 0.9]) * 1500 / (1500 + self.size)
+        local += discount * (ngram - local)
+        if not load_tagger(guess.bundle, DistributionTagger):
+            return local
+        # It counts by its size, and less for the tags that it has had no chance to learn.
+        weight = _EVEN_WITH_DISTRIBUTION / (_EVEN_WITH_DISTRIBUTION + self.size)
+        mixed = local + min(_MOST_DISTRIBUTION, weight) * (general - local)
+        left = general * (_withheld(words, general) if self._of_input else np.zeros(_TAGS))
+        return normalized(mixed * (1 - left.sum(1, keepdims=True)).clip(0) + left)
 
-    def smooth(self, words: Words, probabilities: Floats, stems: Sequence[Sequence[str]]) -> Floats:
-        """The probabilities under the word list, the tags that `words` has and the tag bigrams."""
+    def smooth(self, guess: Guess) -> Floats:
+        """The probabilities under the word list, the tags that the words have and tag bigrams."""
+        words, probabilities = guess.words, guess.probabilities
+        stems = words.layer(Glosses).stems() if Glosses in words.layers else [[]] * len(words)
         listed = np.array(list(map(self._listed_tags, words.forms, stems)))
         # A listed word has one of its listed tags, barring strong evidence that the list is short.
         probabilities = np.where(
@@ -82,6 +93,18 @@ class LocalTagger:
         """Those of the whole word, or else of its longest stem that the list has."""
         spellings = map(normalize, [form, *sorted(stems, key=len, reverse=True)])
         return next((self._listed[each] for each in spellings if each in self._listed), _NONE)
+
+
+def _withheld(words: Words, probabilities: Floats) -> Floats:
+    """For each tag, from 0 to 1: how much more often than others the input leaves it blank.
+
+    The blanks may be a whole class, such as punctuation, of which the input then teaches nothing.
+    """
+    blank = words.tags >= len(UPOS)
+    expected = with_given_tags(probabilities, words) + _FLOOR
+    tagged = expected[~blank].sum(0) / expected.sum(0)
+    withheld: Floats = 1 - tagged / max(1 - blank.mean(), _FLOOR)
+    return withheld.clip(0)
 
 
 def learn_tagger(
@@ -104,28 +127,22 @@ def learn_tagger(
     weights["dense"][:_TAGS] = 2 * np.eye(_TAGS)  # start from the multilingual guess
     if general is not None:
         weights["dense"][_DENSE : _DENSE + _TAGS] = np.eye(_TAGS)
-    squares = {name: np.full_like(weights[name], 0.1) for name in ("sparse", "dense")}
     # Rare keys are often hidden, as they will be missing from new text.
     hidden = 0.1 + 0.9 / (1 + uses[rows])
     # A dictionary of nouns and verbs does not show that other tags are rare.
     unlisted = 50 * np.outer(entries, ~targets[entries].any(0)).astype(np.float32)
-    random = np.random.default_rng(0)
-    known = np.flatnonzero(targets.any(1))
-    for _ in range(_EPOCHS):  # of Adagrad
-        for at in np.array_split(random.permutation(known), len(known) // 32 + 1):
-            seen = np.where(random.random(rows[at].shape) < hidden[at], 0, rows[at])
-            cues = dense[at]
-            if general is not None:  # a short input shows little of how words are distributed
-                cues[random.random(len(at)) < _GENERAL_HIDDEN, _DENSE:] = 0
-            errors = _softmax(_logits(weights, seen, cues) - unlisted[at]) - targets[at]
-            touched, inverse = np.unique(seen, return_inverse=True)
-            counts = np.zeros((len(touched), len(at)), np.float32)
-            counts[inverse.reshape(seen.shape), np.arange(len(at))[:, None]] = 1
-            counts[touched == 0] = 0
-            for name, where, inputs in (("sparse", touched, counts), ("dense", ..., cues.T)):
-                gradient = inputs @ errors
-                squares[name][where] += gradient**2
-                weights[name][where] -= _RATES[name] * gradient / np.sqrt(squares[name][where])
+    random, known = np.random.default_rng(0), np.flatnonzero(targets.any(1))
+
+    def batches() -> Iterator[tuple[Ints, Floats, Floats, Floats]]:
+        for _ in range(_EPOCHS):
+            for at in np.array_split(random.permutation(known), len(known) // 32 + 1):
+                seen = np.where(random.random(rows[at].shape) < hidden[at], 0, rows[at])
+                inputs = dense[at]
+                if general is not None:  # a short input shows little of how words are distributed
+                    inputs[random.random(len(at)) < _GENERAL_HIDDEN, _DENSE:] = 0
+                yield seen, inputs, -unlisted[at], targets[at]
+
+    fit_in_batches(batches(), (weights["sparse"], weights["dense"]), _SCHEDULES)
     return safetensors.numpy.save(weights)
 
 
@@ -168,7 +185,7 @@ def _by_spelling(word_list: WordList) -> dict[str, Floats]:
     return {form: tag_set(listed) for form, listed in tags.items()}
 
 
-def _keys(words: Words) -> NDArray[np.uint32]:
+def _keys(words: Words) -> Hashes:
     forms, types = word_types(words.forms)
     own = ngram_hashes(forms)[types]
     before, after = (np.roll(own[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
@@ -193,28 +210,17 @@ def _dense(guesses: Floats, general: Floats | None = None) -> Floats:
     return cues if general is None else np.hstack([cues, _dense(general) - cues])
 
 
-def _logits(weights: Mapping[str, Floats], rows: Ints, dense: Floats) -> Floats:
-    logits: Floats = dense @ weights["dense"]
-    for slot in rows.T:
-        logits += weights["sparse"][slot]
-    return logits
-
-
-def _softmax(logits: Floats) -> Floats:
-    return normalized(np.exp(logits - logits.max(1, keepdims=True)))
-
-
 def learn_to_tag(
+    bundle: Bundle,
     sentences: Sequence[Sentence],
     word_list: WordList,
-    tagger: MultilingualTagger | None,
-    distribution: DistributionTagger | None = None,
-    text: Sequence[Sentence] = (),
+    text: Sequence[Sentence] | None = None,
 ) -> bytes:
     """The weights of a `LocalTagger`, or nothing where there are no words to learn from.
 
-    The `distribution` tagger sees the sentences amid more `text`, as it will see new ones.
+    With more `text`, it learns to use the distribution tagger, which sees the sentences amid that.
     """
+    tagger = load_tagger(bundle, MultilingualTagger)
     sentences = [
         sentence
         for sentence in sentences
@@ -234,7 +240,7 @@ def learn_to_tag(
         listed = tag_set(word_list[form])
         targets[row] = listed / max(1, listed.sum())
     guesses, general = tagger(words).probabilities, None
-    if distribution and sentences:
+    if text is not None and sentences and (distribution := load_tagger(bundle, DistributionTagger)):
         whole, size = Words.encode([*sentences, *text]), sum(map(len, sentences))
         whole = replace(whole, tags=np.full(len(whole), TAG_INDEX[BLANK]))
         found = distribution(whole, tagger(whole), None, lambda: None)
@@ -253,4 +259,4 @@ def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:
     weights = learn_tagger(
         sample, guesses[words.positions(chosen)], _TARGETS[sample.tags], len(chosen)
     )
-    return LocalTagger(weights, {})
+    return LocalTagger(weights, {}, of_input=True)

@@ -1,25 +1,16 @@
 """The n-gram tagger, which knows the source languages by their spelling."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import safetensors.numpy
 
-from ilps.corpus.inventory import UPOS
 from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
 from ilps.features.spelling import look_up, ngram_hashes, word_types
+from ilps.tagging.guess import NgramGuess, in_batches
 
 _LONG_SLOTS = [0, 4, 5, 9]
-
-
-class NgramGuess(NamedTuple):
-    """What the n-gram tagger makes of a text."""
-
-    probabilities: Floats  # [word, UPOS]
-    known: Floats  # [word, 2]: whether it knows the word, and what share of its long n-grams
-    familiarity: float  # of the language, from 0 to 1
 
 
 class MultilingualTagger:
@@ -49,8 +40,4 @@ class MultilingualTagger:
 
     def in_context(self, rows: Ints, words: Words, check: CancelCheck) -> Floats:
         """Probabilities `[word, UPOS]`, for n-grams in sentences as long as those of `words`."""
-        probabilities = np.empty((len(rows), len(UPOS)), np.float32)
-        for batch in words.batches():
-            check()
-            (probabilities[batch.positions],) = self._network(ngrams=rows[batch.positions])
-        return probabilities
+        return in_batches(words, check, lambda at: self._network(ngrams=rows[at]))

@@ -8,9 +8,9 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.warnings import quoted
 from ilps.features import Floats, Ints
+from ilps.features.regression import normalized
 from ilps.features.spelling import word_types
 from ilps.reading.tagsets.usual_labels import is_label, usual_upos
-from ilps.tagging.probabilities import normalized
 
 _MOST_SHOWN = 100
 

@@ -7,6 +7,7 @@ import pytest
 import ilps
 from ilps.bundle import GENERALIST_WEIGHTS, SHIPPED
 from ilps.encoder.files import hashes
+from ilps.layers.encoder import Encoder
 from ilps.reading import read
 from tests.support.toy import toy_treebank
 
@@ -41,5 +42,5 @@ def tiny(tiny_bundle, tiny_encoder):
     pipeline = ilps.load(tiny_bundle, threads=1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ILPS_ENCODER", str(tiny_encoder))
-        pipeline.encoder_access.models()
+        pipeline.layer(Encoder).models()
     return pipeline

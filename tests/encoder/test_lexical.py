@@ -12,12 +12,15 @@ import safetensors.numpy
 
 import ilps
 from ilps.bundle import LEXICAL_ARRAYS
+from ilps.corpus import Warnings
 from ilps.encoder.files import MODEL, REVISION
 from ilps.evaluation.tables import tables
 from ilps.evaluation.tidy import as_csv
 from ilps.features import Words
-from ilps.features.states import EncodedWords
+from ilps.features.states import EncoderStates
+from ilps.layers.encoder import Encoder
 from ilps.models.lexical import encoder_weights
+from ilps.pipeline.options import ParseOptions
 from ilps.reading import read
 from tests.support.tiny_encoder import POSITIONS
 from tests.support.toy import blanked, is_tree, toy_treebank
@@ -64,7 +67,7 @@ def test_the_shipped_regressor_trusts_the_encoder_where_it_knows_the_words(pipel
 
     def weight(agreement, pieces):
         tags = agreement * np.eye(17)[words.tags] + (1 - agreement) / 17
-        encoded = EncodedWords.of(words, tags, tags, np.full(len(words), pieces))
+        encoded = words.with_layer(EncoderStates(tags, tags, np.full(len(words), pieces)))
         return encoder_weights(encoded, regressor).mean()
 
     assert weight(0.9, 1) > weight(0.3, 3) + 0.15
@@ -103,13 +106,11 @@ def test_a_profile_tunes_the_encoders_tagger_and_parser(tiny):
 
     given = own(toy_treebank(20, seed=8, head_final=True))
     ilps.adapt(given, name="tiny", pipeline=tiny, tune=False, estimate=False)
-    models, words = tiny.encoder_access.models(), Words.encode(read(own(GOLD)))
-    before, after = (
-        np.mean(models.read(words, profile, lambda: None).encoder_tags.argmax(1) == words.tags)
-        for profile in (None, tiny.profile("tiny"))
-    )
+    models, words = tiny.layer(Encoder).models(), Words.encode(read(own(GOLD)))
+    runs = [tiny.run(ParseOptions(method="lexical", profile=p), Warnings()) for p in (None, "tiny")]
+    before, after = (np.mean(models.read(run, words).tags.argmax(1) == words.tags) for run in runs)
     assert before < 0.9 < 0.97 < after
-    assert "nmod:own" in models.tuning(tiny.profile("tiny")).correction.labels.names
+    assert "nmod:own" in models.tuning(runs[1]).correction.labels.names
     result = ilps.evaluate(own(GOLD), pipeline=tiny, methods="lexical", tags=False, profile="tiny")
     assert result["upos"]["macro"] > 97
     assert "\tnmod:own\t" in tiny.parse(BARE, method="lexical", profile="tiny").to_conllu()

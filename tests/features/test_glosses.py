@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ilps.corpus.build import build
-from ilps.features.glosses import Gloss, gloss_feats, split_gloss, stem_morphemes
+from ilps.features.glosses import Gloss, Glosses, gloss_feats, split_gloss
 
 
 @pytest.mark.parametrize(
@@ -53,4 +53,4 @@ def test_any_gloss_has_pieces_that_are_not_empty(gloss):
 def test_glosses_tell_stems_from_affixes():
     misc = ["Gloss=PST-go=Q|MSeg=kana-li=mo", "MSeg=kana-li", "Gloss=go"]
     sentence = build({"FORM": ["kanalimo", "kanali", "li"], "MISC": misc})
-    assert stem_morphemes(sentence) == [["li"], ["kana", "li"], []]
+    assert Glosses.of(sentence.column("MISC")).stems() == [["li"], ["kana", "li"], []]

@@ -11,7 +11,7 @@ from ilps.features import LanguageStatistics, Words
 from ilps.features.arcs import ARC_TEMPLATES, LABEL_TEMPLATES, FirstParse
 from ilps.features.distribution import Distribution
 from ilps.features.spelling import ngram_hashes, word_keys
-from ilps.features.states import EncodedWords
+from ilps.features.states import EncoderStates
 from ilps.models.lexical import accuracy_cues
 from ilps.reading import read
 from tests.support.graphs import RELATIVE, typed
@@ -60,7 +60,7 @@ def test_the_inputs_that_format_2_adds():
         ARC_TEMPLATES(first, heads) / 1e6,
         LABEL_TEMPLATES(first, heads) / 1e6,
         *Distribution(words).cues(tags, tags[:, 0], [0.5, 0.25]),
-        accuracy_cues(EncodedWords.of(words, tags, tags, np.arange(14) % 3)),
+        accuracy_cues(words.with_layer(EncoderStates(tags, tags, np.arange(14) % 3))),
         OfferCues(trees)(offers[0]),
     ]
     assert list(map(checksum, inputs)) == pytest.approx(

@@ -8,9 +8,9 @@ import ilps
 from ilps.features import Words
 from ilps.features.arcs import ARC_TEMPLATES, LABEL_TEMPLATES, FirstParse
 from ilps.parsers.correction import Correction
+from ilps.pipeline.samples import sample
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.estimate import parse
-from ilps.profiles.fitting import sample
 from ilps.profiles.loading import LoadedProfile
 from ilps.reading import read
 from tests.profiles.test_adapt import GOLD, agreement, own_style
@@ -64,7 +64,7 @@ def test_trees_with_a_blank_column_teach_the_others(pipeline, text):
 
 def test_another_bundle_fits_everything_again(pipeline, quick):
     stale = replace(quick, bundle="other", tagger=b"", correction=b"", measured=[1.0])
-    assert LoadedProfile(stale, pipeline.bundle).stored == quick
+    assert LoadedProfile(stale, pipeline).stored == quick
 
 
 def test_a_tuned_parser_may_have_other_labels(pipeline, quick):
@@ -73,8 +73,7 @@ def test_a_tuned_parser_may_have_other_labels(pipeline, quick):
     older = replace(quick, parser=stand_in, labels=list(correction.labels.names[:-1]))
     other = replace(quick, labels=[*older.labels, "obl:gone"])
     trees = [
-        parse(pipeline, list(read(GOLD)), LoadedProfile(p, pipeline.bundle))
-        for p in (quick, other, older)
+        parse(pipeline, list(read(GOLD)), LoadedProfile(p, pipeline)) for p in (quick, other, older)
     ]
     assert [tree.deprels for tree in trees[0]] == [tree.deprels for tree in trees[1]]
     assert agreement(trees[2], GOLD, "deprels") > 0.8

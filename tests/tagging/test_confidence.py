@@ -5,7 +5,9 @@ import re
 import pytest
 
 import ilps
+from ilps.corpus import Warnings
 from ilps.corpus.build import build
+from ilps.pipeline.options import ParseOptions
 from ilps.reading import read
 
 WELSH = "Mae'r plant yn chwarae yn yr ardd bob prynhawn."
@@ -48,7 +50,7 @@ def test_naming_the_language_moves_confidence(pipeline):
     "lang, is_source", [("Hebrew", True), ("nb", True), ("cy", False), ("aii", None), (None, None)]
 )
 def test_which_languages_are_sources(pipeline, lang, is_source):
-    assert pipeline.is_source(lang) is is_source
+    assert pipeline.run(ParseOptions(lang=lang), Warnings()).is_source is is_source
 
 
 @pytest.mark.parametrize(

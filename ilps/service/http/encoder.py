@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ilps.corpus import Sentence
+from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
 from ilps.pipeline.methods import Method
 from ilps.service.http.lanes import move_to_encoder_lane
@@ -12,7 +13,7 @@ from ilps.service.settings import Settings
 
 def set_up_encoder(pipeline: Pipeline, settings: Settings) -> None:
     """For a worker. Its supervisor has made any download."""
-    access = pipeline.encoder_access
+    access = pipeline.layer(Encoder)
     access.downloads = False
     if settings.load_encoder:
         access.models()
@@ -28,7 +29,7 @@ def admitted(
     method: Method, sentences: Iterable[Sentence], settings: Settings
 ) -> Iterable[Sentence]:
     """The sentences. Those for the encoder are counted first, and then wait in its own lane."""
-    if not method.needs_encoder:
+    if method.name not in Encoder.methods:
         return sentences
     held, words = [], 0
     for sentence in sentences:

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ilps.errors import ConflictError, IlpsError, LimitError, StorageError
-from ilps.profiles.store import ProjectProfileError
+from ilps.library.catalogue import ProjectProfileError
 from ilps.projects.database import NotFoundError
 
 MEDIA_TYPE = "application/problem+json"

@@ -14,7 +14,7 @@ from ilps.corpus.drafts import without_guesses
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
 from ilps.pipeline.options import AdaptOptions
-from ilps.profiles.fitting import trees_of
+from ilps.pipeline.samples import trees_of
 from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import UnknownProfileError
 from ilps.reading import read, read_word_list

@@ -121,11 +121,8 @@ class _Task:
                 tree.tags = tree.tags if self.tag else tree.sentence.tags
                 yield tree
         elif self.tag:
-            profile = pipeline.profile(self.options.profile)
-            with_encoder = pipeline.method(self.options, warnings).needs_encoder
-            for window, words, _ in pipeline.encoded(
-                sentences, profile, None, warnings, check, with_encoder=with_encoder
-            ):
+            run = pipeline.run(self.options, warnings, check)
+            for window, words, _ in run.tagged_windows(sentences):
                 tags = iter(words.tags.tolist())
                 yield from (Tree(each, [TAGS[next(tags)] for _ in each.tags]) for each in window)
         else:

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from ilps.errors import IlpsError
 from ilps.evaluation.experiment import Experiment
+from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline, load
 from ilps.merging.outside import SystemOutput
 from ilps.options import offered
 from ilps.pipeline.options import AdaptOptions, EvaluationOptions
-from ilps.profiles.adaptation import Progress, make_profile
+from ilps.profiles.adaptation import make_profile
+from ilps.profiles.estimate import Progress
 from ilps.reading import ReadOptions
 from ilps.service.http.problems import member
 from ilps.service.workers.job import Json, Task
@@ -49,14 +51,7 @@ def learn(task: Task, pipeline: Pipeline, progress: Progress | None = None) -> J
     sentences = json.loads(files["sentences"]) if "sentences" in files else files.get("file")
     options = AdaptOptions(**task.options["adapt"], max_words=limit)
     name, listed = task.names[0], files.get("word_list")
-    return make_profile(
-        sentences,
-        name=name,
-        pipeline=pipeline,
-        word_list=listed,
-        progress=progress,
-        options=options,
-    )
+    return make_profile(pipeline, pipeline.profiles, name, sentences, listed, progress, options)
 
 
 def run(store: JobStore, id: str, threads: int) -> None:
@@ -73,7 +68,7 @@ def run(store: JobStore, id: str, threads: int) -> None:
         if task := store.task(id):
             # Services with different bundles may share a store, and any of them may run the job.
             pipeline = load(task.options["bundle"], threads=threads)
-            pipeline.encoder_access.downloads = False
+            pipeline.layer(Encoder).downloads = False
             perform = _evaluate if task.kind == "evaluation" else learn
             store.finish(id, perform(task, pipeline, progress))
     except IlpsError as error:

@@ -9,11 +9,13 @@ from ilps.corpus import Warnings
 from ilps.decoding.confidence import ARC_CUES, word_cues
 from ilps.errors import OptionError
 from ilps.features import Floats, Ints, Words
-from ilps.library.pipeline import Pipeline
+from ilps.layers.encoder import Encoder
 from ilps.models import RankerInput
 from ilps.parsers.pool import ScoreCache
+from ilps.pipeline.engine import Engine
 from ilps.pipeline.methods import Method
 from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.plan import Plan
 from ilps.training.data.treebank import LoadedSource
 from ilps.training.regression import calibration_weights
 
@@ -24,7 +26,7 @@ _READ_STATISTICS = ("auto", "fast", "lexical")
 
 
 def calibrate_arcs(
-    pipeline: Pipeline, sources: Sequence[LoadedSource], *, with_encoder: bool
+    engine: Engine, sources: Sequence[LoadedSource], *, with_encoder: bool
 ) -> dict[str, list[float]]:
     """Each method's weights, from a sample of each treebank and from a few sentences alone."""
     examples = defaultdict(list)
@@ -32,20 +34,23 @@ def calibrate_arcs(
         whole, lang = source.treebank, None if with_encoder else source.info.language
         sample = whole.take(whole.words.spread(_WORDS))
         singles = np.arange(min(_SINGLE_SENTENCES, len(sample.words.lengths)))[:, None]
-        methods = [m for m in pipeline.methods.values() if m.needs_encoder == with_encoder]
+        methods = [
+            m for m in engine.methods.values() if (m.name in Encoder.methods) == with_encoder
+        ]
         for gold in (sample, *map(sample.take, singles)):
             words, context = gold.words, whole.words if gold is sample else gold.words
             if with_encoder:  # it is slow, so it reads the sample alone
-                words = context = pipeline.encoder_access.models().read(words, None, lambda: None)
+                run = engine.run(ParseOptions(method=methods[0].name), Warnings())
+                words = context = words.with_layer(engine.layer(Encoder).models().read(run, words))
             chosen = [m for m in methods if gold is sample or m.name in _READ_STATISTICS]
-            parsed = _parse(pipeline, chosen, words, RankerInput(context, pipeline.bundle), lang)
+            parsed = _parse(engine, chosen, words, RankerInput(context, engine.bundle), lang)
             for name, (heads, features) in parsed.items():
                 examples[name].append((word_cues(words, features), heads == gold.heads))
     return {name: calibration_weights(found) for name, found in examples.items()}
 
 
 def _parse(
-    pipeline: Pipeline,
+    engine: Engine,
     methods: Sequence[Method],
     words: Words,
     ranker_input: RankerInput,
@@ -54,7 +59,8 @@ def _parse(
     plans = {}
     for method in methods:
         try:
-            plan = pipeline.plan(method, ParseOptions(lang=lang), ranker_input, Warnings(), None)
+            options = ParseOptions(method=method.name, lang=lang)
+            plan = Plan(engine.run(options, Warnings()), ranker_input)
         except OptionError:  # URIEL lacks the language
             continue
         plans[method.name] = plan, plan.weights(words)

@@ -12,7 +12,9 @@ from ilps import bundle
 from ilps.corpus.warnings import counted
 from ilps.encoder.files import NoEncoderError
 from ilps.errors import OptionError, StorageError
-from ilps.library.pipeline import Pipeline
+from ilps.layers import LAYERS
+from ilps.layers.encoder import Encoder
+from ilps.pipeline.engine import Engine
 from ilps.pipeline.methods import NAMED
 from ilps.reading.options import DEFAULTS
 from ilps.training.build.arc_calibration import calibrate_arcs
@@ -83,24 +85,25 @@ def _calibrate(
     sources: Mapping[str, LoadedSource],
     say: Callable[[str], None],
 ) -> None:
-    """Each fit builds on the earlier ones, which the pipeline's bundle takes on as they come."""
-    pipeline, unseen = Pipeline(folder), [sources[name] for name in recipe.tune]
-    opened, methods = pipeline.bundle, ["auto"]
-    opened.calibration |= calibrate_arcs(pipeline, unseen, with_encoder=False)
+    """Each fit builds on the earlier ones, which the engine's bundle takes on as they come."""
+    engine, unseen = Engine(folder, LAYERS), [sources[name] for name in recipe.tune]
+    opened, methods = engine.bundle, ["auto"]
+    opened.calibration |= calibrate_arcs(engine, unseen, with_encoder=False)
     opened.calibration[NAMED.name] = opened.calibration["ens-kl"]
     if recipe.lexical:
-        access = pipeline.encoder_access
+        access = engine.layer(Encoder)
+        access.downloads = False
         access.folder = Path(recipe.lexical.encoder) if recipe.lexical.encoder else None
         try:
-            access.models(download=False)
+            access.models()
         except NoEncoderError:
             say('Without the encoder, "lexical" takes the calibration of "auto".')
         else:
-            opened.calibration |= calibrate_arcs(pipeline, unseen, with_encoder=True)
+            opened.calibration |= calibrate_arcs(engine, unseen, with_encoder=True)
             methods.append("lexical")
     seen = [sources[name] for name in recipe.tagger_sources()]
     for method in methods if recipe.tagger else ():
-        calibrate_tags(pipeline, unseen, seen, method)
+        calibrate_tags(engine, unseen, seen, method)
     manifest |= {"calibration": opened.calibration, "tag_calibration": opened.tag_calibration}
     _write_manifest(folder, manifest)
 

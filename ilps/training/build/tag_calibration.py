@@ -9,16 +9,16 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.build import build
 from ilps.corpus.cells import misc_item
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.window import Window
 from ilps.features import Ints, Words
-from ilps.library.pipeline import Pipeline
+from ilps.features.regression import logit
+from ilps.models import RankerInput
 from ilps.models.languages import known_code
+from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
-from ilps.profiles.file import Profile
-from ilps.profiles.fitting import stored
-from ilps.profiles.loading import LoadedProfile
-from ilps.tagging.calibration import WEIGHTS, doubt_cues, logit
-from ilps.tagging.combination import guess_tags
-from ilps.tagging.local import learn_to_tag
+from ilps.pipeline.profile_models import ProfileModels
+from ilps.tagging.calibration import WEIGHTS, doubt_cues, tag_cues
+from ilps.tagging.local import LocalTagger, learn_to_tag
 from ilps.training.data.treebank import LoadedSource, held_back
 from ilps.training.regression import calibration_weights
 
@@ -39,47 +39,46 @@ class _Input(NamedTuple):
     tags: Ints
     heads: Ints
     lang: str | None
-    profile: LoadedProfile | None = None
+    profile: ProfileModels | None = None
 
 
 def calibrate_tags(
-    pipeline: Pipeline, unseen: Sequence[LoadedSource], seen: Sequence[LoadedSource], method: str
+    engine: Engine, unseen: Sequence[LoadedSource], seen: Sequence[LoadedSource], method: str
 ) -> None:
-    """Give the pipeline's bundle the weights of `tagging.calibration`, for auto or lexical.
+    """Give the engine's bundle the weights of `tagging.calibration`, for auto or lexical.
 
     Tags are fitted on the unseen treebanks and the sources' held-back sentences. Arcs are fitted
     on the unseen alone, as the parsers have learnt from every sentence of the sources.
     """
     random = np.random.default_rng(0)
-    foreign = [each for source in unseen for each in _unseen_inputs(pipeline, source, random)]
+    foreign = [each for source in unseen for each in _unseen_inputs(engine, source, random)]
     native: list[_Input] = []
     for source in {source.info.language: source for source in seen}.values():
         held = np.flatnonzero(held_back(source.info.sentences))
         native += _inputs(source, held, _SOURCE_SIZES, random)
-    weights, with_encoder = pipeline.bundle.tag_calibration, pipeline.methods[method].needs_encoder
-    tags, arcs = (f"{method}_{kind}" if with_encoder else kind for kind in ("tags", "arcs"))
-    weights[tags] = _fit_tags(pipeline, foreign + native, with_encoder)
+    weights = engine.bundle.tag_calibration
+    tags, arcs = (kind if method == "auto" else f"{method}_{kind}" for kind in ("tags", "arcs"))
+    weights[tags] = _fit_tags(engine, foreign + native, method)
     weights[arcs] = [0.0] * WEIGHTS[arcs]
-    weights[arcs] = _fit_arcs(pipeline, foreign, method)
+    weights[arcs] = _fit_arcs(engine, foreign, method)
 
 
-def _fit_tags(pipeline: Pipeline, inputs: Sequence[_Input], with_encoder: bool) -> list[float]:
+def _fit_tags(engine: Engine, inputs: Sequence[_Input], method: str) -> list[float]:
     examples = []
     for sentences, tags, _, lang, profile in inputs:
-        local, words = profile.tagger if profile else None, Words.encode(sentences)
-        if with_encoder:
-            words = pipeline.encoder_access.models().read(words, profile, lambda: None)
-        guess = guess_tags(pipeline.bundle, sentences, words, local, pipeline.is_source(lang))
+        run = engine.run(ParseOptions(lang=lang, method=method), Warnings(), profile=profile)
+        guess = run.guess_tags(run.words(Window(sentences)))
+        assert guess is not None
         at = _counted(len(tags))
-        examples.append((guess.cues[at], (guess.probabilities.argmax(1) == tags)[at]))
+        examples.append((tag_cues(guess)[at], (guess.probabilities.argmax(1) == tags)[at]))
     return calibration_weights(examples)
 
 
-def _fit_arcs(pipeline: Pipeline, inputs: Sequence[_Input], method: str) -> list[float]:
+def _fit_arcs(engine: Engine, inputs: Sequence[_Input], method: str) -> list[float]:
     examples = []
     for sentences, _, gold, lang, profile in inputs:
         options = ParseOptions(lang=lang, method=method)
-        window, *later = pipeline.stream(sentences, options, Warnings(), profile=profile)
+        window, *later = engine.stream(sentences, options, Warnings(), profile=profile)
         # The treebank may have no forms, or seem to change its language.
         if later or (words := window.words).tag_probabilities is None:
             continue
@@ -96,7 +95,7 @@ def _counted(words: int) -> Ints:
 
 
 def _unseen_inputs(
-    pipeline: Pipeline, source: LoadedSource, random: np.random.Generator
+    engine: Engine, source: LoadedSource, random: np.random.Generator
 ) -> Iterator[_Input]:
     """From words alone, from any glosses, and with a profile."""
     everything = np.arange(source.info.sentences)
@@ -105,9 +104,11 @@ def _unseen_inputs(
         yield from _inputs(source, everything, _UNSEEN_SIZES, random, glossed=True)
     count = min(random.choice(_PROFILES), len(everything) // 2)
     tagged = source.text.words.sentences(everything[:count])
-    tagger = learn_to_tag(tagged, {}, pipeline.tagger)
-    profile = LoadedProfile(
-        Profile("", "", {}, sentences=stored(tagged), tagger=tagger), pipeline.bundle
+    weights = learn_to_tag(engine.bundle, tagged, {})
+    profile = ProfileModels(
+        tagger=LocalTagger(weights, {}) if weights else None,
+        ranker_input=RankerInput(Words.encode(tagged), engine.bundle) if tagged else None,
+        read_sentences=lambda: tagged,
     )
     for each in _inputs(source, everything[count:], _PROFILE_SIZES, random):
         yield each._replace(profile=profile)

@@ -11,12 +11,12 @@ import torch
 from ilps.bundle import LEXICAL_ARRAYS
 from ilps.encoder.files import PUBLISHED, find_encoder, hashes, require_extra
 from ilps.encoder.model import PretrainedEncoder
-from ilps.features import Floats, LanguageStatistics
-from ilps.features.states import EncodedWords, with_other_uses
+from ilps.features import Floats, LanguageStatistics, Words
+from ilps.features.states import EncoderStates, with_other_uses
+from ilps.layers.encoder import PARSER_FILE, lexical_parser
 from ilps.models.lexical import accuracy_cues
 from ilps.parsers.biaffine import BiaffineParser
-from ilps.parsers.lexical import LexicalParser
-from ilps.tagging.lexical import LexicalTagger, with_encoder
+from ilps.tagging.lexical import LexicalTagger, weighted_product
 from ilps.training.data.encoded_texts import (
     EncodedText,
     as_sent,
@@ -69,7 +69,7 @@ def train_lexical(
         "regressor": regressor,
     }
     return {
-        LexicalParser.FILE: parser.to_onnx(),
+        PARSER_FILE: parser.to_onnx(),
         LexicalTagger.FILE: tagger.to_onnx(),
         LEXICAL_ARRAYS: safetensors.numpy.save(arrays),
     }
@@ -110,7 +110,7 @@ def train_regressor(
     tagger = train_tagger(seen, trial, run.part(0, 0.1))
     parser = train_parser(seen, trial, generalist, run.part(0.1, 1))
     parsers = (
-        LexicalParser(parser.to_onnx()),
+        lexical_parser(parser.to_onnx()),
         BiaffineParser(export_parser(load_generalist(generalist))),
     )
     unseen, features, right = [text for text in texts if text.language in held], [], []
@@ -132,17 +132,17 @@ def _trials(
     tagger: StateTagger,
     parser: StateParser,
     random: np.random.Generator,
-) -> Iterator[tuple[Treebank, EncodedWords]]:
+) -> Iterator[tuple[Treebank, Words]]:
     """Each text with its own tags, and with tags that the encoder helps to guess."""
     tag = LexicalTagger(tagger.to_onnx())
     for part in (part for text in texts for part in text.inputs(prior, random)):
         gold, states = part.treebank, part.states.astype(np.float32)
         tags = tag(gold.words, with_other_uses(states @ _projection(tagger), gold.words))
-        read = partial(EncodedWords.of, states=states @ _projection(parser), pieces=part.pieces)
-        yield gold, read(as_sent(gold, False, random), encoder_tags=tags)
-        guessed = read(as_sent(gold, True, random), encoder_tags=tags)
+        layer = EncoderStates(states @ _projection(parser), tags, part.pieces)
+        yield gold, as_sent(gold, False, random).with_layer(layer)
+        guessed = as_sent(gold, True, random).with_layer(layer)
         assert guessed.tag_probabilities is not None
-        both = with_encoder(guessed.tag_probabilities[:, :-1], guessed)
+        both = weighted_product(guessed.tag_probabilities[:, :-1], tags)
         yield gold, guessed.retagged(both.argmax(1), np.pad(both, [(0, 0), (0, 1)]))
 
 

@@ -12,7 +12,8 @@ from ilps.features import Floats, Words
 from ilps.features.distribution import GUESS_CUES, Distribution
 from ilps.features.words import concatenate
 from ilps.tagging.distribution import TEXT_WORDS, DistributionTagger, trust_cues
-from ilps.tagging.multilingual import MultilingualTagger, NgramGuess
+from ilps.tagging.guess import NgramGuess
+from ilps.tagging.multilingual import MultilingualTagger
 from ilps.training.data.batches import shuffled_batches, tag_targets
 from ilps.training.data.disguise import in_unknown_script, with_letters_swapped
 from ilps.training.data.treebank import TaggedText, sample_sentences

@@ -120,7 +120,7 @@ def test_a_packed_profile_is_refused_and_a_damaged_one_is_listed(service, pipeli
 
 def test_a_projects_profile_can_only_be_read(service, pipeline):
     service.put(PLACE, content=TAGGED)
-    path = pipeline.profiles.project_path("toy")
+    path = pipeline.profiles.of_projects.path("toy")
     path.parent.mkdir(exist_ok=True)
     pipeline.profiles.path("toy").rename(path)
     try:

@@ -1,0 +1,23 @@
+"""What parsing takes from a profile, wherever that is stored and however it was learnt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ilps.corpus import Sentence
+from ilps.decoding.trees import UD_LABELS, Labels
+from ilps.models import RankerInput
+from ilps.parsers import Parser
+from ilps.parsers.correction import Correction
+from ilps.tagging.local import LocalTagger
+
+
+@dataclass(eq=False)
+class ProfileModels:
+    lang: str | None = None
+    tagger: LocalTagger | None = None
+    parser: Parser | None = None  # the tuned generalist
+    correction: Correction | None = None
+    labels: Labels = UD_LABELS  # of those two
+    confidence_shift: float = 0.0
+    ranker_input: RankerInput | None = None
+    read_sentences: Callable[[], Sequence[Sentence]] = list  # the annotated ones

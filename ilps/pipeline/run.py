@@ -1,0 +1,151 @@
+"""One input's settings, and its way from sentences to tagged words with their layers."""
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ilps.bundle import Bundle
+from ilps.corpus import Sentence, Warnings, partial_heads
+from ilps.corpus.conllu.writer import skipped
+from ilps.corpus.window import Window
+from ilps.decoding.merging import FullMixture, Mixture
+from ilps.errors import InputError, OptionError
+from ilps.features import CancelCheck, Floats, Words
+from ilps.features.glosses import with_gloss_feats
+from ilps.features.layer import Layer
+from ilps.models import RankerInput
+from ilps.models.languages import (
+    treebank_codes,
+)
+from ilps.parsers import Parser
+from ilps.parsers.correction import Correction
+from ilps.pipeline.methods import Method
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.profile_models import ProfileModels
+from ilps.pipeline.windows.parts import windows_by_part
+from ilps.tagging.combination import guess_tags
+from ilps.tagging.filling import TagFiller
+from ilps.tagging.guess import Guess, Tagger
+
+# A source language with fewer words is tagged little better than its relatives are.
+_WELL_KNOWN_WORDS = 5_000
+
+# A window, its tagged words, and the sample that ranks the parsers for its part of the input.
+TaggedWindow = tuple[Window, Words, RankerInput]
+
+
+@dataclass(frozen=True)
+class WeightedParser:
+    """A parser that is merged with a method's own, on words with the layers that it reads."""
+
+    name: str
+    parser: Parser
+    weight: Callable[[Words], Floats]  # for each sentence or for all, below 1 unless it is alone
+    reads: tuple[type[Layer], ...] = ()
+    correction: Correction | None = None
+    mixture: type[Mixture] = FullMixture
+
+
+class LayerReader:
+    """Makes one layer, and offers the taggers and parsers that read it. An engine has one each."""
+
+    methods: Container[str] | None = None  # those that use it, if not all
+    taggers: Sequence[Tagger] = ()
+    advice = ""  # for the user of another method whose tags are poor
+    refusal: tuple[str, str] | None = None  # the cause and remedy, while it may not be used
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+
+    def require(self) -> None:
+        if self.refusal:
+            raise OptionError(*self.refusal, field="method")
+
+    def read(self, run: "Run", window: Window, words: Words) -> Layer | None:
+        """For words whose blank tags are not yet guessed. None if the window gives no layer."""
+        raise NotImplementedError
+
+    def parsers(self, run: "Run") -> list[WeightedParser]:
+        return []
+
+
+@dataclass(frozen=True)
+class Run:
+    """A method at work on one input. `Engine.run` makes it."""
+
+    bundle: Bundle
+    threads: int
+    method: Method
+    layers: Sequence[LayerReader]
+    options: ParseOptions
+    profile: ProfileModels
+    warnings: Warnings
+    check: CancelCheck
+    advice: str
+
+    @cached_property
+    def lang(self) -> str | None:
+        options = self.options if self.method.needs_lang else self.options.with_known_lang()
+        return options.lang or self.profile.lang
+
+    @property
+    def is_source(self) -> bool | None:
+        """Whether the taggers know the language. None if it is not named, or they saw little."""
+        if not self.lang:
+            return None
+        words = sum(self.bundle.tagger_languages.get(code, 0) for code in treebank_codes(self.lang))
+        return None if 0 < words < _WELL_KNOWN_WORDS else words > 0
+
+    def windows(self, sentences: Iterable[Sentence]) -> Iterator[tuple[Window, bool]]:
+        """As the options have them before they are tagged, each with whether it begins a part."""
+        if self.options.keep and self.options.skip_bad:
+            sentences = (_keepable(sentence, self.warnings) for sentence in sentences)
+        if self.options.gloss_feats:
+            sentences = map(with_gloss_feats, sentences)
+        return windows_by_part(sentences, self.warnings)
+
+    def words(self, window: Window) -> Words:
+        """Those of the sentences that were not skipped, with their layers."""
+        words = Words.encode(window, glosses=True)
+        for reader in self.layers if words else ():
+            if layer := reader.read(self, window, words):
+                words = words.with_layer(layer)
+        return words
+
+    def guess_tags(self, words: Words) -> Guess | None:
+        taggers = [tagger for reader in self.layers for tagger in reader.taggers]
+        local = self.profile.tagger
+        return guess_tags(self.bundle, words, local, taggers, self.is_source, self.check)
+
+    def tag(self, sentences: Window | Sequence[Sentence]) -> Words:
+        """Their words, with guesses in place of blank tags."""
+        window = sentences if isinstance(sentences, Window) else Window(sentences)
+        return self._filler(window, self.words(window), self.guess_tags)
+
+    @cached_property
+    def _filler(self) -> TagFiller:
+        return TagFiller(self.warnings, self.advice)
+
+    def tagged_windows(self, sentences: Iterable[Sentence]) -> Iterator[TaggedWindow]:
+        for window, begins_part in self.windows(sentences):
+            words = self.tag(window)
+            if begins_part:
+                ranker_input = self.ranker_input(words)
+            yield window, words, ranker_input
+
+    def ranker_input(self, words: Words) -> RankerInput:
+        """From the profile's words or these, whichever are more."""
+        known = self.profile.ranker_input
+        if known and len(known.words) >= len(words):
+            return known
+        return RankerInput(words, self.bundle, known.measured if known else None)
+
+
+def _keepable(sentence: Sentence, warnings: Warnings) -> Sentence:
+    """The sentence, or a skipped copy if its annotation allows no tree."""
+    try:
+        if sentence.problem is None:
+            partial_heads(sentence)
+    except InputError as problem:
+        return skipped(sentence, problem, warnings)
+    return sentence
