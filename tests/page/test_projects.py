@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.actions import downloaded, press, texts, upload
+from tests.page.actions import boxes, downloaded, press, texts, upload
 from tests.support.graphs import SHARED_HEAD, deps_of, typed
 from tests.support.projects import RICH, as_words, make, plain, rows, settled
 from tests.support.toy import blanked, toy_treebank
@@ -92,11 +92,11 @@ def test_by_keyboard_alone_a_tree_is_corrected_checked_and_undone(edit):
     assert editor.stored()["status"] == "checked"
 
 
-def test_by_mouse_breaches_show_and_only_a_cycle_blocks(edit):
+def test_by_mouse_violations_show_and_only_a_cycle_blocks(edit):
     editor = edit(TEXT)
     page = editor.page
     editor.word(4).drag_to(editor.word(2))
-    expect(page.locator("#breaches")).to_contain_text("form a cycle")
+    expect(page.locator("#violations")).to_contain_text("form a cycle")
     page.locator("#check").click()
     editor.wait()
     assert editor.stored()["status"] == "draft"
@@ -105,7 +105,7 @@ def test_by_mouse_breaches_show_and_only_a_cycle_blocks(edit):
     editor.word(1).click()
     editor.word(4).click(modifiers=["Shift"])
     page.locator('#label-options [data-value="aux"]').click()
-    expect(page.locator("#breaches")).to_have_text("UD: The (1) is DET, which cannot be aux.")
+    expect(page.locator("#violations")).to_have_text("UD: The (1) is DET, which cannot be aux.")
     page.locator("#check").click()
     expect(page.locator("#progress-title")).to_have_text("1 of 2 checked")
     assert editor.arcs()[::3] == [(4, "aux"), (0, "root")]
@@ -217,3 +217,63 @@ def test_an_export_can_have_enhanced_graphs(edit):
     page.get_by_label("Enhanced graph in an export").select_option("case_markers")
     assert deps_of(downloaded(page, "Export all")[1]) == deps_of(typed(SHARED_HEAD))
     expect(page.locator("#notices")).to_contain_text("no LEMMA")
+
+
+LEMMA_WIDGET = """
+WIDGETS.lemma = {
+  title: "Lemma",
+  key: "E",
+  show: (name) => ({ name }),
+  offer: ({ word }) => [word.form.toLowerCase()],
+  likely: () => [],
+  invent: (value) => ({ value, name: value }),
+  apply: setCell,
+};
+"""
+
+
+def test_a_new_column_takes_one_entry_in_the_table_of_widgets(edit, tab):
+    def with_widget(route):
+        route.fulfill(response=(answer := route.fetch()), body=answer.text() + LEMMA_WIDGET)
+
+    def with_column(route):
+        summary = route.fetch().json()
+        route.fulfill(json=summary | {"columns": [*summary["columns"], "lemma"]})
+
+    tab.route("**/editor/columns.js", with_widget)
+    tab.route(re.compile(r"/v1/projects/[^/]+$"), with_column)
+    editor = edit(TEXT)
+    assert texts(tab, ".picker label") == ["HeadH", "LabelL", "TagT", "LemmaE"]
+    assert len({box["top"] for box in boxes(tab, ".picker")}) == 1
+    tab.keyboard.press("?")
+    expect(tab.get_by_role("dialog")).to_contain_text("In Head, Label, Tag and Lemma,")
+    expect(tab.get_by_role("row", name="E Change the lemma")).to_be_visible()
+    editor.keys("Escape")
+
+    tab.route(SAVING, lambda route: route.abort())
+    with tab.expect_request(lambda request: request.method == "PUT") as saving:
+        editor.keys("e", "root", "Enter", state="Not saved")
+    first = saving.value.post_data_json["words"][0]
+    assert (first["lemma"], first["head"]) == ("root", 3) and "lemma" in first["own"]
+    expect(tab.get_by_role("combobox", name="Lemma")).to_have_attribute("placeholder", "root")
+    tab.get_by_role("button", name="Discard my edit").click()
+
+
+def test_keys_and_clicks_reach_only_the_project_that_is_open(edit, client):
+    first, path = edit(TEXT), make(client, "second", TEXT)
+    page, before = first.page, first.stored()
+    expect(page.locator("#queue button")).to_have_count(1)
+    page.get_by_role("link", name="Projects").click()
+    expect(page.get_by_role("link", name="second", exact=True)).to_be_visible()
+    page.keyboard.press("r")
+    page.evaluate("location.hash = '#second/1'")
+    expect(page.locator("#title")).to_have_text("second")
+    second = Editor(page, client, path)
+    second.keys("l", "voc", "Enter")
+    second.word(1).drag_to(second.word(2))
+    second.wait()
+    page.locator("#queue button").click()
+    expect(page).to_have_url(re.compile("#second/2$"))
+    assert second.arcs()[0] == (2, "vocative") and first.stored() == before
+    assert len(client.get(f"{path}/history").json()["edits"]) == 2
+    client.delete(path)

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.page.actions import DOG, PARSING, annotated, boxes, parse, percent, texts
+from tests.page.actions import DOG, PARSING, annotated, boxes, downloaded, parse, percent, texts
 from tests.support.toy import toy_treebank
 
 TOY = toy_treebank(23, head_final=True)
@@ -144,3 +144,11 @@ def test_kept_heads_are_not_passed_off_as_predicted(page):
     guessed = parse(page, gold.replace("2\tdep", "_\t_", 1))["sentences"][0]["words"][0]
     expect(page.locator("#counts")).to_contain_text("2 heads kept from the input")
     assert texts(page, "#predicted-uas") == [percent(guessed["confidence"])]
+
+
+def test_the_controls_follow_the_latest_parse_alone(page):
+    parse(page, f"{DOG}\n" * 25)
+    latest = parse(page, "Cats/NOUN purr/VERB\n" * 12)
+    page.get_by_role("button", name="Next").click()
+    assert texts(page, ".card h3") == ["Sentence 11", "Sentence 12"]
+    assert downloaded(page, "Download CoNLL-U")[1] == latest["conllu"]

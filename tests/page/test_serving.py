@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.page.actions import DOG, parse
+from tests.page.actions import DOG, PARSING, parse
 from tests.support.server import serving
 
 
@@ -51,3 +51,9 @@ def test_the_page_asks_for_the_api_key(visit):
         assert len(parse(page, DOG)["sentences"]) == 1
         expect(field).to_be_hidden()
         expect(page.locator("#input-ranking")).to_be_visible()
+
+
+def test_an_answer_that_breaks_off_is_explained(page):
+    page.route(PARSING, lambda route: route.fulfill(body='{"sentences": ['))
+    page.get_by_role("button", name="Faroese").click()
+    expect(page.locator("#parse-problem")).to_contain_text("The service does not answer")

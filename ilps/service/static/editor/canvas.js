@@ -1,39 +1,45 @@
 // The tree that is being corrected, and what the pointer does in it.
 
-import { bandOf, legend, stroke } from "../shared/confidence.js";
-import { byId, html, replace, svg } from "../shared/dom.js";
-import { NARROW, SMALLEST_SCALE, drawTree } from "../shared/tree.js";
+import { bandOf, legend, legendItem } from "../shared/confidence.js";
+import { button, byId, html, onResize, replace, svg, targetOf } from "../shared/dom.js";
+import { drawTree, markPicked, NARROW, SMALLEST_SCALE, wordAt } from "../shared/tree.js";
 
-const OWN = { name: "own", colour: "#22703f", dashes: null, mark: "" };
+/** @import { MultiwordToken } from "../shared/answers.js" */
+/** @import { Editor } from "./editor.js" */
+
+const USER_SET = { name: "user-set", colour: "#22703f", dashes: null, mark: "" };
 const LARGEST_SCALE = 1.3;
 const DRAG_PIXELS = 6;
 const EDGE_PIXELS = 20;
 const BELOW_PIXELS = 64; // for the key to the arcs, and margins
 
-const look = (word) => ({
-  band: word.guessed.includes("head") ? bandOf(word.confidence) : OWN,
-  figure: word.id,
-});
-
 export class Canvas {
   element = byId("canvas");
+  tree = svg("svg");
+  aimButton = button("Pick", () => this.aim(), { title: "Then click the head in the tree" });
   #aiming = false;
-  #layout = {};
-  #chosen;
+  #layout = { key: "", runs: "", scale: LARGEST_SCALE };
+  #revealed = 0;
+  #editor;
 
-  /** `onchoose` takes a word and perhaps one of its cells, and `onattach` a word and its head. */
-  constructor({ onchoose, onattach, onaiming }) {
-    Object.assign(this, { onchoose, onattach, onaiming });
-    this.element.addEventListener("click", (event) => this.#click(event));
-    this.element.addEventListener("pointerdown", (event) => this.#drag(event));
-    // It grows with its messages, and must not hide the chosen word.
-    new ResizeObserver(() => this.element.offsetParent && this.tree && this.#reveal()).observe(
-      byId("dock"),
+  /** @param {Editor} editor */
+  constructor(editor) {
+    const { signal, widgets } = editor;
+    this.#editor = editor;
+    this.element.addEventListener("click", (event) => this.#click(event), { signal });
+    this.element.addEventListener("pointerdown", (event) => this.#drag(event), { signal });
+    const keys = widgets.map(({ key, title }) => `${key} changes the ${title.toLowerCase()}.`);
+    this.element.ariaLabel = `Tree. Arrow keys move between words. ${keys.join(" ")}`;
+    // The dock grows with its messages, and must not hide the chosen word.
+    onResize(byId("dock"), signal, () => this.element.offsetParent && this.#reveal());
+    const [hint, guessed] = ["Drag a word onto its head.", "guessed:"].map((text) =>
+      html("li", {}, text),
     );
-    const line = svg("path", { d: "M0 4H27", ...stroke(OWN), "stroke-width": 2.25 });
-    const own = html("li", {}, svg("svg", { width: 27, height: 8 }, line), "set by you");
-    const hint = html("li", {}, "Drag a word onto its head.");
-    replace(byId("key-to-arcs"), hint, own, html("li", {}, "guessed:"), legend());
+    replace(byId("key-to-arcs"), hint, legendItem(USER_SET, "set by you", 2.25), guessed, legend());
+  }
+
+  focus() {
+    this.element.focus({ preventScroll: true });
   }
 
   get isMirrored() {
@@ -44,10 +50,12 @@ export class Canvas {
   aim(on = !this.#aiming) {
     this.#aiming = on;
     this.element.classList.toggle("aiming", on);
-    this.onaiming(on);
+    this.aimButton.ariaPressed = `${on}`;
   }
 
-  draw({ sent_id, words, tokens, breaches }, chosen) {
+  draw() {
+    const { session, chosen, widgets } = this.#editor;
+    const { sent_id, words, tokens, breaches: violations } = session.shown;
     const [room, wanted] = [this.element.clientWidth, byId("layout").value];
     const key = JSON.stringify([sent_id, this.element.offsetWidth, wanted]);
     const isNew = key !== this.#layout.key;
@@ -58,35 +66,39 @@ export class Canvas {
       ...word,
       upos: word.upos ?? "…",
       deprel: word.deprel ?? "…",
+      band: word.guessed.includes("head") ? bandOf(word.confidence) : USER_SET,
+      figure: `${word.id}`,
     }));
-    this.tree = drawTree(drawn, { layout: this.#layout.runs, room, look });
-    this.#layout.runs = this.tree.dataset.runs;
+    this.tree = drawTree(drawn, { layout: this.#layout.runs, room });
+    this.#layout.runs = this.tree.dataset.runs ?? runs;
     this.#fit();
 
-    const parts = this.#parts();
-    for (const { id, guessed } of words) {
-      parts.word[id - 1].id = `word-${id}`;
-      parts.word[id - 1].classList.toggle("own-tag", !guessed.includes("upos"));
-      parts.label[id - 1].classList.toggle("own-label", !guessed.includes("deprel"));
+    const boxes = this.tree.querySelectorAll(".word");
+    for (const { id } of words) boxes[id - 1].id = `word-${id}`;
+    for (const { column, inTree } of widgets) {
+      if (!inTree) continue;
+      this.tree.querySelectorAll(inTree).forEach((part, at) => {
+        part.classList.toggle("user-set", !words[at].guessed.includes(column));
+      });
     }
-    for (const { words, blocking } of breaches) {
-      for (const id of words) parts.word[id - 1].classList.add(blocking ? "broken" : "breach");
+    for (const { words, blocking } of violations) {
+      for (const id of words) boxes[id - 1].classList.add(blocking ? "broken" : "violation");
     }
-    for (const part of Object.values(parts)) part[chosen - 1].classList.add("picked");
-    parts.word[chosen - 1].setAttribute("aria-selected", "true");
-    parts.word[words[chosen - 1].head - 1]?.classList.add("head");
+    markPicked(this.tree, words[chosen - 1]);
     this.element.setAttribute("aria-activedescendant", `word-${chosen}`);
     this.element.replaceChildren(this.tree);
-    for (const token of tokens) this.#join(token, parts.word);
-    const hasMoved = isNew || chosen !== this.#chosen;
-    this.#chosen = chosen;
-    if (hasMoved) this.#reveal();
+    for (const token of tokens) this.#join(token);
+    if (isNew || chosen !== this.#revealed) this.#reveal();
+    this.#revealed = chosen;
   }
 
-  /** Mark a word as the head that is being considered. */
+  /**
+   * Mark a word as the head that is being considered.
+   * @param {unknown} [id]
+   */
   point(id) {
-    this.tree?.querySelector(".target")?.classList.remove("target");
-    byId(`word-${id}`)?.classList.add("target");
+    this.tree.querySelector(".target")?.classList.remove("target");
+    document.getElementById(`word-${id}`)?.classList.add("target");
   }
 
   #fit() {
@@ -100,9 +112,15 @@ export class Canvas {
     this.element.classList.toggle("overflows", sideways < SMALLEST_SCALE);
   }
 
-  /** A rule along the words that are written as one token. */
-  #join({ first, last, form }, boxes) {
-    const [a, b] = [first, last].map((id) => boxes[id - 1].firstChild.getBBox());
+  /**
+   * A rule along the words that are written as one token.
+   * @param {MultiwordToken} token
+   */
+  #join({ first, last, form }) {
+    const boxes = /** @type {NodeListOf<SVGRectElement>} */ (
+      this.tree.querySelectorAll(".word > rect")
+    );
+    const [a, b] = [first, last].map((id) => boxes[id - 1].getBBox());
     const [left, right] = [Math.min(a.x, b.x), Math.max(a.x + a.width, b.x + b.width)];
     const bottom = b.y + b.height;
     const d =
@@ -112,11 +130,6 @@ export class Canvas {
     this.tree.append(svg("path", { class: "token", d }, svg("title", {}, form)));
   }
 
-  #parts() {
-    const all = (kind) => [kind, this.tree.querySelectorAll(`g.${kind}`)];
-    return Object.fromEntries(["word", "arc", "label"].map(all));
-  }
-
   /** The part of the window in which the tree can be seen. */
   get #view() {
     const { left, right } = this.element.getBoundingClientRect();
@@ -124,13 +137,15 @@ export class Canvas {
     return { left, right, top: 0, bottom };
   }
 
+  /** @param {number} x @param {number} y */
   #scroll(x, y) {
     this.element.scrollBy(x, 0);
     scrollBy(0, y);
   }
 
   #reveal() {
-    const [word, view] = [byId(`word-${this.#chosen}`).getBoundingClientRect(), this.#view];
+    const [word, view] = [byId(`word-${this.#editor.chosen}`).getBoundingClientRect(), this.#view];
+    /** @param {"left" | "top"} start @param {"right" | "bottom"} end @param {number} margin */
     const beyond = (start, end, margin) =>
       Math.min(0, word[start] - margin - view[start]) ||
       Math.max(0, word[end] + margin - view[end]);
@@ -138,31 +153,35 @@ export class Canvas {
     this.#scroll(beyond("left", "right", aside), beyond("top", "bottom", 24));
   }
 
+  /** @param {PointerEvent} event */
   #click(event) {
-    const id = wordAt(event.target);
+    const [editor, id] = [this.#editor, wordAt(event.target)];
     if (id && (this.#aiming || event.shiftKey)) {
       this.aim(false);
       // A word that is made its own head has none.
-      this.onattach(this.#chosen, id === this.#chosen ? 0 : id);
+      editor.set("head", id === editor.chosen ? 0 : id);
     } else if (id) {
-      const cell = event.target.closest(".label")
-        ? "deprel"
-        : event.target.closest(".tag") && "upos";
+      const widget = editor.widgets.find(({ inTree }) => inTree && targetOf(event, inTree));
       // On a touch screen, a field would bring up the keyboard.
-      this.onchoose(id, event.pointerType === "mouse" && cell);
+      editor.choose(id, event.pointerType === "mouse" ? widget?.column : undefined);
     }
   }
 
-  /** With a mouse or a pen. A finger scrolls. */
+  /**
+   * With a mouse or a pen. A finger scrolls.
+   * @param {PointerEvent} start
+   */
   #drag(start) {
     const id = wordAt(start.target);
     if (!id || start.button || start.pointerType === "touch") return;
+    /** @param {PointerEvent} event */
     const inTree = ({ clientX, clientY }) =>
-      new DOMPoint(clientX, clientY).matrixTransform(this.tree.getScreenCTM().inverse());
+      new DOMPoint(clientX, clientY).matrixTransform(this.tree.getScreenCTM()?.inverse());
     const from = inTree(start);
     const line = svg("line", { class: "lead", x1: from.x, y1: from.y });
     const dragging = new AbortController();
     const options = { signal: dragging.signal };
+    /** @param {PointerEvent} event */
     const target = (event) => wordAt(document.elementFromPoint(event.clientX, event.clientY));
     let last = start;
 
@@ -171,31 +190,32 @@ export class Canvas {
       const distance = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY);
       if (!line.isConnected && distance < DRAG_PIXELS) return;
       const view = this.#view;
+      /** @param {number} at @param {number} low @param {number} high */
       const push = (at, low, high) =>
-        Math.sign((at > high - EDGE_PIXELS) - (at < low + EDGE_PIXELS));
+        Number(at > high - EDGE_PIXELS) - Number(at < low + EDGE_PIXELS);
       this.#scroll(
         8 * push(event.clientX, view.left, view.right),
         8 * push(event.clientY, view.top, view.bottom),
       );
       const to = inTree(event);
-      line.setAttribute("x2", to.x);
-      line.setAttribute("y2", to.y);
+      line.setAttribute("x2", `${to.x}`);
+      line.setAttribute("y2", `${to.y}`);
       this.tree.append(line);
       this.point(target(event) !== id && target(event));
     };
     // The tree goes on scrolling while the pointer rests at its edge.
     const timer = setInterval(follow, 30);
+    /** @param {PointerEvent} event */
     const drop = (event) => {
       const head = line.isConnected && event.type === "pointerup" && target(event);
       clearInterval(timer);
       dragging.abort();
       line.remove();
       this.point();
-      if (head && head !== id) this.onattach(id, head);
+      if (head && head !== id) this.#editor.set("head", head, id);
     };
     addEventListener("pointermove", follow, options);
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, drop, options);
+    addEventListener("pointerup", drop, options);
+    addEventListener("pointercancel", drop, options);
   }
 }
-
-const wordAt = (element) => Number(element?.closest("#canvas [data-id]")?.dataset.id);

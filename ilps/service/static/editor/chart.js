@@ -2,17 +2,22 @@
 
 import { html, svg } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
+import { sum } from "../shared/numbers.js";
+
+/** @import { RecentCheck } from "../shared/answers.js" */
 
 const [WIDTH, HEIGHT, LEFT] = [280, 64, 22];
 const FEWEST_BARS = 20;
 const LATEST = 10;
 
-const rate = (checks) => {
-  const total = (key) => checks.reduce((sum, check) => sum + check[key], 0);
-  return Math.round((100 * total("edits")) / total("words"));
-};
+/** @param {RecentCheck[]} checks */
+const rate = (checks) =>
+  Math.round((100 * sum(checks, ({ edits }) => edits)) / sum(checks, ({ words }) => words));
 
-/** `onopen` takes the number of a sentence whose bar is clicked. */
+/**
+ * `onopen` takes the number of a sentence whose bar is clicked.
+ * @param {RecentCheck[]} recent @param {(number: number) => void} onopen
+ */
 export function editChart(recent, onopen) {
   const title = html("h3", {}, "Edits for each 100 words");
   if (!recent.length) {

@@ -1,28 +1,33 @@
 // What the editor asks: a word's new form, a file to import. And its list of keys.
 
-import { html, table } from "../shared/dom.js";
-import { snapshot } from "../shared/files.js";
+import { field, html, table, tickBox } from "../shared/dom.js";
+import { snapshot, tagMapOf } from "../shared/files.js";
 import { dialog } from "./notices.js";
 
-const field = (label, control) => html("label", { class: "field" }, label, control);
-const checkbox = (label, control) => html("label", { class: "check" }, control, ` ${label}`);
+/** @import { Widget } from "./columns.js" */
+/** @import { Command } from "./commands.js" */
 
+/** @param {string} value */
 const formField = (value) =>
   html("input", { value, dir: "auto", class: "spelling", required: true, pattern: ".*\\S.*" });
 
-/** Resolves to `{forms, multiword}`, or to nothing. */
+/**
+ * Resolves to `{forms, multiword}`, or to nothing.
+ * @param {{ form: string }} word @param {boolean} isInToken
+ */
 export async function askForParts(word, isInToken) {
   const [input, multiword] = [formField(word.form), html("input", { type: "checkbox" })];
   const content = [
     field("Put a space where the word splits, or correct its spelling", input),
     !isInToken &&
-      checkbox("The parts are written as one token, like a verb and its clitic", multiword),
+      tickBox("The parts are written as one token, like a verb and its clitic", multiword),
   ];
   if (!(await dialog("Split or respell a word", content, "Apply"))) return null;
   if (input.value.trim() === word.form) return null;
   return { forms: input.value.trim().normalize().split(/\s+/), multiword: multiword.checked };
 }
 
+/** @param {string} form */
 export async function askForMerged(form) {
   const input = formField(form);
   const agreed = await dialog("Merge two words", field("The merged word", input), "Merge");
@@ -45,28 +50,30 @@ export async function askForFile() {
       "Export the project, and change the file in any editor. A draft whose tree you changed there comes back checked.",
     ),
     field("The changed CoNLL-U file", file),
-    checkbox("Take the file’s version of a sentence that was also changed here", overwrite),
+    tickBox("Take the file’s version of a sentence that was also changed here", overwrite),
     field("File encoding", encoding),
     field("Tag map: your tag and its UPOS on each line", tagMap),
   ];
-  if (!(await dialog("Import corrections", content, "Import"))) return null;
+  if (!(await dialog("Import corrections", content, "Import")) || !file.files) return null;
   return {
     file: await snapshot(file.files[0]),
-    options: { overwrite: overwrite.checked, encoding: encoding.value, tag_map: `${tagMap.value}\n` },
+    options: { overwrite: overwrite.checked, encoding: encoding.value, tag_map: tagMapOf(tagMap) },
   };
 }
 
-export function showKeys(commands) {
+/** @param {Command[]} commands @param {Widget[]} widgets */
+export function showKeys(commands, widgets) {
   const rows = [
     ["Drag a word onto another", "Make the other its head"],
     ["Shift+click a word", "Make it the head of the chosen word"],
     [html("kbd", {}, "← → ↑ ↓"), "Choose a word"],
     ...commands
       .filter(({ name }) => name)
-      .map(({ keys, name }) => [html("kbd", {}, keys[0]), name]),
+      .map(({ keys, name }) => [html("kbd", {}, keys?.[0]), name]),
   ];
+  const titles = new Intl.ListFormat("en-GB").format(widgets.map(({ title }) => title));
   const hint =
-    "In Head, Label and Tag, type a number or a few letters, or use ↑ and ↓. Then Enter takes " +
+    `In ${titles}, type a number or a few letters, or use ↑ and ↓. Then Enter takes ` +
     "the choice, and Esc leaves it.";
   const content = [
     html("p", { class: "hint" }, hint),

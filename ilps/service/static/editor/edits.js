@@ -1,25 +1,49 @@
 // Changes to a sentence's words. Each gives new words. The service guesses any cell that is null.
 
-import { CELLS } from "./routes.js";
+/** @import { Cells, Column, ProjectSentence, ProjectWord as Word } from "../shared/answers.js" */
 
+/** @type {Column[]} */
+export const ARC = ["head", "deprel"];
+
+/** @param {Word} word @param {Column[]} columns */
+export const userSet = (word, columns) =>
+  columns.filter((column) => !word.guessed.includes(column));
+
+/** @param {ProjectSentence} sentence @param {number} id */
+export const tokenOf = ({ tokens }, id) =>
+  tokens.find(({ first, last }) => first <= id && id <= last);
+
+/** @param {Word} word @param {Partial<Cells>} cells @returns {Word} */
 const set = (word, cells) => ({
   ...word,
   ...cells,
   guessed: word.guessed.filter((cell) => !(cell in cells)),
 });
 
+/** @param {Word} word @param {Partial<Cells>} cells @returns {Word} */
 const guess = (word, cells) => ({
   ...word,
   ...cells,
-  guessed: [...new Set([...word.guessed, ...Object.keys(cells)])],
+  guessed: [...new Set([...word.guessed, .../** @type {Column[]} */ (Object.keys(cells))])],
 });
 
+/** @param {Word} word @param {Column[]} columns */
+const blank = (word, columns) =>
+  guess(word, Object.fromEntries(columns.map((column) => [column, null])));
+
+/** @param {Word[]} words @param {number} id @param {(word: Word) => Word} change */
 const changing = (words, id, change) => words.map((word) => (word.id === id ? change(word) : word));
 
-export const withCell = (words, id, cell, value) =>
-  changing(words, id, (word) => set(word, { [cell]: value }));
+/**
+ * @param {Word[]} words @param {number} id @param {Column} column @param {string | number} value
+ */
+export const withCell = (words, id, column, value) =>
+  changing(words, id, (word) => set(word, { [column]: value }));
 
-/** A guessed label follows the head, to `label`. A guessed root gives way to a new one. */
+/**
+ * A guessed label follows the head, to `label`. A guessed root gives way to a new one.
+ * @param {Word[]} words @param {number} id @param {number} head @param {string | null} [label]
+ */
 export function withHead(words, id, head, label = null) {
   return words.map((word) => {
     if (word.id !== id) {
@@ -32,51 +56,93 @@ export function withHead(words, id, head, label = null) {
   });
 }
 
-/** One word becomes `forms`. The first keeps its arc and its dependents. */
-export function respelt(words, id, [first, ...more]) {
-  const moved = (number) => (number > id ? number + more.length : number);
-  const blank = { upos: null, head: null, deprel: null, guessed: CELLS, confidence: 0 };
-  return numbered(
-    words.flatMap((word) => {
-      const kept = { ...word, head: moved(word.head) };
-      if (word.id !== id) return [kept];
-      return [{ ...kept, form: first }, ...more.map((form) => ({ ...blank, form }))];
-    }),
+/**
+ * One word becomes `forms`. The first keeps its arc and its dependents.
+ * @param {Word[]} words @param {number} id @param {string[]} forms @param {Column[]} columns
+ */
+export function retokenized(words, id, [first, ...more], columns) {
+  const unknown = {
+    id,
+    lemma: null,
+    upos: null,
+    feats: null,
+    head: null,
+    deprel: null,
+    confidence: 0,
+  };
+  const added = more.map((form) => ({ ...unknown, form, guessed: columns }));
+  const all = words.flatMap((word) =>
+    word.id === id ? [{ ...word, form: first }, ...added] : word,
   );
+  return renumbered(all, id, more.length);
 }
 
-/** A word and the next become one, with the tag and arc of the one that heads the other. */
+/**
+ * A word and the next become one, with the tag and arc of the one that heads the other.
+ * @param {Word[]} words @param {number} id @param {string} form
+ */
 export function merged(words, id, form) {
   const [first, second] = words.slice(id - 1, id + 1);
-  const moved = (number) => (number > id ? number - 1 : number);
   const top = first.head === second.id || second.head === 0 ? second : first;
   const all = [...words.slice(0, id - 1), { ...top, form }, ...words.slice(id + 1)];
-  return numbered(all.map((word) => ({ ...word, head: moved(word.head) }))).map((word) =>
-    word.head === word.id ? guess(word, { head: null, deprel: null }) : word,
-  );
+  return renumbered(all, id, -1).map((word) => (word.head === word.id ? blank(word, ARC) : word));
 }
 
-/** The arcs that the user has not set are guessed anew, from the tags as they are now. */
+/**
+ * The arcs that the user has not set are guessed anew, from the tags as they are now.
+ * @param {Word[]} words
+ */
 export const withoutGuessedArcs = (words) =>
-  words.map((word) => {
-    const arcs = word.guessed.filter((cell) => cell !== "upos");
-    return { ...word, ...Object.fromEntries(arcs.map((cell) => [cell, null])) };
-  });
+  words.map((word) =>
+    blank(
+      word,
+      ARC.filter((column) => word.guessed.includes(column)),
+    ),
+  );
 
-export const released = (words, id) =>
-  changing(words, id, (word) => guess(word, { upos: null, head: null, deprel: null }));
+/**
+ * All of one word's cells are guessed anew.
+ * @param {Word[]} words @param {number} id @param {Column[]} columns
+ */
+export const released = (words, id, columns) => changing(words, id, (word) => blank(word, columns));
 
-const numbered = (words) => words.map((word, at) => ({ ...word, id: at + 1 }));
+/**
+ * After the words beyond `id` have moved by `shift` places.
+ * @param {Word[]} words @param {number} id @param {number} shift @returns {Word[]}
+ */
+const renumbered = (words, id, shift) =>
+  words.map(({ head, ...word }, at) => ({
+    ...word,
+    id: at + 1,
+    head: head && head > id ? head + shift : head,
+  }));
 
-/** Whether the words can be checked as they are. */
-export function isTree(words) {
+/**
+ * Whether the words can be checked as they are: they form a tree, and no cell awaits a guess.
+ * @param {Word[]} words @param {Column[]} columns
+ */
+export function isComplete(words, columns) {
+  /** @param {Word} word */
   const reachesRoot = (word) => {
     for (let steps = 0; word?.head && steps < words.length; steps++) word = words[word.head - 1];
     return word?.head === 0;
   };
+  /** @param {Word} word */
   const isWhole = (word) =>
-    CELLS.every((cell) => word[cell] !== null) &&
-    (word.head === 0) === (word.deprel.split(":")[0] === "root");
+    columns.every((column) => word[column] !== null) &&
+    (word.head === 0) === (word.deprel?.split(":")[0] === "root");
   const roots = words.filter((word) => word.head === 0);
   return roots.length === 1 && words.every(isWhole) && words.every(reachesRoot);
 }
+
+/**
+ * Whether two versions have the same words, and agree in the columns that `columnsOf` gives.
+ * @param {Word[]} words @param {Word[]} others @param {(word: Word) => Column[]} columnsOf
+ */
+export const sameCells = (words, others, columnsOf) =>
+  words.length === others.length &&
+  words.every(
+    (word, at) =>
+      word.form === others[at].form &&
+      columnsOf(word).every((column) => word[column] === others[at][column]),
+  );

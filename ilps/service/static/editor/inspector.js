@@ -1,99 +1,87 @@
-// The chosen word: its head, label and tag, each with the likeliest choices first.
+// The chosen word, with a picker for each of the project's columns.
 
-import { button, byId, html, quotedWord, replace } from "../shared/dom.js";
+import { byId, html, quotedWord, replace } from "../shared/dom.js";
+import { NO_SUGGESTIONS, optionsOf } from "./columns.js";
+import { ARC, tokenOf } from "./edits.js";
 import { Picker } from "./picker.js";
-import { RELATIONS, TAGS } from "./vocabulary.js";
 
-const NOTHING = { tags: [], heads: [], known_labels: [] };
+/** @import { Column } from "../shared/answers.js" */
+/** @import { Editor } from "./editor.js" */
 
 export class Inspector {
-  #asked = null;
-  #suggestions = NOTHING;
-  #knownLabels = [];
+  /** For the chosen word, once they have arrived. */
+  suggestions = NO_SUGGESTIONS;
+  #subject = "";
+  #asked = "";
+  #editor;
+  #pickers;
 
-  /** `onpick` takes a cell's name and its value. `onaim` asks for a head from the tree. */
-  constructor({ onpick, onpoint, onaim, onleave }) {
-    const picking = (cell) => ({ onleave, onpick: (value) => onpick(cell, value) });
-    this.aim = button("Pick", onaim, { title: "Then click the head in the tree" });
-    this.pickers = {
-      head: new Picker("Head", "H", { ...picking("head"), onpoint, extra: this.aim }),
-      deprel: new Picker("Label", "L", { ...picking("deprel"), invent: newSubtype }),
-      upos: new Picker("Tag", "T", picking("upos")),
-    };
-    replace(
-      byId("pickers"),
-      Object.values(this.pickers).map(({ element }) => element),
-    );
+  /** @param {Editor} editor */
+  constructor(editor) {
+    const { canvas, widgets } = editor;
+    this.#editor = editor;
+    this.#pickers = widgets.map((widget) => {
+      const picker = new Picker(widget, {
+        onpick: (value) => editor.set(widget.column, value),
+        onpoint: (value) => canvas.point(widget.namesWord && value),
+        onleave: () => canvas.focus(),
+        extra: widget.namesWord && canvas.aimButton,
+      });
+      return { widget, picker };
+    });
+    replace(byId("pickers"), ...this.#pickers.map(({ picker }) => picker.element));
   }
 
-  focus(cell) {
-    this.pickers[cell].input.focus({ preventScroll: true });
+  /** @param {Column} column */
+  focus(column) {
+    const found = this.#pickers.find(({ widget }) => widget.column === column);
+    found?.picker.input.focus({ preventScroll: true });
   }
 
-  /** The likeliest label for the chosen word under this head, if it is known by now. */
-  labelUnder(head) {
-    return this.#suggestions.heads.find((each) => each.head === head)?.labels[0]?.value;
-  }
-
-  show(session, id) {
-    const { words, sent_id, number, confidence } = session.shown;
-    // Suggestions hang on the words, their tags, and what has been learnt.
-    const subject = JSON.stringify([sent_id, id, words.map(({ form }) => form)]);
-    const version = JSON.stringify([subject, words.map(({ upos }) => upos), confidence]);
-    if (subject !== this.subject) this.#suggestions = NOTHING;
-    [this.subject, this.draw] = [subject, () => this.#draw(session.shown, id)];
-    this.draw();
-    if (version === this.#asked || !session.isSaved) return;
-    this.#asked = version;
-    session.routes.suggestions(number, id).then(
-      (suggestions) => {
-        if (version !== this.#asked || subject !== this.subject) return;
-        [this.#suggestions, this.#knownLabels] = [suggestions, suggestions.known_labels];
-        this.draw();
-      },
-      // Every choice is still offered, in its usual order.
-      () => (this.#asked = null),
-    );
-  }
-
-  #draw({ words, tokens }, id) {
-    const word = words[id - 1];
-    const token = tokens.find(({ first, last }) => first <= id && id <= last);
+  draw() {
+    const { session, word } = this.#editor;
+    const token = tokenOf(session.shown, word.id);
     const details = [word.gloss, word.lemma && `lemma ${word.lemma}`, word.feats];
     replace(
       byId("word"),
-      html("span", { class: "quiet" }, id),
+      html("span", { class: "quiet" }, word.id),
       quotedWord(word.form),
       token && html("span", { class: "hint" }, "in ", html("bdi", {}, token.form)),
       details.filter(Boolean).map((detail) => html("bdi", { class: "hint" }, detail)),
     );
+    this.#askForSuggestions();
+    this.#offer();
+  }
 
-    const { tags, heads } = this.#suggestions;
-    const others = words
-      .filter((other) => other.id !== id)
-      .map(({ id, form, gloss }) => ({ value: id, number: id, name: form, note: gloss }));
-    const likelyHeads = heads.map(({ head, probability }) => ({ value: head, probability }));
-    const root = { value: 0, number: 0, name: "root", note: "no head" };
-    this.pickers.head.offer(ranked([...others, root], likelyHeads), word.head);
+  #offer() {
+    const { words, word } = this.#editor;
+    const context = { words, word, suggestions: this.suggestions };
+    for (const { widget, picker } of this.#pickers) {
+      picker.offer(optionsOf(widget, context), word[widget.column]);
+    }
+  }
 
-    const inUse = words.map(({ deprel }) => deprel).filter(Boolean);
-    const labels = [...new Set([...Object.keys(RELATIONS), ...this.#knownLabels, ...inUse])];
-    const likelyLabels = heads.find(({ head }) => head === word.head)?.labels ?? [];
-    this.pickers.deprel.offer(ranked(labels.sort().map(labelOption), likelyLabels), word.deprel);
-
-    const tagOptions = Object.entries(TAGS).map(([name, note]) => ({ value: name, name, note }));
-    this.pickers.upos.offer(ranked(tagOptions, tags), word.upos);
+  #askForSuggestions() {
+    const { session, chosen, columns } = this.#editor;
+    const { words, sent_id, number, confidence } = session.shown;
+    // Suggestions depend on the words, what the parser reads of them, and what has been learnt.
+    const read = columns.filter((column) => !ARC.includes(column));
+    const subject = JSON.stringify([sent_id, chosen, words.map(({ form }) => form)]);
+    const version = subject + JSON.stringify(words, read) + confidence;
+    if (subject !== this.#subject) {
+      this.suggestions = { ...NO_SUGGESTIONS, known_labels: this.suggestions.known_labels };
+    }
+    this.#subject = subject;
+    if (version === this.#asked || !session.isSaved) return;
+    this.#asked = version;
+    session.routes.suggestions(number, chosen).then(
+      (suggestions) => {
+        if (version !== this.#asked || subject !== this.#subject) return;
+        this.suggestions = suggestions;
+        this.#offer();
+      },
+      // Every choice is still offered, in its usual order.
+      () => (this.#asked = ""),
+    );
   }
 }
-
-function ranked(options, likely) {
-  const odds = new Map(likely.map(({ value, probability }) => [value, probability]));
-  return options
-    .map((option) => ({ ...option, probability: odds.get(option.value) ?? 0 }))
-    .sort((a, b) => b.probability - a.probability);
-}
-
-const labelOption = (name) => ({ value: name, name, note: RELATIONS[name.split(":")[0]] });
-
-const newSubtype = (typed) =>
-  /^[a-z]+:[a-z]+$/.test(typed) && { value: typed, name: typed, note: "new subtype" };

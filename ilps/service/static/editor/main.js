@@ -1,22 +1,51 @@
 // Starts the page, and shows what its address names: the list, or `#project/sentence`.
 
+import { Api, hasStatus } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
-import { closeEditor, openEditor, startEditor } from "./editor.js";
+import { KeyForm } from "../shared/key.js";
+import { listenToControls } from "./controls.js";
+import { Editor } from "./editor.js";
 import { showList } from "./list.js";
-import { showFailure } from "./notices.js";
+import { openingSentence } from "./navigation.js";
+import { showFailure, showOpeningNotices } from "./notices.js";
+import { Queue } from "./queue.js";
+import { Routes } from "./routes.js";
 
-async function route() {
-  byId("page-problem").hidden = true;
-  try {
-    const [name, number] = location.hash.slice(1).split("/").map(decodeURIComponent);
-    if (name) await openEditor(name, Number(number));
-    else if (await closeEditor()) await showList();
-  } catch (problem) {
-    showFailure(problem);
-    if (problem.status === 404) showList().catch(showFailure);
+function main() {
+  const api = new Api(new KeyForm());
+  /** @type {Editor | undefined} */
+  let editor;
+
+  /** @param {string} name @param {number} number */
+  async function open(name, number) {
+    const routes = new Routes(api, name);
+    const [summary, queue] = [await routes.summary(), new Queue(routes)];
+    const sentence = await openingSentence(queue, Math.min(number, summary.sentences));
+    // Another project may have opened meanwhile.
+    editor?.close();
+    editor = new Editor(queue, summary, sentence);
+    listenToControls(editor);
+    showOpeningNotices(name);
+    editor.present(sentence);
+    editor.canvas.focus();
   }
+
+  async function route() {
+    byId("page-problem").hidden = true;
+    try {
+      const [name, number] = location.hash.slice(1).split("/").map(decodeURIComponent);
+      if (editor && !(await editor.mayLeave())) return;
+      editor?.close();
+      editor = undefined;
+      await (name ? open(name, Number(number)) : showList(api));
+    } catch (error) {
+      showFailure(error);
+      if (hasStatus(error, 404)) showList(api).catch(showFailure);
+    }
+  }
+
+  addEventListener("hashchange", route);
+  route();
 }
 
-startEditor();
-addEventListener("hashchange", route);
-route();
+main();

@@ -2,19 +2,35 @@
 
 import { html, replace } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
+import { clamp } from "../shared/numbers.js";
+
+/** @import { Child } from "../shared/elements.js" */
+/** @import { Option, Value, Widget } from "./columns.js" */
+/**
+ * @typedef {object} Listeners
+ * @property {(value: Value) => void} onpick
+ * @property {(value?: Value) => void} onpoint Takes what is under the pointer or the cursor.
+ * @property {() => void} onleave
+ */
 
 export class Picker {
+  /** @type {Option[]} */
   #options = [];
+  /** @type {Option[]} */
   #listed = [];
   #active = 0;
-  #current;
+  /** @type {Value | null} */
+  #current = null;
 
   /**
-   * `onpick` takes a value. `onpoint` takes the one under the pointer or the cursor, or nothing.
-   * `invent` may make an option of typed text.
+   * `extra` stands beside the field.
+   * @param {Widget} widget @param {Listeners & { extra: Child }} listeners
    */
-  constructor(title, key, { onpick, onleave, onpoint = () => {}, invent = () => null, extra }) {
-    Object.assign(this, { onpick, onleave, onpoint, invent });
+  constructor({ title, key, invent }, { onpick, onpoint, onleave, extra }) {
+    this.onpick = onpick;
+    this.onpoint = onpoint;
+    this.onleave = onleave;
+    this.invent = invent;
     const id = `${title.toLowerCase()}-options`;
     this.list = html("ul", { id, role: "listbox", "aria-label": `${title}s`, tabindex: -1 });
     this.list.addEventListener("pointerleave", () => onpoint());
@@ -35,9 +51,9 @@ export class Picker {
     this.element = html("div", { class: "picker" }, html("div", {}, label, extra), this.list);
   }
 
-  /** An option has a `value` and a `name`, and perhaps a `number`, a `note` and a `probability`. */
+  /** @param {Option[]} options @param {Value | null} current */
   offer(options, current) {
-    const moved = this.#active !== this.#start() && this.#listed[this.#active];
+    const moved = this.#active === this.#start() ? null : this.#listed[this.#active];
     [this.#options, this.#current] = [options, current];
     const { number = "", name = "" } = options.find(({ value }) => value === current) ?? {};
     this.input.placeholder = `${number} ${name}`.trim();
@@ -58,26 +74,15 @@ export class Picker {
   }
 
   #filter() {
-    const typed = this.input.value.trim().toLowerCase();
-    const tests = [
-      ({ number, name }) => String(number) === typed || name.toLowerCase() === typed,
-      ({ number, name }) =>
-        `${number ?? ""}`.startsWith(typed) || plain(name).startsWith(plain(typed)),
-      ({ name, note }) => plain(`${name} ${note ?? ""}`).includes(plain(typed)),
-    ];
-    const found = typed ? tests.flatMap((test) => this.#options.filter(test)) : this.#options;
-    const isKnown = this.#options.some(tests[0]);
-    this.#listed = [...new Set([...found, !isKnown && this.invent(typed)])].filter(Boolean);
-    replace(
-      this.list,
-      this.#listed.map((option, at) => this.#item(option, at)),
-    );
+    this.#listed = matching(this.#options, this.input.value.trim(), this.invent);
+    replace(this.list, ...this.#listed.map((option, at) => this.#item(option, at)));
     this.list.scrollTop = 0;
     this.#active = this.#start();
     if (this.#hasFocus) this.#point(this.#active);
   }
 
-  #item({ value, number, name, note, probability }, at) {
+  /** @param {Option} option @param {number} at */
+  #item({ value, number, name, note, probability = 0 }, at) {
     const item = html(
       "li",
       {
@@ -95,12 +100,13 @@ export class Picker {
       html("bdi", { class: "remark" }, note),
       probability >= 0.005 && html("span", { class: "odds" }, percent(probability)),
     );
-    item.style.setProperty("--odds", percent(probability ?? 0));
+    item.style.setProperty("--odds", percent(probability));
     return item;
   }
 
+  /** @param {number} at */
   #point(at) {
-    this.#active = Math.max(0, Math.min(this.#listed.length - 1, at));
+    this.#active = clamp(at, 0, this.#listed.length - 1);
     this.list.querySelector(".active")?.classList.remove("active");
     const item = this.list.children[this.#active];
     item?.classList.add("active");
@@ -109,6 +115,7 @@ export class Picker {
     this.onpoint(this.#listed[this.#active]?.value);
   }
 
+  /** @param {KeyboardEvent} event */
   #press(event) {
     const option = this.#listed[this.#active];
     const action = {
@@ -123,6 +130,7 @@ export class Picker {
     action();
   }
 
+  /** @param {Value} value */
   #pick(value) {
     this.onleave();
     this.onpoint();
@@ -136,7 +144,30 @@ export class Picker {
   }
 }
 
-/** Without case and accents, which a keyboard may lack. */
+/**
+ * The options that fit what is typed: exactly, at their start, anywhere, and then a new one.
+ * @param {Option[]} options @param {string} typed @param {Widget["invent"]} invent
+ */
+export function matching(options, typed, invent) {
+  if (!typed) return options;
+  /** @type {((option: Option) => boolean)[]} */
+  const tests = [
+    ({ number, name }) => `${number ?? ""}` === typed || name.toLowerCase() === typed.toLowerCase(),
+    ({ number, name }) =>
+      `${number ?? ""}`.startsWith(typed) || plain(name).startsWith(plain(typed)),
+    ({ name, note }) => plain(`${name} ${note ?? ""}`).includes(plain(typed)),
+  ];
+  const found = [...new Set(tests.flatMap((test) => options.filter(test)))];
+  const invented = invent?.(typed);
+  return invented && !options.some(({ value }) => value === invented.value)
+    ? [...found, invented]
+    : found;
+}
+
+/**
+ * Without case and accents, which a keyboard may lack.
+ * @param {string} text
+ */
 const plain = (text) =>
   text
     .normalize("NFD")

@@ -1,35 +1,44 @@
 // What stands around the tree: the text, its faults, and whether it is saved.
 
 import { button, byId, html, replace } from "../shared/dom.js";
+import { grouped } from "../shared/format.js";
 import { directionOf } from "../shared/typography.js";
 
-export function drawSentence(session, { total, hasNewer }) {
-  const { number, sent_id, status, text, translation, words, breaches } = session.shown;
-  byId("number").value = number;
+/** @import { Violation } from "../shared/answers.js" */
+/** @import { Session } from "./session.js" */
+
+/** @param {Session} session @param {number} total @param {boolean} hasNewer */
+export function drawSentence(session, total, hasNewer) {
+  const { number, sent_id, status, text, translation, words, breaches: violations } = session.shown;
+  byId("number").value = `${number}`;
   byId("before").disabled = number === 1;
-  byId("total").textContent = total.toLocaleString("en");
+  byId("total").textContent = grouped(total);
   byId("sent-id").textContent = sent_id === String(number) ? "" : sent_id;
   byId("status").textContent = byId("status").dataset.status = status;
   byId("newer").hidden = !hasNewer;
   Object.assign(byId("sentence-text"), { textContent: text, dir: directionOf(words) });
   Object.assign(byId("translation"), { textContent: translation, hidden: !translation });
   replace(byId("check"), status === "checked" ? "Next draft" : "Check", html("kbd", {}, "Enter"));
-  for (const direction of ["undo", "redo"]) byId(direction).disabled = !session.can(direction);
+  byId("undo").disabled = !session.can("undo");
+  byId("redo").disabled = !session.can("redo");
   // They stay while a save is under way, so that the tree does not jump.
-  if (session.isSaved || session.failure) replace(byId("breaches"), breaches.map(breachItem));
+  if (session.isSaved || session.failure)
+    replace(byId("violations"), violations.map(violationItem));
   drawSaving(session);
 }
 
-function breachItem({ message, words, blocking }) {
+/** @param {Violation} violation */
+function violationItem({ message, words, blocking }) {
   // Words between quotation marks may run from right to left.
   const parts = message
     .split(/"(\S*?|[^"]+?)"(?= \(\d+\))/)
     .map((part, at) => (at % 2 ? html("bdi", {}, part) : part));
   const kind = html("b", {}, blocking ? "Cannot be checked: " : "UD: ");
   const item = html("button", { type: "button", "data-word": words[0] }, kind, parts);
-  return html("li", { class: blocking ? "broken" : "breach" }, item);
+  return html("li", { class: blocking ? "broken" : "violation" }, item);
 }
 
+/** @param {Session} session */
 function drawSaving(session) {
   const { failure, isSaved } = session;
   const state = failure ? "Not saved" : isSaved ? "Saved" : "Saving…";
@@ -56,7 +65,10 @@ function drawSaving(session) {
   replace(box, said, html("div", { class: "actions" }, keep, discard));
 }
 
-/** Draw the eye to why a command did nothing. */
-export function insist(id) {
+/**
+ * Draw the eye to why a command did nothing.
+ * @param {string} id
+ */
+export function flash(id) {
   byId(id).animate({ outline: ["3px solid #b3362b", "3px solid transparent"] }, 900);
 }

@@ -1,8 +1,11 @@
 // The project beside the sentence: its progress, its learning, and lists of its sentences.
 
-import { button, byId, html, replace } from "../shared/dom.js";
-import { percent } from "../shared/format.js";
+import { button, byId, html, replace, update } from "../shared/dom.js";
+import { grouped, percent } from "../shared/format.js";
 import { editChart } from "./chart.js";
+
+/** @import { ProjectSentence, ProjectSummary } from "../shared/answers.js" */
+/** @import { Editor } from "./editor.js" */
 
 const PAGE = 6;
 const STAGES = { quick: "Learning…", tuning: "Tuning…" };
@@ -12,69 +15,77 @@ const LISTS = { next: "Up next", checked: "Checked", all: "All" };
 export class Sidebar {
   #list = "next";
   #offset = 0;
-  #timer;
+  #timer = 0;
   #round = 0;
+  #editor;
 
-  /** `upcoming` gives the next drafts. `onlearnt` is told whenever drafts may have changed. */
-  constructor({ upcoming, onopen, onlearnt }) {
-    Object.assign(this, { upcoming, onopen, onlearnt });
-    const turn = (list, offset) => {
-      [this.#list, this.#offset] = [list, offset];
-      this.refresh();
-    };
-    const tab = ([list, name]) => button(name, () => turn(list, 0), { "data-list": list });
-    replace(byId("queue-tabs"), Object.entries(LISTS).map(tab));
-    byId("queue-back").addEventListener("click", () => turn(this.#list, this.#offset - PAGE));
-    byId("queue-more").addEventListener("click", () => turn(this.#list, this.#offset + PAGE));
+  /** @param {Editor} editor @param {ProjectSummary} summary */
+  constructor(editor, summary) {
+    this.#editor = editor;
+    this.summary = summary;
+    const tabs = Object.entries(LISTS).map(([list, name]) =>
+      button(name, () => this.#turn(list, 0), { "data-list": list }),
+    );
+    replace(byId("queue-tabs"), tabs);
+    // What is there was drawn for the project that was open before.
+    for (const id of ["chart", "queue"]) update(byId(id), null, () => null);
+    for (const [id, step] of Object.entries({ "queue-back": -PAGE, "queue-more": PAGE })) {
+      const turn = () => this.#turn(this.#list, this.#offset + step);
+      byId(id).addEventListener("click", turn, { signal: editor.signal });
+    }
   }
 
-  /** For another project, or for none. */
-  watch(routes, summary) {
-    [this.routes, this.summary, this.#list, this.#offset] = [routes, summary, "next", 0];
-    this.#round++;
-    clearTimeout(this.#timer);
+  /** @param {string} list @param {number} offset */
+  #turn(list, offset) {
+    [this.#list, this.#offset] = [list, offset];
+    this.refresh();
   }
 
   /** It goes on asking for as long as the project learns. */
   async refresh() {
+    const { routes, newer, signal } = this.#editor;
     clearTimeout(this.#timer);
-    if (!this.routes) return;
+    if (signal.aborted) return;
     const [round, was] = [++this.#round, this.summary];
-    const answers = await Promise.all([this.routes.summary(), this.#sentences()]).catch(() => null);
-    if (round !== this.#round) return;
+    const answers = await Promise.all([routes.summary(), this.#sentences()]).catch(() => null);
+    if (round !== this.#round || signal.aborted) return;
     if (answers) {
       this.summary = answers[0];
       this.#drawSummary();
       this.#drawList(answers[1]);
       const { learning, checked } = this.summary;
-      if (was.learning || learning || was.checked !== checked) this.onlearnt();
+      if (was.learning || learning || was.checked !== checked) newer.lookFor();
     }
     const hasFailed = !answers || (this.summary.learning && this.summary.learning_error);
-    const wait = POLL_MILLISECONDS[hasFailed ? "failed" : this.summary.stage];
-    if (wait) this.#timer = setTimeout(() => this.refresh(), wait);
+    const state = hasFailed ? "failed" : this.summary.stage;
+    if (state) this.#timer = setTimeout(() => this.refresh(), POLL_MILLISECONDS[state]);
   }
 
   async #sentences() {
+    const { routes, queue, session } = this.#editor;
     const [offset, limit] = [this.#offset, PAGE + 1];
-    if (this.#list === "next") return (await this.upcoming(offset + limit)).slice(offset);
+    if (this.#list === "next")
+      return (await queue.upcoming(offset + limit, session.saved)).slice(offset);
     const status = this.#list === "checked" ? "checked" : undefined;
-    return (await this.routes.sentences({ status, offset, limit })).sentences;
+    return (await routes.sentences({ status, offset, limit })).sentences;
   }
 
   #drawSummary() {
     const { checked, sentences, stage, recent, learning_error: error } = this.summary;
-    const [done, total] = [checked, sentences].map((count) => count.toLocaleString("en"));
+    const [done, total] = [checked, sentences].map(grouped);
     byId("progress-title").textContent = `${done} of ${total} checked`;
     byId("total").textContent = total;
     Object.assign(byId("share-checked"), { max: sentences, value: checked });
-    const state = STAGES[stage] ?? (checked ? "All learnt" : "");
-    if (byId("learning").textContent !== state) byId("learning").textContent = state;
+    const state = stage ? STAGES[stage] : checked ? "All learnt" : "";
+    update(byId("learning"), state, () => state);
     byId("learning").classList.toggle("busy", Boolean(stage));
     Object.assign(byId("learning-error"), { textContent: error, hidden: !error });
-    this.#update("chart", recent, () => editChart(recent, this.onopen));
+    update(byId("chart"), recent, () => editChart(recent, (number) => this.#editor.open(number)));
   }
 
+  /** @param {ProjectSentence[]} sentences */
   #drawList(sentences) {
+    /** @param {ProjectSentence} sentence */
     const item = ({ number, text, status, confidence }) =>
       html(
         "li",
@@ -85,7 +96,7 @@ export class Sidebar {
             html("bdi", {}, text),
             html("span", { class: "odds" }, status === "checked" ? "✓" : percent(confidence)),
           ],
-          () => this.onopen(number),
+          () => this.#editor.open(number),
         ),
       );
     const empty = html(
@@ -93,19 +104,13 @@ export class Sidebar {
       { class: "hint" },
       this.#list === "next" ? "No other drafts." : "None yet.",
     );
-    this.#update("queue", [this.#list, sentences], () =>
+    update(byId("queue"), [this.#list, sentences], () =>
       sentences.length ? sentences.slice(0, PAGE).map(item) : empty,
     );
-    for (const tab of byId("queue-tabs").children)
-      tab.ariaPressed = tab.dataset.list === this.#list;
+    for (const tab of byId("queue-tabs").querySelectorAll("button")) {
+      tab.ariaPressed = `${tab.dataset.list === this.#list}`;
+    }
     byId("queue-back").hidden = !this.#offset;
     byId("queue-more").hidden = sentences.length <= PAGE;
-  }
-
-  /** Drawing the same again would take away the focus, or a click. */
-  #update(id, data, draw) {
-    const [element, drawn] = [byId(id), JSON.stringify(data)];
-    if (element.drawn !== drawn) replace(element, draw());
-    element.drawn = drawn;
   }
 }

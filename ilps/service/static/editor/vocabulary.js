@@ -1,5 +1,6 @@
 // UD's tags and relations, each with a few words to remember it by.
 
+/** @type {Record<string, string>} */
 export const TAGS = {
   ADJ: "adjective",
   ADP: "adposition",
@@ -20,6 +21,7 @@ export const TAGS = {
   X: "other",
 };
 
+/** @type {Record<string, string>} */
 export const RELATIONS = {
   acl: "clause on a nominal",
   advcl: "adverbial clause",

@@ -1,25 +1,30 @@
 // What the service offers: its methods, oracles, rankers, formats and parsers.
 
-import { ask } from "../shared/api.js";
+/** @import { MethodList, ParserList } from "../shared/answers.js" */
+/** @import { Api } from "../shared/api.js" */
+/** @import { Messages } from "../shared/messages.js" */
+/** @typedef {MethodList & { parserName: (id: string) => string }} Catalogue */
+/** @typedef {{ api: Api, catalogue: Catalogue, messages: Messages }} Service As a view knows it. */
 
-export const catalogue = {};
+const OTHER_PARSERS = {
+  generalist: "Generalist",
+  fast: "Small generalist",
+  msp: "Multi-source",
+  profile: "Your profile",
+};
 
-const names = new Map([
-  ["generalist", "Generalist"],
-  ["fast", "Small generalist"],
-  ["msp", "Multi-source"],
-  ["profile", "Your profile"],
-]);
-
-export async function loadCatalogue() {
-  const lists = await Promise.all(["methods", "parsers"].map((kind) => ask(`v1/${kind}`)));
-  Object.assign(catalogue, ...lists);
-  for (const { id, language_name: language } of catalogue.parsers) {
-    const shared = catalogue.parsers.filter((other) => other.language_name === language).length > 1;
+/** @param {Api} api @returns {Promise<Catalogue>} */
+export async function loadCatalogue(api) {
+  /** @type {[Promise<MethodList>, Promise<ParserList>]} */
+  const lists = [api.ask("v1/methods"), api.ask("v1/parsers")];
+  const [methods, { parsers }] = await Promise.all(lists);
+  const names = new Map(Object.entries(OTHER_PARSERS));
+  for (const { id, language_name: language } of parsers) {
+    const shared = parsers.filter((other) => other.language_name === language).length > 1;
     names.set(id, shared ? `${language} (${id})` : language);
   }
+  return { ...methods, parserName: (id) => names.get(id) ?? id };
 }
 
-export const parserName = (id) => names.get(id) ?? id;
-
-export const methodNamed = (name) => catalogue.methods.find((method) => method.name === name);
+/** @template {{ name: string }} T @param {T[]} choices @param {string} name */
+export const named = (choices, name) => choices.find((choice) => choice.name === name);

@@ -1,26 +1,33 @@
 // A sentence's tree by a second method, below the first.
 
-import { catalogue } from "./catalogue.js";
+import { asProblem } from "../shared/api.js";
 import { html, replace } from "../shared/dom.js";
-import { Figure } from "./figure.js";
 import { counted } from "../shared/format.js";
+import { Figure } from "./figure.js";
 import { describeConfidence, isAllKept } from "./kept.js";
-import { refusal, warningList } from "../shared/messages.js";
 import { describeMerge } from "./votes.js";
 
+/** @import { ParseAnswer } from "../shared/answers.js" */
+/** @import { Run } from "./run.js" */
+
 export class Comparison {
+  /** @type {Figure | null} */
   #second = null;
 
-  constructor(run, { method, warnings }, index, first) {
-    Object.assign(this, { run, warnings, index, first });
+  /** @param {Run} run @param {ParseAnswer} answer @param {number} index @param {Figure} first */
+  constructor(run, { method, warnings, language }, index, first) {
+    this.run = run;
+    this.warnings = warnings;
+    this.index = index;
+    this.first = first;
     // With every head kept, all methods would give one tree. So they are set against the input's.
     const isGiven = isAllKept(first.sentence);
     this.firstName = isGiven ? "the input" : method;
     this.keep = run.parsing.keep && !isGiven;
-    const options = catalogue.methods
+    const options = run.service.catalogue.methods
       .filter(({ name }) => isGiven || name !== method)
       .map(({ name, needs_lang: needsLanguage }) => {
-        const disabled = needsLanguage && !run.knowsLanguage;
+        const disabled = needsLanguage && !language;
         return html("option", { value: name, disabled }, name, disabled && " (needs a language)");
       });
     this.chooser = html(
@@ -33,7 +40,7 @@ export class Comparison {
   }
 
   draw() {
-    this.#second?.draw(this.first.plainTree.dataset.runs);
+    this.#second?.draw(this.first.plainTree.dataset.runs ?? "auto");
   }
 
   async #compare() {
@@ -45,18 +52,20 @@ export class Comparison {
     try {
       const answer = await this.run.parseWith(other, this.keep);
       if (other === this.chooser.value) this.#show(other, answer);
-    } catch (problem) {
+    } catch (error) {
       if (other !== this.chooser.value) return;
-      replace(this.element, refusal(problem));
+      replace(this.element, this.run.service.messages.refusal(asProblem(error)));
     }
   }
 
+  /** @param {string} other @param {ParseAnswer} answer */
   #show(other, { sentences, warnings }) {
     const sentence = sentences[this.index];
-    const own = (word) => this.first.sentence.words[word.id - 1];
-    const heads = sentence.words.filter((word) => word.head !== own(word).head);
+    const { catalogue, messages } = this.run.service;
+    const { words } = this.first.sentence;
+    const heads = sentence.words.filter(({ head }, at) => head !== words[at].head);
     const labels = sentence.words.filter(
-      (word) => word.head === own(word).head && word.deprel !== own(word).deprel,
+      ({ head, deprel }, at) => head === words[at].head && deprel !== words[at].deprel,
     );
     const different = new Set([...heads, ...labels].map((word) => word.id));
     const amounts = [
@@ -67,7 +76,7 @@ export class Comparison {
       ? `It differs from ${this.firstName} in ${amounts.join(" and ")}, at the boxed words.`
       : `It gives the same tree as ${this.firstName}.`;
 
-    this.#second = new Figure(sentence);
+    this.#second = new Figure(sentence, catalogue);
     replace(
       this.element,
       html(
@@ -76,9 +85,9 @@ export class Comparison {
         html("b", {}, other),
         `, ${describeConfidence(sentence)}. ${verdict}`,
       ),
-      warningList(warnings, { shown: this.warnings }),
+      messages.warningList(warnings, this.warnings),
       this.#second.element,
-      describeMerge(sentence),
+      describeMerge(sentence, catalogue),
     );
     this.draw();
     for (const figure of [this.first, this.#second]) figure.markDifferent(different);

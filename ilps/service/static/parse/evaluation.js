@@ -1,59 +1,67 @@
 // The evaluation form, which starts a job.
 
-import { Problem, ask, query, uploading } from "../shared/api.js";
-import { catalogue } from "./catalogue.js";
-import { byId, html } from "../shared/dom.js";
-import { readGoldFiles } from "./gold-files.js";
-import { addressOf, closeFinishedJob } from "./jobs.js";
-import { EVALUATING } from "../shared/messages.js";
-import { nameOptionsInForce, tagMapOf, valueOf } from "./options.js";
+import { asProblem, Problem, query, uploading } from "../shared/api.js";
+import { byId, html, tickBox } from "../shared/dom.js";
+import { tagMapOf } from "../shared/files.js";
+import { addressOf } from "./jobs.js";
+import { entered, nameOptionsInForce } from "./options.js";
 import { showProblem } from "./problems.js";
+
+/** @import { Choice } from "../shared/answers.js" */
+/** @import { Service } from "./catalogue.js" */
+/** @import { GoldFiles } from "./gold-files.js" */
+/** @import { Jobs } from "./jobs.js" */
 
 const TICKED = ["auto", "fast", "msp"];
 const form = byId("evaluate-form");
 
-async function evaluate() {
+/** @param {Service} service @param {GoldFiles} goldFiles */
+async function evaluate({ api, messages }, goldFiles) {
   const options = {
-    methods: [...form.querySelectorAll("input:checked")].map((box) => box.value),
-    lang: valueOf("gold-lang"),
-    profile: valueOf("gold-profile"),
-    encoding: valueOf("gold-encoding"),
-    tag_map: tagMapOf("gold-tag-map"),
+    methods: [...form.querySelectorAll("input")]
+      .filter((box) => box.checked)
+      .map((box) => box.value),
+    lang: entered("gold-lang"),
+    profile: entered("gold-profile"),
+    encoding: entered("gold-encoding"),
+    tag_map: tagMapOf(byId("gold-tag-map")),
   };
+  /** @type {File[]} */
   let files = [];
-  closeFinishedJob();
   byId("evaluate-problem").hidden = byId("evaluate-button").disabled = true;
   byId("upload-status").textContent = "Uploading…";
   try {
-    files = await readGoldFiles();
+    files = await goldFiles.read();
     if (!files.length) throw new Problem("There is no gold file. Add at least one.");
     if (!options.methods.length) throw new Problem("No method is ticked. Tick at least one.");
-    location.hash = addressOf(await ask(`v1/evaluations?${query(options)}`, uploading(files)));
-  } catch (problem) {
+    location.hash = addressOf(await api.ask(`v1/evaluations?${query(options)}`, uploading(files)));
+  } catch (error) {
+    const problem = asProblem(error);
     const named = files.filter((file) => problem.message.startsWith(`${file.name},`));
-    const input = named.length === 1 && { file: named[0] };
-    const { encoding } = options;
-    showProblem(byId("evaluate-problem"), problem, { input, encoding, controls: EVALUATING });
+    const input = named.length === 1 ? { file: named[0] } : {};
+    showProblem("evaluate-problem", problem, messages, input, options.encoding);
   }
   byId("upload-status").textContent = "";
   byId("evaluate-button").disabled = false;
 }
 
-export function startEvaluation() {
-  const tickBox = ({ name, description }) =>
-    html(
-      "label",
-      { class: "check", title: description },
+/** @param {Service} service @param {GoldFiles} goldFiles @param {Jobs} jobs */
+export function startEvaluation(service, goldFiles, jobs) {
+  /** @param {Choice} choice */
+  const choice = ({ name, description }) =>
+    tickBox(
+      name,
       html("input", { type: "checkbox", value: name, checked: TICKED.includes(name) }),
-      ` ${name}`,
+      description,
     );
-  byId("gold-methods").append(...catalogue.methods.map(tickBox));
-  byId("oracles").append(...catalogue.oracles.map(tickBox));
-  form.addEventListener("input", closeFinishedJob);
+  byId("gold-methods").append(...service.catalogue.methods.map(choice));
+  byId("oracles").append(...service.catalogue.oracles.map(choice));
+  form.addEventListener("input", () => jobs.closeFinished());
   form.addEventListener("input", () => nameOptionsInForce(byId("gold-options")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    evaluate();
+    jobs.closeFinished();
+    evaluate(service, goldFiles);
   });
   byId("evaluate-button").disabled = false;
 }

@@ -1,17 +1,26 @@
 // A tree in a frame that scrolls, with a note on the picked word below it.
 
-import { button, html, replace } from "../shared/dom.js";
-import { isKept } from "./kept.js";
-import { allowPicking, unpick } from "./picking.js";
-import { SMALLEST_SCALE, drawTree } from "../shared/tree.js";
+import { bandOf } from "../shared/confidence.js";
+import { button, html, replace, svg } from "../shared/dom.js";
+import { percent } from "../shared/format.js";
+import { drawTree, markPicked, SMALLEST_SCALE, wordAt } from "../shared/tree.js";
 import { directionOf } from "../shared/typography.js";
+import { isKept } from "./kept.js";
+import { allowPicking } from "./picking.js";
 import { describeWord } from "./votes.js";
 
+/** @import { ParsedSentence, Word } from "../shared/answers.js" */
+/** @import { Catalogue } from "./catalogue.js" */
+
 export class Figure {
-  #drawn = null;
+  /** As it is on the screen, without the marks of picking and comparing. */
+  plainTree = svg("svg");
+  /** @type {Set<number>} */
   #marked = new Set();
 
-  constructor(sentence) {
+  /** @param {ParsedSentence} sentence @param {Catalogue} catalogue */
+  constructor(sentence, catalogue) {
+    this.catalogue = catalogue;
     this.sentence = sentence;
     this.frame = html("div", { class: "scrolls", dir: directionOf(sentence.words), tabindex: -1 });
     this.note = html("div", { class: "note", "aria-live": "polite" });
@@ -19,18 +28,26 @@ export class Figure {
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#closeNote());
   }
 
-  /** A tree that would look the same is left alone, with its focus and scroll position. */
+  /**
+   * A tree that would look the same is left alone, with its focus and scroll position.
+   * @param {string} layout
+   */
   draw(layout) {
     const room = this.element.clientWidth;
-    const words = this.sentence.words.map((word) => ({
-      ...word,
-      kept: isKept(this.sentence, word),
-    }));
+    const words = this.sentence.words.map((word) => {
+      const kept = isKept(this.sentence, word);
+      return {
+        ...word,
+        kept,
+        band: bandOf(word.confidence),
+        figure: kept ? "kept" : percent(word.confidence),
+      };
+    });
     const tree = drawTree(words, { layout, room, added: this.sentence.enhanced });
-    const narrowest = tree.getAttribute("width") * SMALLEST_SCALE;
+    const narrowest = Number(tree.getAttribute("width")) * SMALLEST_SCALE;
     this.frame.classList.toggle("overflows", narrowest > room);
-    if (this.#drawn?.isEqualNode(tree)) return;
-    this.#drawn = tree.cloneNode(true);
+    if (this.plainTree.isEqualNode(tree)) return;
+    this.plainTree = /** @type {SVGSVGElement} */ (tree.cloneNode(true));
     tree.style.minWidth = `${narrowest}px`;
     allowPicking(tree, words, (word, box) => this.#openNote(word, box));
     replace(this.frame, tree);
@@ -38,31 +55,30 @@ export class Figure {
     this.markDifferent(this.#marked);
   }
 
-  /** A tall tree's frame shrinks meanwhile, so that the note is in view and covers nothing. */
+  /**
+   * A tall tree's frame shrinks meanwhile, so that the note is in view and covers nothing.
+   * @param {Word} word @param {Element} box
+   */
   #openNote(word, box) {
     const close = button("×", () => this.#closeNote(), { class: "close", "aria-label": "Close" });
-    replace(this.note, close, describeWord(this.sentence, word));
+    replace(this.note, close, describeWord(this.sentence, word, this.catalogue));
     box.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.element.scrollIntoView({ block: "nearest" });
   }
 
   #closeNote() {
-    const box = this.frame.querySelector(".word.picked");
+    const box = /** @type {SVGElement | null} */ (this.frame.querySelector(".word.picked"));
     box?.focus({ preventScroll: true });
-    unpick(this.frame);
+    markPicked(this.frame);
     replace(this.note);
     box?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
+  /** @param {Set<number>} ids */
   markDifferent(ids) {
     this.#marked = ids;
     for (const part of this.frame.querySelectorAll("[data-id]")) {
-      part.classList.toggle("different", ids.has(Number(part.dataset.id)));
+      part.classList.toggle("different", ids.has(wordAt(part)));
     }
-  }
-
-  /** As it is on the screen, without the marks of picking and comparing. */
-  get plainTree() {
-    return this.#drawn;
   }
 }

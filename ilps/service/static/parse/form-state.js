@@ -1,108 +1,139 @@
 // What the parse form holds. It outlasts a reload, and an example only sets it aside.
 
 import { byId, html } from "../shared/dom.js";
-import { currentInput, showInput } from "./input.js";
+import { recall, remember } from "../shared/storage.js";
 import { EXAMPLES } from "./examples.js";
+import { announceChange } from "./input.js";
 import { nameOptionsInForce } from "./options.js";
+
+/** @import { ControlId } from "../shared/elements.js" */
+/** @import { InputBox } from "./input.js" */
+/** @typedef {Partial<Record<ControlId, string | boolean>>} Values */
+/** @typedef {{ values: Values, file?: File, languageFrom?: string }} Contents */
+/** @typedef {typeof EXAMPLES[number]} Example */
 
 const KEY = "parse form";
 const HINT =
   "Glossed examples, Toolbox text, CoNLL-U, word/TAG pairs, a table or plain text. " +
   "A file may also be FLEx (.flextext), ELAN (.eaf), CLDF, xlsx or gzipped. " +
   "Tab types a tab; Esc and then Tab leaves the text.";
+const NO_FILE = { format: "", encoding: "", tiers: "" };
 // These belong to one input, and so an example clears them.
-const OF_FILE = { format: "", encoding: "", tiers: "" };
-const OF_INPUT = ["text", "lang", "profile", "tag-map", "gloss-lang", ...Object.keys(OF_FILE)];
+const BLANK = { text: "", lang: "", profile: "", "tag-map": "", "gloss-lang": "", ...NO_FILE };
+const OF_INPUT = /** @type {(keyof typeof BLANK)[]} */ (Object.keys(BLANK));
+/** @type {ControlId[]} */
 const OTHERS = ["method", "top-k", "skip-bad", "keep", "graphs", "project-name", "project-trees"];
-const BLANK = Object.fromEntries(OF_INPUT.map((id) => [id, ""]));
 
-let setAside = [];
-// The name of the example whose language stands in the form.
-let lentBy = null;
+/** @param {ControlId} id */
+function read(id) {
+  const control = byId(id);
+  return "checked" in control && control.type === "checkbox" ? control.checked : control.value;
+}
 
-const property = (id) => (byId(id).type === "checkbox" ? "checked" : "value");
-const valuesOf = (ids) => Object.fromEntries(ids.map((id) => [id, byId(id)[property(id)]]));
-const asValues = ({ text, lang }) => ({ ...BLANK, text, lang });
-const holds = (values) =>
-  !currentInput().file && OF_INPUT.every((id) => byId(id).value === values[id]);
+/** @param {ControlId} id @param {string | boolean} value */
+function write(id, value) {
+  const control = byId(id);
+  // A menu's other choices come later, from the service.
+  if ("options" in control && ![...control.options].some((option) => option.value === value)) {
+    control.append(html("option", {}, `${value}`));
+  }
+  Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
+}
 
-function fill(values, file) {
-  for (const [id, value] of Object.entries(values)) {
-    const control = byId(id);
-    // A menu's other choices come later, from the service.
-    if (control.options && ![...control.options].some((option) => option.value === value)) {
-      control.append(html("option", {}, value));
+/** @param {Example} example */
+const valuesOf = ({ text, lang }) => ({ ...BLANK, text, lang });
+
+/**
+ * A page cannot open a file again by itself, and what describes the file goes with it.
+ * @param {Contents} contents
+ */
+const storable = ({ values, file, languageFrom }) => ({
+  values: { ...values, ...(file && NO_FILE) },
+  languageFrom,
+});
+
+export class FormState {
+  #box;
+  #setAside;
+  /**
+   * The name of the example whose language stands in the form.
+   * @type {string | undefined}
+   */
+  #languageFrom;
+
+  /** @param {InputBox} box */
+  constructor(box) {
+    /** @type {Contents & { setAside: Contents[] }} */
+    const saved = recall(KEY, { values: {}, setAside: [] });
+    this.#box = box;
+    this.#setAside = saved.setAside;
+    byId("parse-form").addEventListener("input", () => this.#changed());
+    byId("bring-back").addEventListener("click", () => this.#bringBack());
+    this.#fill(saved);
+    byId("more-options").open = Boolean(byId("tag-map").value);
+  }
+
+  /** @param {Example} example */
+  showExample(example) {
+    this.#setAside.push(...this.#usersInput());
+    this.#fill({ values: valuesOf(example), languageFrom: example.name });
+    byId("text").scrollTop = 0;
+  }
+
+  /** Any other input of the user's goes to the end of the queue. */
+  #bringBack() {
+    const [last] = this.#setAside.splice(-1);
+    this.#setAside.unshift(...this.#usersInput());
+    this.#fill(last);
+  }
+
+  /** @param {ControlId[]} ids @returns {Contents} */
+  #contents(ids) {
+    const values = Object.fromEntries(ids.map((id) => [id, read(id)]));
+    return { values, file: this.#box.file, languageFrom: this.#languageFrom };
+  }
+
+  /** Nothing if the form is blank or holds an example. */
+  #usersInput() {
+    const isGiven = [BLANK, ...EXAMPLES.map(valuesOf)].some((values) =>
+      OF_INPUT.every((id) => read(id) === values[id]),
+    );
+    return isGiven && !this.#box.file ? [] : [this.#contents(OF_INPUT)];
+  }
+
+  /** @param {Contents} contents */
+  #fill({ values, file, languageFrom }) {
+    for (const [id, value] of Object.entries(values)) write(/** @type {ControlId} */ (id), value);
+    this.#languageFrom = languageFrom;
+    this.#box.show(file);
+    announceChange();
+  }
+
+  #changed() {
+    this.#withdrawLanguage();
+    const example = EXAMPLES.find(({ text }) => text === this.#box.input.text);
+    byId("input-hint").textContent = example?.hint ?? HINT;
+    byId("bring-back").hidden = !this.#setAside.length;
+    nameOptionsInForce(byId("more-options"));
+    try {
+      const present = this.#contents([...OF_INPUT, ...OTHERS]);
+      remember(KEY, { ...storable(present), setAside: this.#setAside.map(storable) });
+      window.onbeforeunload = null;
+    } catch {
+      // The text is too long to store, so the browser is to ask before it is lost.
+      window.onbeforeunload = (event) => event.preventDefault();
     }
-    control[property(id)] = value;
   }
-  showInput(file);
-}
 
-/** The user's own input, or nothing if the form is blank or holds an example. */
-function ownInput() {
-  if ([BLANK, ...EXAMPLES.map(asValues)].some(holds)) return [];
-  return [{ values: valuesOf(OF_INPUT), file: currentInput().file, lentBy }];
-}
-
-export function showExample(example) {
-  setAside.push(...ownInput());
-  fill(asValues(example));
-  byId("text").scrollTop = 0;
-  lentBy = example.name;
-  announce();
-}
-
-/** Any other input of the user's goes to the end of the queue. */
-function bringBack() {
-  const last = setAside.pop();
-  setAside.unshift(...ownInput());
-  fill(last.values, last.file);
-  lentBy = last.lentBy;
-  announce();
-}
-
-const announce = () => byId("parse-form").dispatchEvent(new Event("input"));
-
-/** An example's language goes when its sentences do. */
-function withdrawLanguage() {
-  const example = EXAMPLES.find(({ name }) => name === lentBy);
-  if (byId("lang").value !== example?.lang) lentBy = null;
-  if (!lentBy) return;
-  const lines = currentInput().text?.split("\n").filter(Boolean) ?? [];
-  const exampleLines = example.text.split("\n");
-  const left = lines.filter((line) => exampleLines.includes(line)).length;
-  if (!left || 2 * left < lines.length) [byId("lang").value, lentBy] = ["", null];
-}
-
-function changed() {
-  withdrawLanguage();
-  const example = EXAMPLES.find(({ text }) => text === currentInput().text);
-  byId("input-hint").textContent = example?.hint ?? HINT;
-  byId("bring-back").hidden = !setAside.length;
-  nameOptionsInForce(byId("more-options"));
-  save();
-}
-
-function save() {
-  // A page cannot open a file again by itself, and what describes the file goes with it.
-  const stored = ({ values, file, lentBy }) => ({ values: { ...values, ...(file && OF_FILE) }, lentBy });
-  const present = { values: valuesOf([...OF_INPUT, ...OTHERS]), file: currentInput().file, lentBy };
-  const state = { ...stored(present), setAside: setAside.map(stored) };
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(state));
-    onbeforeunload = null;
-  } catch {
-    // The text is too long to store, so the browser is to ask before it is lost.
-    onbeforeunload = (event) => event.preventDefault();
+  /** An example's language goes when its sentences do. */
+  #withdrawLanguage() {
+    const example = EXAMPLES.find(({ name }) => name === this.#languageFrom);
+    if (!example) return;
+    const lines = this.#box.input.text?.split("\n").filter(Boolean) ?? [];
+    const exampleLines = example.text.split("\n");
+    const left = lines.filter((line) => exampleLines.includes(line)).length;
+    const lang = byId("lang");
+    if (lang.value === example.lang && (!left || 2 * left < lines.length)) lang.value = "";
+    if (lang.value !== example.lang) this.#languageFrom = undefined;
   }
-}
-
-export function restoreForm() {
-  const saved = JSON.parse(sessionStorage.getItem(KEY)) ?? { values: {}, setAside, lentBy };
-  ({ setAside, lentBy } = saved);
-  fill(saved.values);
-  changed();
-  byId("more-options").open = Boolean(byId("tag-map").value);
-  byId("parse-form").addEventListener("input", changed);
-  byId("bring-back").addEventListener("click", bringBack);
 }

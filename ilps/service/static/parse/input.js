@@ -1,58 +1,97 @@
 // The input: text with line numbers, or a file. Either's change is an `input` event of the form.
 
+import { posting, query, uploading } from "../shared/api.js";
 import { byId } from "../shared/dom.js";
 import { allowDropping, snapshot } from "../shared/files.js";
 import { counted } from "../shared/format.js";
-import { measureLines, numberLines, topOf } from "./line-numbers.js";
 import { directionOf } from "../shared/typography.js";
+import { startLineNumbers } from "./line-numbers.js";
+
+/** @import { Api, Options } from "../shared/api.js" */
+/** @typedef {{ text?: string, file?: File }} Input It has one of the two. */
 
 const area = byId("text");
 const picker = byId("file");
-let file = null;
 
-export const currentInput = () => (file ? { file } : { text: area.value });
+/** After a script has changed the form. */
+export const announceChange = () => byId("parse-form").dispatchEvent(new Event("input"));
 
-/** The input with its file's present content. */
+/**
+ * The input with its file's present content.
+ * @param {Input} input @returns {Promise<Input>}
+ */
 export const readInput = async (input) =>
   input.file ? { file: await snapshot(input.file, () => picker.click()) } : input;
 
-/** After a script has set the text. Without a file, the text is the input. */
-export function showInput(chosen = null) {
-  file = chosen;
-  picker.value = "";
-  byId("editor").hidden = byId("type-tab").hidden = Boolean(file);
-  byId("chosen-file").hidden = !file;
-  byId("file-name").textContent = file ? `${file.name}, ${counted(file.size, "byte")}` : "";
-  fitToText();
+/**
+ * @template T
+ * @param {Api} api
+ * @param {string} path
+ * @param {Input} input
+ * @param {Options} options
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<T>}
+ */
+export function postInput(api, path, { text, file }, options, signal) {
+  const request = file ? uploading([file]) : posting({ text });
+  return api.ask(`${path}?${query(options)}`, { ...request, signal });
 }
 
-/** What was said of the last input goes with it. What was said of none is meant for this file. */
-function chooseFile(chosen) {
-  const isAnother = file ? file.name !== chosen?.name : Boolean(area.value.trim());
-  if (isAnother) byId("format").value = byId("tiers").value = "";
-  // Even a file of the same name may have been saved in another encoding.
-  if (file) byId("encoding").value = "";
-  showInput(chosen);
-  byId("parse-problem").hidden = true;
-  area.form.dispatchEvent(new Event("input"));
-}
+export class InputBox {
+  /** @type {File | undefined} */
+  file;
+  #measureLines = startLineNumbers();
 
-function fitToText() {
-  const start = area.value.slice(0, 5000);
-  // CoNLL-U runs left to right in any script, and capital tags say nothing of the script.
-  const isConllu = /^\d+\t/m.test(start);
-  byId("editor").dir = isConllu ? "ltr" : directionOf([{ form: start.replace(/[A-Z]/g, "") }]);
-  // Wrapping would break up columns.
-  area.wrap = start.includes("\t") ? "off" : "soft";
-  measureLines();
-}
+  constructor() {
+    area.addEventListener("input", () => this.#fitToText());
+    allowTabs();
+    byId("upload").addEventListener("click", () => picker.click());
+    byId("remove-file").addEventListener("click", () => this.#choose());
+    picker.addEventListener("change", () => picker.files?.length && this.#choose(picker.files[0]));
+    allowDropping(byId("parse-form"), ([file]) => this.#choose(file));
+  }
 
-export function selectLine(number) {
-  const lines = area.value.split("\n");
-  const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  area.focus();
-  area.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
-  area.scrollTo(0, topOf(Math.max(0, number - 3)));
+  /** @returns {Input} */
+  get input() {
+    return this.file ? { file: this.file } : { text: area.value };
+  }
+
+  /**
+   * After a script has set the text. Without a file, the text is the input.
+   * @param {File} [file]
+   */
+  show(file) {
+    this.file = file;
+    picker.value = "";
+    byId("editor").hidden = byId("type-tab").hidden = Boolean(file);
+    byId("chosen-file").hidden = !file;
+    byId("file-name").textContent = file ? `${file.name}, ${counted(file.size, "byte")}` : "";
+    this.#fitToText();
+  }
+
+  /**
+   * The options of the last input go with it. Those given before any input are for this file.
+   * @param {File} [file]
+   */
+  #choose(file) {
+    const isAnother = this.file ? this.file.name !== file?.name : Boolean(area.value.trim());
+    if (isAnother) byId("format").value = byId("tiers").value = "";
+    // Even a file of the same name may have been saved in another encoding.
+    if (this.file) byId("encoding").value = "";
+    this.show(file);
+    byId("parse-problem").hidden = true;
+    announceChange();
+  }
+
+  #fitToText() {
+    const start = area.value.slice(0, 5000);
+    // CoNLL-U runs left to right in any script, and capital tags say nothing of the script.
+    const isConllu = /^\d+\t/m.test(start);
+    byId("editor").dir = isConllu ? "ltr" : directionOf([{ form: start.replace(/[A-Z]/g, "") }]);
+    // Wrapping would break up columns.
+    area.wrap = start.includes("\t") ? "off" : "soft";
+    this.#measureLines();
+  }
 }
 
 function typeTab() {
@@ -75,15 +114,4 @@ function allowTabs() {
     }
   });
   byId("type-tab").addEventListener("click", typeTab);
-}
-
-export function startEditor() {
-  area.addEventListener("scroll", numberLines);
-  area.addEventListener("input", fitToText);
-  new ResizeObserver(numberLines).observe(area);
-  allowTabs();
-  byId("upload").addEventListener("click", () => picker.click());
-  byId("remove-file").addEventListener("click", () => chooseFile(null));
-  picker.addEventListener("change", () => picker.files.length && chooseFile(picker.files[0]));
-  allowDropping(area.form, (files) => chooseFile(files[0]));
 }

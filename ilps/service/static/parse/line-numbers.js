@@ -1,13 +1,34 @@
-// The numbers beside the editor's lines. Only those in view are drawn.
+// The numbers beside the text's lines. Only those in view are drawn.
 
 import { byId, html, replace } from "../shared/dom.js";
+import { sum } from "../shared/numbers.js";
 
 const area = byId("text");
 // An unseen copy of the text, a line an element, which shows where wrapped lines begin.
 const ruler = byId("ruler");
-let count = 1;
 
-export function measureLines() {
+/** Gives the function to call when the text has changed. */
+export function startLineNumbers() {
+  let count = 1;
+  area.addEventListener("scroll", () => numberLines(count));
+  new ResizeObserver(() => numberLines(count)).observe(area);
+  return () => {
+    count = measureLines();
+    numberLines(count);
+  };
+}
+
+/** @param {number} number */
+export function selectLine(number) {
+  const lines = area.value.split("\n");
+  const start = sum(lines.slice(0, number - 1), (line) => line.length + 1);
+  area.focus();
+  area.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
+  area.scrollTo(0, topOf(Math.max(0, number - 3)));
+}
+
+/** Gives their number. */
+function measureLines() {
   const lines = area.value.split("\n");
   const wrapped = area.wrap === "off" ? [] : lines;
   const rows = [...ruler.children];
@@ -16,15 +37,19 @@ export function measureLines() {
     if (row.textContent !== line) row.textContent = line;
   });
   for (const row of rows.slice(wrapped.length)) row.remove();
-  count = lines.length;
-  numberLines();
+  return lines.length;
 }
 
-/** In pixels, of a line that is counted from 0. */
-export const topOf = (line) =>
-  ruler.children[line]?.offsetTop ?? line * parseFloat(getComputedStyle(area).lineHeight);
+/**
+ * In pixels, of a line that is counted from 0.
+ * @param {number} line
+ */
+const topOf = (line) =>
+  /** @type {HTMLElement} */ (ruler.children[line])?.offsetTop ??
+  line * parseFloat(getComputedStyle(area).lineHeight);
 
-export function numberLines() {
+/** @param {number} count */
+function numberLines(count) {
   ruler.style.width = `${area.clientWidth}px`;
   let [line, after] = [0, count];
   while (after - line > 1) {
@@ -34,8 +59,9 @@ export function numberLines() {
   }
   const numbers = [];
   for (; line < count && topOf(line) < area.scrollTop + area.clientHeight; line++) {
-    numbers.push(html("div", {}, line + 1));
-    numbers.at(-1).style.top = `${topOf(line) - area.scrollTop}px`;
+    const number = html("div", {}, line + 1);
+    number.style.top = `${topOf(line) - area.scrollTop}px`;
+    numbers.push(number);
   }
   replace(byId("line-numbers"), numbers);
 }

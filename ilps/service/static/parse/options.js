@@ -1,63 +1,90 @@
 // The choices beside the input.
 
-import { catalogue, methodNamed } from "./catalogue.js";
 import { byId, html, replace } from "../shared/dom.js";
+import { tagMapOf } from "../shared/files.js";
+import { named } from "./catalogue.js";
 
-export function startOptions() {
-  const methods = catalogue.methods.map(({ name }) => [name, name]);
-  const formats = catalogue.formats.map(({ name, description }) => [name, description]);
-  offer(byId("method"), methods, catalogue.methods.find((method) => method.default).name);
-  offer(byId("format"), [["", "detect"], ...formats], "");
-  byId("method").addEventListener("change", explainMethod);
-  explainMethod();
+/** @import { Method } from "../shared/answers.js" */
+/** @import { ControlId } from "../shared/elements.js" */
+/** @import { Catalogue } from "./catalogue.js" */
+/** @import { Input } from "./input.js" */
+
+/** @param {Catalogue} catalogue */
+export function startOptions({ methods, formats }) {
+  const menu = byId("method");
+  offer(
+    menu,
+    methods.map(({ name }) => [name, name]),
+    methods.find((each) => each.default)?.name,
+  );
+  offer(
+    byId("format"),
+    [["", "detect"], ...formats.map(({ name, description }) => [name, description])],
+    "",
+  );
+  const explain = () => explainMethod(named(methods, menu.value) ?? methods[0]);
+  menu.addEventListener("change", explain);
+  explain();
 }
 
-/** What was chosen before a reload stays chosen, if it is still offered. */
+/**
+ * What was chosen before a reload stays chosen, if it is still offered.
+ * @param {HTMLSelectElement} menu @param {string[][]} choices @param {string} [usual]
+ */
 function offer(menu, choices, usual) {
   const chosen = choices.some(([value]) => value === menu.value) ? menu.value : usual;
-  const option = ([value, label]) => html("option", { value, selected: value === chosen }, label);
-  replace(menu, choices.map(option));
+  replace(
+    menu,
+    ...choices.map(([value, label]) =>
+      html("option", { value, selected: value === chosen }, label),
+    ),
+  );
 }
 
-function explainMethod() {
-  const method = methodNamed(byId("method").value);
+/** @param {Method} method */
+function explainMethod(method) {
   byId("method-hint").textContent = method.description;
   byId("top-k").disabled = !method.adjustable;
-  byId("top-k").placeholder = method.adjustable ? (method.top_k ?? "tuned") : "";
+  byId("top-k").placeholder = method.adjustable ? `${method.top_k ?? "tuned"}` : "";
   byId("lang").placeholder = method.needs_lang ? "name or code" : "optional";
 }
 
-/** Beside "More options", so that none changes how an input is read while it is folded away. */
+/**
+ * Beside "More options", so that none changes how an input is read while it is folded away.
+ * @param {HTMLElement} details
+ */
 export function nameOptionsInForce(details) {
-  const names = [...details.querySelectorAll(".field:not(.for-parsing)")]
-    .filter((label) => label.control.value.trim())
-    .map((label) => label.firstChild.textContent.split(":")[0].trim());
-  details.querySelector("summary span").textContent = names.length ? `(set: ${names.join(", ")})` : "";
+  const names = [...details.querySelectorAll("label")]
+    .filter(
+      (label) =>
+        label.matches(".field:not(.for-parsing)") &&
+        entered(/** @type {ControlId} */ (label.control?.id)),
+    )
+    .map((label) => label.firstChild?.textContent?.split(":")[0].trim());
+  byId(`${details.id}-set`).textContent = names.length ? `(set: ${names.join(", ")})` : "";
 }
 
-export const valueOf = (id) => (!byId(id).disabled && byId(id).value.trim()) || undefined;
+/** @param {ControlId} id */
+export const entered = (id) => (!byId(id).disabled && byId(id).value.trim()) || undefined;
 
-/** With a line end, the service reads it as it reads a file. */
-export const tagMapOf = (id) => valueOf(id) && `${valueOf(id)}\n`;
+/**
+ * The options that parsing, ranking and a new project share.
+ * @param {Input} input
+ */
+export const readingOptions = (input) => ({
+  lang: entered("lang"),
+  profile: entered("profile"),
+  format: entered("format"),
+  encoding: input.file && entered("encoding"),
+  tiers: entered("tiers"),
+  gloss_lang: entered("gloss-lang"),
+  tag_map: tagMapOf(byId("tag-map")),
+  skip_bad: byId("skip-bad").checked,
+});
 
-/** The options that parsing and ranking share, and those of parsing alone. */
-export function currentOptions(input) {
-  return {
-    reading: {
-      lang: valueOf("lang"),
-      profile: valueOf("profile"),
-      format: valueOf("format"),
-      encoding: input.file && valueOf("encoding"),
-      tiers: valueOf("tiers"),
-      gloss_lang: valueOf("gloss-lang"),
-      tag_map: tagMapOf("tag-map"),
-      skip_bad: byId("skip-bad").checked,
-    },
-    parsing: {
-      method: valueOf("method"),
-      top_k: valueOf("top-k"),
-      keep: byId("keep").checked,
-      ...(valueOf("graphs") && { [valueOf("graphs")]: true }),
-    },
-  };
-}
+export const parsingOptions = () => ({
+  method: entered("method"),
+  top_k: entered("top-k"),
+  keep: byId("keep").checked,
+  ...(entered("graphs") && { [byId("graphs").value]: true }),
+});

@@ -1,46 +1,49 @@
 // The parse form: examples, and sending the input.
 
 import { button, byId } from "../shared/dom.js";
-import { currentInput } from "./input.js";
 import { EXAMPLES } from "./examples.js";
-import { showExample } from "./form-state.js";
 import { makeProject, makesProject } from "./new-project.js";
-import { currentOptions } from "./options.js";
 import { showProblem } from "./problems.js";
-import { showResults } from "./results.js";
+import { Ranking } from "./ranking.js";
+import { Results } from "./results.js";
 import { Run } from "./run.js";
 
-const form = byId("parse-form");
-let run = null;
+/** @import { Service } from "./catalogue.js" */
+/** @import { FormState } from "./form-state.js" */
+/** @import { InputBox } from "./input.js" */
 
-async function parse() {
-  const input = currentInput();
-  run?.abandon();
-  byId("parse-problem").hidden = true;
-  byId("results").hidden = true;
-  byId("parse-status").textContent = "Parsing…";
-  byId("outdated").hidden = true;
-  const own = (run = new Run(input, currentOptions(input), parse));
-  try {
-    showResults(own, await own.parse());
-  } catch (problem) {
-    if (own !== run) return;
-    const { encoding } = own.reading;
-    showProblem(byId("parse-problem"), problem, { input: own.input, encoding });
+/** @param {Service} service @param {InputBox} box @param {FormState} formState */
+export function startParsing(service, box, formState) {
+  const form = byId("parse-form");
+  const rankingView = { showAll: false };
+  let latest = new AbortController();
+
+  async function parse() {
+    latest.abort();
+    latest = new AbortController();
+    const run = new Run(service, box.input, latest.signal, parse);
+    byId("parse-problem").hidden = byId("results").hidden = byId("outdated").hidden = true;
+    byId("parse-status").textContent = "Parsing…";
+    try {
+      const answer = await run.parse();
+      new Results(run, answer, new Ranking(run, answer, rankingView)).show();
+    } catch (error) {
+      if (run.signal.aborted) return;
+      showProblem("parse-problem", error, service.messages, run.input, run.reading.encoding);
+    }
+    byId("parse-status").textContent = "";
   }
-  byId("parse-status").textContent = "";
-}
 
-function tryExample(example) {
-  showExample(example);
-  if (!makesProject()) form.requestSubmit();
-}
-
-export function startParsing() {
-  byId("examples").append(...EXAMPLES.map((each) => button(each.name, () => tryExample(each))));
+  for (const example of EXAMPLES) {
+    const show = () => {
+      formState.showExample(example);
+      if (!makesProject()) form.requestSubmit();
+    };
+    byId("examples").append(button(example.name, show));
+  }
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (makesProject()) makeProject();
+    if (makesProject()) makeProject(service, box.input);
     else parse();
   });
   form.addEventListener("input", () => (byId("outdated").hidden = false));

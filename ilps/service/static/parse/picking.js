@@ -1,21 +1,35 @@
 // Picking a word of a tree, by pointer or by keyboard. A tree is one stop for the Tab key.
 
-export function allowPicking(tree, words, onPick) {
-  const boxes = [...tree.querySelectorAll(".word")];
-  boxes.forEach((box, at) => box.setAttribute("tabindex", at ? -1 : 0));
-  const idOf = (event) => Number(event.target.closest("[data-id]")?.dataset.id);
+import { markPicked, wordAt } from "../shared/tree.js";
 
+/** @import { Word } from "../shared/answers.js" */
+
+/**
+ * @param {SVGSVGElement} tree
+ * @param {Word[]} words
+ * @param {(word: Word, box: Element) => void} onPick
+ */
+export function allowPicking(tree, words, onPick) {
+  const boxes = /** @type {NodeListOf<SVGElement>} */ (tree.querySelectorAll(".word"));
+  /** @param {number} id */
+  const makeTabStop = (id) => {
+    for (const box of boxes) box.tabIndex = box === boxes[id - 1] ? 0 : -1;
+  };
+  makeTabStop(1);
+
+  /** @param {number} id */
   const pick = (id) => {
     if (!boxes[id - 1]) return;
     boxes[id - 1].focus({ preventScroll: true });
-    mark(tree, words[id - 1]);
+    makeTabStop(id);
+    markPicked(tree, words[id - 1]);
     onPick(words[id - 1], boxes[id - 1]);
   };
   // Not on focus: that comes as the mouse goes down, and the tree may then move away under it.
-  tree.addEventListener("click", (event) => pick(idOf(event)));
-  tree.addEventListener("keyup", (event) => event.key === "Tab" && pick(idOf(event)));
+  tree.addEventListener("click", (event) => pick(wordAt(event.target)));
+  tree.addEventListener("keyup", (event) => event.key === "Tab" && pick(wordAt(event.target)));
   tree.addEventListener("keydown", (event) => {
-    const id = idOf(event);
+    const id = wordAt(event.target);
     const right = tree.dataset.direction === "rtl" ? -1 : 1;
     const target = {
       ArrowRight: id + right,
@@ -32,23 +46,4 @@ export function allowPicking(tree, words, onPick) {
     event.preventDefault();
     pick(target);
   });
-}
-
-export function unpick(tree) {
-  for (const part of tree.querySelectorAll(".picked, .head")) {
-    part.classList.remove("picked", "head");
-    part.removeAttribute("aria-selected");
-  }
-}
-
-function mark(tree, word) {
-  for (const part of tree.querySelectorAll("[data-id]")) {
-    const id = Number(part.dataset.id);
-    part.classList.toggle("picked", id === word.id);
-    if (part.classList.contains("word")) {
-      part.classList.toggle("head", id === word.head);
-      part.setAttribute("aria-selected", id === word.id);
-      part.setAttribute("tabindex", id === word.id ? 0 : -1);
-    }
-  }
 }

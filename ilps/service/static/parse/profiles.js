@@ -1,33 +1,44 @@
 // The menus of profiles. Other tabs and programs make and delete them at any time.
 
-import { ask } from "../shared/api.js";
+import { asProblem, Problem } from "../shared/api.js";
 import { byId, html, replace } from "../shared/dom.js";
 
-const MENUS = ["profile", "gold-profile"].map(byId);
+/** @import { ProfileList } from "../shared/answers.js" */
+/** @import { Api } from "../shared/api.js" */
 
-async function refresh() {
+const MENUS = [byId("profile"), byId("gold-profile")];
+
+/** @param {Api} api */
+async function refresh(api) {
   // A folder of profiles that cannot be read leaves the rest of the page working.
-  const { profiles, message } = await ask("v1/profiles").catch((problem) => problem);
+  const answer = await /** @type {Promise<ProfileList>} */ (api.ask("v1/profiles")).catch(
+    asProblem,
+  );
+  const hasFailed = answer instanceof Problem;
+  const names = hasFailed ? [] : answer.profiles.map(({ name }) => name);
   for (const menu of MENUS) {
-    const names = profiles?.map(({ name }) => name) ?? [];
     const chosen = menu.value;
+    /** @param {string} value @param {string} label */
     const option = (value, label) => html("option", { value, selected: value === chosen }, label);
     const options = [option("", "none"), ...names.map((name) => option(name, name))];
     // It stays chosen, so that nothing is parsed without it unnoticed.
     if (chosen && !names.includes(chosen)) {
-      options.push(option(chosen, profiles ? `${chosen} (deleted)` : chosen));
+      options.push(option(chosen, hasFailed ? chosen : `${chosen} (deleted)`));
     }
-    if (!profiles) options.push(html("option", { disabled: true }, message));
+    if (hasFailed) options.push(html("option", { disabled: true }, answer.message));
     // An open menu is left alone if it is right.
+    /** @param {Iterable<HTMLOptionElement>} all */
     const labels = (all) => JSON.stringify([...all].map(({ text }) => text));
     if (labels(options) !== labels(menu.options)) replace(menu, options);
   }
 }
 
-export function startProfiles() {
-  refresh();
-  for (const type of ["focus", "pageshow", "hashchange"]) addEventListener(type, refresh);
+/** @param {Api} api */
+export function startProfiles(api) {
+  const again = () => refresh(api);
+  again();
+  for (const type of ["focus", "pageshow", "hashchange"]) addEventListener(type, again);
   for (const menu of MENUS) {
-    for (const type of ["focus", "pointerenter"]) menu.addEventListener(type, refresh);
+    for (const type of ["focus", "pointerenter"]) menu.addEventListener(type, again);
   }
 }

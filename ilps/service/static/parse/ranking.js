@@ -1,119 +1,140 @@
 // The source parsers' ranking as bar charts, for the input and for the chosen sentence.
 
-import { catalogue, methodNamed, parserName } from "./catalogue.js";
+import { asProblem } from "../shared/api.js";
 import { button, byId, html, replace } from "../shared/dom.js";
 import { listed, percent } from "../shared/format.js";
+import { named } from "./catalogue.js";
 import { isAllKept } from "./kept.js";
-import { refusal, warningList } from "../shared/messages.js";
 import { SHORT_RANKING } from "./run.js";
 
+/** @import { ParseAnswer, RankAnswer, RankedParser } from "../shared/answers.js" */
+/** @import { Run } from "./run.js" */
+
 const chooser = byId("ranker");
-const chosenRanker = () => catalogue.rankers.find(({ name }) => name === chooser.value);
-let run, parsed, ranked, chosen;
-let showAll = false;
 
-export function rankInput(newRun, answer) {
-  [run, parsed, chosen] = [newRun, answer, undefined];
-  replace(
-    chooser,
-    catalogue.rankers.map(({ name, needs_lang: needsLanguage }) => {
-      const disabled = needsLanguage && !run.knowsLanguage;
-      return html("option", { value: name, disabled }, `by ${name.toUpperCase()}`);
-    }),
-  );
-  chooser.value = methodNamed(answer.method).ranker ?? "ilps";
-  load();
-}
+export class Ranking {
+  /** @type {RankAnswer | undefined} */
+  #ranked;
+  /** The index of the chosen sentence, or -1. */
+  #chosen = -1;
 
-export function rankSentence(index) {
-  if (index === chosen) return;
-  chosen = index;
-  draw();
-}
-
-async function load() {
-  const [asked, ranker] = [run, chooser.value];
-  const current = () => asked === run && ranker === chooser.value;
-  ranked = null;
-  replace(byId("charts"), html("p", { class: "quiet" }, "Ranking…"));
-  try {
-    const answer = await run.rank(ranker);
-    if (!current()) return;
-    ranked = answer;
-    draw();
-  } catch (problem) {
-    if (!current()) return;
-    replace(byId("charts"), refusal(problem));
-  }
-}
-
-function draw() {
-  if (!ranked) return;
-  const { ranking, sentences, warnings } = ranked;
-  const better = ranking[0]?.score < ranking.at(-1)?.score ? "Shorter" : "Longer";
-  const hints = [
-    chosenRanker().description,
-    chosenRanker().needs_lang && `The language is ${ranked.language.name}.`,
-    `${better} is better.`,
-    parsed.method === "auto" && "auto chooses its voters by a ranking of its own.",
-  ];
-  byId("ranker-hint").textContent = hints.filter(Boolean).join(" ");
-  const toggle = () => {
-    showAll = !showAll;
-    draw();
-    byId("show-all").focus();
-  };
-  const label = showAll ? `Show the best ${SHORT_RANKING}` : `Show all ${ranking.length}`;
-  const bySentence = chosenRanker().by_sentence && chosen !== undefined;
-  replace(
-    byId("charts"),
-    warningList(warnings, { shown: parsed.warnings }),
-    chart("input-ranking", "The whole input", ranking, showAll ? Infinity : SHORT_RANKING),
-    ranking.length > SHORT_RANKING && button(label, toggle, { id: "show-all", class: "link" }),
-    bySentence && chart("sentence-ranking", `Sentence ${chosen + 1}`, sentences[chosen].ranking),
-    describeVoters(ranking),
-  );
-}
-
-function voters() {
-  const sentence = parsed.sentences[chosen];
-  return !sentence || isAllKept(sentence) ? [] : sentence.parsers.map(({ parser }) => parser);
-}
-
-const voted = (id) => voters().includes(id);
-
-function describeVoters(ranking) {
-  const unranked = voters().filter((id) => !ranking.some(({ parser }) => parser === id));
-  const lines = [
-    unranked.length < voters().length && `✓ voted on sentence ${chosen + 1}.`,
-    unranked.length > 0 &&
-      `Not ranked, but used for sentence ${chosen + 1}: ${listed(unranked.map(parserName))}.`,
-  ];
-  return html("p", { id: "voters", class: "hint" }, lines.filter(Boolean).join(" "));
-}
-
-/** The best few, and below them any other that voted, each with its place. */
-function chart(id, title, ranking, best = SHORT_RANKING) {
-  // Accuracies and similarities run to 1, and other scores have no end.
-  const scores = ranking.map(({ score }) => score);
-  const full = Math.max(1, ...scores);
-  const figure = chooser.value === "ilps" ? percent : (score) => score.toFixed(2);
-  const rows = ranking.map(({ parser, score }, at) => {
-    if (at >= best && !voted(parser)) return null;
-    const bar = html("span", { class: "bar" });
-    bar.style.width = `${(100 * Math.max(0, score)) / full}%`;
-    return html(
-      "li",
-      { title: parser, class: voted(parser) && "voted" },
-      html("span", { class: "place" }, at + 1),
-      html("span", { class: "name" }, parserName(parser), voted(parser) && "\u00a0✓"),
-      html("span", { class: "track" }, bar),
-      html("span", { class: "score" }, figure(score)),
+  /**
+   * `view` has the user's choice of a long list, which outlasts the run.
+   * @param {Run} run @param {ParseAnswer} parsed @param {{ showAll: boolean }} view
+   */
+  constructor(run, parsed, view) {
+    const { rankers, methods } = run.service.catalogue;
+    this.run = run;
+    this.parsed = parsed;
+    this.view = view;
+    const options = rankers.map(({ name, needs_lang }) =>
+      html(
+        "option",
+        { value: name, disabled: needs_lang && !parsed.language },
+        `by ${name.toUpperCase()}`,
+      ),
     );
-  });
-  return html("section", { id }, html("h3", {}, title), html("ol", { class: "chart" }, rows));
-}
+    replace(chooser, options);
+    chooser.value = named(methods, parsed.method)?.ranker ?? "ilps";
+    chooser.addEventListener("change", () => this.#load(), { signal: run.signal });
+    this.#load();
+  }
 
-export function startRanking() {
-  chooser.addEventListener("change", load);
+  /** @param {number} index */
+  choose(index) {
+    if (index === this.#chosen) return;
+    this.#chosen = index;
+    this.#draw();
+  }
+
+  async #load() {
+    const [{ run, parsed }, ranker] = [this, chooser.value];
+    const isCurrent = () => !run.signal.aborted && ranker === chooser.value;
+    this.#ranked = undefined;
+    replace(byId("charts"), html("p", { class: "quiet" }, "Ranking…"));
+    try {
+      const answer = await run.rank(ranker, parsed.sentences.length);
+      if (!isCurrent()) return;
+      this.#ranked = answer;
+      this.#draw();
+    } catch (error) {
+      if (isCurrent()) replace(byId("charts"), run.service.messages.refusal(asProblem(error)));
+    }
+  }
+
+  #draw() {
+    const { catalogue, messages } = this.run.service;
+    const ranker = named(catalogue.rankers, chooser.value);
+    if (!this.#ranked || !ranker) return;
+    const { ranking, sentences, warnings, language } = this.#ranked;
+    const better = ranking[0]?.score < ranking[ranking.length - 1]?.score ? "Shorter" : "Longer";
+    const hints = [
+      ranker.description,
+      ranker.needs_lang && `The language is ${language?.name}.`,
+      `${better} is better.`,
+      this.parsed.method === "auto" && "auto chooses its voters by a ranking of its own.",
+    ];
+    byId("ranker-hint").textContent = hints.filter(Boolean).join(" ");
+    const { showAll } = this.view;
+    const toggle = () => {
+      this.view.showAll = !showAll;
+      this.#draw();
+      byId("show-all").focus();
+    };
+    const label = showAll ? `Show the best ${SHORT_RANKING}` : `Show all ${ranking.length}`;
+    const sentence = ranker.by_sentence && sentences[this.#chosen];
+    replace(
+      byId("charts"),
+      messages.warningList(warnings, this.parsed.warnings),
+      this.#chart("input-ranking", "The whole input", ranking, showAll ? Infinity : SHORT_RANKING),
+      ranking.length > SHORT_RANKING && button(label, toggle, { id: "show-all", class: "link" }),
+      sentence && this.#chart("sentence-ranking", `Sentence ${this.#chosen + 1}`, sentence.ranking),
+      this.#describeVoters(ranking),
+    );
+  }
+
+  get #voters() {
+    const sentence = this.parsed.sentences[this.#chosen];
+    return !sentence || isAllKept(sentence) ? [] : sentence.parsers.map(({ parser }) => parser);
+  }
+
+  /** @param {RankedParser[]} ranking */
+  #describeVoters(ranking) {
+    const unranked = this.#voters.filter((id) => !ranking.some(({ parser }) => parser === id));
+    const names = listed(unranked.map(this.run.service.catalogue.parserName));
+    const lines = [
+      unranked.length < this.#voters.length && `✓ voted on sentence ${this.#chosen + 1}.`,
+      names && `Not ranked, but used for sentence ${this.#chosen + 1}: ${names}.`,
+    ];
+    return html("p", { id: "voters", class: "hint" }, lines.filter(Boolean).join(" "));
+  }
+
+  /**
+   * The best few, and below them any other that voted, each with its place.
+   * @param {string} id @param {string} title @param {RankedParser[]} ranking
+   */
+  #chart(id, title, ranking, best = SHORT_RANKING) {
+    const { parserName } = this.run.service.catalogue;
+    // Accuracies and similarities run to 1, and other scores have no end.
+    const full = Math.max(1, ...ranking.map(({ score }) => score));
+    const rows = ranking.map(({ parser, score }, at) => {
+      const voted = this.#voters.includes(parser);
+      if (at >= best && !voted) return null;
+      const bar = html("span", { class: "bar" });
+      bar.style.width = `${(100 * Math.max(0, score)) / full}%`;
+      return html(
+        "li",
+        { title: parser, class: voted && "voted" },
+        html("span", { class: "place" }, at + 1),
+        html("span", { class: "name" }, parserName(parser), voted && "\u00a0✓"),
+        html("span", { class: "track" }, bar),
+        html(
+          "span",
+          { class: "score" },
+          chooser.value === "ilps" ? percent(score) : score.toFixed(2),
+        ),
+      );
+    });
+    return html("section", { id }, html("h3", {}, title), html("ol", { class: "chart" }, rows));
+  }
 }

@@ -1,66 +1,77 @@
 // One input with its options, and the service's answers about it. Each is asked for only once.
 
-import { Problem, post } from "../shared/api.js";
-import { readInput } from "./input.js";
+import { Problem } from "../shared/api.js";
+import { postInput, readInput } from "./input.js";
+import { parsingOptions, readingOptions } from "./options.js";
+
+/** @import { Answer, ParseAnswer, RankAnswer } from "../shared/answers.js" */
+/** @import { Options } from "../shared/api.js" */
+/** @import { Service } from "./catalogue.js" */
+/** @import { Input } from "./input.js" */
 
 export const SHORT_RANKING = 8;
 // Of all sentences' rankings together, so that the answer for a long input stays small.
 const MOST_SCORES = 200_000;
 
 export class Run {
+  /** @type {Map<string, Promise<Answer>>} */
   #answers = new Map();
-  #controller = new AbortController();
+  /** @type {ParseAnswer | undefined} */
   #first;
 
-  /** `again` parses anew what the form holds. */
-  constructor(input, { reading, parsing }, again) {
-    Object.assign(this, { input, reading, parsing, again });
+  /**
+   * The `signal` ends it, when another run takes its place. `again` parses what the form holds.
+   * @param {Service} service
+   * @param {Input} input
+   * @param {AbortSignal} signal
+   * @param {() => void} again
+   */
+  constructor(service, input, signal, again) {
+    this.service = service;
+    this.input = input;
+    this.signal = signal;
+    this.again = again;
+    this.reading = readingOptions(input);
+    this.parsing = parsingOptions();
   }
 
-  get knowsLanguage() {
-    return Boolean(this.#first.language);
-  }
-
+  /** @returns {Promise<ParseAnswer>} */
   async parse() {
     this.input = await readInput(this.input);
-    this.#first = await this.#ask("v1/parse", { ...this.parsing, votes: true, conllu: true });
-    return this.#first;
+    /** @type {ParseAnswer} */
+    const answer = await this.#ask("v1/parse", { ...this.parsing, votes: true, conllu: true });
+    this.#first = answer;
+    return answer;
   }
 
-  /** The whole input again, since a treebank-level method chooses its parsers by all of it. */
+  /**
+   * The whole input again, since a treebank-level method chooses its parsers by all of it.
+   * @param {string} method @param {boolean} keep @returns {Promise<ParseAnswer>}
+   */
   parseWith(method, keep) {
-    return this.#askMore("v1/parse", { method, keep, votes: true });
+    return this.#ask("v1/parse", { method, keep, votes: true });
   }
 
-  rank(ranker) {
-    const limit = Math.max(SHORT_RANKING, Math.floor(MOST_SCORES / this.#first.sentences.length));
-    return this.#askMore("v1/rank", { ranker, limit });
+  /** @param {string} ranker @param {number} sentenceCount @returns {Promise<RankAnswer>} */
+  rank(ranker, sentenceCount) {
+    const limit = Math.max(SHORT_RANKING, Math.floor(MOST_SCORES / sentenceCount));
+    return this.#ask("v1/rank", { ranker, limit });
   }
 
-  abandon() {
-    this.#controller.abort();
-  }
-
-  /** An answer from another version of the profile must not be set beside the first. */
-  async #askMore(path, options) {
-    const [answer, { profile }] = [await this.#ask(path, options), this.#first];
-    if (answer.profile?.version === profile?.version) return answer;
-    const remedy = { label: "Parse again", action: this.again };
-    throw new Problem(`The profile “${profile.name}” has changed since this parse.`, { remedy });
-  }
-
-  #ask(path, options) {
+  /** @template {Answer} T @param {string} path @param {Options} options */
+  async #ask(path, options) {
     const key = JSON.stringify([path, options]);
     if (!this.#answers.has(key)) {
-      const answer = post(
-        path,
-        this.input,
-        { ...this.reading, ...options },
-        this.#controller.signal,
-      );
-      answer.catch(() => this.#answers.delete(key));
-      this.#answers.set(key, answer);
+      const { api } = this.service;
+      const asked = postInput(api, path, this.input, { ...this.reading, ...options }, this.signal);
+      asked.catch(() => this.#answers.delete(key));
+      this.#answers.set(key, asked);
     }
-    return this.#answers.get(key);
+    const answer = /** @type {T} */ (await this.#answers.get(key));
+    // An answer from another version of the profile must not be set beside the first.
+    const { profile } = this.#first ?? answer;
+    if (answer.profile?.version === profile?.version) return answer;
+    const remedy = { label: "Parse again", action: this.again };
+    throw new Problem(`The profile “${profile?.name}” has changed since this parse.`, { remedy });
   }
 }

@@ -1,27 +1,30 @@
 // An evaluation's main scores, what they are of, and the way to its full report.
 
-import { send } from "../shared/api.js";
-import { button, byId, html, table } from "../shared/dom.js";
+import { button, html, table } from "../shared/dom.js";
 import { download } from "../shared/download.js";
 import { counted } from "../shared/format.js";
-import { apiKey } from "../shared/key.js";
-import { EVALUATING, warningList } from "../shared/messages.js";
 import { showProblem } from "./problems.js";
 
-export function scores(result, report) {
+/** @import { EvaluationResult, Scores } from "../shared/answers.js" */
+/** @import { Service } from "./catalogue.js" */
+
+/** @param {Service} service @param {EvaluationResult} result @param {string} report */
+export function scores({ api, messages }, result, report) {
   const { results, warnings, signature } = result;
   const treebanks = Object.keys(result.treebanks).length;
+  /** @type {(keyof Scores)[]} */
   const ofGraphs = results.some(({ macro }) => "elas" in macro) ? ["elas", "eulas"] : [];
   const rows = results.map(({ method, oracle, macro, intervals }) => [
     oracle ? `${method} (oracle)` : method,
-    ...["uas", "las"].map((metric) => score(macro[metric], intervals.macro[metric])),
+    score(macro.uas, intervals.macro.uas),
+    score(macro.las, intervals.macro.las),
     ...ofGraphs.map((metric) => macro[metric]?.toFixed(2) ?? "–"),
   ]);
   const save = async () => {
     try {
-      download("evaluation.html", await (await send(report)).blob(), "text/html");
-    } catch (problem) {
-      showProblem(byId("evaluate-problem"), problem);
+      download("evaluation.html", await (await api.send(report)).blob(), "text/html");
+    } catch (error) {
+      showProblem("evaluate-problem", error, messages);
     }
   };
   const title = treebanks > 1 ? `Mean scores over ${counted(treebanks, "treebank")}` : "Scores";
@@ -32,13 +35,13 @@ export function scores(result, report) {
   ];
   return [
     subject(result),
-    warningList(warnings, { controls: EVALUATING }),
+    messages.warningList(warnings),
     html(
       "div",
       { class: "heading" },
       html("h3", {}, title),
       // A link cannot carry the API key.
-      !apiKey() && html("a", { href: report, target: "_blank" }, "Open the full report"),
+      !api.keyForm.key && html("a", { href: report, target: "_blank" }, "Open the full report"),
       button("Download the report", save),
     ),
     table(header, rows),
@@ -46,7 +49,10 @@ export function scores(result, report) {
   ];
 }
 
-/** Earlier releases stored neither the languages' names nor the profile's. */
+/**
+ * Earlier releases stored neither the languages' names nor the profile's.
+ * @param {EvaluationResult} result
+ */
 function subject({ treebanks, profile }) {
   const files = Object.entries(treebanks).map(([name, { language, lang, words }]) => {
     const facts = [language?.name ?? lang ?? "no language", counted(words, "word")].join(", ");
@@ -61,6 +67,7 @@ function subject({ treebanks, profile }) {
   );
 }
 
+/** @param {number} value @param {number[]} interval */
 function score(value, interval) {
   const [low, high] = interval.map((end) => end.toFixed(2));
   return [

@@ -1,44 +1,55 @@
 // How a tree was merged: who voted for each arc, and who for another head.
 
-import { parserName } from "./catalogue.js";
 import { html, quotedWord, table } from "../shared/dom.js";
 import { counted, listed, percent } from "../shared/format.js";
-import { isKept } from "./kept.js";
 import { directionOf } from "../shared/typography.js";
+import { isKept } from "./kept.js";
 
-/** The heads proposed for a word: first the tree's own, then the others by weight. */
-function ballots(sentence, word) {
+/** @import { AddedEdge, ParsedSentence, Word } from "../shared/answers.js" */
+/** @import { Catalogue } from "./catalogue.js" */
+/** @typedef {{ head: number, weight: number, voters: string[] }} Ballot */
+
+/**
+ * The heads proposed for a word: first the tree's own, then the others by weight.
+ * @param {ParsedSentence} sentence @param {Word} word @param {Catalogue} catalogue
+ */
+export function ballots(sentence, word, { parserName }) {
+  /** @type {Map<number, Ballot>} */
   const heads = new Map([[word.head, { head: word.head, weight: 0, voters: [] }]]);
   for (const { parser, weight } of sentence.parsers) {
     const head = sentence.votes[parser][word.id - 1];
-    if (!heads.has(head)) heads.set(head, { head, weight: 0, voters: [] });
-    heads.get(head).weight += weight;
-    heads.get(head).voters.push(parserName(parser));
+    const ballot = heads.get(head) ?? { head, weight: 0, voters: [] };
+    ballot.weight += weight;
+    ballot.voters.push(parserName(parser));
+    heads.set(head, ballot);
   }
-  const [own, ...others] = heads.values();
-  return [own, ...others.sort((a, b) => b.weight - a.weight)];
+  const [chosen, ...others] = heads.values();
+  return [chosen, ...others.sort((a, b) => b.weight - a.weight)];
 }
 
-function wordAt(sentence, id) {
+/** @param {ParsedSentence} sentence @param {number} id */
+function mention(sentence, id) {
   if (!id) return "the root";
   const word = sentence.words[id - 1];
   const direction = directionOf([word], directionOf(sentence.words));
   return [quotedWord(word.form, direction), html("sub", {}, id)];
 }
 
+/** @param {ParsedSentence} sentence @param {Ballot} ballot @param {number} [limit] */
 function ballotLine(sentence, { head, weight, voters }, limit) {
   return html(
     "div",
     { class: "ballot" },
-    html("span", { class: "target" }, wordAt(sentence, head)),
+    html("span", { class: "target" }, mention(sentence, head)),
     html("span", { class: "share" }, percent(weight)),
     html("span", { class: "quiet" }, listed(voters, limit) || "no parser’s first choice"),
   );
 }
 
-export function describeWord(sentence, word) {
+/** @param {ParsedSentence} sentence @param {Word} word @param {Catalogue} catalogue */
+export function describeWord(sentence, word, catalogue) {
   const role = word.head
-    ? [html("b", {}, word.deprel), " of ", wordAt(sentence, word.head)]
+    ? [html("b", {}, word.deprel), " of ", mention(sentence, word.head)]
     : html("b", {}, "the root");
   const kept = isKept(sentence, word);
   const chance = kept
@@ -46,21 +57,24 @@ export function describeWord(sentence, word) {
     : `. Confidence in this head: ${percent(word.confidence)}.`;
   const merged = !kept && sentence.parsers.length > 1;
   return [
-    html("p", {}, wordAt(sentence, word.id), " is ", role, chance, merged && " The votes:"),
-    merged && ballots(sentence, word).map((ballot) => ballotLine(sentence, ballot)),
+    html("p", {}, mention(sentence, word.id), " is ", role, chance, merged && " The votes:"),
+    merged && ballots(sentence, word, catalogue).map((ballot) => ballotLine(sentence, ballot)),
     (sentence.enhanced ?? [])
       .filter(({ dependent }) => dependent === word.id)
       .map((edge) => describeEdge(sentence, edge)),
   ];
 }
 
+/** @param {ParsedSentence} sentence @param {AddedEdge} edge */
 function describeEdge(sentence, { head, deprel, confidence, kept }) {
-  const role = [html("b", {}, deprel), " of ", wordAt(sentence, head)];
+  const role = [html("b", {}, deprel), " of ", mention(sentence, head)];
   const basis = kept ? "kept from the input" : `with a confidence of ${percent(confidence)}`;
   return html("p", {}, "In the enhanced graph it is ", role, `, ${basis}.`);
 }
 
-export function describeMerge(sentence) {
+/** @param {ParsedSentence} sentence @param {Catalogue} catalogue */
+export function describeMerge(sentence, catalogue) {
+  const { parserName } = catalogue;
   const { parsers, words } = sentence;
   if (parsers.length === 1) {
     return html(
@@ -71,11 +85,11 @@ export function describeMerge(sentence) {
   }
   const guessed = words.filter((word) => !isKept(sentence, word));
   const disputes = guessed
-    .map((word) => [word, ballots(sentence, word)])
-    .filter(([, proposed]) => proposed.length > 1)
-    .map(([word, [own, ...others]]) => [
-      wordAt(sentence, word.id),
-      ballotLine(sentence, own, 3),
+    .map((word) => ({ word, proposed: ballots(sentence, word, catalogue) }))
+    .filter(({ proposed }) => proposed.length > 1)
+    .map(({ word, proposed: [chosen, ...others] }) => [
+      mention(sentence, word.id),
+      ballotLine(sentence, chosen, 3),
       others.map((ballot) => ballotLine(sentence, ballot, 3)),
     ]);
   const verdict = disputes.length

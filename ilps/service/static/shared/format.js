@@ -1,10 +1,15 @@
 // Numbers and lists in words.
 
+/** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
 
-export const counted = (count, unit) =>
-  `${count.toLocaleString("en")} ${unit}${count === 1 ? "" : "s"}`;
+/** @param {number} count */
+export const grouped = (count) => count.toLocaleString("en");
 
+/** @param {number} count @param {string} unit */
+export const counted = (count, unit) => `${grouped(count)} ${unit}${count === 1 ? "" : "s"}`;
+
+/** @param {string[]} names */
 export function listed(names, limit = Infinity) {
   const more = names.length - limit;
   return more > 1 ? `${names.slice(0, limit).join(", ")} and ${more} more` : names.join(", ");

@@ -1,48 +1,56 @@
 // The service's errors and warnings, in the terms of the screen that shows them.
 
-import { catalogue } from "../parse/catalogue.js";
 import { button, html } from "./dom.js";
 
-const more = (label) => `“${label}” under More options`;
-const atStart = (label) => `“${label}” when you make the project`;
+/** @import { Method } from "./answers.js" */
+/** @import { Problem } from "./api.js" */
+
+const LABELS = {
+  tag_map: "Tag map",
+  format: "Format",
+  encoding: "File encoding",
+  tiers: "Tiers or markers",
+  gloss_lang: "Gloss language",
+  keep: "Keep the input’s heads and labels",
+  lang: "Language",
+  overwrite: "Take the file’s version",
+};
+/** @param {string} place @param {(keyof typeof LABELS)[]} options */
+const placed = (place, options) =>
+  Object.fromEntries(options.map((option) => [option, `“${LABELS[option]}” ${place}`]));
 
 // Each screen's controls, by the service's names for their options.
 export const PARSING = {
-  tag_map: more("Tag map"),
-  format: more("Format"),
-  encoding: more("File encoding"),
-  tiers: more("Tiers or markers"),
-  gloss_lang: more("Gloss language"),
-  keep: more("Keep the input’s heads and labels"),
+  ...placed("under More options", ["tag_map", "format", "encoding", "tiers", "gloss_lang", "keep"]),
   lang: "“Language”",
 };
 export const NEW_PROJECT = {
-  tag_map: atStart("Tag map"),
-  format: atStart("Format"),
-  encoding: atStart("File encoding"),
-  tiers: atStart("Tiers or markers"),
-  gloss_lang: atStart("Gloss language"),
-  lang: atStart("Language"),
+  ...placed("when you make the project", [
+    "tag_map",
+    "format",
+    "encoding",
+    "tiers",
+    "gloss_lang",
+    "lang",
+  ]),
   keep: "“keep”",
   checked: "“keep as checked”",
 };
 export const EVALUATING = {
-  tag_map: PARSING.tag_map,
-  encoding: PARSING.encoding,
+  ...placed("under More options", ["tag_map", "encoding"]),
   lang: "“Language of all files”",
 };
-export const IMPORTING = {
-  tag_map: "“Tag map” under Import",
-  encoding: "“File encoding” under Import",
-  overwrite: "“Take the file’s version” under Import",
-};
+export const IMPORTING = placed("under Import", ["tag_map", "encoding", "overwrite"]);
 
 // A screen that lacks one of these takes CoNLL-U alone, so advice on other formats is of no use.
 const OTHER_FORMATS = /(?<=\. )(?:(?!\. ).)*`(?:format|tiers|gloss_lang)`.*/s;
 
-/** What only the API or the service's operator can do, as a user of the page knows it. */
-function phrases() {
-  const lexical = catalogue.methods?.some(({ name }) => name === "lexical")
+/**
+ * What only the API or the service's operator can do, as a user of the page knows it.
+ * @param {Method[]} methods
+ */
+function phrases(methods) {
+  const lexical = methods.some(({ name }) => name === "lexical")
     ? "To parse, the method “lexical” often guesses better."
     : "The method “lexical” often guesses better, but this service was started without it. " +
       "Whoever runs the service can switch it on.";
@@ -59,27 +67,40 @@ function phrases() {
   ];
 }
 
-/** The service writes an option's name between backticks. */
-export function reworded(message, controls = PARSING) {
-  const options = Object.entries(controls).map(([option, control]) => [`\`${option}\``, control]);
-  return [...options, ...phrases()]
-    .reduce((text, [theirs, ours]) => text.replaceAll(theirs, ours), message)
-    .replace(OTHER_FORMATS, "Give a CoNLL-U file.");
+export class Messages {
+  #replacements;
+
+  /** @param {Record<string, string>} controls @param {Method[]} [methods] */
+  constructor(controls, methods = []) {
+    // The service writes an option's name between backticks.
+    const options = Object.entries(controls).map(([option, control]) => [`\`${option}\``, control]);
+    this.#replacements = [...options, ...phrases(methods)];
+  }
+
+  /** @param {string} message */
+  reword(message) {
+    return this.#replacements
+      .reduce((text, [theirs, ours]) => text.replaceAll(theirs, ours), message)
+      .replace(OTHER_FORMATS, "Give a CoNLL-U file.");
+  }
+
+  /**
+   * Leaves out the warnings that are `shown` already.
+   * @param {string[]} warnings @param {string[]} [shown]
+   */
+  warningList(warnings, shown = []) {
+    const fresh = warnings.filter((warning) => !shown.includes(warning));
+    const items = fresh.map((warning) => html("li", {}, this.reword(warning)));
+    return html("ul", { class: "warnings", "aria-label": "Warnings", tabindex: 0 }, items);
+  }
+
+  /** @param {Problem} problem */
+  explain({ message, remedy }) {
+    return [html("p", {}, this.reword(message)), remedy && button(remedy.label, remedy.action)];
+  }
+
+  /** @param {Problem} problem */
+  refusal(problem) {
+    return html("div", { class: "problem", role: "alert" }, this.explain(problem));
+  }
 }
-
-/** Leaves out the warnings that are `shown` already. */
-export function warningList(warnings, { shown = [], controls } = {}) {
-  const fresh = warnings.filter((warning) => !shown.includes(warning));
-  const items = fresh.map((warning) => html("li", {}, reworded(warning, controls)));
-  return html("ul", { class: "warnings", "aria-label": "Warnings", tabindex: 0 }, items);
-}
-
-export const refusal = (problem, controls) =>
-  html(
-    "div",
-    { class: "problem", role: "alert" },
-    html("p", {}, reworded(problem.message, controls)),
-    remedyButton(problem),
-  );
-
-export const remedyButton = ({ remedy }) => remedy && button(remedy.label, remedy.action);

@@ -4,27 +4,32 @@ import { bandOf, stroke } from "./confidence.js";
 import { svg } from "./dom.js";
 import { percent } from "./format.js";
 import { across, down } from "./layouts.js";
-import { FORM, GLOSS, LABEL, SMALL, directionOf, text, widthOf } from "./typography.js";
+import { directionOf, FORM, GLOSS, LABEL, SMALL, text, textMeasurer } from "./typography.js";
+
+/** @import { AddedEdge, Word } from "./answers.js" */
+/** @import { Band } from "./confidence.js" */
+/** @import { Place, Point, Route } from "./layouts.js" */
+/**
+ * A word as it is drawn: its arc has the look of the `band`, and the `figure` stands below it.
+ * @typedef {Omit<Word, "head"> & { head: number | null, band: Band, figure: string, kept?: boolean }} DrawnWord
+ */
 
 export const NARROW = 600;
 export const SMALLEST_SCALE = 0.82;
 
-const byConfidence = ({ confidence, kept }) => ({
-  band: bandOf(confidence),
-  figure: kept ? "kept" : percent(confidence),
-});
-
 /**
- * `layout` is across, down or auto, which chooses by the `room` in pixels. `look` gives a word's
- * band, and the figure below it. `added` are the edges that an enhanced graph adds.
+ * `layout` is across, down or auto, which chooses by the `room` in pixels.
+ * `added` are the edges that an enhanced graph adds.
+ * @param {DrawnWord[]} words @param {{ layout: string, room: number, added?: AddedEdge[] }} options
  */
-export function drawTree(words, { layout, room, look = byConfidence, added = [] }) {
+export function drawTree(words, { layout, room, added = [] }) {
+  const widthOf = textMeasurer();
   const texts = words.map((word) => ({
     form: word.form ?? "_",
     gloss: word.gloss ?? "",
     tag: word.upos,
-    label: word.deprel + look(word).band.mark,
-    figure: String(look(word).figure),
+    label: word.deprel + word.band.mark,
+    figure: word.figure,
   }));
   const sizes = texts.map(({ form, gloss, tag, label, figure }) => ({
     form: widthOf(form, FORM),
@@ -47,18 +52,19 @@ export function drawTree(words, { layout, room, look = byConfidence, added = [] 
   const { width, height, places, routes } =
     runs === "across" ? wide : down(words, sizes, edges, room >= NARROW);
   const direction = directionOf(words);
-  if (direction === "rtl") [...places, ...routes].forEach((place) => mirror(place, width));
+  if (direction === "rtl") for (const place of [...places, ...routes]) mirror(place, width);
 
+  /** @type {SVGElement[][]} */
   const [arcs, labels, boxes] = [[], [], []];
   words.forEach((word, at) => {
-    const { band } = look(word);
+    const { band } = word;
     const place = places[at];
-    const own = { "data-id": word.id, "data-band": band.name };
-    arcs.push(svg("g", { class: "arc", ...own }, drawArc(place.corners, band)));
+    const data = { "data-id": word.id, "data-band": band.name };
+    arcs.push(svg("g", { class: "arc", ...data }, drawArc(place.corners, band)));
     labels.push(
       svg(
         "g",
-        { class: "label", ...own },
+        { class: "label", ...data },
         runs === "across" && backing(place.label, sizes[at].label),
         text(texts[at].label, ...place.label, { ...LABEL, fill: band.colour }),
       ),
@@ -66,7 +72,7 @@ export function drawTree(words, { layout, room, look = byConfidence, added = [] 
     boxes.push(
       svg(
         "g",
-        { class: "word", role: "option", "aria-label": spoken(word, words, added), ...own },
+        { class: "word", role: "option", "aria-label": spoken(word, words, added), ...data },
         svg("rect", { ...place.box, rx: 6, fill: "none" }),
         text(texts[at].form, ...place.form, {
           ...FORM,
@@ -80,11 +86,11 @@ export function drawTree(words, { layout, room, look = byConfidence, added = [] 
     );
   });
   edges.forEach(({ head, dependent, band, label, width }, at) => {
-    const own = { "data-id": dependent, "data-head": head, "data-band": band.name };
+    const data = { "data-id": dependent, "data-head": head, "data-band": band.name };
     const centre = routes[at].label;
     const caption = text(label, ...centre, { ...LABEL, fill: band.colour });
-    arcs.push(svg("g", { class: "edge", ...own }, drawArc(routes[at].corners, band)));
-    labels.push(svg("g", { class: "edge-label", ...own }, backing(centre, width), caption));
+    arcs.push(svg("g", { class: "edge", ...data }, drawArc(routes[at].corners, band)));
+    labels.push(svg("g", { class: "edge-label", ...data }, backing(centre, width), caption));
   });
   const frame = { width, height, viewBox: `0 0 ${width} ${height}`, direction: "ltr" };
   return svg(
@@ -96,22 +102,48 @@ export function drawTree(words, { layout, room, look = byConfidence, added = [] 
   );
 }
 
+/**
+ * The id of the word that a part of a tree belongs to, or NaN.
+ * @param {EventTarget | null} part
+ */
+export const wordAt = (part) =>
+  Number(part instanceof Element ? part.closest("[data-id]")?.getAttribute("data-id") : NaN);
+
+/**
+ * Marks a word with its arc and its head, or with no word takes the marks away.
+ * @param {Element} tree @param {{ id: number, head: number | null }} [word]
+ */
+export function markPicked(tree, word) {
+  for (const part of tree.querySelectorAll("[data-id]")) {
+    const id = wordAt(part);
+    part.classList.toggle("picked", id === word?.id);
+    if (!part.matches(".word")) continue;
+    part.classList.toggle("head", id === word?.head);
+    part.ariaSelected = word ? `${id === word.id}` : null;
+  }
+}
+
+/** @param {Route & Partial<Place>} place @param {number} width */
 function mirror(place, width) {
   const { form, gloss, tag, figure, label, corners, box } = place;
-  const points = [form, gloss, tag, figure, label, ...corners].filter(Boolean);
-  for (const point of points) point[0] = width - point[0];
+  const points = [form, gloss, tag, figure, label, ...corners];
+  for (const point of points) if (point) point[0] = width - point[0];
   if (box) box.x = width - box.x - box.width;
 }
 
+/** @param {Point} centre @param {number} width */
 function backing([x, y], width) {
   const box = { x: x - width / 2 - 3, y: y - 12, width: width + 6, height: 16 };
   return svg("rect", { ...box, rx: 4, fill: "#fff" });
 }
 
-/** A line through the corners, rounded at each, with an arrowhead at the last. */
+/**
+ * A line through the corners, rounded at each, with an arrowhead at the last.
+ * @param {Point[]} corners @param {Band} band
+ */
 function drawArc(corners, band) {
-  const tip = corners.at(-1);
-  const base = towards(tip, corners.at(-2), 7);
+  const [last, tip] = corners.slice(-2);
+  const base = towards(tip, last, 7);
   const bends = corners.slice(1, -1).map((corner, at) => {
     const [before, after] = [corners[at], corners[at + 2]];
     return `L${towards(corner, before, 8)}Q${corner} ${towards(corner, after, 8)}`;
@@ -127,14 +159,19 @@ function drawArc(corners, band) {
   ];
 }
 
-/** The point `distance` along the way to `target`, but no further than half of it. */
+/**
+ * The point `distance` along the way to `target`, but no further than half of it.
+ * @param {Point} point @param {Point} target @param {number} distance
+ */
 function towards([x, y], target, distance) {
   const share = Math.min(0.5, distance / Math.hypot(target[0] - x, target[1] - y));
   return [x + (target[0] - x) * share, y + (target[1] - y) * share].map((at) => +at.toFixed(1));
 }
 
+/** @param {DrawnWord} word @param {DrawnWord[]} words @param {AddedEdge[]} added */
 function spoken(word, words, added) {
   const { id, form, gloss, upos, confidence, kept } = word;
+  /** @param {{ head: number | null, deprel: string }} arc */
   const role = ({ head, deprel }) => (head ? `${deprel} of ${words[head - 1].form}` : "root");
   const more = added.filter(({ dependent }) => dependent === id).map(role);
   const meaning = gloss ? `, glossed ${gloss}` : "";

@@ -1,6 +1,8 @@
-// The type in a tree. It is set by attributes, so that a downloaded tree needs no style sheet.
+// A tree's fonts. They are set by attributes, so that a downloaded tree needs no style sheet.
 
-import { svg } from "./dom.js";
+import { html, svg } from "./dom.js";
+
+/** @import { Attributes } from "./elements.js" */
 
 // Narrow fonts come last by name: a program's own `serif` may be too wide for the words' places.
 const SERIF = '"Charis SIL", "Noto Serif", Georgia, "Times New Roman", "Liberation Serif", serif';
@@ -11,14 +13,22 @@ export const GLOSS = { "font-family": SERIF, "font-size": 13.5, fill: "#3c474f" 
 export const LABEL = { "font-family": SANS, "font-size": 12.5 };
 export const SMALL = { "font-family": SANS, "font-size": 11, fill: "#5b666e" };
 
-const ruler = document.createElement("canvas").getContext("2d");
-
-export function widthOf(content, style) {
-  ruler.font = `${style["font-size"]}px ${style["font-family"]}`;
-  return Math.ceil(ruler.measureText(content).width);
+/**
+ * Gives a function that measures the width of a text, in pixels.
+ * @returns {(content: string, style: typeof LABEL) => number}
+ */
+export function textMeasurer() {
+  const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+  return (content, style) => {
+    ruler.font = `${style["font-size"]}px ${style["font-family"]}`;
+    return Math.ceil(ruler.measureText(content).width);
+  };
 }
 
-/** Always centred: `start` and `end` swap their meanings with the direction of the script. */
+/**
+ * Always centred: `start` and `end` swap their meanings with the direction of the script.
+ * @param {string} content @param {number} x @param {number} y @param {Attributes} style
+ */
 export const text = (content, x, y, style) =>
   svg("text", { x, y, "text-anchor": "middle", ...style }, content);
 
@@ -29,6 +39,7 @@ const RIGHT_TO_LEFT =
 /**
  * By the majority of letters, so that a Latin name at the start does not turn a sentence round.
  * What has none, such as a bracket, runs as the text `around` it does.
+ * @param {{ form: string }[]} words
  */
 export function directionOf(words, around = "ltr") {
   const letters = words.flatMap(({ form }) => form?.match(/\p{L}/gu) ?? []);

@@ -1,0 +1,89 @@
+// The editor's commands, with their keys and buttons.
+
+import { showKeys } from "./dialogs.js";
+import { released, withoutGuessedArcs } from "./edits.js";
+import { exportFile, importFile } from "./exchange.js";
+import { check, nextDoubt, skip, turn } from "./navigation.js";
+import { mergeSentences, mergeWords, splitSentence, splitWord } from "./segmentation.js";
+
+/** @import { Editor } from "./editor.js" */
+/**
+ * @typedef {object} Command
+ * @property {(editor: Editor) => unknown} run
+ * @property {string[]} [keys]
+ * @property {string} [name] What the help and the menu call it.
+ * @property {string} [id] Of its button.
+ * @property {boolean} [inMenu] Whether it gets a button in the word's menu.
+ * @property {boolean} [quick] Whether it never waits.
+ * @property {boolean} [repeats] Whether it runs again while its key is held down.
+ */
+
+/** @param {string} key @param {number} steps @returns {Command} */
+const move = (key, steps, followsScript = false) => ({
+  keys: [key],
+  repeats: true,
+  quick: true,
+  run: (editor) =>
+    editor.choose(editor.chosen + (followsScript && editor.canvas.isMirrored ? -steps : steps)),
+});
+
+/** @param {string} key @param {string} name @param {Command["run"]} run @returns {Command} */
+const quick = (key, name, run) => ({ keys: [key], name, quick: true, run });
+
+/** @param {string} key @param {string} name @param {Command["run"]} run @returns {Command} */
+const inMenu = (key, name, run) => ({ keys: [key], name, inMenu: true, run });
+
+/** @param {Editor["widgets"]} widgets @returns {Command[]} */
+export const commandsOf = (widgets) => [
+  move("ArrowLeft", -1, true),
+  move("ArrowRight", 1, true),
+  move("ArrowUp", -1),
+  move("ArrowDown", 1),
+  move("Home", -Infinity),
+  move("End", Infinity),
+  { keys: ["Escape"], quick: true, run: ({ canvas }) => canvas.aim(false) },
+  quick("D", "Go to the next doubtful word", nextDoubt),
+  ...widgets.map(({ key, title, column }) =>
+    quick(key, `Change the ${title.toLowerCase()}`, (editor) =>
+      editor.choose(editor.chosen, column),
+    ),
+  ),
+  quick("R", "Make it the root", (editor) => editor.set("head", 0)),
+  { keys: ["Enter"], name: "Check, and go on", id: "check", run: check },
+  { keys: ["J"], name: "Skip the sentence", id: "skip", run: skip },
+  { keys: ["N"], name: "Sentence after", id: "after", run: (editor) => turn(editor, 1) },
+  { keys: ["P"], name: "Sentence before", id: "before", run: (editor) => turn(editor, -1) },
+  { keys: ["Ctrl+Z", "U"], name: "Undo", id: "undo", run: ({ session }) => session.step("undo") },
+  {
+    keys: ["Ctrl+Shift+Z", "Ctrl+Y", "Shift+U"],
+    name: "Redo",
+    id: "redo",
+    run: ({ session }) => session.step("redo"),
+  },
+  inMenu("S", "Split or respell the word", splitWord),
+  inMenu("M", "Merge with the next word", mergeWords),
+  inMenu("Shift+S", "Start a new sentence at this word", splitSentence),
+  inMenu("Shift+M", "Merge with the next sentence", mergeSentences),
+  inMenu("G", "Guess the other arcs again", (editor) =>
+    editor.change(withoutGuessedArcs(editor.words)),
+  ),
+  inMenu("Shift+G", "Give this word back to the parser", (editor) =>
+    editor.change(released(editor.words, editor.chosen, editor.columns)),
+  ),
+  inMenu(
+    "Shift+Enter",
+    "Make the sentence a draft again",
+    ({ session, words }) =>
+      session.shown.status === "checked" && session.edit({ words, status: "draft" }),
+  ),
+  {
+    keys: ["?"],
+    name: "Show this list",
+    id: "help",
+    run: () => showKeys(commandsOf(widgets), widgets),
+  },
+  { id: "newer", run: ({ newer }) => newer.show() },
+  { id: "export-all", run: (editor) => exportFile(editor) },
+  { id: "export-checked", run: (editor) => exportFile(editor, "checked") },
+  { id: "import", run: importFile },
+];

@@ -1,0 +1,155 @@
+// The service's answers, as far as the pages read them. /docs describes each member.
+
+export type Refusal = { detail?: string; line?: number };
+
+// The catalogue
+
+export type Choice = { name: string; description: string };
+export type Ranker = Choice & { needs_lang: boolean; by_sentence: boolean };
+export type Method = Choice & {
+  default: boolean;
+  needs_lang: boolean;
+  adjustable: boolean;
+  top_k: number | null;
+  ranker: string | null;
+};
+export type MethodList = {
+  methods: Method[];
+  oracles: Choice[];
+  rankers: Ranker[];
+  formats: Choice[];
+};
+export type ParserList = { parsers: { id: string; language_name: string }[] };
+export type ProfileList = { profiles: { name: string }[] };
+
+// Parsing and ranking
+
+export type Language = { code: string; name: string };
+export type Answer = {
+  warnings: string[];
+  language?: Language;
+  profile?: { name: string; version: string };
+};
+export type Word = {
+  id: number;
+  form: string;
+  upos: string;
+  head: number;
+  deprel: string;
+  confidence: number;
+  gloss?: string | null;
+};
+export type AddedEdge = {
+  head: number;
+  dependent: number;
+  deprel: string;
+  confidence: number;
+  kept: boolean;
+};
+export type ParsedSentence = {
+  sent_id: string | null;
+  text: string;
+  translation?: string;
+  confidence: number | null;
+  parsers: { parser: string; weight: number }[];
+  words: Word[];
+  votes: Record<string, number[]>;
+  kept?: number[];
+  enhanced?: AddedEdge[];
+  error?: string;
+};
+export type ParseAnswer = Answer & {
+  method: string;
+  predicted_uas: number | null;
+  sentences: ParsedSentence[];
+  conllu: string;
+};
+export type RankedParser = { parser: string; score: number };
+export type RankAnswer = Answer & {
+  ranking: RankedParser[];
+  sentences: { ranking: RankedParser[] }[];
+};
+
+// Evaluations
+
+export type Scores = { uas: number; las: number; elas?: number; eulas?: number };
+export type EvaluationResult = {
+  signature: string;
+  profile?: string | null;
+  treebanks: Record<string, { lang: string | null; language?: Language | null; words: number }>;
+  results: {
+    method: string;
+    oracle: boolean;
+    macro: Scores;
+    treebanks: Record<string, Scores>;
+    intervals: { macro: { uas: number[]; las: number[] } };
+  }[];
+  warnings: string[];
+};
+export type Job = {
+  id: string;
+  status: "queued" | "running" | "done" | "failed" | "cancelled";
+  progress: number;
+  names: string[];
+  created: string;
+  error: string | null;
+  result: EvaluationResult | null;
+};
+export type EvaluationList = { evaluations: Job[] };
+
+// Projects
+
+/** A word's annotation. In an edit that is not yet saved, null asks the service for a guess. */
+export type Cells = {
+  lemma: string | null;
+  upos: string | null;
+  feats: string | null;
+  head: number | null;
+  deprel: string | null;
+};
+export type Column = keyof Cells;
+export type Status = "draft" | "checked";
+export type ProjectWord = Omit<Word, Column> & Cells & { guessed: Column[] };
+export type MultiwordToken = { first: number; last: number; form: string };
+export type Violation = { message: string; words: number[]; blocking: boolean };
+export type ProjectSentence = {
+  number: number;
+  sent_id: string;
+  status: Status;
+  etag: string;
+  text: string;
+  translation: string | null;
+  confidence: number;
+  words: ProjectWord[];
+  tokens: MultiwordToken[];
+  breaches: Violation[];
+  /** Only in the answer to an edit: its id in the history. */
+  edit?: number;
+};
+export type SentencePage = { total: number; sentences: ProjectSentence[] };
+export type Likely = { value: string | number; probability: number };
+export type Suggestions = {
+  tags: Likely[];
+  heads: { head: number; probability: number; labels: (Likely & { value: string })[] }[];
+  known_labels: string[];
+};
+export type RecentCheck = { number: number; words: number; edits: number };
+export type ProjectSummary = {
+  name: string;
+  created: string;
+  columns: Column[];
+  sentences: number;
+  checked: number;
+  learning: boolean;
+  stage: "quick" | "tuning" | null;
+  learning_error: string | null;
+  recent: RecentCheck[];
+};
+export type UnreadableProject = { name: string; error: string };
+export type ProjectList = { projects: (ProjectSummary | UnreadableProject)[] };
+export type ImportReport = {
+  changed: number;
+  added: number;
+  unchanged: number;
+  warnings: string[];
+};
