@@ -20,7 +20,7 @@ const suggestions = {
 };
 const context = { words, word: words[0], suggestions };
 const offered = (column, typed = "", within = context) =>
-  matching(optionsOf(WIDGETS[column], within), typed, WIDGETS[column].invent).map(
+  matching(optionsOf(widgetsOf([column])[0], within), typed, WIDGETS[column].invent).map(
     ({ value }) => value,
   );
 

@@ -88,12 +88,12 @@ export const widgetsOf = (columns) =>
     .map(([column, widget]) => ({ ...widget, column }));
 
 /**
- * All that a widget offers for the chosen word, the likeliest first.
- * @param {Widget} widget @param {Context} context @returns {Option[]}
+ * All that a widget offers for the chosen word, and the word's own value. The likeliest come first.
+ * @param {Widget & { column: Column }} widget @param {Context} context @returns {Option[]}
  */
-export function optionsOf({ offer, show, likely }, context) {
+export function optionsOf({ column, offer, show, likely }, context) {
   const odds = new Map(likely(context).map(({ value, probability }) => [value, probability]));
-  return offer(context)
+  return [...new Set(offer(context).concat(context.word[column] ?? []))]
     .map((value) => ({ ...show(value, context), value, probability: odds.get(value) ?? 0 }))
     .sort((a, b) => b.probability - a.probability);
 }
