@@ -73,7 +73,7 @@ def download(
     ] = None,
 ) -> None:
     """Get treebanks from Universal Dependencies: the benchmarks' sets, or a recipe's."""
-    from ilps.training.data.download import BASE_URL, download, download_recipe
+    from ilps.training.data.download import download, download_sources
     from ilps.training.recipe import read_recipe
 
     def report(line: str) -> None:
@@ -82,4 +82,4 @@ def download(
     if sets:
         download(*sets, treebanks=treebanks, base_url=base_url, report=report)
     if recipe or not sets:
-        download_recipe(read_recipe(recipe or "default"), treebanks, base_url or BASE_URL, report)
+        download_sources(read_recipe(recipe or "default").treebanks(), treebanks, base_url, report)

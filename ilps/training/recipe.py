@@ -83,7 +83,7 @@ class LabellerSettings(MultiSourceSettings):
 
 
 class Shared(Section):
-    """A slow network can learn from a shipped recipe's pool, and so outlive changes to its own."""
+    """A slow network can learn from a shipped recipe's pool, so that adding a source keeps it."""
 
     pool_of: Literal["default", "paper"] | None = None
 
@@ -121,7 +121,7 @@ class RegressorSettings(Schedule):
 
 
 class SpecialistSettings(Section):
-    """`words` of each treebank teach its specialist, and `probe_words` test the others."""
+    """`words` of each treebank tune its specialist, and `probe_words` test the others."""
 
     words: PositiveInt = 9_000
     epochs: PositiveInt = 2
@@ -241,22 +241,24 @@ class Recipe(Section):
     def family_of(self, parser: str) -> PoolFamily:
         return self.pool[parser].family or self.family
 
-    def sources_of(self, settings: Shared) -> dict[str, Source]:
+    def sources_of(self, settings: Shared | None) -> dict[str, Source]:
         """The treebanks of a network that learns from many: the pool's, and `[sources]`."""
+        if settings is None:
+            return {}
         recipe = Recipe(**_tables(settings.pool_of)) if settings.pool_of else self
         return dict(sorted((recipe.more_sources | recipe.pool).items()))
 
-    def tagger_sources(self) -> list[str]:
-        """The ids of the treebanks that the taggers learn from."""
-        return list(self.sources_of(self.tagger)) if self.tagger else []
-
     def sources(self) -> dict[str, Source]:
         """Every treebank that some network learns from."""
+        generalists = self.generalist, self.distilled, self.fast
         sources = {}
-        shared: list[Shared | None] = [self.generalist, self.distilled, self.fast, self.tagger]
-        for settings in filter(None, [*shared, self.lexical, self.rnng, self.enhanced]):
+        for settings in (*generalists, self.tagger, self.lexical, self.rnng, self.enhanced):
             sources.update(self.sources_of(settings))
         return sources | self.pool
+
+    def treebanks(self) -> dict[str, Source]:
+        """All that a build reads."""
+        return self.sources() | self.tune
 
 
 def read_recipe(name: str) -> Recipe:

@@ -46,7 +46,7 @@ def build(
     """Train what `cache`, `out` and the shipped bundle do not hold yet, then replace `out`."""
     out = out.resolve()
     _check_replaceable(out)
-    wanted = recipe.sources() | recipe.tune
+    wanted = recipe.treebanks()
     folders = find_folders(treebanks, wanted)
     names = ", ".join(folder.name for folder in folders.values())
     say(f"The recipe needs {counted(len(wanted), 'treebank')}, all found in {treebanks}: {names}.")
@@ -58,11 +58,12 @@ def build(
             with suppress(StorageError):
                 runner.adopt(bundle.Bundle(folder))
         workflow = Workflow(runner, recipe, sources)
-        with runner.planning() as planned:
-            workflow.run()
-        say(describe_work(planned, workers))
+        runner.is_planning = True
+        workflow.run()
+        say(describe_work(runner.planned, workers))
         if dry_run:
             return
+        runner.is_planning = False
         made = workflow.run()
 
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -101,7 +102,7 @@ def _calibrate(
         else:
             opened.calibration |= calibrate_arcs(engine, unseen, with_encoder=True)
             methods.append("lexical")
-    seen = [sources[name] for name in recipe.tagger_sources()]
+    seen = [sources[name] for name in recipe.sources_of(recipe.tagger)]
     for method in methods if recipe.tagger else ():
         calibrate_tags(engine, unseen, seen, method)
     manifest |= {"calibration": opened.calibration, "tag_calibration": opened.tag_calibration}
@@ -126,7 +127,7 @@ def _check_replaceable(out: Path) -> None:
 def _assemble(
     folder: Path, recipe: Recipe, sources: Mapping[str, LoadedSource], made: list[Step]
 ) -> dict[str, object]:
-    files = {}
+    files, tagged = {}, [sources[name].text for name in recipe.sources_of(recipe.tagger)]
     folder.mkdir()
     for step in made:
         for name, content in step.files().items():
@@ -143,7 +144,7 @@ def _assemble(
         "selection": {
             k: rule.model_dump(exclude_none=True) for k, rule in recipe.selection.items()
         },
-        "tagger_languages": language_sizes([sources[n].text for n in recipe.tagger_sources()]),
+        "tagger_languages": language_sizes(tagged),
         "encoder": encoder_hashes(recipe.lexical) if recipe.lexical else {},
         "vocabularies": bundle.VOCABULARIES,
         "files": files,

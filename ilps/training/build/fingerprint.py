@@ -11,7 +11,7 @@ from importlib import import_module
 _WATCHED = (
     "ilps.training", "ilps.features", "ilps.tagging", "ilps.parsers.biaffine", "ilps.encoder.model",
     "ilps.encoder.pieces", "ilps.models.lexical", "ilps.parsers.transition", "ilps.parsers.rnng",
-    "ilps.decoding.lifting", "ilps.decoding.enhanced",
+    "ilps.decoding.lifting", "ilps.decoding.enhanced", "ilps.layers",
 )  # fmt: skip
 _SETTINGS = "ilps.training.recipe"
 

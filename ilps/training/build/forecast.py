@@ -18,7 +18,7 @@ _GRAMMAR_WORD = 120  # in all three strategies
 
 
 def describe_work(planned: Planned, workers: int) -> str:
-    """From the steps that are not cached, each with its arguments."""
+    """A sentence that names the steps which are not cached, and the time that they will take."""
     if not planned:
         return "Every network is trained already. Use --retrain to train the shipped ones anew."
     seconds = [

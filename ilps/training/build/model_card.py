@@ -35,6 +35,7 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
             "Some of these licences restrict use. Check them before you use or share the models."
         )
     families = " or ".join(sorted(set(map(recipe.family_of, recipe.pool))))
+    graphed = ", ".join(name for name in recipe.sources_of(recipe.enhanced) if sources[name].graphs)
     lines = [
         f"# The `{recipe.name}` bundle",
         "",
@@ -47,7 +48,7 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
         "- `regressor`: a Transformer that predicts each parser's accuracy on a sentence",
         "- `trigrams`: each treebank's UPOS trigram counts",
         *(f"- `{name}`: {text}" for name, text in _NETWORKS.items() if _has(recipe, name)),
-        *_graph_model(recipe, sources),
+        *[f"- `enhanced`: a DAG grammar from the enhanced graphs of {graphed}"] * bool(graphed),
         "",
         "## Use and limits",
         "",
@@ -72,12 +73,6 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
 def _has(recipe: Recipe, network: str) -> bool:
     """The other taggers are trained only with the n-gram tagger, on which they build."""
     return bool(getattr(recipe, network) and (recipe.tagger or "tagger" not in network))
-
-
-def _graph_model(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> list[str]:
-    names = recipe.sources_of(recipe.enhanced) if recipe.enhanced else {}
-    taught = ", ".join(name for name in names if sources[name].graphs)
-    return [f"- `enhanced`: a DAG grammar from the enhanced graphs of {taught}"] * bool(taught)
 
 
 def _credits(sources: Iterable[LoadedSource]) -> list[str]:

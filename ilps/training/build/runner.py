@@ -9,10 +9,9 @@ import signal
 import tempfile
 import threading
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -51,11 +50,11 @@ class Step:
         return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def content(self) -> bytes:
-        """Of all its files. A step that is only planned has none."""
+        """All its files, joined. A step that is only planned has none."""
         return b"".join(self.files().values())
 
     def digest(self) -> str:
-        """What stands for its result among the inputs of later steps."""
+        """The hash of its files, for the keys of later steps."""
         return hashlib.sha256(self.content()).hexdigest()
 
 
@@ -65,15 +64,17 @@ class StepRunner:
     def __init__(
         self, cache: Path, seed: int, workers: int, progress: Progress, any_code: bool
     ) -> None:
-        self._planned: Planned | None = None
+        # While planning, no step runs. Those that the cache lacks are listed with their arguments.
+        self.is_planning, self.planned = False, Planned()
         self._any_code = any_code
         self._cache, self._seed, self._progress = cache, seed, progress
         self._steps: list[Step] = []
         context = multiprocessing.get_context("spawn")
         self._shares = context.RawArray("d", _MOST_STEPS)
-        self._lifeline_end, self._lifeline = context.Pipe(duplex=False)
+        # Workers exit when this pipe closes: after a failure, or when this process is killed.
+        self._workers_end, self._pipe = context.Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
-            workers, context, _start_worker, (self._shares, self._lifeline_end)
+            workers, context, _start_worker, (self._shares, self._workers_end)
         )
         cache.mkdir(parents=True, exist_ok=True)
 
@@ -82,19 +83,8 @@ class StepRunner:
 
     def __exit__(self, failure: object, *details: object) -> None:
         if failure:
-            self._lifeline.close()
+            self._pipe.close()
         self._executor.shutdown(cancel_futures=True)
-
-    @contextmanager
-    def planning(self) -> Iterator[Planned]:
-        """Meanwhile no step runs: those that the cache lacks are listed, with their arguments."""
-        self._planned = []
-        yield self._planned
-        self._planned = None
-
-    @property
-    def is_planning(self) -> bool:
-        return self._planned is not None
 
     def adopt(self, bundle: Bundle) -> None:
         """A finished bundle's networks need no training where their inputs are the same."""
@@ -104,10 +94,10 @@ class StepRunner:
                 _store(self._cache / key, {name: bundle.read(name) for name in names})
 
     def start(self, name: str, inputs: object, function: Trainer, *arguments: object) -> Step:
-        """`inputs` stands for the arguments, as JSON."""
+        """`inputs` is JSON that describes the arguments, from which the step's key is made."""
         step = self._step(name, inputs, function)
-        if not step.folder.exists() and self._planned is not None:
-            self._planned.append((name, arguments))
+        if not step.folder.exists() and self.is_planning:
+            self.planned.append((name, arguments))
         elif not step.folder.exists():
             seed = zlib.crc32(f"{self._seed} {name}".encode())
             job = (len(self._steps), name, seed, step.folder, function, arguments)
@@ -154,7 +144,7 @@ def _raise_failure(future: Future[None]) -> None:
         raise IlpsError(cause, remedy) from None
 
 
-def _start_worker(shares: Any, lifeline: Connection) -> None:
+def _start_worker(shares: Any, pipe: Connection) -> None:
     global _shares
     _shares = shares
     # These networks are too small to share out: one thread a process is quicker.
@@ -164,7 +154,7 @@ def _start_worker(shares: Any, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:
-        lifeline.poll(None)
+        pipe.poll(None)
         os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()

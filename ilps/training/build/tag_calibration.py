@@ -1,4 +1,4 @@
-"""Fitting the confidence of guessed tags, and of the arcs that rest on them."""
+"""Fitting the confidence of guessed tags, and of the arcs that are parsed from them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

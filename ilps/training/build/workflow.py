@@ -65,8 +65,7 @@ class Workflow:
         return made
 
     def _sources_of(self, settings: Shared | None) -> list[LoadedSource]:
-        names = self._recipe.sources_of(settings) if settings else ()
-        return [self._sources[name] for name in names]
+        return [self._sources[name] for name in self._recipe.sources_of(settings)]
 
     def _start(
         self, name: str, train: Trainer, sources: list[LoadedSource], *settings: Section

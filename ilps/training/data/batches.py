@@ -1,17 +1,19 @@
 """Rounds of training batches. Each round is drawn afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Batch, Floats, Ints, Words
 from ilps.features.contexts import WordContexts
 from ilps.features.language import tag_statistics
 from ilps.training.data.noise import guessed_tags, hide_features
-from ilps.training.data.synthetic_languages import learn_habits, synthesize
+from ilps.training.data.synthetic_languages import learn_word_order, synthesize
 from ilps.training.data.treebank import Treebank
 from ilps.training.loop import Example
 from ilps.training.recipe import GeneralistSettings, ParserSettings
@@ -30,6 +32,13 @@ def shuffled_batches(
     order = random.permutation(np.arange(len(words.lengths)) if among is None else among)
     batches = list(words.batches(order, size))
     return [batches[index] for index in random.permutation(len(batches))]
+
+
+def by_word(words: Words, compute: Callable[[Batch], NDArray[Any]]) -> NDArray[Any]:
+    """What `compute` gives for each batch as `[sentence, word, ...]`, in the order of the words."""
+    batches = list(words.batches())
+    order = np.concatenate([batch.positions.ravel() for batch in batches]).argsort()
+    return np.concatenate([np.concatenate(list(compute(batch))) for batch in batches])[order]
 
 
 def tag_targets(tags: Ints) -> Ints:
@@ -61,19 +70,23 @@ class MixedLanguages:
     def __init__(
         self, treebanks: Sequence[Treebank], languages: Sequence[str], settings: GeneralistSettings
     ) -> None:
-        self.treebanks = [replace(bank, words=replace(bank.words, forms=())) for bank in treebanks]
+        self.treebanks = [replace(each, words=replace(each.words, forms=())) for each in treebanks]
         self.settings = settings
-        prior = learn_habits(Treebank.join(treebanks))
-        self.habits = [learn_habits(treebank, prior) for treebank in treebanks]
+        prior = learn_word_order(Treebank.join(treebanks))
+        self.orders = [learn_word_order(treebank, prior) for treebank in treebanks]
         self.shares = language_weights(treebanks, languages)
 
     def round(self, random: Generator) -> list[Example]:
         count = min(_ROUND_WORDS, self.settings.words) // _LANGUAGE_WORDS + 1
-        banks, described, contexts, guesses = zip(
+        samples, vectors_of, contexts, guesses = zip(
             *(self._language(random) for _ in range(count)), strict=True
         )
-        data, tags, usage = Treebank.join(banks), np.concatenate(guesses), np.concatenate(contexts)
-        statistics = [vector for vectors in described for vector in vectors]
+        data, tags, usage = (
+            Treebank.join(samples),
+            np.concatenate(guesses),
+            np.concatenate(contexts),
+        )
+        statistics = [vector for vectors in vectors_of for vector in vectors]
         tags[random.random(len(tags)) < self.settings.masked_tags] = _ONE_HOT[TAG_INDEX[BLANK]]
         words = replace(data.words, tag_probabilities=tags)
         return [
@@ -94,7 +107,7 @@ class MixedLanguages:
         size = random.choice([800, 2000, 5000, 10_000]) if group > 10 else _LANGUAGE_WORDS
         language = source.sample(size, random)
         if random.random() < self.settings.synthetic:
-            language = synthesize(language, self.habits, random)
+            language = synthesize(language, self.orders, random)
         words, spelt = language.words, language.spelt * (random.random() < 0.9)
         if guessed := random.random() < _GUESSED_SHARE:
             probabilities = guessed_tags(words.tags, language.spelt[:, 0], random)
@@ -127,6 +140,6 @@ def language_weights(treebanks: Sequence[Treebank], languages: Sequence[str]) ->
     _, language = np.unique(languages, return_inverse=True)
     sizes = np.minimum([len(treebank.heads) for treebank in treebanks], _LARGE_WORDS)
     totals = np.bincount(language, sizes)[language]
-    # Large languages count for a little more; small ones would be learnt by heart.
+    # Large languages count for a little more; small ones would be memorized.
     weights: Floats = np.minimum(totals, _LARGE_WORDS) ** 0.6 * sizes / totals
     return weights / float(weights.sum())

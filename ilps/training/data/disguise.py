@@ -1,6 +1,6 @@
 """Source languages in disguised spellings, which stand in for languages that no tagger has seen.
 
-With a few letters swapped, a language is its own close relative. With all, it is a stranger.
+With a few letters swapped, a language looks like a close relative. With all, it looks unrelated.
 """
 
 import unicodedata

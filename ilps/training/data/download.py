@@ -13,7 +13,7 @@ import httpx
 
 from ilps.errors import IlpsError, OptionError, unknown
 from ilps.system import atomic_write
-from ilps.training.recipe import SHIPPED, SPLITS, Recipe, Source, read_recipe
+from ilps.training.recipe import SHIPPED, SPLITS, Source, read_recipe
 
 BASE_URL = "https://raw.githubusercontent.com/UniversalDependencies"
 _GITHUB_LISTING = "https://api.github.com/repos/UniversalDependencies/{}/contents?ref={}"
@@ -24,11 +24,11 @@ _PRAGUE_PARTS = "c ca ct ft l la lt m ma mt st v va wt0 wt1 wt2"
 def treebank_sets() -> dict[str, dict[str, Source]]:
     """The treebanks of `source`, `tune`, `glossed` and `test`, by their ids."""
     tables = tomllib.loads(Path(__file__).with_name("sets.toml").read_text("utf-8"))
-    sets = {name: {id: Source(**row) for id, row in own.items()} for name, own in tables.items()}
+    sets = {name: {id: Source(**row) for id, row in rows.items()} for name, rows in tables.items()}
     for recipe in map(read_recipe, SHIPPED):
         sets["source"] |= recipe.sources()
         sets["tune"] |= recipe.tune
-    return {name: dict(sorted(own.items())) for name, own in sets.items()}
+    return {name: dict(sorted(sources.items())) for name, sources in sets.items()}
 
 
 def download(
@@ -45,22 +45,15 @@ def download(
     for name in sets or [""]:
         if name not in known:
             raise unknown("set", str(name), known, "sets")
-    base_url = base_url or os.environ.get("ILPS_BASE_URL") or BASE_URL
     for name in sets:
-        _download_all(known[name], Path(treebanks, name), base_url, report)
+        download_sources(known[name], Path(treebanks, name), base_url, report)
 
 
-def download_recipe(
-    recipe: Recipe, root: Path, base_url: str, report: Callable[[str], None]
-) -> None:
-    """Get all that a recipe needs."""
-    _download_all(recipe.sources() | recipe.tune, root, base_url, report)
-
-
-def _download_all(
-    sources: Mapping[str, Source], root: Path, base_url: str, report: Callable[[str], None]
+def download_sources(
+    sources: Mapping[str, Source], root: Path, base_url: str | None, report: Callable[[str], None]
 ) -> None:
     """Files that are already there are kept, so a second run resumes the first."""
+    base_url = base_url or os.environ.get("ILPS_BASE_URL") or BASE_URL
     if not base_url.startswith(("http://", "https://")):
         raise OptionError(f'--base-url is "{base_url}".', "Give an http:// or https:// address.")
     with httpx.Client(timeout=60, follow_redirects=True) as client:
@@ -110,7 +103,7 @@ def _download_treebank(
 
 
 def _listed_parts(client: httpx.Client, listing: str, stem: str) -> list[str] | None:
-    """None if the folder is not listed: GitHub rations listings, and a mirror may have none."""
+    """None if the folder is not listed: GitHub limits listings, and a mirror may have none."""
     with suppress(httpx.HTTPError):
         text = client.get(listing).raise_for_status().text
         if ".conllu" in text:

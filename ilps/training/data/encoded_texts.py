@@ -1,4 +1,4 @@
-"""Samples of the sources that the encoder has read, as they are spelt and in disguise."""
+"""Samples of the sources that the encoder has read, in real and in disguised spelling."""
 
 import zlib
 from collections import Counter
@@ -14,14 +14,14 @@ from ilps.features import Floats, Ints, LanguageStatistics, Words
 from ilps.features.states import centre, sentence_forms, with_other_uses
 from ilps.features.words import concatenate
 from ilps.system import atomic_write
-from ilps.training.data.batches import shuffled_batches, tag_targets
+from ilps.training.data.batches import by_word, shuffled_batches, tag_targets
 from ilps.training.data.disguise import with_letters_swapped
 from ilps.training.data.noise import guessed_tags, hide_features
 from ilps.training.data.treebank import Treebank
 from ilps.training.loop import Example
 from ilps.training.recipe import LexicalSettings
 
-# The shares of letters to swap: from a close relative of a known language to a stranger.
+# The shares of letters to swap: from a close relative of a known language to an unrelated one.
 _DISGUISES = (0.15, 0.3, 0.5, 1.0)
 # The shares of texts that are sent a sentence at a time, and without tags.
 _SINGLE_SENTENCES, _GUESSED = 0.12, 0.5
@@ -101,7 +101,7 @@ def parser_round(
         words = as_sent(part.treebank, random.random() < _GUESSED, random)
         language = LanguageStatistics(words)
         statistics += [language.vector] * len(words.lengths)
-        features.append(_features(words, language))
+        features.append(by_word(words, language.features))
     data, joined = Treebank.join(part.treebank for part in parts), np.concatenate(features)
     states = np.concatenate([part.states for part in parts])
     for batch in shuffled_batches(data.words, batch_words, random):
@@ -116,10 +116,3 @@ def as_sent(treebank: Treebank, guessed: bool, random: Generator) -> Words:
         probabilities = guessed_tags(words.tags, treebank.spelt[:, 0], random)
         words = words.retagged(probabilities[:, :-1].argmax(1), probabilities)
     return hide_features(words, guessed, random)
-
-
-def _features(words: Words, language: LanguageStatistics) -> Floats:
-    batches = list(words.batches())
-    order = np.concatenate([batch.positions.ravel() for batch in batches]).argsort()
-    features: Floats = np.concatenate([np.vstack(list(language.features(b))) for b in batches])
-    return features[order]

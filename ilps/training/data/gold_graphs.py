@@ -26,7 +26,7 @@ from ilps.decoding.enhanced.grammar import (
 )
 from ilps.features import Floats, Ints
 
-# A second root is a habit of some treebanks, which nothing in a sentence foretells.
+# A second root is a convention of some treebanks, which cannot be predicted from a sentence.
 _LABELS = {name: number for name, number in RELATION_INDEX.items() if name != "root"} | {"ref": REF}
 _LEAST_SHARED = 0.005  # of the words, those with several heads
 

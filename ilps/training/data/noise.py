@@ -15,8 +15,8 @@ _ALIKE = (
     "PRON DET", "ADV PART INTJ SCONJ", "ADJ DET NUM",
 )  # fmt: skip
 _GROUPS = np.array([[tag in group.split() for group in _ALIKE] for tag in TAGS], float)
-_LOOKS = np.hstack([np.eye(len(TAGS)), 0.6 * _GROUPS])
-_LOOKS[TAG_INDEX["PUNCT"]] *= 8  # no tagger mistakes punctuation
+_POINTS = np.hstack([np.eye(len(TAGS)), 0.6 * _GROUPS])
+_POINTS[TAG_INDEX["PUNCT"]] *= 8  # no tagger mistakes punctuation
 
 # Glosses seldom spell out a default, or what the stem already says.
 _UNGLOSSED = np.array(
@@ -34,19 +34,19 @@ def guessed_tags(tags: Ints, spellings: Ints, random: Generator) -> Floats:
     """Probabilities `[word, tag]` from a made-up tagger of any quality.
 
     It sees each tag as a point with noise, most of it the same for every use of a word, and
-    gives the true posterior. As with the real taggers, some distrust goes to the blank tag.
+    gives the true posterior. As with the real taggers, a share goes to the blank tag.
     """
-    looks = _LOOKS * random.uniform(1.0, 2.8)
+    points = _POINTS * random.uniform(1.0, 2.8)
     _, types = np.unique(spellings * len(TAGS) + tags, return_inverse=True)
-    by_type, by_use = random.normal(size=(2, len(tags), looks.shape[1]))
-    seen = looks[tags] + 0.8 * by_type[types] + 0.6 * by_use
+    by_type, by_use = random.normal(size=(2, len(tags), points.shape[1]))
+    seen = points[tags] + 0.8 * by_type[types] + 0.6 * by_use
     prior = np.bincount(tags, minlength=len(TAGS)) + len(tags) / 100
     prior[TAG_INDEX[BLANK]] = 1e-9
-    logits = seen @ looks.T - (looks**2).sum(1) / 2 + np.log(prior)
+    logits = seen @ points.T - (points**2).sum(1) / 2 + np.log(prior)
     probabilities: Floats = np.exp(logits - logits.max(1, keepdims=True), dtype=np.float32)
-    distrust = random.choice([0, 0.1, 0.3])
-    probabilities *= (1 - distrust) / probabilities.sum(1, keepdims=True)
-    probabilities[:, TAG_INDEX[BLANK]] += distrust
+    blank_share = random.choice([0, 0.1, 0.3])
+    probabilities *= (1 - blank_share) / probabilities.sum(1, keepdims=True)
+    probabilities[:, TAG_INDEX[BLANK]] += blank_share
     return probabilities
 
 

@@ -23,7 +23,7 @@ _PERSONS = ("1", "2", "3")
 _ABBREVIATED = {
     "NOUN": 0.01, "ADV": 0.03, "PRON": 0.3, "CCONJ": 0.3, "ADP": 0.4, "INTJ": 0.4, "PART": 1.5,
 }  # fmt: skip
-# How often that abbreviation is the author's own, where it is not 0.08.
+# How often that abbreviation is a non-standard one, where it is not 0.08.
 _INVENTED = {"PART": 0.4}
 # The share of stems that are a phrase, and also the share that are of another class.
 _IRREGULAR = 0.1
@@ -69,7 +69,7 @@ class GlossLanguage:
 
 
 class Glosser:
-    """An imaginary linguist, with habits of their own."""
+    """Glosses words by one set of conventions, which is drawn at random."""
 
     def __init__(self, language: GlossLanguage, random: Random) -> None:
         self._language, self._random = language, random

@@ -20,7 +20,7 @@ def _relations(names: str) -> list[int]:
 
 
 _PUNCT = RELATION_INDEX["punct"]
-# UD fixes the side of these in every language, or they follow the flow of speech.
+# UD fixes the side of these in every language, or their place depends on the discourse.
 _TIGHT = _relations("fixed flat goeswith")
 _LOOSE = _relations("appos cc conj dep discourse list orphan parataxis punct reparandum vocative")
 _FLIPPABLE = _relations(
@@ -38,20 +38,20 @@ _MERGES = [
         "SCONJ>ADP", "SCONJ>PART", "SCONJ>CCONJ", "ADP>PART", "ADV>PART", "PART>ADV", "CCONJ>PART",
     )
 ]  # fmt: skip
-# Habits are kept for [head is nominal, relation, dependent is a pronoun].
+# Word order is described for [head is nominal, relation, dependent is a pronoun].
 _SLOTS = (2, len(RELATIONS), 2)
 
 
 @dataclass(frozen=True)
-class Habits:
+class WordOrder:
     """How often a dependent precedes its head, and how far out it stands among its sisters."""
 
     leftward: Floats  # [*slot]
     outward: Floats  # [*slot, side], from 0 (next to the head) to 1
 
 
-def learn_habits(treebank: Treebank, prior: Habits | None = None) -> Habits:
-    """Slots with few examples lean on `prior`."""
+def learn_word_order(treebank: Treebank, prior: WordOrder | None = None) -> WordOrder:
+    """Slots with few examples are smoothed towards `prior`."""
     parents = _parents(treebank)
     at = np.flatnonzero(parents >= 0)
     slots, parents = _slots(treebank, parents)[at], parents[at]
@@ -70,10 +70,10 @@ def learn_habits(treebank: Treebank, prior: Habits | None = None) -> Habits:
         rank[sisters > 0] / sisters[sisters > 0],
         prior.outward.ravel() if prior else np.full(2 * size, 0.5),
     )
-    return Habits(leftward.reshape(_SLOTS), outward.reshape(*_SLOTS, 2))
+    return WordOrder(leftward.reshape(_SLOTS), outward.reshape(*_SLOTS, 2))
 
 
-def synthesize(treebank: Treebank, donors: Sequence[Habits], random: Generator) -> Treebank:
+def synthesize(treebank: Treebank, donors: Sequence[WordOrder], random: Generator) -> Treebank:
     """Reorder, drop function words and merge tags, in one way for the whole language."""
     treebank = _drop_function_words(_reorder(treebank, donors, random), random)
     mapping = np.arange(len(TAGS))
@@ -93,7 +93,7 @@ def one_sided(treebank: Treebank, side: int) -> tuple[Treebank, Ints]:
     return _select(treebank, order), np.argsort(order)
 
 
-def _reorder(treebank: Treebank, donors: Sequence[Habits], random: Generator) -> Treebank:
+def _reorder(treebank: Treebank, donors: Sequence[WordOrder], random: Generator) -> Treebank:
     parents, labels = _parents(treebank), treebank.labels
     slots = _slots(treebank, parents)
     at = np.arange(len(parents))
@@ -182,7 +182,7 @@ def _parents(treebank: Treebank) -> Ints:
 
 def _slots(treebank: Treebank, parents: Ints) -> Ints:
     tags, labels = treebank.words.tags, treebank.labels.clip(0)
-    # A nominal predicate's subject or copula follows the habits of clauses.
+    # A nominal predicate's subject or copula follows the word order of clauses.
     nominal = np.isin(tags[parents], _NOMINAL_HEADS) & np.isin(labels, _PHRASAL)
     slots: Ints = (nominal * len(RELATIONS) + labels) * 2 + (tags == TAG_INDEX["PRON"])
     return slots

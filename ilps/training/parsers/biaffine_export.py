@@ -13,22 +13,20 @@ from ilps.training.parsers.biaffine import LexicalizedNetwork, ParserNetwork
 class _Probabilities(nn.Module):
     """The outputs that `BiaffineParser` reads."""
 
-    def __init__(self, network: nn.Module, scorer: nn.Module) -> None:
+    def __init__(self, network: ParserNetwork | LexicalizedNetwork) -> None:
         super().__init__()
-        self.network = network
-        self.scorer = scorer
+        self.network, self.scorer = network, network.scorer
 
-    def forward(self, *inputs: Tensor) -> tuple[object, ...]:
-        arcs, dependents, governors = self.network(*inputs)
-        side, weights = self.scorer.label_side, self.scorer.label_weights
-        return arcs.softmax(2), dependents, governors, side, weights
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        arcs, *factors = self.network(*inputs)
+        return arcs.softmax(2), *factors, self.scorer.label_side, self.scorer.label_weights
 
 
 def export_parser(network: ParserNetwork | LexicalizedNetwork, **word_inputs: Tensor) -> bytes:
     """A lexicalized network also needs the name and an example of its third input."""
     parser = network.parser if isinstance(network, LexicalizedNetwork) else network
     outputs = ["arcs", "dependents", "governors", "side", "weights"]
-    return export(_Probabilities(network, network.scorer), _inputs(parser) | word_inputs, outputs)
+    return export(_Probabilities(network), _inputs(parser) | word_inputs, outputs)
 
 
 def _inputs(network: ParserNetwork) -> dict[str, Tensor]:

@@ -43,18 +43,18 @@ class ActionNetwork(nn.Module):
         scores: Tensor = self.actions(self.layers(features))
         return scores
 
-    def loss(self, features: Tensor, is_open: Tensor, actions: Tensor) -> Tensor:
-        return summed_loss(self(features).masked_fill(~is_open, -1e4), actions)
+    def loss(self, features: Tensor, allowed: Tensor, actions: Tensor) -> Tensor:
+        return summed_loss(self(features).masked_fill(~allowed, -1e4), actions)
 
 
 @dataclass(frozen=True)
 class Derivations:
-    """A treebank's gold offers, with the actions that are open and those that it takes.
+    """A treebank's gold offers, with the actions that the rules allow and those that it takes.
 
     Each of `views` shows the offers in one word order, with FEATS or without.
     """
 
-    is_open: Rules
+    allowed: Rules
     actions: Ints
     views: list[tuple[OfferCues, Offers]]
 
@@ -84,7 +84,7 @@ def _derivations(
     offers, actions = oracle.derivation(rules)
     index = basic_trees(treebank).rules_of(offers)
     annotated = (_share(counts.sum(1)) >= _UNANNOTATED_RATIO * _share(total.sum(1)))[index[::2]]
-    # The sources all have one order, and would teach that no xcomp before its head is controlled.
+    # The sources all have one order, in which no xcomp before its head is controlled.
     orders = [
         (treebank, np.arange(len(treebank.heads))),
         *(one_sided(treebank, s) for s in (-1, 1)),
@@ -107,7 +107,7 @@ def offer_round(
     for part in parts:
         features, offers = part.views[random.choice(len(shares), p=shares)]
         at = random.integers(len(offers), size=-(-settings.batch_words // len(parts)))
-        columns.append((features(offers[at]), part.is_open[at], part.actions[at]))
+        columns.append((features(offers[at]), part.allowed[at], part.actions[at]))
     yield tuple(np.concatenate(column)[None] for column in zip(*columns, strict=True))
 
 

@@ -133,7 +133,7 @@ def _trials(
     parser: StateParser,
     random: np.random.Generator,
 ) -> Iterator[tuple[Treebank, Words]]:
-    """Each text with its own tags, and with tags that the encoder helps to guess."""
+    """Each text with its gold tags, and with tags that the encoder helps to guess."""
     tag = LexicalTagger(tagger.to_onnx())
     for part in (part for text in texts for part in text.inputs(prior, random)):
         gold, states = part.treebank, part.states.astype(np.float32)

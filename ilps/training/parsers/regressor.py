@@ -13,7 +13,7 @@ from ilps.corpus.inventory import TAGS
 from ilps.decoding.merging import own_trees
 from ilps.features import Floats
 from ilps.parsers import FAMILIES, Parser
-from ilps.training.data.batches import shuffled_batches
+from ilps.training.data.batches import by_word, shuffled_batches
 from ilps.training.data.treebank import Treebank
 from ilps.training.export import Files, export, word_input
 from ilps.training.loop import Example, Run, fit
@@ -75,10 +75,8 @@ class Regressor(nn.Module):
 
 def probe(parser: Parser, treebank: Treebank) -> NDArray[np.bool_]:
     """For each word, whether the parser's tree gives it the right head."""
-    correct = np.zeros(len(treebank.heads), bool)
-    for batch in treebank.words.batches():
-        correct[batch.positions] = own_trees(parser.score(batch)) == treebank.heads[batch.positions]
-    return correct
+    heads = by_word(treebank.words, lambda batch: own_trees(parser.score(batch)))
+    return np.equal(heads, treebank.heads)
 
 
 def probe_parser(run: Run, family: str, model: bytes, sample: Treebank) -> Files:
@@ -86,7 +84,7 @@ def probe_parser(run: Run, family: str, model: bytes, sample: Treebank) -> Files
 
 
 def foreign_parsers(samples: Sequence[Treebank], languages: Sequence[str]) -> Floats:
-    """`[sentence, parser]`: 0 where both have one language, as no parser is judged on its own."""
+    """`[sentence, parser]`: 0 where the two share a language, as only transfer is predicted."""
     spoken = np.repeat(languages, [len(sample.words.lengths) for sample in samples])
     foreign: Floats = (spoken[:, None] != np.array(languages)).astype(np.float32)
     return foreign

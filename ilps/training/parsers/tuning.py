@@ -57,7 +57,7 @@ def tune_generalist(
 ) -> Tuned:
     """Blank heads and labels are left out of the loss.
 
-    `views` are the sentences' words with their own tags first, and with guessed ones last.
+    `views` are the sentences' words with the user's tags first, and with guessed ones last.
     """
     words, *others = views
     gold = Annotation.read(sentences, UD_LABELS)

@@ -38,7 +38,7 @@ _MOST_TRUST = 1.2
 
 
 class DistributionNetwork(TaggerNetwork):
-    """Gives each word its own logits, and a weight for those of the n-gram tagger."""
+    """Gives each word logits, and a weight with which the n-gram tagger's are added to them."""
 
     def __init__(self, settings: DistributionTaggerSettings, features: int) -> None:
         super().__init__()
@@ -117,7 +117,7 @@ def _texts(source: Words, ngram: MultilingualTagger, random: Generator) -> Itera
 
 
 def _sample(text: _Text, random: Generator) -> tuple[Words, Floats]:
-    """Some of a text's sentences, and their features `[word, cue]`."""
+    """Some of a text's sentences, and their features `[word, feature]`."""
     is_source = text.is_source or random.random() < _OTHER_ORTHOGRAPHY
     trust = trust_cues(text.guess, is_source if random.random() < _NAMED else None)
     of_words, of_types = text.distribution.cues(text.guess.probabilities, text.guess.known, trust)

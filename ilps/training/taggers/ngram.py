@@ -18,7 +18,7 @@ from ilps.training.loop import Example, Run, fit
 from ilps.training.recipe import TaggerSettings
 from ilps.training.taggers.network import ByteEmbedding, TaggerNetwork
 
-# Smaller languages are not drawn more often still: they would be learnt by heart.
+# Smaller languages are not drawn more often still: they would be memorized.
 _SMALL_LANGUAGE = 10_000
 
 

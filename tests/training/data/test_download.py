@@ -89,8 +89,8 @@ def test_any_number_of_parts(server, tmp_path, monkeypatch, parts, is_listed):
         monkeypatch.setitem(FILES, "/UD_C-Big/master/", "".join(f'<a href="{n}">' for n in names))
     (tmp_path / "recipe.toml").write_text(RECIPE + 'pool.cc_big = { folder = "UD_C-Big" }')
     recipe, said = read_recipe(str(tmp_path / "recipe.toml")), []
-    downloading.download_recipe(
-        recipe, tmp_path, f"http://127.0.0.1:{server.server_port}", said.append
+    downloading.download_sources(
+        recipe.treebanks(), tmp_path, f"http://127.0.0.1:{server.server_port}", said.append
     )
     assert sorted(path.read_text() for path in tmp_path.glob("UD_C-Big/*.conllu")) == names
     assert said[1:] == ["UD_B-Two: found no train file", "UD_C-Big: found no dev or test file"]

@@ -2,7 +2,7 @@ import numpy as np
 
 from ilps.corpus.inventory import RELATION_INDEX
 from ilps.reading import read
-from ilps.training.data.synthetic_languages import learn_habits, synthesize
+from ilps.training.data.synthetic_languages import learn_word_order, synthesize
 from ilps.training.data.treebank import Treebank
 from tests.support.toy import is_tree, toy_treebank
 
@@ -30,7 +30,7 @@ def objects_first(treebank):
 
 
 def test_trees_keep_their_arcs_and_take_the_donors_order():
-    random, donor, shares = np.random.default_rng(0), learn_habits(SOV), []
+    random, donor, shares = np.random.default_rng(0), learn_word_order(SOV), []
     for _ in range(20):
         language = synthesize(SVO, [donor], random)
         for old, new in zip(sentences(SVO), sentences(language), strict=True):
