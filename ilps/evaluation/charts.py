@@ -132,8 +132,8 @@ def _kind(result: Json) -> str:
 def heat_map(parsers: dict[str, dict[str, float]]) -> str:
     """Each source parser's UAS on each treebank. The best source on average comes first."""
     targets = list(parsers)
-    sources = list(dict.fromkeys(source for own in parsers.values() for source in own))
-    sources.sort(key=lambda s: -fmean(own[s] for own in parsers.values() if s in own))
+    sources = list(dict.fromkeys(source for scores in parsers.values() for source in scores))
+    sources.sort(key=lambda s: -fmean(scores[s] for scores in parsers.values() if s in scores))
     width, height = 34, 18
     slant = round(0.71 * max(map(_width, targets)))
     top = 20 + slant

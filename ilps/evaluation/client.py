@@ -12,7 +12,7 @@ from urllib.parse import quote
 import httpx
 
 from ilps.errors import IlpsError, OptionError, flag
-from ilps.evaluation.gold import find_files
+from ilps.evaluation.gold import find_files, printable
 from ilps.evaluation.predictions import check_name
 from ilps.evaluation.tables import Json
 from ilps.options import offered
@@ -20,7 +20,7 @@ from ilps.pipeline.options import EvaluationOptions
 
 _ROUTE = "/v1/evaluations"
 # How long to wait for a service that is busy or restarts.
-_PATIENCE_SECONDS = 120
+_RETRY_SECONDS = 120
 
 
 class _Busy(IlpsError):
@@ -53,11 +53,13 @@ class Client:
         """The service sees the files' names, not their folders."""
         for name in predictions:
             check_name(name, ())
-        fields = {"file": paths} | {f"predictions.{name}": own for name, own in predictions.items()}
+        fields = {"file": paths} | {
+            f"predictions.{name}": each for name, each in predictions.items()
+        }
         files = [
-            (field, (_printable(file.name), file.read_bytes()))
-            for field, own in fields.items()
-            for file in find_files(own)
+            (field, (printable(file.name), file.read_bytes()))
+            for field, named in fields.items()
+            for file in find_files(named)
         ]
         job = self._retry(_Busy, "POST", "", params=_query(options), files=files)
         place, pause = f"/{quote(str(job['id']))}", 0.05
@@ -76,10 +78,10 @@ class Client:
             )
         return {**job["result"], "warnings": list(map(_with_flags, job["result"]["warnings"]))}
 
-    def _retry(self, passing: Any, verb: str, path: str, **request: Any) -> Json:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+    def _retry(self, transient: Any, verb: str, path: str, **request: Any) -> Json:
+        deadline = time.monotonic() + _RETRY_SECONDS
         while time.monotonic() < deadline:
-            with suppress(passing):
+            with suppress(transient):
                 return self._call(verb, path, **request)
             time.sleep(2)
         return self._call(verb, path, **request)
@@ -110,10 +112,6 @@ class Client:
 
 def _with_flags(message: str) -> str:
     return re.sub(r"`([a-z_]+)`", lambda name: flag(name[1]), message)
-
-
-def _printable(name: str) -> str:
-    return "".join(c if c.isprintable() else "?" for c in name)
 
 
 def _query(options: EvaluationOptions) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Gold treebanks in, figures out. Every fault of the input shows before any parser runs."""
+"""Scoring methods on treebanks. Every fault of the input is found before any parser runs."""
 
 import os
 import threading
@@ -8,24 +8,33 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import Control, InputError, OptionError, keyword, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.graphs import edge_counts, warn_of_graphs
-from ilps.evaluation.overlap import warn_if_learnt, warn_of_twins
-from ilps.evaluation.parsing import Advance, Oracles, Parses, Trees
+from ilps.evaluation.overlap import warn_if_learnt, warn_of_same_words
+from ilps.evaluation.parsing import Advance, Parses, Trees
 from ilps.evaluation.predictions import by_treebank, check_name, outputs_of, read_predictions
 from ilps.evaluation.result import EvaluationResult, Tables, TreebankFacts
 from ilps.evaluation.signature import signature
 from ilps.evaluation.sources import SourceScores, source_figures
 from ilps.evaluation.statistics import Counts
-from ilps.evaluation.summary import Outcome, method_figures, pool_figures, tag_figures
+from ilps.evaluation.summary import (
+    Outcome,
+    method_figures,
+    parser_figures,
+    ranker_figures,
+    tag_figures,
+)
 from ilps.evaluation.tables import Json
 from ilps.features import CancelCheck, Ints
 from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline, load
 from ilps.merging.outside import SystemOutput, is_path
 from ilps.models import RANKERS, Ranker
+from ilps.models.ilps import predicted_uas
 from ilps.models.languages import described_language, known_code, language_code
 from ilps.models.selection import Selection
 from ilps.options import takes
@@ -77,7 +86,7 @@ class Experiment:
         if options.enhanced or options.case_markers:
             graph_model(pipeline.bundle)
         self.treebanks: list[GoldTreebank] = []
-        self._candidates: dict[str, Ints] = {}
+        self._candidates: dict[str, Ints] = {}  # the parsers that each treebank may use
         self._outside: dict[str, dict[str, Trees]] = {}  # by system and treebank
 
     @property
@@ -86,14 +95,13 @@ class Experiment:
 
     def add(self, gold: Input) -> None:
         """Files and folders, or one treebank's text or sentences."""
-        given: list[Any] = (
-            [gold] if isinstance(gold, str | bytes | os.PathLike) else [*listed(gold)]
-        )
-        if given and all(map(is_path, given)):
-            for path in find_files(map(Path, given)):
+        is_one = isinstance(gold, str | bytes | os.PathLike)
+        items: list[Any] = [gold] if is_one else [*listed(gold)]
+        if items and all(map(is_path, items)):
+            for path in find_files(map(Path, items)):
                 self.add_file(str(path), path)
             return
-        warnings, source = Warnings(), gold if isinstance(gold, str | bytes) else given
+        warnings, source = Warnings(), gold if isinstance(gold, str | bytes) else items
         self._add(self._pipeline.read(source, self._options, warnings), "input", None, warnings)
 
     def add_file(
@@ -117,20 +125,19 @@ class Experiment:
         taken, stem, copy = {treebank.name for treebank in self.treebanks}, name, 1
         while name in taken:
             name = f"{stem} ({(copy := copy + 1)})"
-        given, own = described_language(self._options.lang), described_language(lang)
-        if given and own and given["code"] != own["code"]:
+        asked, named = described_language(self._options.lang), described_language(lang)
+        if asked and named and asked["code"] != named["code"]:
             warnings.add(
-                f"Taken as {given['name']}, although its file's name says {own['name']}.",
-                "Leave out $lang to use each file's own language.",
+                f"Taken as {asked['name']}, although its file's name says {named['name']}.",
+                "Leave out $lang to use each file's search language.",
             )
         stored = self._profile.stored.lang if self._profile else None
         code = known_code(self._options.lang) or known_code(lang) or known_code(stored)
         try:
             self._candidates[name] = self._options.candidates(self._pipeline.bundle, code, warnings)
         except OptionError as error:
-            raise OptionError(
-                f"For {name}: {error.cause}", error.remedy, field=error.field
-            ) from None
+            cause = f"For {name}: {error.cause}"
+            raise OptionError(cause, error.remedy, field=error.field) from None
         self.treebanks.append(GoldTreebank.of(sentences, name, code, self._options, warnings))
 
     def add_predictions(self, systems: Mapping[str, Any]) -> None:
@@ -138,8 +145,8 @@ class Experiment:
         if not isinstance(systems, Mapping):
             remedy = 'Give $predictions as a mapping, such as {"mine": "mine.conllu"}.'
             raise OptionError("The predictions have no names.", remedy)
-        for name, given in systems.items():
-            self._add_system(name, outputs_of(name, given, [t.name for t in self.treebanks]))
+        for name, trees in systems.items():
+            self._add_system(name, outputs_of(name, trees, list(self._candidates)))
 
     def add_uploads(
         self, uploads: Iterable[tuple[str, SystemOutput]], check: CancelCheck = lambda: None
@@ -149,9 +156,7 @@ class Experiment:
         for name, file in uploads:
             systems.setdefault(name, []).append(file)
         for name, files in systems.items():
-            self._add_system(
-                name, by_treebank(name, files, [t.name for t in self.treebanks]), check
-            )
+            self._add_system(name, by_treebank(name, files, list(self._candidates)), check)
 
     def _add_system(
         self, name: str, outputs: Sequence[SystemOutput], check: CancelCheck = lambda: None
@@ -174,14 +179,13 @@ class Experiment:
             "fo_oft-ud-test.conllu."
         )
         for ranker in RANKERS.values():
-            own = [name for name in usable if self._ranker(name) is ranker]
-            if own and (
-                causes := "; ".join(filter(None, (_obstacle(ranker, t) for t in self.treebanks)))
-            ):
-                if named := [name for name in own if name in names(self._options.methods)]:
+            ranked = [name for name in usable if self._ranker(name) is ranker]
+            obstacles = (_obstacle(ranker, treebank) for treebank in self.treebanks)
+            if ranked and (causes := "; ".join(filter(None, obstacles))):
+                if named := [name for name in ranked if name in names(self._options.methods)]:
                     raise OptionError(f"{' and '.join(named)} cannot run: {causes}.", remedy)
-                warnings.add(f"Left out {' and '.join(own)}: {causes}.", remedy)
-                usable = [name for name in usable if name not in own]
+                warnings.add(f"Left out {' and '.join(ranked)}: {causes}.", remedy)
+                usable = [name for name in usable if name not in ranked]
         if LEXICAL.name in usable:
             self._pipeline.layer(Encoder).models()
         return usable
@@ -199,22 +203,22 @@ class Experiment:
         for name in (name for name in methods if name not in ORACLES):
             pipeline.method(self._options_of(name, self.treebanks[0]), warnings)
         for ignored in options.for_families:
-            if not any(ignored in self._taken(name) for name in methods):
+            if not any(ignored in self._family_options(name) for name in methods):
                 warnings.add(f"{ignored} has no effect on these methods.")
         warn_of_graphs(self.treebanks, options, warnings)
-        advance = _meter(self.words * len(self._passes(methods)), progress)
+        advance = _progress_counter(self.words * len(self._passes(methods)), progress)
         with Workers(pipeline.threads) as workers:
             outcomes = [self._score(t, methods, workers, advance) for t in self.treebanks]
-        warn_of_twins(self.treebanks, warnings)
+        warn_of_same_words(self.treebanks, warnings)
         if profile := self._profile.stored if self._profile else None:
             warn_if_learnt(profile, self.treebanks, with_tags=not options.tags)
         sources = [outcome.sources for outcome in outcomes if outcome.sources]
-        general = warnings.messages(control)
-        results, comparisons = method_figures(
-            outcomes, methods, list(self._outside), names(options.by)
-        )
-        rankers, parsers = pool_figures(outcomes)
-        tables = source_figures(sources, pipeline.bundle) if sources else Tables()
+        messages = warnings.messages(control)
+        for treebank in self.treebanks:
+            local = treebank.warnings.messages(control)
+            messages += [f"{treebank.name}: {line}" for line in local if line not in messages]
+        outside = list(self._outside)
+        results, comparisons = method_figures(outcomes, methods, outside, names(options.by))
         result: EvaluationResult = {
             "format": FORMAT,
             "signature": signature(pipeline.bundle, self.treebanks, options, profile),
@@ -223,16 +227,10 @@ class Experiment:
             "upos": tag_figures(outcomes, ""),
             "results": results,
             "comparisons": comparisons,
-            "rankers": rankers,
-            "parsers": parsers,
-            **tables,
-            "warnings": general
-            + [
-                f"{t.name}: {message}"
-                for t in self.treebanks
-                for message in t.warnings.messages(control)
-                if message not in general
-            ],
+            "rankers": list(ranker_figures(sources)),
+            "parsers": {each.treebank.name: parser_figures(each) for each in sources},
+            **(source_figures(sources, pipeline.bundle) if options.tables else Tables()),
+            "warnings": messages,
         }
         return dict(result)
 
@@ -265,71 +263,65 @@ class Experiment:
     def _score(
         self, treebank: GoldTreebank, methods: list[str], workers: Workers, advance: Advance
     ) -> Outcome:
-        oracles = [name for name in methods if name in ORACLES]
-        blind = {name: self._options_of(name, treebank) for name in methods if name not in ORACLES}
-        gold, counts, tags = treebank.gold, dict[str, Counts](), dict[str, tuple[int, int]]()
-        allowed, edges = self._candidates[treebank.name], dict[str, Ints]()
+        pipeline, options, warnings = self._pipeline, self._options, treebank.warnings
+        outcome = Outcome(treebank.name, int(treebank.digest, 16))
+        oracles, allowed = [m for m in methods if m in ORACLES], self._candidates[treebank.name]
+        parsers = [pipeline.pool.ids[at] for at in allowed if oracles or options.tables]
 
         def count(name: str, trees: Trees) -> None:
-            counts[name] = Counts.of(trees, gold)
-            if treebank.deps and (trees.deps or has_graph_model(self._pipeline.bundle)):
+            outcome.counts[name] = Counts.of(trees, treebank.gold)
+            if treebank.deps and (trees.deps or has_graph_model(pipeline.bundle)):
                 deps = trees.deps or parses.graphs(trees, treebank.lemmas)
-                edges[name] = edge_counts(deps, treebank)
+                outcome.edges[name] = edge_counts(deps, treebank)
 
-        parsers = [self._pipeline.pool.ids[at] for at in allowed if oracles or self._options.tables]
-        for name in blind:
-            warn_of_pieces(self._pipeline.methods[name], treebank.sentences, treebank.warnings)
+        for name in (name for name in methods if name not in ORACLES):
+            warn_of_pieces(pipeline.methods[name], treebank.sentences, warnings)
         for tagger, group in self._passes(methods).items():
-            parses = Parses(
-                self._pipeline,
-                treebank.sentences,
-                self._profile,
-                ParseOptions(method=tagger, lang=treebank.lang),
-                treebank.warnings,
-                advance,
-            )
-            own = {name: o for name, o in blind.items() if name in group}
-            parses.run(own, parsers if tagger == _PLAIN else [], workers, self._options.beam)
+            tagging = ParseOptions(method=tagger, lang=treebank.lang)
+            parses = Parses(pipeline, treebank.sentences, self._profile, tagging, warnings, advance)
+            wanted = {m: self._options_of(m, treebank) for m in group if m not in ORACLES}
+            parses.run(wanted, parsers if tagger == _PLAIN else [], workers, options.beam)
             for name, trees in parses.methods.items():
                 count(name, trees)
-            if group or not tags:
-                tags[""] = gold.tag_counts(parses.tags)
+            if group or not outcome.tags:
+                outcome.tags[""] = treebank.gold.tag_counts(parses.tags)
             if tagger != _PLAIN:
-                tags |= dict.fromkeys(group, tags[""])
-
+                outcome.tags |= dict.fromkeys(group, outcome.tags[""])
         for name, system in self._outside.items():
             count(name, system[treebank.name])
-        outcome = Outcome(
-            treebank.name, int(treebank.digest, 16), counts, tags, parsers, edges=edges
-        )
         if parsers:
-            seers = Oracles(parses, gold)
+            outcome.sources = self._source_scores(treebank, parses, partial(advance, 0))
             for name in oracles:
-                weights = seers.weights(name, self._best_few())
-                count(name, seers.trees(weights, bool(self._options.rules), workers))
-            outcome.accuracy = seers.accuracy
-            scores = {
-                name: ranker.score(parses.ranker_input, treebank.lang, treebank.warnings)[allowed]
-                for name, ranker in RANKERS.items()
-                if not _obstacle(ranker, treebank)
-            }
-            outcome.merits = {name: RANKERS[name].merit(own) for name, own in scores.items()}
-            if self._options.tables:
-                check = partial(advance, 0)
-                outcome.sources = SourceScores.of(treebank, parses, allowed, scores, check)
+                weights = outcome.sources.oracle_weights(name, self._best_few())
+                count(name, parses.reparsed(weights, bool(options.rules), workers))
         return outcome
+
+    def _source_scores(
+        self, treebank: GoldTreebank, parses: Parses, check: CancelCheck
+    ) -> SourceScores:
+        allowed, bundle, predicted = self._candidates[treebank.name], self._pipeline.bundle, None
+        counts = [Counts.of(trees, treebank.gold).sentences for trees in parses.parsers.values()]
+        scores = {
+            name: ranker.score(parses.ranker_input, treebank.lang, treebank.warnings)[allowed]
+            for name, ranker in RANKERS.items()
+            if not _obstacle(ranker, treebank)
+        }
+        if self._options.tables:
+            by_window = [predicted_uas(bundle, words, check) for words, _, _ in parses.windows]
+            predicted = np.vstack(by_window)[:, allowed]
+        return SourceScores(treebank, list(parses.parsers), np.stack(counts, 1), scores, predicted)
 
     def _adjustable(self, name: str) -> bool:
         return name == "ens-or-sbps" if name in ORACLES else self._pipeline.methods[name].adjustable
 
-    def _taken(self, name: str) -> tuple[str, ...]:
+    def _family_options(self, name: str) -> tuple[str, ...]:
         """An oracle's parsers come from the pool, as those of ens-all do."""
         return self._pipeline.methods["ens-all" if name in ORACLES else name].options
 
     def _options_of(self, name: str, treebank: GoldTreebank) -> ParseOptions:
-        taken = self._taken(name)
-        own = {key: value for key, value in self._options.for_families.items() if key in taken}
-        options = ParseOptions(method=name, lang=treebank.lang, rules=self._options.rules, **own)
+        taken = self._family_options(name)
+        search = {key: value for key, value in self._options.for_families.items() if key in taken}
+        options = ParseOptions(method=name, lang=treebank.lang, rules=self._options.rules, **search)
         options = replace(options, exclude=self._options.exclude, among=self._options.among)
         if not self._adjustable(name):
             return options
@@ -352,14 +344,14 @@ def _expand(wanted: list[str], known: list[str]) -> list[str]:
 
 
 def _obstacle(ranker: Ranker, treebank: GoldTreebank) -> str | None:
-    if ranker.lacks and treebank.lang:
-        return (
-            cause := ranker.lacks(treebank.lang)
-        ) and f"{cause}, the language of {treebank.name}"
-    return ranker.lacks and f"the language of {treebank.name} is not known"
+    """Why the ranker cannot run on the treebank, if it cannot."""
+    if ranker.lacks and not treebank.lang:
+        return f"the language of {treebank.name} is not known"
+    cause = ranker.lacks(treebank.lang) if ranker.lacks and treebank.lang else None
+    return cause and f"{cause}, the language of {treebank.name}"
 
 
-def _meter(total: int, progress: Callable[[float], None] | None) -> Advance:
+def _progress_counter(total: int, progress: Callable[[float], None] | None) -> Advance:
     done, lock = 0, threading.Lock()
 
     def advance(words: int) -> None:

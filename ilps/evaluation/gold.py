@@ -41,11 +41,12 @@ def _search(folder: Path) -> list[Path]:
         remedy = "Name the files themselves."
         raise InputError(cause, remedy, source=str(folder))
 
-    def stands_for_treebank(parent: Path, stem: str) -> bool:
+    def is_scored(parent: Path, stem: str) -> bool:
+        """Of a UD treebank that has a test file, only that one is."""
         ud = _UD_NAME.fullmatch(stem)
         return not ud or ud["split"] == "test" or (parent, f"{ud['id']}-ud-test") not in files
 
-    return sorted(path for key, path in files.items() if stands_for_treebank(*key))
+    return sorted(path for key, path in files.items() if is_scored(*key))
 
 
 def describe(file: str) -> tuple[str, str | None]:
@@ -53,7 +54,11 @@ def describe(file: str) -> tuple[str, str | None]:
     stem = _stem(re.split(r"[/\\]", file)[-1])
     if ud := _UD_NAME.fullmatch(stem):
         return f"{ud['id']}-{ud['split']}".removesuffix("-test")[:100], ud["lang"]
-    return "".join(c if c.isprintable() else "?" for c in stem[:100]) or "input", None
+    return printable(stem[:100]) or "input", None
+
+
+def printable(name: str) -> str:
+    return "".join(c if c.isprintable() else "?" for c in name)
 
 
 def _stem(name: str) -> str:

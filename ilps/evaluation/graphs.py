@@ -37,7 +37,7 @@ def _counts(ours: str, gold: str) -> tuple[int, int, int]:
 
 
 def _edges(cell: str, label: Callable[[str], str]) -> Counter[tuple[str, str]]:
-    """The scorer passes over empty nodes."""
+    """UD's scorer leaves out the edges from empty nodes."""
     return Counter(
         (head.lstrip("0"), label(path)) for head, path in arcs_of(cell) if "." not in head
     )
@@ -51,7 +51,7 @@ def _universal(path: str) -> str:
 def warn_of_graphs(
     treebanks: Sequence[GoldTreebank], options: EvaluationOptions, warnings: Warnings
 ) -> None:
-    """Flawed graphs can still be scored, and leave the trees' figures in no doubt."""
+    """Flawed graphs get only a warning: they can be scored, and the trees' figures still hold."""
     graphed = [treebank for treebank in treebanks if treebank.deps]
     if not graphed and (options.enhanced or options.case_markers):
         warnings.add("No gold DEPS was read, so there are no graphs to score.")
@@ -75,10 +75,10 @@ def _warn_of_cells(treebank: GoldTreebank) -> None:
 
 
 def add_graph_figures(figures: Averaged[Scores], counts: Mapping[str, Ints]) -> None:
-    """To one method's. The means are over the treebanks of `counts`: those with graphs."""
+    """Add ELAS and EULAS to a method's figures. The means are over the treebanks of `counts`."""
     for at, metric in enumerate(GRAPH_METRICS if counts else (), 1):
-        for name, own in counts.items():
-            figures["treebanks"][name][metric] = share(2 * int(own[at]), int(own[0]))
+        for name, count in counts.items():
+            figures["treebanks"][name][metric] = share(2 * int(count[at]), int(count[0]))
         table = np.array(list(counts.values()))
         macro = np.mean(200 * table[:, at] / table[:, 0].clip(1))
         figures["macro"][metric] = round(float(macro), 2)

@@ -8,10 +8,10 @@ from ilps.evaluation.gold import GoldTreebank
 from ilps.profiles.file import Profile, read_stored
 
 # Any two texts may share a few sentences such as "Thank you."
-_FORMULA_WORDS, _FORMULA_SHARE = 4, 0.05
+_COMMON_WORDS, _COMMON_SHARE = 4, 0.05
 
 
-def warn_of_twins(treebanks: Iterable[GoldTreebank], warnings: Warnings) -> None:
+def warn_of_same_words(treebanks: Iterable[GoldTreebank], warnings: Warnings) -> None:
     """A second file of the same words with other trees is likely to be a system's output."""
     seen: dict[int, GoldTreebank] = {}
     for treebank in treebanks:
@@ -33,7 +33,7 @@ def warn_if_learnt(profile: Profile, treebanks: Iterable[GoldTreebank], *, with_
     for treebank in treebanks:
         seen = [len(each) for each in treebank.sentences if tuple(each.forms) in learnt]
         share = sum(seen) / len(treebank.gold.heads)
-        if seen and (max(seen) > _FORMULA_WORDS or share > _FORMULA_SHARE):
+        if seen and (max(seen) > _COMMON_WORDS or share > _COMMON_SHARE):
             treebank.warnings.add(
                 f'The profile "{profile.name}" has learnt from {len(seen):,} of these '
                 f"{len(treebank.sentences):,} sentences, so the scores are too high.",

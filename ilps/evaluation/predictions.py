@@ -27,20 +27,20 @@ def check_name(name: object, methods: Container[str]) -> None:
         raise OptionError(f'"{name}" is the name of a method.', remedy, field="predictions")
 
 
-def outputs_of(name: str, given: Any, treebanks: Sequence[str]) -> list[SystemOutput]:
+def outputs_of(name: str, system: Any, treebanks: Sequence[str]) -> list[SystemOutput]:
     """One for each treebank, from files and folders, a mapping by treebank, or one's trees."""
-    if isinstance(given, Mapping) and "words" not in given:
-        for treebank in given:
+    if isinstance(system, Mapping) and "words" not in system:
+        for treebank in system:
             if treebank not in treebanks:
                 raise unknown("treebank", str(treebank), treebanks, "predictions")
-        if absent := [treebank for treebank in treebanks if treebank not in given]:
+        if absent := [treebank for treebank in treebanks if treebank not in system]:
             raise _lacking(name, absent)
-        return [as_output(given[treebank], name) for treebank in treebanks]
-    paths = [given] if is_path(given) else given
+        return [as_output(system[treebank], name) for treebank in treebanks]
+    paths = [system] if is_path(system) else system
     if isinstance(paths, list | tuple) and paths and all(map(is_path, paths)):
         files = find_files(map(Path, paths))
         return by_treebank(name, [SystemOutput(str(file), file) for file in files], treebanks)
-    return by_treebank(name, [SystemOutput(name, given)], treebanks)
+    return by_treebank(name, [SystemOutput(name, system)], treebanks)
 
 
 def by_treebank(
@@ -52,16 +52,17 @@ def by_treebank(
     found: dict[str, list[SystemOutput]] = {treebank: [] for treebank in treebanks}
     for file in files:
         stem = _words(describe(file.name)[0])
-        if held := [treebank for treebank in treebanks if _words(treebank) in stem]:
-            found[max(held, key=len)].append(file)
+        if named := [treebank for treebank in treebanks if _words(treebank) in stem]:
+            found[max(named, key=len)].append(file)
     if absent := [treebank for treebank in treebanks if not found[treebank]]:
         raise _lacking(name, absent)
-    for treebank, own in found.items():
-        own[:] = [file for file in own if describe(file.name)[0] == treebank] or own
-        if len(own) > 1:
-            cause = f'"{name}" has several files for {treebank}: {own[0].name} and {own[1].name}.'
-            raise OptionError(cause, "Give one, or give each its own name in $predictions.")
-    return [own[0] for own in found.values()]
+    for treebank, matches in found.items():
+        matches[:] = [file for file in matches if describe(file.name)[0] == treebank] or matches
+        if len(matches) > 1:
+            first, second = matches[:2]
+            cause = f'"{name}" has several files for {treebank}: {first.name} and {second.name}.'
+            raise OptionError(cause, "Give one, or give each its matches name in $predictions.")
+    return [matches[0] for matches in found.values()]
 
 
 def _words(name: str) -> str:

@@ -22,11 +22,11 @@ def signature(
     # The data counts by content and language: neither packing nor order changes it.
     data = _digest(sorted(f"{treebank.digest}:{treebank.lang}".encode() for treebank in treebanks))
     graphs = sorted("\t".join([*t.deps, *t.lemmas]).encode() for t in treebanks if t.deps)
-    learnt = None
+    profile_id = None
     if profile:
         parts = (profile.sentences, profile.parser, profile.tagger, str(profile.lang).encode())
         later = filter(None, (profile.text, profile.correction))  # which format 1 lacks
-        learnt = f"{profile.name}-{_digest([*parts, *later])}"
+        profile_id = f"{profile.name}-{_digest([*parts, *later])}"
     fields = {
         "ilps": VERSION,
         "bundle": f"{bundle.name}-{bundle.digest}",
@@ -43,7 +43,7 @@ def signature(
         "exclude": _listed(options.exclude),
         "among": _listed(options.among),
         **options.for_families,
-        "profile": learnt,
+        "profile": profile_id,
         "resamples": RESAMPLES,
     }
     return "|".join(
@@ -53,8 +53,8 @@ def signature(
     )
 
 
-def _listed(given: Iterable[str] | None) -> str | None:
-    return ",".join(sorted({re.sub(r"\W+", "-", item.lower()) for item in items(given)})) or None
+def _listed(values: Iterable[str] | None) -> str | None:
+    return ",".join(sorted({re.sub(r"\W+", "-", item.lower()) for item in items(values)})) or None
 
 
 def _digest(parts: Iterable[bytes]) -> str:

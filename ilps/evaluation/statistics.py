@@ -8,6 +8,8 @@ import numpy as np
 from ilps.corpus.inventory import BLANK, universal
 from ilps.evaluation.gold import Gold
 from ilps.evaluation.parsing import Trees
+from ilps.evaluation.result import Breakdown
+from ilps.evaluation.tables import share
 from ilps.features import Floats, Ints
 
 RESAMPLES = 1000
@@ -44,6 +46,11 @@ class Counts:
         return cls(sentences, lengths, dict(zip(gold.names, table, strict=False)))
 
 
+def attachment_scores(count: Ints) -> Breakdown:
+    words, attached, labelled = count[:3].tolist()
+    return {"words": words, "uas": share(attached, words), "las": share(labelled, words)}
+
+
 def resampled_totals(counts: Ints, seed: int) -> Floats:
     """Sums over the sentences of `[sentence, ...]`: the true one, then one for each resample.
 
@@ -69,9 +76,9 @@ def interval(samples: Floats) -> list[float]:
 
 
 def p_value(differences: Floats) -> float:
-    """Two-sided: how often a resample strays from the true difference by as much as zero does."""
-    strays = np.abs(differences[1:] - differences[0]) >= np.abs(differences[0]) - 1e-9
-    return round(float(strays.sum() + 1) / len(differences), 4)
+    """Two-sided: how often a resample is as far from the true difference as zero is."""
+    extreme = np.abs(differences[1:] - differences[0]) >= np.abs(differences[0]) - 1e-9
+    return round(float(extreme.sum() + 1) / len(differences), 4)
 
 
 def spearman(first: Floats, second: Floats) -> float | None:

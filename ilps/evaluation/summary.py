@@ -1,6 +1,6 @@
 """From counts to the figures of the JSON result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -23,6 +23,7 @@ from ilps.evaluation.sources import SourceScores
 from ilps.evaluation.statistics import (
     LENGTHS,
     Counts,
+    attachment_scores,
     interval,
     p_value,
     resampled_totals,
@@ -30,24 +31,22 @@ from ilps.evaluation.statistics import (
 )
 from ilps.evaluation.tables import share
 from ilps.features import Floats, Ints
+from ilps.models import RANKERS
 from ilps.pipeline.methods import ORACLES
 
 
 @dataclass
 class Outcome:
-    """One treebank's counts by method and, where `parsers` ran alone, how rankers rate them."""
+    """One treebank's counts. `sources` is there if each parser also ran alone."""
 
     name: str
     seed: int
-    counts: dict[str, Counts]
+    counts: dict[str, Counts] = field(default_factory=dict)  # by method
+    edges: dict[str, Ints] = field(default_factory=dict)  # by method, where graphs were scored
     # The words that have a gold tag, and those that were given it: in general under "", and for
     # each method that reads further layers.
-    tags: dict[str, tuple[int, int]]
-    parsers: Sequence[str] = ()
-    accuracy: Floats | None = None
-    merits: dict[str, Floats] = field(default_factory=dict)
+    tags: dict[str, tuple[int, int]] = field(default_factory=dict)
     sources: SourceScores | None = None
-    edges: dict[str, Ints] = field(default_factory=dict)  # by method, where graphs were scored
 
 
 def method_figures(
@@ -64,11 +63,11 @@ def method_figures(
     macro, micro = scores.mean(0), _percent(totals.sum(0))
 
     def averaged(method: int, describe: Callable[[Floats], Figure]) -> Averaged[Figure]:
-        own = zip(outcomes, scores[:, :, method], strict=True)
+        pairs = zip(outcomes, scores[:, :, method], strict=True)
         return Averaged(
             macro=describe(macro[:, method]),
             micro=describe(micro[:, method]),
-            treebanks={outcome.name: describe(samples) for outcome, samples in own},
+            treebanks={outcome.name: describe(samples) for outcome, samples in pairs},
         )
 
     results = []
@@ -129,49 +128,39 @@ def _difference(differences: Floats) -> Difference:
 def _by_relation(counts: Sequence[Counts]) -> dict[str, Breakdown]:
     """Over the words of all treebanks together."""
     figures = {}
-    for name in sorted({name for own in counts for name in own.relations}):
-        total = np.sum([own.relations[name] for own in counts if name in own.relations], 0)
+    for name in sorted({name for each in counts for name in each.relations}):
+        total = np.sum([each.relations[name] for each in counts if name in each.relations], 0)
         if total.any():
             words, _, labelled, predicted = total.tolist()
-            figures[name] = _breakdown(total)
+            figures[name] = attachment_scores(total)
             figures[name]["precision"] = share(labelled, predicted)
             figures[name]["f1"] = share(2 * labelled, words + predicted)
     return figures
 
 
 def _by_length(counts: Sequence[Counts]) -> dict[str, Breakdown]:
-    bands = zip(LENGTHS, np.sum([own.lengths for own in counts], 0), strict=True)
-    return {name: _breakdown(total) for name, total in bands if total.any()}
+    bands = zip(LENGTHS, np.sum([each.lengths for each in counts], 0), strict=True)
+    return {name: attachment_scores(total) for name, total in bands if total.any()}
 
 
-def _breakdown(total: Ints) -> Breakdown:
-    words, attached, labelled = total[:3].tolist()
-    return {"words": words, "uas": share(attached, words), "las": share(labelled, words)}
-
-
-def pool_figures(
-    outcomes: Sequence[Outcome],
-) -> tuple[list[RankerResult], dict[str, dict[str, float]]]:
-    """Each ranker's quality, and each parser's UAS. Empty unless every parser ran."""
-    accuracies = {o.name: 100 * o.accuracy for o in outcomes if o.accuracy is not None}
-    rankers = []
-    for ranker in outcomes[0].merits:
-        if all(ranker in outcome.merits for outcome in outcomes):
+def ranker_figures(found: Sequence[SourceScores]) -> Iterator[RankerResult]:
+    """The quality of each ranker that could run on every treebank."""
+    for name, ranker in RANKERS.items():
+        if found and all(name in each.scores for each in found):
             correlations, losses, treebanks = [], [], {}
-            for o in outcomes:
-                accuracy, first = accuracies[o.name], int(o.merits[ranker].argmax())
-                correlations.append(spearman(o.merits[ranker], accuracy))
-                losses.append(float(accuracy.max() - accuracy[first]))
-                treebanks[o.name] = _quality(correlations[-1], losses[-1])
-                treebanks[o.name]["parser"] = o.parsers[first]
+            for each in found:
+                accuracy, scores = 100 * each.accuracy, ranker.merit(each.scores[name])
+                correlations.append(spearman(scores, accuracy))
+                losses.append(float(accuracy.max() - accuracy[scores.argmax()]))
+                treebanks[each.treebank.name] = quality = _quality(correlations[-1], losses[-1])
+                quality["parser"] = each.parsers[int(scores.argmax())]
             macro = _quality(_mean(correlations), sum(losses) / len(losses))
-            rankers.append(RankerResult(ranker=ranker, macro=macro, treebanks=treebanks))
-    by_parser = {
-        o.name: dict(zip(o.parsers, map(_rounded, accuracies[o.name]), strict=True))
-        for o in outcomes
-        if o.name in accuracies
-    }
-    return rankers, by_parser
+            yield RankerResult(ranker=name, macro=macro, treebanks=treebanks)
+
+
+def parser_figures(found: SourceScores) -> dict[str, float]:
+    """Each parser's UAS."""
+    return dict(zip(found.parsers, map(_rounded, 100 * found.accuracy), strict=True))
 
 
 def _quality(correlation: float | None, lost: float) -> Quality:

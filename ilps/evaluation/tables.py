@@ -33,12 +33,12 @@ def tables(result: Json) -> Iterator[Table]:
     yield from _graphs(methods)
     upos = result.get("upos")  # results of earlier releases have none
     if upos and "|tags:no|" in result["signature"]:
-        own = {m["method"]: m["upos"] for m in methods if m.get("upos", upos) != upos}
-        columns = [upos, *own.values()]
+        special = {m["method"]: m["upos"] for m in methods if m.get("upos", upos) != upos}
+        columns = [upos, *special.values()]
         rows = [[n, *(_number(c["treebanks"][n]) for c in columns)] for n in upos["treebanks"]]
         for mean in MEANS if len(rows) > 1 else ():
             rows.append([f"{mean} average", *(_number(column[mean]) for column in columns)])
-        header = ["treebank", "UPOS", *(f"UPOS of {name}" for name in own)]
+        header = ["treebank", "UPOS", *(f"UPOS of {name}" for name in special)]
         yield Table("Accuracy of the tags that were parsed", header, rows)
     for key, label, metric, title in (
         ("relations", "relation", "f1", "Labelled F1 by relation"),
@@ -104,11 +104,11 @@ def _graphs(methods: list[Json]) -> Iterator[Table]:
     scored = [method for method in methods if "elas" in method["macro"]]
     rows = []
     for method in scored:
-        own = [(name, each) for name, each in method["treebanks"].items() if "elas" in each]
-        own += [(f"{mean} average", method[mean]) for mean in MEANS if len(own) > 1]
+        scopes = [(name, each) for name, each in method["treebanks"].items() if "elas" in each]
+        scopes += [(f"{mean} average", method[mean]) for mean in MEANS if len(scopes) > 1]
         rows += [
             [method["method"], name, *(_number(figures[metric]) for metric in GRAPH_METRICS)]
-            for name, figures in own
+            for name, figures in scopes
         ]
     if rows:
         yield Table("Enhanced graphs", ["method", "treebank", "ELAS", "EULAS"], rows)

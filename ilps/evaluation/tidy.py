@@ -82,8 +82,8 @@ def _scopes(method: Json, treebanks: Json) -> Iterator[tuple[str, str, Json]]:
     for scope in MEANS:
         yield scope, "", figures(words, method[scope], intervals[scope])
     for name, scores in method["treebanks"].items():
-        own = intervals["treebanks"][name]
-        yield "treebank", name, figures(treebanks[name]["words"], scores, own)
+        ends = intervals["treebanks"][name]
+        yield "treebank", name, figures(treebanks[name]["words"], scores, ends)
     for name, scores in method.get("relations", {}).items():
         yield "relation", name, scores
     for name, scores in method.get("lengths", {}).items():
@@ -91,9 +91,9 @@ def _scopes(method: Json, treebanks: Json) -> Iterator[tuple[str, str, Json]]:
 
 
 def _sentences(result: Json) -> Iterator[Json]:
-    for target, own in result["sentences"].items():
-        for at, (sent_id, words) in enumerate(zip(own["sent_ids"], own["words"], strict=True)):
-            for source, figures in own["parsers"].items():
+    for target, table in result["sentences"].items():
+        for at, (sent_id, words) in enumerate(zip(table["sent_ids"], table["words"], strict=True)):
+            for source, figures in table["parsers"].items():
                 yield {
                     "target": target,
                     "sentence": at + 1,

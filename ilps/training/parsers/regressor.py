@@ -76,7 +76,8 @@ class Regressor(nn.Module):
 def probe(parser: Parser, treebank: Treebank) -> NDArray[np.bool_]:
     """For each word, whether the parser's tree gives it the right head."""
     heads = by_word(treebank.words, lambda batch: own_trees(parser.score(batch)))
-    return np.equal(heads, treebank.heads)
+    correct: NDArray[np.bool_] = heads == treebank.heads
+    return correct
 
 
 def probe_parser(run: Run, family: str, model: bytes, sample: Treebank) -> Files:
