@@ -102,7 +102,7 @@ def start() -> FastAPI:
     from ilps.service.http.observer import forget_dead_workers, log
 
     if multiprocessing.parent_process():
-        threading.Thread(target=_follow_supervisor, daemon=True).start()
+        threading.Thread(target=_end_with_supervisor, daemon=True).start()
         forget_dead_workers()
     try:
         app = create_app()
@@ -125,7 +125,7 @@ def _warm_up(pipeline: Pipeline) -> None:
     pipeline.parse("The dog sleeps.")
 
 
-def _follow_supervisor() -> None:
+def _end_with_supervisor() -> None:
     """A worker that outlived a killed supervisor would keep the port."""
     if supervisor := multiprocessing.parent_process():
         supervisor.join()

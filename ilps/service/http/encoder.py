@@ -12,7 +12,7 @@ from ilps.service.settings import Settings
 
 
 def set_up_encoder(pipeline: Pipeline, settings: Settings) -> None:
-    """For a worker. Its supervisor has made any download."""
+    """In a worker process. The main process has already made any download."""
     access = pipeline.layer(Encoder)
     access.downloads = False
     if settings.load_encoder:
@@ -25,9 +25,7 @@ def set_up_encoder(pipeline: Pipeline, settings: Settings) -> None:
         )
 
 
-def admitted(
-    method: Method, sentences: Iterable[Sentence], settings: Settings
-) -> Iterable[Sentence]:
+def admit(method: Method, sentences: Iterable[Sentence], settings: Settings) -> Iterable[Sentence]:
     """The sentences. Those for the encoder are counted first, and then wait in its own lane."""
     if method.name not in Encoder.methods:
         return sentences

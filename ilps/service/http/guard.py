@@ -18,29 +18,31 @@ from ilps.service.settings import Settings
 # Bodies up to this size are not counted, so that large ones cannot shut them out.
 SMALL_BYTES = 1 << 16
 PROTECTED = ("/v1/", "/udpipe/", "/metrics")
-_LINGER_SECONDS = 5
+_DRAIN_SECONDS = 5
 
 
 class ByteBudget:
     """How many bytes one request may bring, and how many a worker holds for all of them."""
 
     def __init__(self, settings: Settings) -> None:
-        self._each, self._lock = settings.max_request_bytes, threading.Lock()
-        self._most, self._held = max(settings.max_held_bytes, self._each), dict[object, int]()
+        self._max_each, self._lock = settings.max_request_bytes, threading.Lock()
+        self._max_held = max(settings.max_held_bytes, self._max_each)
+        self._held: dict[int, int] = {}  # by request
 
-    def reserve(self, request: object, size: int) -> None:
-        if size > self._each:
-            cause = f"The request is over the limit of {self._each:,} bytes after decompression."
-            raise Problem(
-                413, cause, "Split it into smaller parts, or raise ILPS_MAX_REQUEST_BYTES."
+    def reserve(self, request: int, size: int) -> None:
+        if size > self._max_each:
+            cause = (
+                f"The request is over the limit of {self._max_each:,} bytes after decompression."
             )
+            remedy = "Split it into smaller parts, or raise ILPS_MAX_REQUEST_BYTES."
+            raise Problem(413, cause, remedy)
         with self._lock:
-            if size > (own := self._held.get(request, 0)) and size > SMALL_BYTES:
-                if sum(self._held.values()) - own + size > self._most:
+            if size > (reserved := self._held.get(request, 0)) and size > SMALL_BYTES:
+                if sum(self._held.values()) - reserved + size > self._max_held:
                     raise busy("The service holds as many large requests as it may.")
                 self._held[request] = size
 
-    def release(self, request: object) -> None:
+    def release(self, request: int) -> None:
         with self._lock:
             self._held.pop(request, None)
 
@@ -111,15 +113,15 @@ class _Exchange:
             except TimeoutError:
                 raise _Stalled from None
         elif self.closes and self.unread and message["type"] == "http.response.body":
-            await self._linger(message)
+            await self._drain_body(message)
         else:
             await self._send(message)
 
-    async def _linger(self, last: Message) -> None:
+    async def _drain_body(self, last: Message) -> None:
         """Closing on a client that is still sending would lose it the answer."""
         await self._send({**last, "more_body": True})
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LINGER_SECONDS):
+            async with asyncio.timeout(_DRAIN_SECONDS):
                 while (await self._receive()).get("more_body"):
                     pass
         await self._send({"type": last["type"]})

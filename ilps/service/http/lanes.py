@@ -36,14 +36,14 @@ class _TooSlow(Exception):
     pass
 
 
-class _ForEncoder(Exception):
+class _NeedsEncoder(Exception):
     pass
 
 
 class _Lane:
     def __init__(self, places: int, seconds: float, threads: int, name: str = "") -> None:
         self._executor = ThreadPoolExecutor(threads, name)
-        self._free, self._seconds = places, seconds
+        self._free_places, self._seconds = places, seconds
         self._gate, self._last_done, self._last_deadline = threading.Lock(), threading.Event(), 0.0
 
     @contextmanager
@@ -59,7 +59,7 @@ class _Lane:
             done.set()
 
     async def run(self, request: Request, work: Work[Result]) -> Result:
-        if not self._free:
+        if not self._free_places:
             raise busy("The service's queue is full.")
         gone = False
 
@@ -77,21 +77,21 @@ class _Lane:
                 check()
                 return work(check)
 
-        self._free -= 1
+        self._free_places -= 1
         queued = self._executor.submit(job)
         result = asyncio.wrap_future(queued)
         try:
             await asyncio.wait([result], timeout=_UNWATCHED_SECONDS)
-            gone = not result.done() and await _leaves_before(result, request)
+            gone = not result.done() and await _disconnects_before(result, request)
             if gone and queued.cancel():
                 raise ClientDisconnect
             return await result
         finally:
             gone = True
-            self._free += 1
+            self._free_places += 1
 
 
-async def _leaves_before(result: asyncio.Future[Any], request: Request) -> bool:
+async def _disconnects_before(result: asyncio.Future[Any], request: Request) -> bool:
     # The body has been read, so the only message left is that the client has gone.
     leaving = asyncio.ensure_future(request.receive())
     try:
@@ -120,7 +120,7 @@ async def in_lane(request: Request, work: Work[Result], size: int) -> Result:
             return await lane.run(request, work)
         except _TooSlow as overrun:
             overrun.__traceback__ = None  # frees what was read
-        except _ForEncoder:
+        except _NeedsEncoder:
             break
     return await lanes.encoder.run(request, work)
 
@@ -128,4 +128,4 @@ async def in_lane(request: Request, work: Work[Result], size: int) -> Result:
 def move_to_encoder_lane() -> None:
     """Work that calls this in another lane starts again in the encoder's."""
     if not threading.current_thread().name.startswith(_ENCODER):
-        raise _ForEncoder
+        raise _NeedsEncoder

@@ -17,20 +17,20 @@ from ilps.service.settings import Settings
 
 log = logging.getLogger("ilps.service")
 
-_LIFE_LOCK: list[object] = []
-_OWN = CollectorRegistry()
+_LIFETIME_LOCK: list[object] = []
+_LOCAL = CollectorRegistry()
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300)
-_ANSWERED = Counter("ilps_requests", "Requests.", ["method", "route", "status"], registry=_OWN)
+_ANSWERED = Counter("ilps_requests", "Requests.", ["method", "route", "status"], registry=_LOCAL)
 _SECONDS = Histogram(
-    "ilps_request_seconds", "Time to answer.", ["route"], buckets=_BUCKETS, registry=_OWN
+    "ilps_request_seconds", "Time to answer.", ["route"], buckets=_BUCKETS, registry=_LOCAL
 )
-_OPEN = Gauge("ilps_open_requests", "Requests in hand.", multiprocess_mode="livesum", registry=_OWN)
+_OPEN = Gauge("ilps_open_requests", "Open requests.", multiprocess_mode="livesum", registry=_LOCAL)
 
 
 def metrics() -> bytes:
     """Of all workers, where they share a folder."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return generate_latest(_OWN)
+        return generate_latest(_LOCAL)
     everyone = CollectorRegistry()
     MultiProcessCollector(everyone)  # type: ignore[no-untyped-call]
     return generate_latest(everyone)
@@ -42,7 +42,7 @@ def forget_dead_workers() -> None:
     for path in folder.glob("*.lock"):
         with suppress(Timeout), FileLock(path, blocking=False):
             mark_process_dead(path.stem)  # type: ignore[no-untyped-call]
-    _LIFE_LOCK.append(FileLock(folder / f"{os.getpid()}.lock").acquire())
+    _LIFETIME_LOCK.append(FileLock(folder / f"{os.getpid()}.lock").acquire())
 
 
 class Observer:
@@ -56,7 +56,7 @@ class Observer:
             return await self._app(scope, receive, send)
         status, started = None, time.perf_counter()
 
-        async def noting(message: Message) -> None:
+        async def observe(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
             # A connection stays with its worker, so a busy one closes some, for others to take.
@@ -69,14 +69,14 @@ class Observer:
         self._open += 1
         _OPEN.set(self._open)
         try:
-            await self._app(scope, receive, noting)
+            await self._app(scope, receive, observe)
         except Exception as error:
             # The exception's message is left out, since it may quote the input.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("Unexpected %s at:\n%s", type(error).__name__, where)
             if status is None:
                 problem = Problem(500, "ilps failed on this request.", "Its log says where.")
-                await problem.response(scope["path"])(scope, receive, noting)
+                await problem.response(scope["path"])(scope, receive, observe)
         finally:
             self._open -= 1
             _OPEN.set(self._open)

@@ -1,5 +1,6 @@
 """What FastAPI cannot derive for OpenAPI: bodies that routes read themselves, and the guard."""
 
+import re
 from typing import Any
 
 from fastapi import FastAPI
@@ -84,6 +85,9 @@ def complete_description(app: FastAPI) -> None:
         components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     for path, operations in document["paths"].items():
         for operation in operations.values():
+            # FastAPI lists a dependency's parameters last, also where the path begins with them.
+            places = {name: at for at, name in enumerate(re.findall(r"{(\w+)}", path))}
+            operation.get("parameters", []).sort(key=lambda p: places.get(p["name"], len(places)))
             answers = operation["responses"]
             statuses = [408, 413, 503] if "requestBody" in operation else []
             if "HTTPValidationError" in str(answers.get("422")):

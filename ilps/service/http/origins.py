@@ -32,7 +32,7 @@ def check_site(scope: Scope, settings: Settings, *, needs_key: bool) -> None:
         site = quoted(origin) if origin else "another site"
         raise Problem(403, f"A page of {site} may not use this service.", _LIST_IT)
     # Whoever owns a name can point it at this machine (DNS rebinding), but has not got the key.
-    if not (needs_key or _is_own(host, settings)):
+    if not (needs_key or _is_trusted_host(host, settings)):
         cause = f"This service does not answer browsers under the name {quoted(host)}."
         raise Problem(403, cause, f"Use localhost or an IP address. {_LIST_IT}")
 
@@ -59,7 +59,7 @@ def _is_cross_origin(headers: Headers, host: str) -> bool:
     return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
 
 
-def _is_own(host: str, settings: Settings) -> bool:
+def _is_trusted_host(host: str, settings: Settings) -> bool:
     if any(host == origin.partition("://")[2] for origin in settings.allowed_origins):
         return True
     try:

@@ -1,11 +1,14 @@
 """The stores that a route can ask for. If ILPS_HOME cannot be used, only such routes fail."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Path, Request, Response
 
 from ilps.errors import StorageError
+from ilps.projects.database import Project
 from ilps.projects.store import ProjectStore
 from ilps.service.http.problems import with_status
 from ilps.service.workers.job_store import JobStore
@@ -25,3 +28,30 @@ async def _projects(request: Request) -> AsyncIterator[ProjectStore]:
 
 Jobs = Annotated[JobStore, Depends(_jobs)]
 Projects = Annotated[ProjectStore, Depends(_projects)]
+ProjectName = Annotated[str, Path(openapi_examples={"name": {"value": "faroese"}})]
+
+
+@dataclass
+class _ProjectCall:
+    """A request about the project that its path names."""
+
+    name: str
+    store: ProjectStore
+    request: Request
+    response: Response
+
+    @contextmanager
+    def open(self) -> Iterator[Project]:
+        # A new draft keeps a sentence's ETag, so no cache may go by that.
+        self.response.headers["Cache-Control"] = "no-store"
+        with self.store.open(self.name) as project:
+            yield project
+
+
+async def _call(
+    name: ProjectName, store: Projects, request: Request, response: Response
+) -> _ProjectCall:
+    return _ProjectCall(name, store, request, response)  # FastAPI would call a class in a thread
+
+
+ProjectCall = Annotated[_ProjectCall, Depends(_call)]

@@ -39,6 +39,7 @@ _WORDS_PER_TABLED_SENTENCE = 40
 _CSV = {200: {"content": {"text/csv": TEXT}}, **documented(404, 409, 503)}
 Table = Literal["methods", "sources", "sentences"]
 _HOW = 'Send a gold file as text/plain, or a form with one "file" for each treebank.'
+_FEWER = "Send fewer at a time, or raise ILPS_MAX_JOB_WORDS."
 _EXAMPLE = "1\tDogs\t_\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\tbark\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
 _FORM = form_body(FILES, description="`predictions.NAME` is an outside system's file.")
 
@@ -77,14 +78,11 @@ async def start_evaluation(request: Request, jobs: Jobs) -> Response:
         experiment, charsets = Experiment(state.pipeline, asked), [u.charset for u in body.files]
         for file, charset in zip(files, charsets, strict=True):
             experiment.add_file(*file, charset, check)
-            if experiment.words > settings.max_job_words:
-                cause = f"The files hold more than the limit of {settings.max_job_words:,} words."
-                remedy = "Send fewer at a time, or raise ILPS_MAX_JOB_WORDS."
-                raise Problem(413, cause, remedy)
+            if experiment.words > (most := settings.max_job_words):
+                raise Problem(413, f"The files hold more than the limit of {most:,} words.", _FEWER)
         most = settings.max_job_words // _WORDS_PER_TABLED_SENTENCE
         if asked.tables and sum(len(each.sentences) for each in experiment.treebanks) > most:
-            cause = f"With tables, the limit is {most:,} sentences."
-            raise Problem(413, cause, "Send fewer at a time, or raise ILPS_MAX_JOB_WORDS.")
+            raise Problem(413, f"With tables, the limit is {most:,} sentences.", _FEWER)
         experiment.add_uploads(outside, check)
         experiment.methods(Warnings())
         if LEXICAL.name in names(asked.methods):

@@ -16,7 +16,7 @@ from ilps.pipeline.results import RankedParser, scores_json
 from ilps.pipeline.stream import checking
 from ilps.service.http.answers import Answer, Spool, conllu_response, spooled_json
 from ilps.service.http.bodies import read_body
-from ilps.service.http.encoder import admitted
+from ilps.service.http.encoder import admit
 from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
@@ -84,10 +84,10 @@ async def parse(request: Request) -> Response:
     def work(check: CancelCheck) -> Response:
         pipeline, warnings = state.pipeline, Warnings()
         options, sentences = read_request(ParseOptions, body, state, warnings, check)
-        method, used = pipeline.method(options, warnings), _used(pipeline, options)
-        sentences = iter(admitted(method, sentences, state.settings))
+        method, used = pipeline.method(options, warnings), _language_and_profile(pipeline, options)
+        admitted = admit(method, sentences, state.settings)
         wanted, limit = as_json or any(options.marks.values()), state.settings.max_answer_bytes
-        windows = pipeline.stream(sentences, options, warnings, check, with_confidence=wanted)
+        windows = pipeline.stream(admitted, options, warnings, check, with_confidence=wanted)
         if not as_json:
             pieces = (piece for window in windows for piece in window.to_conllu(options, warnings))
             return conllu_response(checking(pieces, check), method.name, warnings, limit)
@@ -121,9 +121,9 @@ async def rank(request: Request) -> Response:
     def work(check: CancelCheck) -> Response:
         warnings, listed = Warnings(), Spool(state.settings.max_answer_bytes)
         options, sentences = read_request(RankOptions, body, state, warnings, check)
-        used = _used(state.pipeline, options)
-        result, own = state.pipeline.rankings(sentences, options, warnings, check)
-        for ranking in checking(own, check):
+        used = _language_and_profile(state.pipeline, options)
+        result, by_sentence = state.pipeline.rankings(sentences, options, warnings, check)
+        for ranking in checking(by_sentence, check):
             listed.write_item(RankedSentence(scores_json(ranking)))
         messages, overall = warnings.messages(member), scores_json(result.ranking)
         answer = RankAnswer(
@@ -134,8 +134,8 @@ async def rank(request: Request) -> Response:
     return await in_lane(request, work, body.size)
 
 
-def _used(pipeline: Pipeline, options: InputOptions) -> dict[str, Any]:
-    """The members that name the language and the profile, where there is one."""
+def _language_and_profile(pipeline: Pipeline, options: InputOptions) -> dict[str, Any]:
+    """These members of an answer, where they apply."""
     used: dict[str, Any] = {}
     if language := pipeline.language(options):
         used["language"] = language

@@ -15,7 +15,6 @@ Status = Literal["draft", "checked"]
 Cell = StrEnum("Cell", [column.member for column in predicted()])  # type: ignore[misc]
 
 LARGEST = 2**31
-Name = Annotated[str, Path(openapi_examples={"name": {"value": "faroese"}})]
 Number = Annotated[
     int, Path(le=LARGEST, description="From 1.", openapi_examples={"first": {"value": 1}})
 ]

@@ -24,8 +24,8 @@ from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import RUNS_ONCE, in_lane
 from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
 from ilps.service.http.problems import Problem, Unreadable, documented, member
-from ilps.service.routes.dependencies import Projects
-from ilps.service.routes.project_schemas import Name, Status
+from ilps.service.routes.dependencies import ProjectName, Projects
+from ilps.service.routes.project_schemas import Status
 from ilps.service.routes.trees import Input
 
 router = APIRouter(prefix="/v1/projects", tags=["projects"], responses=documented(503))
@@ -87,21 +87,21 @@ def list_projects(store: Projects) -> ProjectList:
 
 
 @router.get("/{name}", responses=documented(404))
-def get_project(name: Name, store: Projects) -> ProjectSummary:
+def get_project(name: ProjectName, store: Projects) -> ProjectSummary:
     """A project's summary. `learning` is true until the drafts reflect every saved correction."""
     with store.open(name) as project:
         return summary(project)
 
 
 @router.delete("/{name}", status_code=204, responses=documented(404))
-def delete_project(name: Name, store: Projects) -> None:
+def delete_project(name: ProjectName, store: Projects) -> None:
     """Delete a project, with its history and its profile. This cannot be undone."""
     store.delete(name)
 
 
 @router.get("/{name}/conllu", response_class=PlainTextResponse, responses=documented(404))
 def export_project(
-    name: Name,
+    name: ProjectName,
     request: Request,
     store: Projects,
     status: Status | None = None,
@@ -119,7 +119,11 @@ def export_project(
 
 @router.post("/{name}/conllu", responses=documented(404), openapi_extra=_IMPORT)
 async def import_corrections(
-    name: Name, request: Request, store: Projects, checked: bool = False, overwrite: bool = False
+    name: ProjectName,
+    request: Request,
+    store: Projects,
+    checked: bool = False,
+    overwrite: bool = False,
 ) -> ImportReport:
     """Merge an exported file that was changed in another editor. A new sent_id adds a sentence.
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from hashlib import blake2s
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Body, Header, Query, Response
 
 from ilps.corpus.cells import misc_value
 from ilps.corpus.columns import predicted
@@ -16,18 +16,16 @@ from ilps.corpus.sentence import Row
 from ilps.projects import editing
 from ilps.projects.database import Json, NotFoundError, Project, Record
 from ilps.projects.drafting import current_drafter
-from ilps.projects.store import ProjectStore
 from ilps.projects.suggestions import Suggestions, suggest
 from ilps.projects.violations import violations
 from ilps.service.http.answers import unchecked
 from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import Problem, documented
-from ilps.service.routes.dependencies import Projects
+from ilps.service.routes.dependencies import ProjectCall
 from ilps.service.routes.project_schemas import (
     LARGEST,
     EditedSentence,
     History,
-    Name,
     Number,
     SentenceAnswer,
     SentenceChange,
@@ -36,20 +34,7 @@ from ilps.service.routes.project_schemas import (
     Status,
 )
 
-# A new draft keeps the ETag, so no cache may go by that.
-_NO_CACHE = {"Cache-Control": "no-store"}
-
-
-async def _forbid_caching(response: Response) -> None:
-    response.headers.update(_NO_CACHE)
-
-
-router = APIRouter(
-    prefix="/v1/projects/{name}",
-    tags=["projects"],
-    dependencies=[Depends(_forbid_caching)],
-    responses=documented(404, 503),
-)
+router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 
 IfMatch = Annotated[
     str | None, Header(description="The sentence's ETag. If it has another by now, this is 412.")
@@ -67,12 +52,13 @@ _TREE = [
 _CORRECTED = {"words": _TREE, "status": "checked"}
 _CHANGES = named_examples({"A corrected tree": _CORRECTED, "Back to a draft": {"status": "draft"}})
 _SPLITS = named_examples({"Before the third word": {"word": 3}})
+_Change = Annotated[SentenceChange, Body(openapi_examples=_CHANGES)]
+_Split = Annotated[SentenceSplit, Body(openapi_examples=_SPLITS)]
 
 
 @router.get("/sentences", response_model=SentencePage)
 def list_sentences(
-    name: Name,
-    store: Projects,
+    call: ProjectCall,
     order: Literal["text", "review"] = "text",
     status: Status | None = None,
     offset: Count = 0,
@@ -81,104 +67,84 @@ def list_sentences(
     sent_id: Annotated[str | None, Query(description="Only this one, wherever it is.")] = None,
 ) -> Response:
     """A page of sentences. In review order, the drafts most worth correcting come first."""
-    with store.open(name) as project, project.transaction():
+    with call.open() as project, project.transaction():
         if sent_id is None:
             page = project.page(order=order, status=status, after=after, offset=offset, limit=limit)
         else:
             page = list(filter(None, [project.find(sent_id)]))
         total, token = project.count(status), project.state["token"]
     sentences = [_described(token, *each) for each in page]
-    return unchecked(SentencePage(total=total, sentences=sentences), headers=_NO_CACHE)
+    return unchecked(SentencePage(total=total, sentences=sentences), headers=call.response.headers)
 
 
 @router.get("/sentences/{n}")
-def get_sentence(name: Name, n: Number, response: Response, store: Projects) -> SentenceAnswer:
+def get_sentence(call: ProjectCall, n: Number) -> SentenceAnswer:
     """One sentence, with its ETag."""
-    with store.open(name) as project, project.transaction():
-        return _sentence(project, n, response)
+    with call.open() as project, project.transaction():
+        return _sentence(call, project, n)
 
 
 @router.put("/sentences/{n}", responses=_EDITS)
 def put_sentence(
-    name: Name,
-    n: Number,
-    change: Annotated[SentenceChange, Body(openapi_examples=_CHANGES)],
-    request: Request,
-    response: Response,
-    store: Projects,
-    if_match: IfMatch = None,
+    call: ProjectCall, n: Number, change: _Change, if_match: IfMatch = None
 ) -> EditedSentence:
     """Correct a sentence, or check it. Its other columns, comments and rows stay.
 
     A draft may have a cycle or a second root, and a checked sentence may not. The answer comes
     once the change is on disk.
     """
-    words, limit = change.words, request.app.state.settings.max_words
+    words, limit = change.words, call.request.app.state.settings.max_words
     if words is None and change.status is None:
         raise Problem(422, 'Give "words", "status" or both.', field="words")
     if words and len(words) > limit:
         raise too_many_words(len(words), limit)
     edits = None if words is None else [word.as_edit() for word in words]
     checked = None if change.status is None else change.status == "checked"
-    with _editing(store, name, n, if_match) as project:
-        fill = _filler(request, project)
+    with _editing(call, n, if_match) as project:
+        fill = _filler(call, project)
         edit = editing.save(
             project, n, edits, checked, fill, at=change.at, multiword=change.multiword
         )
-        return {**_sentence(project, n, response), "edit": edit}
+        return {**_sentence(call, project, n), "edit": edit}
 
 
 @router.post("/sentences/{n}/split", responses=_EDITS)
 def split_sentence(
-    name: Name,
-    n: Number,
-    split: Annotated[SentenceSplit, Body(openapi_examples=_SPLITS)],
-    request: Request,
-    response: Response,
-    store: Projects,
-    if_match: IfMatch = None,
+    call: ProjectCall, n: Number, split: _Split, if_match: IfMatch = None
 ) -> EditedSentence:
     """Make two drafts of a sentence, and give the first. Later sentences move up by one."""
-    with _editing(store, name, n, if_match) as project:
-        edit = editing.split(project, n, split.word, _filler(request, project))
-        return {**_sentence(project, n, response), "edit": edit}
+    with _editing(call, n, if_match) as project:
+        edit = editing.split(project, n, split.word, _filler(call, project))
+        return {**_sentence(call, project, n), "edit": edit}
 
 
 @router.post("/sentences/{n}/merge", responses=_EDITS)
-def merge_sentences(
-    name: Name,
-    n: Number,
-    request: Request,
-    response: Response,
-    store: Projects,
-    if_match: IfMatch = None,
-) -> EditedSentence:
+def merge_sentences(call: ProjectCall, n: Number, if_match: IfMatch = None) -> EditedSentence:
     """Make one draft of a sentence and the next."""
-    with _editing(store, name, n, if_match) as project:
-        edit = editing.merge(project, n, _filler(request, project))
-        if (size := len(project.get(n).sentence)) > (limit := request.app.state.settings.max_words):
+    limit = call.request.app.state.settings.max_words
+    with _editing(call, n, if_match) as project:
+        edit = editing.merge(project, n, _filler(call, project))
+        if (size := len(project.get(n).sentence)) > limit:
             raise too_many_words(size, limit)
-        return {**_sentence(project, n, response), "edit": edit}
+        return {**_sentence(call, project, n), "edit": edit}
 
 
 @router.get("/sentences/{n}/words/{word}/suggestions")
-def get_suggestions(
-    name: Name, n: Number, word: Number, request: Request, store: Projects
-) -> Suggestions:
+def get_suggestions(call: ProjectCall, n: Number, word: Number) -> Suggestions:
     """The likeliest tags and heads for a word, and for each head the likeliest labels."""
-    with store.open(name) as project:
+    with call.open() as project:
         with project.transaction():
             sentence = project.get(n).sentence
         if not 1 <= word <= len(sentence):
             raise NotFoundError(f"Sentence {n} has no word {word}.")
-        drafter = current_drafter(request.app.state.pipeline, project)
+        drafter = current_drafter(call.request.app.state.pipeline, project)
     return suggest(drafter, sentence, word - 1)
 
 
 @router.get("/history")
-def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 100) -> History:
+def get_history(call: ProjectCall, offset: Count = 0, limit: Limit = 100) -> History:
     """Every edit that was saved, with the sentences as they were and as they became."""
-    with store.open(name) as project:
+    with call.open() as project:
         edits = [
             edit._asdict()
             | {
@@ -191,28 +157,29 @@ def get_history(name: Name, store: Projects, offset: Count = 0, limit: Limit = 1
 
 
 @router.post("/history/{edit}/undo", responses=_EDITS)
-def undo_edit(name: Name, edit: Number, response: Response, store: Projects) -> EditedSentence:
+def undo_edit(call: ProjectCall, edit: Number) -> EditedSentence:
     """Take back an edit whose sentences have not changed since. To redo it, undo the undoing."""
-    with store.open(name) as project, project.transaction(write=True):
+    with call.open() as project, project.transaction(write=True):
         number, undoing = editing.undo(project, edit)
-        return {**_sentence(project, number, response), "edit": undoing}
+        return {**_sentence(call, project, number), "edit": undoing}
 
 
 @contextmanager
-def _editing(store: ProjectStore, name: str, number: int, tags: str | None) -> Iterator[Project]:
-    with store.open(name) as project, project.transaction(write=True):
+def _editing(call: ProjectCall, number: int, if_match: str | None) -> Iterator[Project]:
+    with call.open() as project, project.transaction(write=True):
         current = _etag(project.state["token"], project.get(number))
         # A proxy that compresses an answer weakens its ETag.
-        given = {tag.strip().removeprefix("W/").strip('"') for tag in (tags or "*").split(",")}
+        given = {tag.strip().removeprefix("W/").strip('"') for tag in (if_match or "*").split(",")}
         if not given & {"*", current.strip('"')}:
             cause = f"Sentence {number} was changed elsewhere, after you read it."
             raise Problem(412, cause, "Read it again, and then repeat your change.")
         yield project
 
 
-def _filler(request: Request, project: Project) -> editing.Fill:
+def _filler(call: ProjectCall, project: Project) -> editing.Fill:
     """Most saves leave no blanks, and so need no profile."""
-    return lambda sentences: current_drafter(request.app.state.pipeline, project).fill(sentences)
+    pipeline = call.request.app.state.pipeline
+    return lambda sentences: current_drafter(pipeline, project).fill(sentences)
 
 
 def _etag(token: str, record: Record) -> str:
@@ -220,9 +187,9 @@ def _etag(token: str, record: Record) -> str:
     return f'"{blake2s(identity.encode(), digest_size=8).hexdigest()}"'
 
 
-def _sentence(project: Project, number: int, response: Response) -> SentenceAnswer:
+def _sentence(call: ProjectCall, project: Project, number: int) -> SentenceAnswer:
     described = _described(project.state["token"], number, project.get(number))
-    response.headers["ETag"] = described["etag"]
+    call.response.headers["ETag"] = described["etag"]
     return described
 
 

@@ -18,7 +18,7 @@ from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
 from ilps.service.http.answers import Spool, spooled_json, warning_header
 from ilps.service.http.bodies import read_body
-from ilps.service.http.encoder import admitted
+from ilps.service.http.encoder import admit
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.problems import Problem
 from ilps.service.routes.udpipe_schemas import (
@@ -186,11 +186,11 @@ async def process(request: Request) -> Response:
         # As in UDPipe, no data is no fault.
         if body.files and body.file.content.strip():
             limits = {"max_words": settings.max_words, "max_bytes": settings.max_request_bytes}
-            how = replace(task.options, encoding=body.file.charset, **limits)
-            text = composed_text(body.file.content, how, warnings)
+            options = replace(task.options, encoding=body.file.charset, **limits)
+            text = composed_text(body.file.content, options, warnings)
             method = pipeline.method(task.options, warnings)
-            sentences = admitted(
-                method, pipeline.read(text, how, warnings, "data", check), settings
+            sentences = admit(
+                method, pipeline.read(text, options, warnings, "data", check), settings
             )
             trees = checking(task.trees(sentences, pipeline, warnings, check), check)
             for piece in task.written(trees, text):

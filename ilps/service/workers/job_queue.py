@@ -29,4 +29,4 @@ class JobQueue(Supervisor):
                 with suppress(TimeoutExpired):
                     runner.communicate(timeout=POLL_SECONDS)
         if self.stopping:
-            self.store.put_back(id)
+            self.store.requeue(id)

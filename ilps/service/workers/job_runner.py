@@ -61,7 +61,7 @@ def run(store: JobStore, id: str, threads: int) -> None:
         nonlocal reported
         if time.monotonic() - reported > _REPORT_SECONDS:
             # Only a job that is done shows 1.
-            store.advance(id, round(min(share, 0.99), 3))
+            store.set_progress(id, round(min(share, 0.99), 3))
             reported = time.monotonic()
 
     try:

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from ilps.errors import StorageError
 from ilps.service.workers.job import File, Job, Json, Task
 from ilps.sqlite import SqliteFile, stored_format, transaction
@@ -95,7 +97,7 @@ class JobStore:
         files = self._run("SELECT name, content FROM inputs WHERE job = ? ORDER BY rowid", id)
         sql = "SELECT kind, names, options FROM jobs WHERE id = ? AND status = 'running'"
         for kind, names, options in self._run(sql, id):
-            names, options = _names(names), _loaded(options, dict)
+            names, options = _loaded(names, list[str]), _loaded(options, dict)
             if not names or options is None:
                 raise StorageError(_DAMAGED)
             return Task(kind, names, options, [File(*f) for f in files])
@@ -106,7 +108,7 @@ class JobStore:
 
     def delete(self, id: str) -> None:
         self._run("DELETE FROM jobs WHERE id = ?", id)
-        self._unsaved(id).unlink(missing_ok=True)
+        self._failure_marker(id).unlink(missing_ok=True)
 
     def unfinished(self) -> list[Job]:
         """Oldest first."""
@@ -118,9 +120,9 @@ class JobStore:
 
     def start(self, id: str) -> None:
         """Also a job that was cut off: it starts anew, or fails if that has happened too often."""
-        if self._unsaved(id).exists():
+        if self._failure_marker(id).exists():
             self._update(id, "status = 'failed', error = ?", _UNSAVED)
-            self._unsaved(id).unlink(missing_ok=True)
+            self._failure_marker(id).unlink(missing_ok=True)
         self._run(
             "UPDATE jobs SET status = 'running', progress = 0, attempts = attempts + 1 "
             f"WHERE id = ? AND {_OPEN}",
@@ -135,11 +137,11 @@ class JobStore:
             MAX_ATTEMPTS,
         )
 
-    def put_back(self, id: str) -> None:
+    def requeue(self, id: str) -> None:
         """An orderly stop is not held against the job."""
         self._update(id, "status = 'queued', progress = 0, attempts = attempts - 1")
 
-    def advance(self, id: str, progress: float) -> None:
+    def set_progress(self, id: str, progress: float) -> None:
         with suppress(StorageError):  # the disk may have room again when the job ends
             self._update(id, "progress = ?", progress)
 
@@ -154,17 +156,18 @@ class JobStore:
         try:
             self._update(id, "status = 'failed', error = ?", error)
         except StorageError:
-            self._unsaved(id).touch()
+            self._failure_marker(id).touch()
 
-    def _unsaved(self, id: str) -> Path:
+    def _failure_marker(self, id: str) -> Path:
         """Marks a failure until `start` can record it. An empty file fits on a full disk."""
         return self.path.with_suffix(f".{id}.unsaved")
 
     def _job(self, row: sqlite3.Row) -> Job:
         stored: Json = dict(row)
-        stored.update(names=_names(row["names"]), result=_loaded(stored.get("result"), dict))
+        stored["names"] = _loaded(row["names"], list[str]) or []
+        stored["result"] = _loaded(stored.get("result"), dict)
         job = Job(**stored)
-        if job.status == "running" and self._unsaved(job.id).exists():
+        if job.status == "running" and self._failure_marker(job.id).exists():
             job.status, job.error = "failed", _UNSAVED
         elif job.status == "done" and "result" in dict(row) and not job.result:
             job.status, job.error = "failed", _DAMAGED
@@ -199,10 +202,5 @@ class JobStore:
 def _loaded(text: str | None, kind: type) -> Any:
     """None unless it is JSON of that kind."""
     with suppress(TypeError, ValueError, RecursionError):
-        if isinstance(value := json.loads(text or "null"), kind):
-            return value
+        return msgspec.convert(json.loads(text or "null"), kind)
     return None
-
-
-def _names(text: str) -> list[str]:
-    return [name for name in _loaded(text, list) or () if isinstance(name, str)]

@@ -64,3 +64,11 @@ def test_the_answer_limit_counts_the_whole_answer(limited):
     body = {"text": toy_treebank(30), "method": "fast"}
     assert 20_000 < len(limited.post("/v1/parse", json=body).raise_for_status().content) < 30_000
     assert limited.post("/v1/parse", json=body | {"conllu": True}).status_code == 413
+
+
+@pytest.mark.parametrize("charset", [None, "utf-8", "utf-16-le"])
+def test_json_may_begin_with_a_byte_order_mark(service, charset):
+    content = '\ufeff{"text": "Në/ADP shtëpi/NOUN"}'.encode(charset or "utf-8")
+    kind = f"application/json; charset={charset}" if charset else "application/json"
+    answer = service.post("/v1/parse", content=content, headers={"Content-Type": kind})
+    assert answer.json()["sentences"][0]["text"] == "Në shtëpi"
