@@ -158,7 +158,7 @@ def pools(root) -> None:
     }
 
     def mergers(given):
-        merits = method.ranker.merit(method.ranker.score(given, None, Warnings()))
+        merits = method.ranker.to_weight(method.ranker.score(given, None, Warnings()))
         weights = np.tile(merits[list(map(PIPELINE.pool.ids.index, POOL))], 2)
         weights **= method.selection.power
         return lambda cache: {

@@ -89,12 +89,12 @@ def _label_batch(
     probabilities: Floats, certainty: Floats, relations: Ints, tags: Ints, heads: Ints, labels: Ints
 ) -> None:
     length = heads.shape[1]
-    urgency, order = np.empty(length), np.empty(length, np.int64)
+    priority, order = np.empty(length), np.empty(length, np.int64)
     below = np.empty(length + 1, np.int64)  # the relations of each word's dependents
     for sentence in range(len(heads)):
         tag, upos = tags[sentence, 0], tags[sentence, 1]  # the first is ExtPos, where there is one
         head, label = heads[sentence], labels[sentence]
-        _order_words(head, certainty[sentence], urgency, order)
+        _order_words(head, certainty[sentence], priority, order)
         below[:] = 0
         for word in range(length):
             if label[word] >= 0:
@@ -107,12 +107,12 @@ def _label_batch(
                 label[word] = _likeliest(column, relations, allowed, below[word + 1])
                 below[head[word]] |= 1 << relations[label[word]]
             else:
-                urgency[word] = -1
+                priority[word] = -1
         for word in range(length):
             # A nominal's oblique is its modifier, unless the nominal heads a clause.
             above = head[word] - 1
             if (
-                urgency[word] >= 0
+                priority[word] >= 0
                 and relations[label[word]] == _OBL
                 and _NOMINAL_TAGS >> upos[above] & 1
                 and _NOMINAL_ROLES >> relations[label[above]] & 1
@@ -121,16 +121,16 @@ def _label_batch(
                 label[word] = _NMOD
 
 
-def _order_words(heads: Ints, certainty: Floats, urgency: Floats, order: Ints) -> None:
-    """Deepest first; of sisters, the surest first, since only one can be the subject."""
+def _order_words(heads: Ints, certainty: Floats, priority: Floats, order: Ints) -> None:
+    """Deepest first; of sisters, the most confident first, since only one can be the subject."""
     for word in range(len(heads)):
-        urgency[word] = certainty[word]
+        priority[word] = certainty[word]
         above = heads[word]
         while above:
-            urgency[word] += 2
+            priority[word] += 2
             above = heads[above - 1]
         place = word
-        while place and urgency[order[place - 1]] < urgency[word]:
+        while place and priority[order[place - 1]] < priority[word]:
             order[place] = order[place - 1]
             place -= 1
         order[place] = word

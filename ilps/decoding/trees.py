@@ -43,12 +43,12 @@ class Annotation:
         """`names` are `labels`, and then those that only these sentences have."""
         numbers = {name: number for number, name in enumerate(labels.names)}
         heads = [head for sentence in sentences for head in partial_heads(sentence)]
-        given = [
+        numbered = [
             -1 if deprel == BLANK else numbers.setdefault(deprel, len(numbers))
             for sentence in sentences
             for deprel in sentence.deprels
         ]
-        return cls(np.array(heads), np.array(given), Labels(list(numbers)))
+        return cls(np.array(heads), np.array(numbered), Labels(list(numbers)))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Decoded:
 
     heads: Ints
     labels: Ints
-    cues: Floats | None
+    features: Floats | None
     votes: dict[str, Ints]
     surprisals: Floats | None = None  # in bits, with a last column for the sentence's end
 
@@ -87,11 +87,11 @@ def decode(
     return heads, chosen, probabilities
 
 
-def _barred(heads: Ints, given: Ints, labels: Labels, rules: bool) -> Floats:
+def _barred(heads: Ints, kept_labels: Ints, labels: Labels, rules: bool) -> Floats:
     columns = np.arange(heads.shape[1] + 1)
     costs = _FORBIDDEN * ((heads[..., None] >= 0) & (heads[..., None] != columns))
     # A word that has only a label is no root, and may have to follow its head.
-    relations = np.where((given >= 0) & (heads < 0), labels.relations[given], 0)
+    relations = np.where((kept_labels >= 0) & (heads < 0), labels.relations[kept_labels], 0)
     costs[..., 0] += _FORBIDDEN * (relations > 0)
     if rules:
         follows = np.isin(

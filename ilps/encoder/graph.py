@@ -36,12 +36,12 @@ class _Graph:
         self, config: Mapping[str, Any], weight: Callable[[str], Floats], int8: bool
     ) -> None:
         self._config, self._weight, self._int8 = config, weight, int8
-        given = [
+        inputs = [
             helper.make_tensor_value_info(name, TensorProto.FLOAT, ["pieces", width])
             for name, width in {"embeddings": config["hidden_size"], "mask": "pieces"}.items()
         ]
         self._model = helper.make_model(
-            helper.make_graph([], "encoder", given, []),
+            helper.make_graph([], "encoder", inputs, []),
             opset_imports=[helper.make_opsetid("", 20)],
             ir_version=9,
         )

@@ -61,7 +61,7 @@ class PretrainedEncoder:
         owners = np.repeat(np.arange(len(runs)), sizes)
         mask = np.where(owners[:, None] == owners, 0, -np.inf).astype(np.float32)
         (states,) = self._network(embeddings=self._embed(marked), mask=mask)
-        return [own[1:-1] for own in np.split(states, sizes.cumsum()[:-1])]
+        return [run[1:-1] for run in np.split(states, sizes.cumsum()[:-1])]
 
     def __call__(
         self, sentences: Sequence[Sequence[str]], check: CancelCheck = lambda: None
@@ -69,12 +69,12 @@ class PretrainedEncoder:
         """The states `[word, width]` of all their words, each the mean of its pieces."""
         words = [list(map(self.split, forms)) for forms in sentences]
         longest = len(self._positions) - 2
-        runs = [each for own in words for each in stretches([*chain(*own)], longest)]
+        runs = [each for sentence in words for each in stretches([*chain(*sentence)], longest)]
         states: list[Floats] = []
         for pack in packs([run for run, _ in runs], _PACKED_PIECES):
             check()
             states += self._run(pack)
-        pieces = np.concatenate([own[kept] for own, (_, kept) in zip(states, runs, strict=True)])
+        pieces = np.concatenate([run[kept] for run, (_, kept) in zip(states, runs, strict=True)])
         sizes = np.array(list(map(len, chain(*words))))
         sums = np.add.reduceat(pieces, sizes.cumsum() - sizes)
         means: NDArray[np.float16] = (sums / sizes[:, None]).astype(np.float16)

@@ -42,7 +42,7 @@ class Splitter:
     def counts(self, forms: Sequence[str]) -> Ints:
         """How many pieces each word has, or 0 if one of them is unknown."""
         distinct, types = word_types(forms)
-        return np.array([len(own) * (self.unknown not in own) for own in map(self, distinct)])[
+        return np.array([len(ids) * (self.unknown not in ids) for ids in map(self, distinct)])[
             types
         ]
 

@@ -149,7 +149,7 @@ def ranker_figures(found: Sequence[SourceScores]) -> Iterator[RankerResult]:
         if found and all(name in each.scores for each in found):
             correlations, losses, treebanks = [], [], {}
             for each in found:
-                accuracy, scores = 100 * each.accuracy, ranker.merit(each.scores[name])
+                accuracy, scores = 100 * each.accuracy, ranker.to_weight(each.scores[name])
                 correlations.append(spearman(scores, accuracy))
                 losses.append(float(accuracy.max() - accuracy[scores.argmax()]))
                 treebanks[each.treebank.name] = quality = _quality(correlations[-1], losses[-1])

@@ -33,14 +33,14 @@ class Templates:
             rows = [[_odd(t, name) * (name in t.split()) for t in templates] for name in names]
             return np.array(rows, np.uint32)
 
-        self._own = np.array([_odd(template, "") for template in templates], np.uint32)
+        self._offsets = np.array([_odd(template, "") for template in templates], np.uint32)
         self._dependent, self._head = (multipliers([f"{r}.{n}" for n in _WORD]) for r in "dh")
         self._pair = multipliers(_PAIR)
 
     def __call__(self, parse: "FirstParse", heads: Ints) -> Hashes:
         """`[sentence, word, candidate, template]`, for `heads` `[sentence, word, candidate]`."""
         keys = parse.pairs(heads) @ self._pair
-        keys += (parse.words[:, 1:] @ self._dependent + self._own)[:, :, None]
+        keys += (parse.words[:, 1:] @ self._dependent + self._offsets)[:, :, None]
         keys += (parse.words @ self._head)[np.arange(len(heads))[:, None, None], heads]
         return keys >> np.uint32(32 - BITS)
 
@@ -60,7 +60,7 @@ class FirstParse:
         at = np.isin(tags, _FUNCTION_TAGS).nonzero()
         np.maximum.at(marker, (at[0], heads[at]), spelt[*at, 0])
         place = np.arange(batch.length)
-        own: Mapping[str, Ints] = {
+        attributes: Mapping[str, Ints] = {
             **dict(zip(_SPELLINGS, np.moveaxis(spelt, 2, 0), strict=True)),
             "feats": np.reshape(list(map(crc32, map(str.encode, cells))), shape),
             "tag": tags,
@@ -77,7 +77,7 @@ class FirstParse:
         # `[sentence, head, attribute]`. The root's are 0.
         self.words = np.zeros((len(tags), batch.length + 1, len(_WORD)), np.uint32)
         for column, name in enumerate(_WORD):
-            self.words[:, 1:, column] = own[name] + 1
+            self.words[:, 1:, column] = attributes[name] + 1
         self._heads = np.pad(heads, [(0, 0), (1, 0)], constant_values=-1)
         self._tags = edged[:, 1:-2]
         self._seen = np.eye(len(TAGS) + 1, dtype=np.int16)[self._tags].cumsum(1, np.int16)

@@ -9,13 +9,11 @@ import math
 import numpy as np
 
 from ilps.compiled import Kernel
-from ilps.corpus.inventory import TAGS
 from ilps.features.arrays import Floats, Ints
+from ilps.features.words import EDGE, SYMBOLS
 
-_EDGE = len(TAGS)
-_SYMBOLS = _EDGE + 1
 _KINDS = np.arange(2)
-_WIDTH = 2 * (_SYMBOLS + 1) + 1
+_WIDTH = 2 * (SYMBOLS + 1) + 1
 CONTEXT_WIDTH = 2 * _WIDTH + 2
 
 
@@ -25,7 +23,7 @@ class WordContexts:
     def __init__(self, spelt: Ints, tags: Ints, lengths: Ints) -> None:
         size, keys = len(tags), _keys(spelt, tags).ravel()
         # Each word's left and right neighbour. At a sentence's edge, that is one past the last.
-        neighbours, usual = np.empty((size, 2), np.int64), np.zeros((_SYMBOLS, 2, _SYMBOLS))
+        neighbours, usual = np.empty((size, 2), np.int64), np.zeros((SYMBOLS, 2, SYMBOLS))
         _SURVEY.for_work(10 * size)(tags, lengths, neighbours, usual)
         known, table = np.zeros(size, np.int64), np.empty((size, _WIDTH), np.float32)
         _LEARN.for_work(60 * size)(keys, keys.argsort(), neighbours, usual, known, table)
@@ -44,7 +42,7 @@ class WordContexts:
 
 def _keys(spelt: Ints, tags: Ints) -> Ints:
     """`[word, 2]`: each spelling with its tag, and with whether it is a word or an ending."""
-    return (2 * spelt + _KINDS) * _SYMBOLS + tags[:, None]
+    return (2 * spelt + _KINDS) * SYMBOLS + tags[:, None]
 
 
 def _look_up(
@@ -60,9 +58,9 @@ def _look_up(
         if sentence + 1 < len(starts) and starts[sentence + 1] == word:
             sentence += 1
         # Equal endings suggest agreement or coordination.
-        ending = keys[word, 1] // (2 * _SYMBOLS)
+        ending = keys[word, 1] // (2 * SYMBOLS)
         for gap in range(1, min(2, word - starts[sentence]) + 1):
-            if ending and ending == keys[word - gap, 1] // (2 * _SYMBOLS):
+            if ending and ending == keys[word - gap, 1] // (2 * SYMBOLS):
                 contexts[word, -gap] = 1
 
 
@@ -75,7 +73,7 @@ def _survey(tags: Ints, lengths: Ints, neighbours: Ints, usual: Floats) -> None:
             neighbours[word, 1] = word + 1 if word + 1 < start + length else words
             for side in range(2):
                 other = neighbours[word, side]
-                usual[tags[word], side, tags[other] if other < words else _EDGE] += 1
+                usual[tags[word], side, tags[other] if other < words else EDGE] += 1
         start += length
 
 
@@ -83,7 +81,7 @@ def _learn(
     keys: Ints, order: Ints, neighbours: Ints, usual: Floats, known: Ints, table: Floats
 ) -> None:
     """Fill `known` and `table`. `keys` has two for each word, and `order` sorts them."""
-    total, own = len(keys), np.empty(_SYMBOLS)
+    total, counts = len(keys), np.empty(SYMBOLS)
     types = np.zeros(total + 2, np.int64)  # a key's type is where its run begins in `order`
     seen = np.zeros_like(types)
     types[total] = types[total + 1] = total
@@ -97,29 +95,29 @@ def _learn(
         while end < total and keys[order[end]] == key:
             end += 1
         uses = end - first
-        if uses == 1 or key < 2 * _SYMBOLS:
+        if uses == 1 or key < 2 * SYMBOLS:
             continue
         known[size], row = key, table[size]
         size += 1
         row[0] = math.log1p((uses - 1) * 1000 / (total / 2 + 300)) / 3
         for side in range(2):
-            own[:], repeats = 0, 0
+            counts[:], repeats = 0, 0
             for place in range(first, end):
                 other = 2 * neighbours[order[place] // 2, side] + order[place] % 2
-                own[keys[other] % _SYMBOLS if other < total else _EDGE] += 1
+                counts[keys[other] % SYMBOLS if other < total else EDGE] += 1
                 repeats += 1 if seen[types[other]] == 2 * size + side else 0
                 seen[types[other]] = 2 * size + side
-            _compare(own, usual[key % _SYMBOLS, side], row[1 + side * (_SYMBOLS + 1) :])
+            _compare(counts, usual[key % SYMBOLS, side], row[1 + side * (SYMBOLS + 1) :])
             # How many different words stand there.
-            row[(1 + side) * (_SYMBOLS + 1)] = math.log(1 - repeats / uses) / 2
+            row[(1 + side) * (SYMBOLS + 1)] = math.log(1 - repeats / uses) / 2
 
 
-def _compare(own: Floats, usual: Floats, row: Floats) -> None:
+def _compare(counts: Floats, usual: Floats, row: Floats) -> None:
     """How the tags beside a word differ from those beside any word with its tag."""
-    uses, total = own.sum(), usual.sum()
-    for symbol in range(_SYMBOLS):
+    uses, total = counts.sum(), usual.sum()
+    for symbol in range(SYMBOLS):
         share = usual[symbol] / total
-        row[symbol] = 2 * (math.sqrt((own[symbol] + 3 * share) / (uses + 3)) - math.sqrt(share))
+        row[symbol] = 2 * (math.sqrt((counts[symbol] + 3 * share) / (uses + 3)) - math.sqrt(share))
 
 
 _SURVEY, _LEARN, _LOOK_UP = Kernel(_survey), Kernel(_learn), Kernel(_look_up)

@@ -1,7 +1,7 @@
 """How words, endings and beginnings are distributed in a text, which shows their classes.
 
 A short, frequent word with varied neighbours is a function word; an ending that closes sentences
-marks verbs. The cues hold no spelling, so they mean the same in every language.
+marks verbs. The features hold no spelling, so they mean the same in every language.
 """
 
 import unicodedata
@@ -16,12 +16,12 @@ from ilps.features.words import Words
 # Word types are grouped by their last 1, 2 and 3 letters, and by their first 2 and 4.
 _AFFIXES = (slice(-1, None), slice(-2, None), slice(-3, None), slice(2), slice(4))
 _USUAL_LOG_LENGTH = 1.4
-# A word's cues start with the probabilities of its tags.
-GUESS_CUES = slice(len(UPOS))
+# A word's features start with the probabilities of its tags.
+GUESS_FEATURES = slice(len(UPOS))
 
 
 class Distribution:
-    """One text's cues. Offsets and factors only bring each cue near the range from -1 to 1.
+    """One text's features. Offsets and factors only bring each feature near the range from -1 to 1.
 
     `types` gives each word's type, in which letter case is ignored.
     """
@@ -40,7 +40,7 @@ class Distribution:
         lettered, _, signs, capital = shapes.T[:4]
         log_lengths = np.log([max(1, len(form)) for form in forms])[cased] - _USUAL_LOG_LENGTH
         usual_length = log_lengths[lettered].sum() / max(1, lettered.sum())
-        self._word_cues = np.column_stack(
+        self._of_words = np.column_stack(
             [
                 shapes,
                 capital & ~self._first,
@@ -53,8 +53,8 @@ class Distribution:
                 (places + 0.5) / lengths - 0.5,
             ]
         ).astype(np.float32)
-        self._type_cues = np.column_stack([*self._varieties(), _derivations(spellings)]).astype("f")
-        self._text_cues = [
+        self._of_types = np.column_stack([*self._varieties(), _derivations(spellings)]).astype("f")
+        self._of_text = [
             np.log(len(words)) / 4 - 1.5,
             np.log(len(words) / len(words.lengths)) - 2.5,
             np.log(len(spellings) / len(words)) + 0.7,
@@ -63,41 +63,41 @@ class Distribution:
             4 * signs.mean(),
         ]
 
-    def cues(self, guesses: Floats, known: Floats, trust: list[float]) -> tuple[Floats, Floats]:
-        """`[word, cue]` and `[type, cue]`, given another tagger's guesses `[word, UPOS]`.
+    def features(self, guesses: Floats, known: Floats, trust: list[float]) -> tuple[Floats, Floats]:
+        """Those of the words and of the types, given another tagger's guesses `[word, UPOS]`.
 
         `known` says how well that tagger knows each word, and `trust` the whole text.
-        A type's cues are the means of the word cues over its uses and their neighbours, and the
+        A type's features are the means of the words' over its uses and their neighbours, and the
         same over the other types with each of its affixes.
         """
-        own = np.column_stack([guesses, known, self._word_cues]).astype(np.float32)
-        centred = own - own.mean(0)
+        of_words = np.column_stack([guesses, known, self._of_words]).astype(np.float32)
+        centred = of_words - of_words.mean(0)
         before = np.roll(centred, 1, 0) * ~self._first[:, None]
         after = np.roll(centred, -1, 0) * ~self._last[:, None]
         totals = _sums(self.types, np.hstack([centred, before, after]))
         uses = self._uses[:, None].astype(np.float32)
         # Each mean is drawn towards zero where few words show it.
         means = [2 * totals / (uses + 1)]
-        # A few frequent words must not speak for a whole ending.
+        # A few frequent words must not dominate the mean of an ending.
         weights = np.sqrt(uses)
         weighted = totals / weights
         for groups in self._affixes:
             others = _sums(groups, weighted)[groups] - weighted
             means.append(3 * others / (_sums(groups, weights)[groups] - weights + 3))
-        sureness = 3 * guesses.max(1).mean() - 2.2
-        text = [*self._text_cues, *trust, 2 * known.mean() - 1, sureness, *3 * guesses.mean(0)]
+        confidence = 3 * guesses.max(1).mean() - 2.2
+        text = [*self._of_text, *trust, 2 * known.mean() - 1, confidence, *3 * guesses.mean(0)]
         everywhere = np.broadcast_to(np.array(text, np.float32), (len(uses), len(text)))
-        return own, np.hstack([*means, self._type_cues, everywhere])
+        return of_words, np.hstack([*means, self._of_types, everywhere])
 
     def _varieties(self) -> list[Floats]:
         """For each type and each of its affixes: its frequency, and its variety of neighbours."""
         types = self.types
-        cues = [np.log(self._uses) / 3, *self._variety(types, types)]
-        cues += self._variety(types, self._affixes[1][types])
+        features = [np.log(self._uses) / 3, *self._variety(types, types)]
+        features += self._variety(types, self._affixes[1][types])
         for groups in self._affixes:
-            cues.append(_frequency(np.bincount(groups), len(groups), 300)[groups])
-            cues += [side[groups] for side in self._variety(groups[types], types)]
-        return cues
+            features.append(_frequency(np.bincount(groups), len(groups), 300)[groups])
+            features += [side[groups] for side in self._variety(groups[types], types)]
+        return features
 
     def _variety(self, groups: Ints, kinds: Ints) -> list[Floats]:
         """On the left and on the right: the log of each group's kinds of neighbour per use."""

@@ -6,18 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from ilps.compiled import Kernel
-from ilps.corpus.inventory import TAGS
 from ilps.features.arrays import Floats, Ints
 from ilps.features.contexts import WordContexts
-from ilps.features.words import Batch, Words
+from ilps.features.words import EDGE, SYMBOLS, Batch, Words
 
-_EDGE = len(TAGS)
-_SYMBOLS = _EDGE + 1
 _SAMPLE_WORDS = 20_000
 _WINDOWS = (1, 3, 8)
-_BIGRAMS_AT = 2 + 2 * _SYMBOLS
-_ORDERS_AT = _BIGRAMS_AT + _SYMBOLS**2
-STATISTICS_WIDTH = _ORDERS_AT + len(_WINDOWS) * math.comb(_SYMBOLS, 2)
+_BIGRAMS_AT = 2 + 2 * SYMBOLS
+_ORDERS_AT = _BIGRAMS_AT + SYMBOLS**2
+STATISTICS_WIDTH = _ORDERS_AT + len(_WINDOWS) * math.comb(SYMBOLS, 2)
 
 
 def tag_statistics(tags: Ints, lengths: Ints) -> Floats:
@@ -26,8 +23,8 @@ def tag_statistics(tags: Ints, lengths: Ints) -> Floats:
     Counts are smoothed towards zero, so a short input says little rather than something wrong.
     """
     statistics = np.empty(STATISTICS_WIDTH, np.float32)
-    counts, leanings = np.zeros(_SYMBOLS), np.zeros(_SYMBOLS)
-    pairs = np.zeros((len(_WINDOWS), _SYMBOLS, _SYMBOLS))
+    counts, leanings = np.zeros(SYMBOLS), np.zeros(SYMBOLS)
+    pairs = np.zeros((len(_WINDOWS), SYMBOLS, SYMBOLS))
     _COUNT.for_work(40 * len(tags))(tags, lengths, counts, leanings, pairs)
     _DESCRIBE.for_work(5 * STATISTICS_WIDTH)(counts, leanings, pairs, statistics)
     return statistics
@@ -37,14 +34,14 @@ def _count(tags: Ints, lengths: Ints, counts: Floats, leanings: Floats, pairs: F
     """Each sentence stands between two edge symbols of its own."""
     start = 0
     for length in lengths:
-        counts[_EDGE] += 2
+        counts[EDGE] += 2
         for place in range(length + 1):
-            first = tags[start + place - 1] if place else _EDGE
+            first = tags[start + place - 1] if place else EDGE
             if place:
                 counts[first] += 1
                 leanings[first] += place / (length + 1) - 0.5
             for later in range(place + 1, min(place + _WINDOWS[-1], length + 1) + 1):
-                second = tags[start + later - 1] if later <= length else _EDGE
+                second = tags[start + later - 1] if later <= length else EDGE
                 for window, size in enumerate(_WINDOWS):
                     if later - place <= size:
                         pairs[window, first, second] += 1
@@ -53,25 +50,25 @@ def _count(tags: Ints, lengths: Ints, counts: Floats, leanings: Floats, pairs: F
 
 def _describe(counts: Floats, leanings: Floats, pairs: Floats, statistics: Floats) -> None:
     symbols = counts.sum()
-    words, sentences = symbols - counts[_EDGE], counts[_EDGE] / 2
+    words, sentences = symbols - counts[EDGE], counts[EDGE] / 2
     statistics[0] = math.log(min(words, 3000.0)) / 4 - 1
     statistics[1] = math.log(words / sentences) - 2.5
-    for symbol in range(_SYMBOLS):
+    for symbol in range(SYMBOLS):
         statistics[2 + symbol] = 3 * math.sqrt(counts[symbol] / symbols)
-        statistics[2 + _SYMBOLS + symbol] = 6 * leanings[symbol] / (counts[symbol] + 3)
+        statistics[2 + SYMBOLS + symbol] = 6 * leanings[symbol] / (counts[symbol] + 3)
 
-    counts[_EDGE] = sentences  # each symbol starts as many bigrams as it ends
+    counts[EDGE] = sentences  # each symbol starts as many bigrams as it ends
     at = _ORDERS_AT
     for window in range(len(_WINDOWS)):
         # Smoothing grows with the input, so that pairs too rare to matter stay near zero.
         total = pairs[window].sum()
         prior = 1 + total / 2000
-        for first in range(_SYMBOLS):
-            for second in range(_SYMBOLS):
+        for first in range(SYMBOLS):
+            for second in range(SYMBOLS):
                 ahead, behind = pairs[window, first, second], pairs[window, second, first]
                 if window == 0:
                     odds = (ahead + prior) / (counts[first] * counts[second] / total + prior)
-                    statistics[_BIGRAMS_AT + first * _SYMBOLS + second] = math.log(odds) / 2
+                    statistics[_BIGRAMS_AT + first * SYMBOLS + second] = math.log(odds) / 2
                 if first < second:
                     statistics[at] = (ahead - behind) / (ahead + behind + 2 * prior)
                     at += 1

@@ -16,6 +16,6 @@ class Layer:
     def take(self, positions: Ints) -> Self:
         return replace(self, **{f.name: getattr(self, f.name)[positions] for f in fields(self)})
 
-    def tag_cues(self, probabilities: Floats) -> list[Floats | float]:
+    def tag_features(self, probabilities: Floats) -> list[Floats | float]:
         """What it adds to the features of those regressions, given the guessed tags."""
         return []

@@ -23,7 +23,7 @@ class EncoderStates(Layer):
 
     calibration = "lexical_"
 
-    def tag_cues(self, probabilities: Floats) -> list[Floats | float]:
+    def tag_features(self, probabilities: Floats) -> list[Floats | float]:
         """How confident the encoder's tagger is of the best tags, and of its own."""
         agreement = self.tags[np.arange(len(self.tags)), probabilities.argmax(1)]
         overall = 4 * (self.tags.max(1).mean() - 0.7)

@@ -21,6 +21,9 @@ from ilps.features.spelling import spellings, word_types
 BATCH_WORDS = 1_400
 BATCH_ARCS = 200_000
 
+# Beside the tags, counts of neighbours have a symbol for a sentence's edges.
+EDGE, SYMBOLS = len(TAGS), len(TAGS) + 1
+
 _ONE_HOT = np.eye(len(TAGS), dtype=np.float32)
 
 SomeLayer = TypeVar("SomeLayer", bound=Layer)
@@ -96,6 +99,12 @@ class Words:
     def spelt(self) -> Ints:
         return spellings(self.forms)
 
+    def tag_trigrams(self) -> tuple[Ints, Ints, Ints]:
+        """The tag before each word, its own, and the one after."""
+        before, after = np.roll(self.tags, 1), np.roll(self.tags, -1)
+        before[self.starts] = after[self.starts - 1] = EDGE
+        return before, self.tags, after
+
     def retagged(self, tags: Ints, tag_probabilities: Floats) -> Self:
         return replace(
             self, tags=tags, marks=_marks(self.forms, tags), tag_probabilities=tag_probabilities
@@ -109,7 +118,7 @@ class Words:
         return positions
 
     def take(self, sentences: Ints) -> Self:
-        at = self.positions(sentences)
+        at, probabilities = self.positions(sentences), self.tag_probabilities
         return replace(
             self,
             lengths=self.lengths[sentences],
@@ -117,9 +126,7 @@ class Words:
             marks=self.marks[at],
             feats=self.feats[at],
             forms=[self.forms[position] for position in at.tolist()] if self.forms else (),
-            tag_probabilities=None
-            if self.tag_probabilities is None
-            else self.tag_probabilities[at],
+            tag_probabilities=None if probabilities is None else probabilities[at],
             layers={kind: layer.take(at) for kind, layer in self.layers.items()},
         )
 
@@ -170,12 +177,9 @@ class Batch:
 
     @cached_property
     def tag_probabilities(self) -> Floats:
-        probabilities = self.words.tag_probabilities
-        return (
-            _ONE_HOT.take(self.tags, 0)
-            if probabilities is None
-            else probabilities.take(self.positions, 0)
-        )
+        if self.words.tag_probabilities is None:
+            return _ONE_HOT.take(self.tags, 0)
+        return self.words.tag_probabilities.take(self.positions, 0)
 
     @cached_property
     def features(self) -> Floats:

@@ -69,9 +69,8 @@ class Pipeline(Engine):
         warnings = Warnings()
         parsed = self.stream(self.read(sentences, options, warnings), options, warnings)
         trees = [tree for window in parsed for tree in window]
-        return ParseResult(
-            self.method(options, warnings).name, trees, warnings, self.language(options)
-        )
+        method = self.method(options, warnings)
+        return ParseResult(method.name, trees, warnings, self.language(options))
 
     @takes(RankOptions)
     def rank(self, sentences: Input, *, options: RankOptions) -> RankResult:
@@ -136,7 +135,7 @@ class Pipeline(Engine):
         allowed = options.candidates(self.bundle, run.lang, warnings)
 
         def ranked(scores: Floats) -> list[Score]:
-            order = allowed[np.argsort(-ranker.merit(scores[allowed]), kind="stable")]
+            order = allowed[np.argsort(-ranker.to_weight(scores[allowed]), kind="stable")]
             values = scores.tolist()
             return [Score(self.pool.ids[parser], values[parser]) for parser in order.tolist()]
 
@@ -144,16 +143,12 @@ class Pipeline(Engine):
             part, ranking, size, longest = None, result.ranking, 0, 0
             for window, words, sample in run.tagged_windows(sentences):
                 if words and sample is not part:
-                    part, ranking, size = (
-                        sample,
-                        ranked(ranker.score(sample, run.lang, warnings)),
-                        0,
-                    )
+                    part, size = sample, 0
+                    ranking = ranked(ranker.score(sample, run.lang, warnings))
                 if (size := size + len(words)) > longest:
                     result.ranking, longest = ranking, size
-                rankings = map(
-                    ranked, by_sentence(self.bundle, words, check) if by_sentence else ()
-                )
+                rows = by_sentence(self.bundle, words, check) if by_sentence else ()
+                rankings = map(ranked, rows)
                 for sentence in window:
                     yield next(rankings, ranking)[: options.limit] if sentence.tags else []
 

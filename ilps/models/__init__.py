@@ -17,7 +17,7 @@ from ilps.registry import Registry, function_of, summary
 
 
 class RankerInput:
-    """Tagged words that speak for a language. `measured` is each parser's UAS on its trees."""
+    """The sample of tagged words used for ranking. `measured` is each parser's UAS on its trees."""
 
     def __init__(self, words: Words, bundle: Bundle, measured: Floats | None = None) -> None:
         self.words, self.bundle, self.measured = words, bundle, measured
@@ -33,9 +33,9 @@ class RankerInput:
 
 @dataclass(frozen=True)
 class Ranker:
-    """A way to score the pool. Users see its scores, and its `merit`s are weights, from 0 up.
+    """A way to score the pool. Users see its scores, and `to_weight` makes them weights, from 0 up.
 
-    Merits for a whole input lie close together, so votes are merits to the `power`: else many
+    Those of a whole input lie close together, so votes are weights to the `power`: else many
     alike and mediocre parsers outvote the few that fit. `by_sentence` scores `[sentence, parser]`,
     and without `selects_by_sentence` those scores are only shown, and bring no methods.
     A ranker with `lacks` needs the input's language, and says why it cannot use a code.
@@ -43,7 +43,7 @@ class Ranker:
 
     description: str
     score: Callable[[RankerInput, str | None, Warnings], Floats]
-    merit: Callable[[Floats], Floats] = lambda scores: scores
+    to_weight: Callable[[Floats], Floats] = lambda scores: scores
     power: int = 1
     by_sentence: Callable[[Bundle, Words, CancelCheck], Floats] | None = None
     lacks: Callable[[str], str | None] | None = None
@@ -53,9 +53,10 @@ class Ranker:
 def _adapt(outside: Any) -> Ranker:
     function = function_of(outside, "score")
 
-    def score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
-        sentences, parsers = range(len(given.words.lengths)), [*given.bundle.load(source_parsers)]
-        found = function(given.words.sentences(sentences), parsers, lang and treebank_code(lang))
+    def score(ranker_input: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+        words, parsers = ranker_input.words, [*ranker_input.bundle.load(source_parsers)]
+        sentences = words.sentences(range(len(words.lengths)))
+        found = function(sentences, parsers, lang and treebank_code(lang))
         with suppress(TypeError, ValueError):
             scores = np.fromiter(found, np.float64)
             if len(scores) == len(parsers) and np.isfinite(scores).all():

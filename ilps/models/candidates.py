@@ -41,14 +41,14 @@ def _named(
 ) -> NDArray[np.bool_]:
     parsers = bundle.load(source_parsers)
     found = {name: _matches(name, parsers, option, lang) for name in names}
-    if idle := [quoted(name) for name, own in found.items() if not any(own)]:
-        warnings.add(f"In {option}, no parser of the pool matches {', '.join(idle)}.")
+    if unmatched := [quoted(name) for name, matches in found.items() if not any(matches)]:
+        warnings.add(f"In {option}, no parser of the pool matches {', '.join(unmatched)}.")
     if _key(SAME_FAMILY) in map(_key, names) and not family(lang):
         warnings.add(
             f"lang2vec gives this language no family, so {SAME_FAMILY} is the language alone.",
             f"If it has relatives, name their family in ${option}.",
         )
-    return np.array([any(own) for own in zip(*found.values(), strict=True)])
+    return np.array([any(matches) for matches in zip(*found.values(), strict=True)])
 
 
 def _matches(name: str, parsers: list[SourceParser], option: str, lang: str | None) -> list[bool]:

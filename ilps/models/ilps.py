@@ -29,32 +29,33 @@ def predicted_uas(
     return accuracy
 
 
-def _mean_uas(given: RankerInput, regressor: str = "regressor") -> Floats:
-    sample = given.words.sample(_SAMPLE_WORDS)
-    accuracy = predicted_uas(given.bundle, sample, regressor=regressor)
+def _mean_uas(ranker_input: RankerInput, regressor: str = "regressor") -> Floats:
+    sample = ranker_input.words.sample(_SAMPLE_WORDS)
+    accuracy = predicted_uas(ranker_input.bundle, sample, regressor=regressor)
     mean: Floats = np.einsum("sp,s->p", accuracy, sample.lengths / len(sample))
     return mean.astype(np.float32)
 
 
-def _specialists_uas(given: RankerInput) -> Floats:
+def _specialists_uas(ranker_input: RankerInput) -> Floats:
     """Relative to the trunk's own scorer, which counts as 1."""
-    return 2 * _mean_uas(given, "specialist_regressor")
+    return 2 * _mean_uas(ranker_input, "specialist_regressor")
 
 
 def with_kl(discount: float) -> Ranker:
     """The ranker of `auto`, which ranks the specialists where a bundle has them."""
 
-    def score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
-        predicted = given.once(_specialists_uas if given.bundle.has_specialists else _mean_uas)
-        guessed: Floats = predicted * np.exp(-np.float32(discount) * given.once(divergences))
-        return guessed if given.measured is None else (guessed + 2 * given.measured) / 3
+    def score(ranker_input: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+        once, measured = ranker_input.once, ranker_input.measured
+        predicted = once(_specialists_uas if ranker_input.bundle.has_specialists else _mean_uas)
+        guessed: Floats = predicted * np.exp(-np.float32(discount) * once(divergences))
+        return guessed if measured is None else (guessed + 2 * measured) / 3
 
     return Ranker("Predicted UAS, discounted by KL. Measured UAS weighs more.", score)
 
 
 RANKER = Ranker(
     "Each parser's predicted UAS.",
-    lambda given, lang, warnings: given.once(_mean_uas),
+    lambda ranker_input, lang, warnings: ranker_input.once(_mean_uas),
     power=24,
     by_sentence=predicted_uas,
 )

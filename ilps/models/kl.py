@@ -4,21 +4,15 @@ import numpy as np
 import safetensors.numpy
 
 from ilps.bundle import Bundle
-from ilps.corpus.inventory import TAGS
 from ilps.features import Floats, Ints, Words
+from ilps.features.words import SYMBOLS
 from ilps.models import Ranker, RankerInput
-
-_EDGE = len(TAGS)
-_SYMBOLS = _EDGE + 1
 
 
 def trigram_counts(words: Words) -> Ints:
     """One trigram for each word, centred on it, with a symbol for the sentence's edges."""
-    tags, starts = words.tags, words.starts
-    before, after = np.empty_like(tags), np.empty_like(tags)
-    before[1:], after[:-1] = tags[:-1], tags[1:]
-    before[starts] = after[starts - 1] = _EDGE
-    return np.bincount((before * _SYMBOLS + tags) * _SYMBOLS + after, minlength=_SYMBOLS**3)
+    before, tags, after = words.tag_trigrams()
+    return np.bincount((before * SYMBOLS + tags) * SYMBOLS + after, minlength=SYMBOLS**3)
 
 
 class TrigramDivergence:
@@ -43,13 +37,13 @@ def _load(bundle: Bundle) -> TrigramDivergence:
     return TrigramDivergence(safetensors.numpy.load(bundle.read("trigrams.safetensors"))["counts"])
 
 
-def divergences(given: RankerInput) -> Floats:
-    return given.bundle.load(_load)(given.words)
+def divergences(ranker_input: RankerInput) -> Floats:
+    return ranker_input.bundle.load(_load)(ranker_input.words)
 
 
 RANKER = Ranker(
     "How far each treebank's tag trigrams diverge from the input's.",
-    lambda given, lang, warnings: given.once(divergences),
-    merit=lambda kl: 1 / kl.clip(1e-6),
+    lambda ranker_input, lang, warnings: ranker_input.once(divergences),
+    to_weight=lambda kl: 1 / kl.clip(1e-6),
     power=4,
 )

@@ -3,14 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ilps.corpus.inventory import TAGS
 from ilps.features import Ints, Words
+from ilps.features.words import EDGE, SYMBOLS
 
 Doubles = NDArray[np.float64]
 
-# The sentence's start in a context, and its end as an outcome.
-EDGE = len(TAGS)
-SYMBOLS = EDGE + 1
 # For counts of 0, 1, 2 and more. So few tags have too few rare n-grams to estimate these from.
 _DISCOUNTS = np.array([0, 0.5, 1, 1.5])
 
@@ -47,9 +44,6 @@ def _interpolate(counts: Ints, lower: Doubles) -> tuple[Doubles, Doubles]:
 
 def log_probabilities(trigrams: Doubles, words: Words) -> Doubles:
     """Of each sentence, with its end. Further axes of `trigrams`, as for several models, stay."""
-    tags, starts = words.tags, words.starts
-    before, after = np.roll(tags, 1), np.roll(tags, -1)
-    before[starts] = after[starts - 1] = EDGE
-    first = trigrams[EDGE, EDGE, tags[starts]]
-    total: Doubles = first + np.add.reduceat(trigrams[before, tags, after], starts)
+    first = trigrams[EDGE, EDGE, words.tags[words.starts]]
+    total: Doubles = first + np.add.reduceat(trigrams[words.tag_trigrams()], words.starts)
     return total

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.metadata import distribution
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ilps.errors import OptionError
 from ilps.features import Floats
 from ilps.models import Ranker, RankerInput
 from ilps.models.languages import STANDARD_VARIETY, individual_languages, language_code
+from ilps.models.lineage import languages_of, open_data
 
 _STANDARD = STANDARD_VARIETY | {"hyw": "hye"}  # hyw is newer than URIEL
 _OTHERS = "Or choose a ranker that needs none: ilps or kl (methods auto, ens-sbps-ilps, ens-kl)."
@@ -53,26 +53,20 @@ def _variety(code: str) -> str | None:
 
 @cache
 def _uriel() -> tuple[dict[str, Floats], frozenset[str]]:
-    # lang2vec's own module cannot be imported under current setuptools, so read its data.
-    package = distribution("lang2vec")
-    with np.load(str(package.locate_file("lang2vec/data/feature_predictions.npz"))) as data:
+    with open_data("feature_predictions") as data:
         vectors = data["data"][:, np.char.startswith(data["feats"], "S_"), 0]
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
         by_code = dict(zip(data["langs"].tolist(), vectors, strict=True))
-    with np.load(str(package.locate_file("lang2vec/data/features.npz"))) as data:
-        codes, syntax = data["langs"].tolist(), np.char.startswith(data["feats"], "S_")
-        # The whole array is 92 MB, so it is read a language at a time.
-        with data.zip.open("data.npy") as file:
-            np.lib.format.read_magic(file)
-            shape, _, kind = np.lib.format.read_array_header_1_0(file)
-            size = shape[1] * shape[2] * kind.itemsize
-            rows = (np.frombuffer(file.read(size), kind).reshape(shape[1:]) for _ in codes)
-            attested = [c for c, row in zip(codes, rows, strict=True) if (row[syntax] >= 0).any()]
+    with open_data("features") as data:
+        syntax = np.char.startswith(data["feats"], "S_")
+        attested = [code for code, row in languages_of(data) if (row[syntax] >= 0).any()]
     return by_code, frozenset(attested)
 
 
-def _score(given: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
-    return syntax_similarity(lang, [parser.language for parser in given.bundle.parsers], warnings)
+def _score(ranker_input: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
+    return syntax_similarity(
+        lang, [parser.language for parser in ranker_input.bundle.parsers], warnings
+    )
 
 
 RANKER = Ranker(

@@ -108,7 +108,7 @@ def warn_if_ambiguous(name: str | None, warnings: Warnings) -> None:
 def treebank_code(name: str) -> str:
     """The language's code as UD writes it: of two letters where there is one."""
     code = language_code(name)
-    return next((key for key, own in _tables()[0].items() if own == code and len(key) == 2), code)
+    return next((key for key, its in _tables()[0].items() if its == code and len(key) == 2), code)
 
 
 def treebank_codes(name: str) -> set[str]:
@@ -138,7 +138,7 @@ def _readings(name: str) -> list[str]:
     coded, named = [codes[key]] if key in codes else [], names.get(key, [])
     if not (coded or named):
         bare = key.replace("'", "")
-        named = [c for known, own in names.items() if known.replace("'", "") == bare for c in own]
+        named = [c for known in names if known.replace("'", "") == bare for c in names[known]]
     # "Dan" is written as a name, and "dan" as a code.
     is_name = name.strip().istitle() and key not in _USUAL_CODES
     return list(dict.fromkeys([*named, *coded] if is_name else [*coded, *named]))

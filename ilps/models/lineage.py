@@ -1,12 +1,16 @@
 """Language families, as lang2vec has them from Glottolog."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import distribution
+from typing import Any
 
 import numpy as np
 
 from ilps.bundle import Bundle, ParserInfo
+from ilps.features import Floats
 from ilps.models.languages import STANDARD_VARIETY, individual_languages, known_code, macrolanguage
 
 # Languages of UD that lang2vec gives no family, each with a close relative that has one.
@@ -37,8 +41,8 @@ def lineage(language: str | None) -> tuple[str, ...]:
     """A macrolanguage and its members stand in for each other."""
     if not (code := known_code(language)):
         return ()
-    own = [STANDARD_VARIETY.get(code), code, _RELATIVES.get(code), macrolanguage(code)]
-    found = (_lineages().get(each or "") for each in [*own, *individual_languages(code)])
+    codes = [STANDARD_VARIETY.get(code), code, _RELATIVES.get(code), macrolanguage(code)]
+    found = (_lineages().get(each or "") for each in [*codes, *individual_languages(code)])
     return next(filter(None, found), ())
 
 
@@ -50,13 +54,24 @@ def families() -> frozenset[str]:
 
 @cache
 def _lineages() -> dict[str, tuple[str, ...]]:
-    path = distribution("lang2vec").locate_file("lang2vec/data/family_features.npz")
-    with np.load(str(path)) as data, data.zip.open("data.npy") as file:
+    with open_data("family_features") as data:
         # A family's column comes before those of its branches.
-        names = [name.removeprefix("F_") for name in data["feats"].tolist()]
-        # The whole array is 118 MB, so it is read a language at a time.
+        names = np.array([name.removeprefix("F_") for name in data["feats"].tolist()])
+        return {code: tuple(names[row.ravel() > 0].tolist()) for code, row in languages_of(data)}
+
+
+def open_data(name: str) -> Any:
+    """One of lang2vec's archives. Its own module cannot be imported under current setuptools."""
+    return np.load(str(distribution("lang2vec").locate_file(f"lang2vec/data/{name}.npz")))
+
+
+def languages_of(data: Any) -> Iterator[tuple[str, Floats]]:
+    """Each code with its values. They are about 100 MB in all, so they are read in turn."""
+    with data.zip.open("data.npy") as file:
         np.lib.format.read_magic(file)
-        _, _, kind = np.lib.format.read_array_header_1_0(file)
-        codes, size = data["langs"].tolist(), len(names) * kind.itemsize
-        rows = (np.flatnonzero(np.frombuffer(file.read(size), kind) > 0) for _ in codes)
-        return {c: tuple(names[at] for at in row) for c, row in zip(codes, rows, strict=True)}
+        (_, *shape), _, kind = np.lib.format.read_array_header_1_0(file)
+        for code in data["langs"].tolist():
+            yield (
+                code,
+                np.frombuffer(file.read(math.prod(shape) * kind.itemsize), kind).reshape(shape),
+            )

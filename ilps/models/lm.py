@@ -12,7 +12,7 @@ from ilps.models.kneser_ney import Doubles, KneserNey, log_probabilities
 def _load(bundle: Bundle) -> Doubles:
     """`[u, v, w, parser]`, from the counts that every bundle holds for KL."""
     counts = safetensors.numpy.load(bundle.read("trigrams.safetensors"))["counts"]
-    return np.stack([KneserNey(own).trigrams for own in counts], -1)
+    return np.stack([KneserNey(source).trigrams for source in counts], -1)
 
 
 def _of_sentences(bundle: Bundle, words: Words, check: CancelCheck) -> Floats:
@@ -22,17 +22,17 @@ def _of_sentences(bundle: Bundle, words: Words, check: CancelCheck) -> Floats:
     return perplexities
 
 
-def _of_input(given: RankerInput) -> Floats:
-    words = given.words
-    scores = log_probabilities(given.bundle.load(_load), words).sum(0)
+def _of_input(ranker_input: RankerInput) -> Floats:
+    words = ranker_input.words
+    scores = log_probabilities(ranker_input.bundle.load(_load), words).sum(0)
     perplexities: Floats = np.exp(-scores / (len(words) + len(words.lengths))).astype(np.float32)
     return perplexities
 
 
 RANKER = Ranker(
     "The perplexity of the input's tags under each treebank's trigram model.",
-    lambda given, lang, warnings: given.once(_of_input),
-    merit=lambda perplexities: 1 / perplexities,
+    lambda ranker_input, lang, warnings: ranker_input.once(_of_input),
+    to_weight=lambda perplexities: 1 / perplexities,
     power=4,
     by_sentence=_of_sentences,
     # One sentence's tags say too little: see docs/families.md.

@@ -33,10 +33,10 @@ class TreeAdapter:
         sentences = batch.words.sentences(batch.sentences)
         trees, heads, labels = list(self.parse(sentences)), [], []
         try:
-            for sentence, (own, deprels) in zip(sentences, trees, strict=True):
-                if not len(own) == len(deprels) == batch.length:
-                    raise ValueError(f"{len(own)} heads and {len(deprels)} labels")
-                heads.append(gold_heads(replace(sentence, heads=list(map(str, own)))))
+            for sentence, (found, deprels) in zip(sentences, trees, strict=True):
+                if not len(found) == len(deprels) == batch.length:
+                    raise ValueError(f"{len(found)} heads and {len(deprels)} labels")
+                heads.append(gold_heads(replace(sentence, heads=list(map(str, found)))))
                 relations = map(universal, map(str, deprels))
                 labels.append([RELATION_INDEX.get(r, RELATION_INDEX["dep"]) for r in relations])
         except (InputError, TypeError, ValueError) as error:

@@ -12,7 +12,7 @@ WIDEST_BEAM = 256
 
 @dataclass(frozen=True)
 class Search:
-    """What a user asks of a search, and the words that speak for the input. None is the default."""
+    """What a user asks of a search, and a sample of the input. None is the default."""
 
     beam: int | None = None
     strategy: str | None = None

@@ -1,4 +1,4 @@
-"""What a few trees teach without torch: a log-linear correction to any parser's scores.
+"""A log-linear correction to any parser's scores, learnt from a few trees without torch.
 
 It reranks each word's likeliest heads, and its labels, to which it adds the user's own.
 """
@@ -23,7 +23,7 @@ _CANDIDATES = 10
 # The corrected parser's probabilities count to this power, and none as less than the floor, so
 # that a few examples can overrule it.
 _TRUST, _FLOOR = np.float32(0.6), np.float32(0.002)
-# Confidence is calibrated on parsers that are surer of themselves than a regression is.
+# Confidence is calibrated on parsers whose probabilities are more peaked than a regression's.
 _SHARPNESS = np.float32(1.1)
 _ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.05, damping=10, l2=3, momentum=0.7), 20
 _LABEL_SCHEDULE, _LABEL_STEPS = Schedule(rate=0.15, damping=3, l2=1, momentum=0.7), 12
@@ -57,7 +57,7 @@ class Correction:
     def after(self, first: Sequence[str]) -> Self:
         """The same, with these labels before its others, as a merger with their parser needs."""
         names = list(dict.fromkeys([*first, *self.labels.names]))
-        # Every feature speaks against a label that was never learnt.
+        # Every feature counts against a label that was never learnt.
         weights = np.full((len(self.label_keys), len(names)), -2, np.float32)
         weights[:, list(map(names.index, self.labels.names))] = self.label_weights
         return replace(self, label_weights=weights, labels=Labels(names))
@@ -92,10 +92,10 @@ class _Corrected:
     correction: Correction
 
     def labels(self, heads: Ints) -> Floats:
-        own = self.correction
-        rows = look_up(own.label_keys, LABEL_TEMPLATES(self.parse, heads[..., None])[:, :, 0])
-        learnt = own.label_weights.take(np.moveaxis(rows, 2, 0), 0).sum(0)
-        return softmax(_logits(self.base.labels(heads)[..., own.labels.relations]) + learnt)
+        correction, features = self.correction, LABEL_TEMPLATES(self.parse, heads[..., None])
+        rows = look_up(correction.label_keys, features[:, :, 0])
+        learnt = correction.label_weights.take(np.moveaxis(rows, 2, 0), 0).sum(0)
+        return softmax(_logits(self.base.labels(heads)[..., correction.labels.relations]) + learnt)
 
 
 def learn_correction(
@@ -134,14 +134,14 @@ def _candidates(arcs: Floats, gold: Ints | None = None) -> tuple[Ints, Floats]:
     """Each word's likeliest and nearest heads, among them any `gold` one, and their logits."""
     places = np.arange(arcs.shape[2])
     distances = np.square(places - places[1:, None], dtype=np.float32)
-    merits = np.where(distances > 0, arcs + 0.02 / (0.1 + distances), -1)
+    priority = np.where(distances > 0, arcs + 0.02 / (0.1 + distances), -1)
     if gold is not None:
-        merits += 2 * (places == gold[..., None])
+        priority += 2 * (places == gold[..., None])
     # Where a sentence has too few heads, the word itself fills up, with no chance.
     missing = max(0, _CANDIDATES - len(places))
-    merits = np.pad(merits, [(0, 0), (0, 0), (0, missing)], constant_values=-1)
-    chosen = np.argpartition(-merits, _CANDIDATES - 1, 2)[..., :_CANDIDATES]
-    real = np.take_along_axis(merits, chosen, 2) >= 0
+    priority = np.pad(priority, [(0, 0), (0, 0), (0, missing)], constant_values=-1)
+    chosen = np.argpartition(-priority, _CANDIDATES - 1, 2)[..., :_CANDIDATES]
+    real = np.take_along_axis(priority, chosen, 2) >= 0
     chosen = np.where(real, chosen, places[1:, None])
     return chosen, np.where(real, _logits(np.take_along_axis(arcs, chosen, 2)), np.float32(-50))
 

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings
-from ilps.decoding.confidence import CUES
+from ilps.decoding.confidence import WORD_FEATURES
 from ilps.errors import OptionError, unknown
 from ilps.features import CancelCheck
 from ilps.models import RANKERS
@@ -34,9 +34,9 @@ class Engine:
             remedy = "Give a whole number from 1 up."
             raise OptionError(f"threads is {threads}.", remedy, field="threads")
         self.bundle, self.threads = Bundle(bundle), threads
-        if any(len(weights) != CUES for weights in self.bundle.calibration.values()):
+        if any(len(weights) != WORD_FEATURES for weights in self.bundle.calibration.values()):
             raise self.bundle.damaged(
-                f"its calibration does not have {CUES} weights for each method"
+                f"its calibration does not have {WORD_FEATURES} weights for each method"
             )
         if any(
             len(each) != WEIGHTS.get(name) for name, each in self.bundle.tag_calibration.items()

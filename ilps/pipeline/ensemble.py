@@ -32,7 +32,7 @@ class Ensemble:
             self._scores = self._named(parser_weights(options.parsers))
         if method.ranker and not method.by_sentence:
             scores = method.ranker.score(ranker_input, run.lang, run.warnings)
-            self._scores = method.ranker.merit(scores[self._candidates])[None]
+            self._scores = method.ranker.to_weight(scores[self._candidates])[None]
 
     def _named(self, named: dict[str, float]) -> Floats:
         for name in named:
@@ -56,7 +56,7 @@ class Ensemble:
             chosen = self._scores
         elif method.by_sentence and ranker.by_sentence:
             scores = ranker.by_sentence(self._run.bundle, words, self._run.check)
-            chosen = method.selection.weights(ranker.merit(scores[:, self._candidates]))
+            chosen = method.selection.weights(ranker.to_weight(scores[:, self._candidates]))
         else:
             chosen = method.selection.weights(self._scores, ranker.power)
         weights = np.zeros((len(chosen), len(self._pool.ids)), np.float32)

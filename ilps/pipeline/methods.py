@@ -73,7 +73,7 @@ LEXICAL = Method(
     "lexical",
     "Reads the words too: auto, merged with a parser on a pretrained encoder where that helps.",
 )
-_EQUAL = Ranker("", lambda given, lang, warnings: np.ones(len(given.bundle.parsers), np.float32))
+_EQUAL = Ranker("", lambda sample, lang, warnings: np.ones(len(sample.bundle.parsers), np.float32))
 _ALL = Method("ens-all", "All parsers, with equal votes.", _EQUAL, selection=Selection())
 _MSP = Method("msp", "One parser trained on all sources.", network="msp")
 NAMED = Method("named", "The parsers that the caller names, with the caller's weights.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import RELATION_INDEX, TAG_INDEX
-from ilps.decoding.confidence import ARC_CUES
+from ilps.decoding.confidence import ARC_FEATURES
 from ilps.decoding.trees import Annotation, Decoded, Labels, decode
 from ilps.features import Batch, Floats, Ints, Words
 from ilps.features.columns import FEATURES
@@ -15,8 +15,8 @@ from ilps.pipeline.methods import Method
 
 _SHORTEST, _LONGEST = 5, 80
 _STOPS = [FEATURES.index("stop"), FEATURES.index("question")]
-# The cues of an arc that no parser proposed, by their columns in `arc_cues`: its probability,
-# log-odds, merged score, focus, and that it is no root.
+# The features of an arc that no parser proposed, by their columns in `arc_features`: its
+# probability, log-odds, merged score, concentration, and that it is no root.
 _DOUBTFUL = {0: 0.1, 1: -2.2, 2: 0.1, 3: 0.1, 7: 0}
 
 
@@ -41,17 +41,17 @@ def parse_in_pieces(
     whole = batch.words.take(batch.sentences)
     pieces = replace(whole, lengths=_piece_lengths(whole))
     heads, chosen = np.zeros((2, batch.length), np.int64)
-    cues = np.zeros((batch.length, ARC_CUES), np.float32)
+    features = np.zeros((batch.length, ARC_FEATURES), np.float32)
     votes: dict[str, Ints] = {}
     surprisals = np.full((1, batch.length + 1), np.nan)  # pieces give no sentence's probability
     for some in pieces.batches():
-        own, at = parse(some), some.positions
-        heads[at], chosen[at] = _shifted(own.heads, at), own.labels
-        if own.cues is not None:
-            cues[at] = own.cues
-        if own.surprisals is not None:
-            surprisals[0, at] = own.surprisals[:, :-1]
-        for member, voted in own.votes.items():
+        piece, at = parse(some), some.positions
+        heads[at], chosen[at] = _shifted(piece.heads, at), piece.labels
+        if piece.features is not None:
+            features[at] = piece.features
+        if piece.surprisals is not None:
+            surprisals[0, at] = piece.surprisals[:, :-1]
+        for member, voted in piece.votes.items():
             votes.setdefault(member, np.zeros_like(heads))[at] = _shifted(voted, at)
 
     # Decoding the whole once more applies the rules and the kept annotation across the pieces.
@@ -59,14 +59,14 @@ def parse_in_pieces(
     joined = _Proposal(_under_one_root(heads), chosen, len(labels.names))
     final, chosen, _ = decode(joined, batch, labels, rules=rules, kept=kept)
     for column, value in _DOUBTFUL.items():
-        cues[final[0] != heads, column] = value
+        features[final[0] != heads, column] = value
     votes = {member: _under_one_root(voted)[None] for member, voted in votes.items()}
     return Decoded(
         final,
         chosen,
-        None if own.cues is None else cues[None],
+        None if piece.features is None else features[None],
         votes,
-        None if own.surprisals is None else surprisals,
+        None if piece.surprisals is None else surprisals,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ilps.corpus import Sentence
-from ilps.decoding.confidence import arc_cues
+from ilps.decoding.confidence import arc_features
 from ilps.decoding.eisner import LONGEST_EXACT
 from ilps.decoding.merging import FullMixture, Mixture, ParserOutput, Scores
 from ilps.decoding.trees import UD_LABELS, Annotation, Decoded, decode
@@ -45,12 +45,9 @@ class Plan:
             self.strategy = getattr(self._ensemble.parser(0), "strategy", None)
 
     def _parser(self, member: int) -> Parser:
-        parts = self._parts
-        return (
-            parts[member].parser
-            if member < len(parts)
-            else self._ensemble.parser(member - len(parts))
-        )
+        if member < len(self._parts):
+            return self._parts[member].parser
+        return self._ensemble.parser(member - len(self._parts))
 
     def weights(self, words: Words) -> Floats:
         """`[sentence, member]`, or one row for all sentences. Rows sum to 1."""
@@ -90,7 +87,7 @@ class Plan:
         weights: Floats,
         kept: Annotation | None = None,
         *,
-        with_cues: bool = False,
+        with_features: bool = False,
     ) -> Decoded:
         """The trees of the cache's batch, around any annotation that is `kept`."""
         batch, labels = cache.batch, kept.names if kept else self.labels
@@ -99,15 +96,15 @@ class Plan:
 
             def parse(piece: Batch) -> Decoded:
                 self.run.check()
-                return self.parse(self.cache(piece), weights, with_cues=with_cues)
+                return self.parse(self.cache(piece), weights, with_features=with_features)
 
             return parse_in_pieces(parse, batch, labels, rules=self.run.method.rules, kept=kept)
-        merged, mixture = self.merge(cache, weights)
+        merged, mean = self.merge(cache, weights)
         heads, chosen, likeliest = decode(
             merged, batch, labels, rules=self.run.method.rules, kept=kept
         )
 
-        cues = arc_cues(heads, merged.arcs, mixture.arcs, likeliest) if with_cues else None
+        features = arc_features(heads, merged.arcs, mean.arcs, likeliest) if with_features else None
         votes = {}
         for member in weights.max(0).nonzero()[0] if self.run.options.votes else ():
             output = cache.ask(self._parser(member), weights[:, member])
@@ -116,7 +113,7 @@ class Plan:
         surprisals = None
         if "surprisal" in self.run.method.options:
             surprisals = getattr(cache.ask(self._ensemble.parser(0)).scores, "surprisals", None)
-        return Decoded(heads, chosen, cues, votes, surprisals)
+        return Decoded(heads, chosen, features, votes, surprisals)
 
     def cache(self, batch: Batch) -> ScoreCache:
         return ScoreCache(batch, self.ranker_input.statistics)

@@ -14,7 +14,7 @@ from ilps.compiled import always_compile
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.corpus.window import Window
-from ilps.decoding.confidence import ARC_CUES, confidence
+from ilps.decoding.confidence import ARC_FEATURES, confidence
 from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, CancelCheck, Floats, Words
 from ilps.features.words import BATCH_WORDS
@@ -89,7 +89,7 @@ class ParsedWindow:
         """Not for a window without words."""
         size, self._plan, self._weights = len(self.words), plan, plan.weights(self.words)
         self._heads, self._labels = np.zeros((2, size), np.int64)
-        self._cues = np.zeros((size * with_confidence, ARC_CUES), np.float32)
+        self._features = np.zeros((size * with_confidence, ARC_FEATURES), np.float32)
         self._votes = {
             name: np.zeros(size, np.int32) for name in plan.members if self._options.votes
         }
@@ -102,10 +102,10 @@ class ParsedWindow:
         def parse(batch: Batch) -> None:
             self._run.check()
             cache, at = plan.cache(batch), batch.positions
-            decoded = plan.parse(cache, self._weights, self._kept, with_cues=with_confidence)
+            decoded = plan.parse(cache, self._weights, self._kept, with_features=with_confidence)
             self._heads[at], self._labels[at] = decoded.heads, decoded.labels
-            if decoded.cues is not None:
-                self._cues[at] = decoded.cues
+            if decoded.features is not None:
+                self._features[at] = decoded.features
             if decoded.surprisals is not None:
                 self._surprisals[at] = decoded.surprisals[:, :-1]
                 self._sentence_bits[batch.sentences] = decoded.surprisals.sum(1)
@@ -116,10 +116,10 @@ class ParsedWindow:
 
     def _confidences(self) -> Floats:
         words, plan = self.words, self._plan
-        probabilities = confidence(words, self._cues, plan.calibration, plan.confidence_shift)
+        probabilities = confidence(words, self._features, plan.calibration, plan.confidence_shift)
         if words.tag_probabilities is not None:
-            # A tuned parser stays sure of itself on doubtful tags, unlike those of the fit.
-            fitted = plan.members[0] != TUNED
+            # A tuned parser stays confident on doubtful tags, unlike those of the fit.
+            fitted = plan.members[np.flatnonzero(self._weights[0])[0]] != TUNED
             regressions = self._run.bundle.tag_calibration
             weights = regressions.get(regression_for("arcs", words)) if fitted else None
             probabilities = allow_for_tags(probabilities, words, self._heads, weights)
@@ -131,7 +131,7 @@ class ParsedWindow:
         """Wait until the sentences are parsed."""
         if self.words:
             self._wait()
-            confidences = self._confidences() if len(self._cues) else None
+            confidences = self._confidences() if len(self._features) else None
             self.confidences = [] if confidences is None else confidences.tolist()
             if self._options.wants_graphs:
                 self._graphs = self._enhanced(confidences)
@@ -191,9 +191,8 @@ class ParsedWindow:
             tree.kept, tree.marks_draft = options.keep, options.mark_drafts
             if len(self._surprisals):
                 tree.surprisals = self._surprisals[span].tolist()
-                tree.log_probability = (
-                    None if math.isnan(total := next(bits)) else -total * math.log(2)
-                )
+                total = next(bits)
+                tree.log_probability = None if math.isnan(total) else -total * math.log(2)
                 tree.strategy, tree.marks_surprisal = self._plan.strategy, options.surprisal
             if self._graphs:
                 tree.deps, tree.enhanced = self._graphs.deps[span], self._graphs.edges(span)

@@ -52,11 +52,11 @@ def make_profile(
         codes=treebank_codes(options.lang) if options.lang else (), listed=listed
     )
     files = [[*read(each, options, warnings, orthography=spelling)] for each in _sources(sentences)]
-    given = [sentence for file in files for sentence in file]
-    drafts = sum(status(sentence) == "draft" for sentence in given)
-    given = with_usual_tags(map(without_guesses, given), warnings)
-    annotated = [sentence for sentence in given if _is_annotated(sentence)]
-    text = [sentence for sentence in given if not _is_annotated(sentence)]
+    found = [sentence for file in files for sentence in file]
+    drafts = sum(status(sentence) == "draft" for sentence in found)
+    found = with_usual_tags(map(without_guesses, found), warnings)
+    annotated = [sentence for sentence in found if _is_annotated(sentence)]
+    text = [sentence for sentence in found if not _is_annotated(sentence)]
     if not annotated and not listed:
         raise _nothing_to_learn(drafts)
     trees = trees_of(annotated)

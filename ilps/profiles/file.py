@@ -52,7 +52,7 @@ class Profile:
         return LocalTagger(self.tagger, self.word_list) if self.tagger else None
 
     def tagged_words(self) -> Words:
-        """Those that speak for the language."""
+        """The sample used for ranking, and for the language's statistics."""
         sentences = read_stored(self.sentences + self.text)
         return Words.encode([sentence for sentence in sentences if set(sentence.tags) != {BLANK}])
 

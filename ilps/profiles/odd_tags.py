@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ilps.corpus.inventory import TAG_INDEX
-from ilps.models.kneser_ney import EDGE, SYMBOLS, Doubles
+from ilps.features.words import EDGE, SYMBOLS
+from ilps.models.kneser_ney import Doubles
 from ilps.pipeline.results import Tree
 
 
@@ -27,8 +28,8 @@ def odd_tags(windows: Iterable[Iterable[Tree]], wanted: int) -> list[OddTag]:
         numbers = count(1)
         for window in windows:
             trees = {n: tree for tree, n in zip(window, numbers, strict=False) if tree.heads}
-            for (number, tree), own in zip(trees.items(), oddness([*trees.values()]), strict=True):
-                yield OddTag(number, tree, int(own.argmax()) + 1, float(own.max()))
+            for (number, tree), row in zip(trees.items(), oddness([*trees.values()]), strict=True):
+                yield OddTag(number, tree, int(row.argmax()) + 1, float(row.max()))
 
     return nlargest(wanted, found(), key=lambda tag: tag.oddness)
 
@@ -47,7 +48,7 @@ def oddness(trees: Sequence[Tree]) -> list[Doubles]:
     excess = bits - (np.bincount(tags, bits)[tags] - bits + bits.mean()) / np.bincount(tags)[tags]
     trigrams = (np.roll(tags, 1) * SYMBOLS + tags) * SYMBOLS + np.roll(tags, -1)
     odd = excess + np.roll(excess, -1) - np.log2(np.bincount(trigrams)[trigrams])
-    return [own[:-1] for own in np.split(odd, np.flatnonzero(tags == EDGE)[:-1] + 1)]
+    return [row[:-1] for row in np.split(odd, np.flatnonzero(tags == EDGE)[:-1] + 1)]
 
 
 def _of_end(tree: Tree) -> float:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ilps.features import Ints
-from ilps.models.kneser_ney import EDGE, SYMBOLS, Doubles, KneserNey
+from ilps.features.words import EDGE, SYMBOLS
+from ilps.models.kneser_ney import Doubles, KneserNey
 
 # A state is a pair of symbols as one number. A fragment of one word has `_NONE` beside its tag.
 # `_DROPPED` is a second tag that backs off whatever precedes the first.

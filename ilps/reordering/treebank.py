@@ -11,9 +11,10 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.warnings import counted
 from ilps.corpus.window import windows
 from ilps.errors import InputError
+from ilps.features.words import SYMBOLS
 from ilps.library.pipeline import Pipeline, load
 from ilps.models.kl import trigram_counts
-from ilps.models.kneser_ney import SYMBOLS, KneserNey
+from ilps.models.kneser_ney import KneserNey
 from ilps.options import takes
 from ilps.pipeline.options import InputOptions, ParseOptions
 from ilps.reading import Input, ReadOptions, read

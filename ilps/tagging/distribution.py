@@ -31,20 +31,21 @@ class DistributionTagger:
     ) -> Floats:
         """Probabilities `[word, UPOS]`. `is_source` is None unless the language was named."""
         probabilities = np.empty_like(guess.probabilities)
-        trust, count = trust_cues(guess, is_source), len(words.lengths)
+        trust, count = trust_features(guess, is_source), len(words.lengths)
         for sentences in np.array_split(np.arange(count), min(count, len(words) // TEXT_WORDS + 1)):
             part, at = words.take(sentences), words.positions(sentences)
             text, known = Distribution(part), guess.known[at]
-            first = self._tag(part, text, text.cues(guess.probabilities[at], known, trust), check)
-            # Better tags give better cues: a second pass adds a point on unseen languages.
-            cues = text.cues(agree_across_uses(first, part), known, trust)
-            probabilities[at] = np.sqrt(first * self._tag(part, text, cues, check))
+            features = text.features(guess.probabilities[at], known, trust)
+            first = self._tag(part, text, features, check)
+            # Better tags give better features: a second pass adds a point on unseen languages.
+            features = text.features(agree_across_uses(first, part), known, trust)
+            probabilities[at] = np.sqrt(first * self._tag(part, text, features, check))
         return normalized(probabilities * (guess.probabilities + 1e-3) ** _EXTRA_TRUST)
 
     def _tag(
-        self, words: Words, text: Distribution, cues: tuple[Floats, Floats], check: CancelCheck
+        self, words: Words, text: Distribution, features: tuple[Floats, Floats], check: CancelCheck
     ) -> Floats:
-        of_words, of_types = cues
+        of_words, of_types = features
 
         def tag(at: Ints) -> list[Floats]:
             return self._network(cues=np.concatenate([of_words[at], of_types[text.types[at]]], 2))
@@ -61,11 +62,11 @@ def _revise(guess: Guess) -> Floats:
 DISTRIBUTION_TAGGER = Tagger(_revise)
 
 
-def trust_cues(guess: NgramGuess, is_source: bool | None) -> list[float]:
+def trust_features(guess: NgramGuess, is_source: bool | None) -> list[float]:
     """What says how far the n-gram tagger can be trusted for a whole text."""
-    return [2 * guess.familiarity - 0.7, source_cue(is_source)]
+    return [2 * guess.familiarity - 0.7, source_feature(is_source)]
 
 
-def source_cue(is_source: bool | None) -> int:
+def source_feature(is_source: bool | None) -> int:
     """1 for a language that is said to be a source, -1 for any other, and 0 if none is named."""
     return 0 if is_source is None else 2 * is_source - 1

@@ -9,7 +9,7 @@ from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Words
 from ilps.features.regression import logistic, normalized
-from ilps.tagging.calibration import regression_for, tag_cues
+from ilps.tagging.calibration import regression_for, tag_features
 from ilps.tagging.guess import Guess
 from ilps.tagging.own_labels import OwnLabels, warn_of_map
 
@@ -95,7 +95,7 @@ def _with_doubt(guess: Guess) -> Floats:
         by_familiarity = np.interp(guess.ngram.familiarity, [0.3, 0.6], [0.6, 1])
         trust = max(by_familiarity, np.interp(guess.training_words, [0, 250], [0.6, 0.95]))
         return np.column_stack([trust * probabilities, np.full(len(probabilities), 1 - trust)])
-    right = logistic(tag_cues(guess) @ weights)[:, None]
+    right = logistic(tag_features(guess) @ weights)[:, None]
     best = np.eye(len(UPOS))[probabilities.argmax(1)]
     others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)
     return np.hstack([right * best + (1 - right) * others, (1 - right) * _DOUBT_TO_BLANK])

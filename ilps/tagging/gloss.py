@@ -22,7 +22,7 @@ _KEYS = 20
 # Beside a gloss, the form has this power. It rises towards 1 as a local tagger learns more words,
 # and is half way there at this many.
 _FORM_POWER, _WELL_TRAINED = 0.35, 1_000
-# Neither may veto what the other is sure of.
+# So that neither can rule out a tag in which the other is confident.
 _FORM_FLOOR, _GLOSS_FLOOR = 1e-3, 1e-4
 
 
@@ -43,10 +43,10 @@ class GlossTagger:
         guess.glossed = np.array([gloss != NO_GLOSS for gloss in glosses])
         if not guess.glossed.any():
             return guess.probabilities
-        hashes, cues = encode_glosses(words, glosses, ngram, guess.check)
+        hashes, features = encode_glosses(words, glosses, ngram, guess.check)
         rows, size = look_up(self._keys, hashes), guess.training_words
         found = in_batches(
-            words, guess.check, lambda at: self._network(keys=rows[at], cues=cues[at])
+            words, guess.check, lambda at: self._network(keys=rows[at], cues=features[at])
         )
         power = _FORM_POWER + (1 - _FORM_POWER) * size / (size + _WELL_TRAINED)
         both = normalized((guess.probabilities + _FORM_FLOOR) ** power * (found + _GLOSS_FLOOR))
@@ -67,7 +67,7 @@ def encode_glosses(
     ngram: MultilingualTagger,
     check: CancelCheck = lambda: None,
 ) -> tuple[Hashes, Floats]:
-    """The hashes `[word, key]` of each gloss's parts, and its cues `[word, cue]`."""
+    """The hashes `[word, key]` of each gloss's parts, and its features `[word, feature]`."""
     # Punctuation and figures stand for themselves.
     distinct, types = word_types(
         [
@@ -78,11 +78,11 @@ def encode_glosses(
     hashes = np.array([_hashes(gloss) for gloss in distinct], np.uint32)[types]
     forms, cased = word_types(words.forms)
     shapes = [(f[:1].isupper(), f.isdigit(), not any(map(str.isalnum, f))) for f in forms]
-    cues = [_stem_cues(words, distinct, types, ngram, check), np.array(shapes, "f")[cased]]
-    return hashes, np.hstack(cues)
+    features = [_stem_features(words, distinct, types, ngram, check), np.array(shapes, "f")[cased]]
+    return hashes, np.hstack(features)
 
 
-def _stem_cues(
+def _stem_features(
     words: Words,
     glosses: Sequence[Gloss],
     types: Ints,
@@ -104,9 +104,9 @@ def _stem_cues(
     sentences = replace(words, lengths=lengths[lengths > 0])
     in_context = np.zeros((len(words), len(UPOS)), np.float32)
     in_context[has_stem] = ngram.in_context(rows[first[has_stem]], sentences, check)
-    cues: Floats = np.hstack([alone[first], alone[last], in_context, rows[first, :1] > 0])
-    cues *= has_stem[:, None]
-    return cues
+    features: Floats = np.hstack([alone[first], alone[last], in_context, rows[first, :1] > 0])
+    features *= has_stem[:, None]
+    return features
 
 
 def _hashes(gloss: Gloss) -> list[int]:

@@ -67,9 +67,9 @@ def in_batches(words: Words, check: CancelCheck, tag: Callable[[Ints], list[Floa
 
 def with_given_tags(probabilities: Floats, words: Words) -> Floats:
     """A copy in which the tags that `words` has are certain."""
-    given = words.tags < len(UPOS)
+    tagged = words.tags < len(UPOS)
     probabilities = probabilities.copy()
-    probabilities[given] = np.eye(len(UPOS))[words.tags[given]]
+    probabilities[tagged] = np.eye(len(UPOS))[words.tags[tagged]]
     return probabilities
 
 

@@ -187,11 +187,12 @@ def _by_spelling(word_list: WordList) -> dict[str, Floats]:
 
 def _keys(words: Words) -> Hashes:
     forms, types = word_types(words.forms)
-    own = ngram_hashes(forms)[types]
-    before, after = (np.roll(own[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
+    ngrams = ngram_hashes(forms)[types]
+    before, after = (np.roll(ngrams[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
     before[words.starts] = after[words.starts + words.lengths - 1] = 0
     neighbours = before * np.uint32(31) + np.uint32(1), after * np.uint32(37) + np.uint32(2)
-    return np.hstack([own, np.array(list(map(_inner_keys, forms)), np.uint32)[types], *neighbours])
+    inner = np.array(list(map(_inner_keys, forms)), np.uint32)[types]
+    return np.hstack([ngrams, inner, *neighbours])
 
 
 def _inner_keys(form: str) -> list[int]:
@@ -204,10 +205,10 @@ def _inner_keys(form: str) -> list[int]:
 
 
 def _dense(guesses: Floats, general: Floats | None = None) -> Floats:
-    """`_DENSE` cues from the guesses, and then how any `general` ones differ from those."""
-    logs = np.log(guesses + 0.01) / 4
-    cues = np.hstack([logs - logs.mean(1, keepdims=True), guesses, np.ones((len(guesses), 1), "f")])
-    return cues if general is None else np.hstack([cues, _dense(general) - cues])
+    """`_DENSE` features from the guesses, and then how any `general` ones differ from those."""
+    logs, bias = np.log(guesses + 0.01) / 4, np.ones((len(guesses), 1), np.float32)
+    features = np.hstack([logs - logs.mean(1, keepdims=True), guesses, bias])
+    return features if general is None else np.hstack([features, _dense(general) - features])
 
 
 def learn_to_tag(

@@ -10,16 +10,16 @@ from ilps.training.data.disguise import with_letters_swapped
 from tests.support.toy import toy_treebank
 
 
-def cues(words):
+def features(words):
     guesses = np.full((len(words), len(UPOS)), 1 / len(UPOS))
-    return Distribution(words).cues(guesses, np.zeros((len(words), 2)), [0, 0])
+    return Distribution(words).features(guesses, np.zeros((len(words), 2)), [0, 0])
 
 
-def test_the_cues_hold_no_spelling():
+def test_the_features_hold_no_spelling():
     words = Words.encode(list(read(toy_treebank(30))))
     table = str.maketrans("aeiouklmnrst", "αεηιουκλμνρσ")
     respelt = replace(words, forms=[form.translate(table) for form in words.forms])
-    for ours, theirs in zip(cues(words), cues(respelt), strict=True):
+    for ours, theirs in zip(features(words), features(respelt), strict=True):
         assert np.isfinite(ours).all()
         np.testing.assert_allclose(ours, theirs, atol=1e-6)
 

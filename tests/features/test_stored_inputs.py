@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ilps.decoding.confidence import arc_cues, word_cues
-from ilps.decoding.enhanced.cues import OfferCues
+from ilps.decoding.confidence import arc_features, word_features
+from ilps.decoding.enhanced.features import OfferFeatures
 from ilps.decoding.enhanced.grammar import DROP, RULES_SHAPE, BasicTrees, derive
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import LanguageStatistics, Words
@@ -12,7 +12,7 @@ from ilps.features.arcs import ARC_TEMPLATES, LABEL_TEMPLATES, FirstParse
 from ilps.features.distribution import Distribution
 from ilps.features.spelling import ngram_hashes, word_keys
 from ilps.features.states import EncoderStates
-from ilps.models.lexical import accuracy_cues
+from ilps.models.lexical import accuracy_features
 from ilps.reading import read
 from tests.support.graphs import RELATIVE, typed
 
@@ -29,11 +29,11 @@ def test_the_inputs_of_format_1():
     words = Words.encode(list(read(TEXT)))
     (batch,), language = words.batches(), LanguageStatistics(words)
     arcs = np.linspace(0.01, 0.99, 84, dtype=np.float32).reshape(2, 6, 7)
-    cues = arc_cues(np.array([[2, 3, 0, 5, 3, 3]] * 2), arcs, arcs, arcs)
+    features = arc_features(np.array([[2, 3, 0, 5, 3, 3]] * 2), arcs, arcs, arcs)
     inputs = [
         language.vector,
         language.features(batch),
-        word_cues(words, cues.reshape(12, -1)),
+        word_features(words, features.reshape(12, -1)),
         ngram_hashes(["Niña", "1,5"]) / 2**32,
     ]
     assert list(map(checksum, inputs)) == pytest.approx(
@@ -59,9 +59,9 @@ def test_the_inputs_that_format_2_adds():
     inputs = [
         ARC_TEMPLATES(first, heads) / 1e6,
         LABEL_TEMPLATES(first, heads) / 1e6,
-        *Distribution(words).cues(tags, tags[:, 0], [0.5, 0.25]),
-        accuracy_cues(words.with_layer(EncoderStates(tags, tags, np.arange(14) % 3))),
-        OfferCues(trees)(offers[0]),
+        *Distribution(words).features(tags, tags[:, 0], [0.5, 0.25]),
+        accuracy_features(words.with_layer(EncoderStates(tags, tags, np.arange(14) % 3))),
+        OfferFeatures(trees)(offers[0]),
     ]
     assert list(map(checksum, inputs)) == pytest.approx(
         [-13.6664, -8.7581, -0.9471, -5.3623, 0.4435, 0.4673], abs=1e-3

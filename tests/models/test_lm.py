@@ -14,8 +14,9 @@ import ilps
 from ilps.corpus import Sentence
 from ilps.corpus.inventory import TAGS, UPOS
 from ilps.features import Words
+from ilps.features.words import EDGE, SYMBOLS
 from ilps.models.kl import trigram_counts
-from ilps.models.kneser_ney import EDGE, SYMBOLS, KneserNey, log_probabilities
+from ilps.models.kneser_ney import KneserNey, log_probabilities
 from tests.support.toy import toy_treebank
 
 TEXTS = st.lists(st.lists(st.sampled_from(UPOS[:4]), min_size=1), min_size=1)

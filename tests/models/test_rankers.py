@@ -84,8 +84,8 @@ def test_l2v_warns_of_a_guessed_vector_and_refuses_a_missing_one():
     ],
 )
 def test_selection(selection, power, wanted):
-    merits = np.array([[0.1, 0.8, 0.8, 0.4]], np.float32)
-    assert selection.weights(merits, power)[0] == pytest.approx(wanted)
+    scores = np.array([[0.1, 0.8, 0.8, 0.4]], np.float32)
+    assert selection.weights(scores, power)[0] == pytest.approx(wanted)
 
 
 def test_every_pool_language_is_known_by_its_name(pipeline):

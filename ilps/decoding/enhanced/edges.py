@@ -82,7 +82,8 @@ def case_markers(trees: BasicTrees, lemmas: Sequence[str]) -> tuple[dict[int, st
         parts.setdefault(marked[word], []).append(lemmas[word])
         if lemmas[word] == BLANK:
             blank.append(word)
-    return {word: _spelt(" ".join(own)) for word, own in parts.items() if BLANK not in own}, blank
+    markers = {word: _spelt(" ".join(names)) for word, names in parts.items() if BLANK not in names}
+    return markers, blank
 
 
 @lru_cache(maxsize=4096)

@@ -111,10 +111,10 @@ def _own_variables(trees: BasicTrees, is_used: NDArray[np.bool_]) -> Variables:
         (GOVERNOR, below, above, trees.relations[below], trees.confidences[below]),
         (ITSELF, heads, heads, np.zeros_like(heads), np.ones(len(heads))),
     ):
-        own = np.zeros(len(words), _VARIABLE)
-        own["word"], own["node"], own["kind"], own["relation"] = words, nodes, kind, relations
-        own["probability"] = probabilities
-        parts.append(own.compress(is_used[kind, relations]))
+        held = np.zeros(len(words), _VARIABLE)
+        held["word"], held["node"], held["kind"], held["relation"] = words, nodes, kind, relations
+        held["probability"] = probabilities
+        parts.append(held.compress(is_used[kind, relations]))
     return np.concatenate(parts)
 
 

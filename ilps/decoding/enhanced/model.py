@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import safetensors.numpy
 
-from ilps.decoding.enhanced.cues import OfferCues
+from ilps.decoding.enhanced.features import OfferFeatures
 from ilps.decoding.enhanced.grammar import RULES_SHAPE, BasicTrees, Edges, Offers, Rules, derive
 from ilps.features import CancelCheck, Floats, Ints
 from ilps.features.network import Network
@@ -27,11 +27,11 @@ class GraphModel:
         return cls(rules > 0, Network(arrays["network"].tobytes()))
 
     def __call__(self, trees: BasicTrees, check: CancelCheck = lambda: None) -> Edges:
-        cues = OfferCues(trees)
+        features = OfferFeatures(trees)
 
         def scored(offers: Offers) -> Floats:
             check()
-            scores: Floats = self.network(cues=cues(offers)[None])[0][0]
+            scores: Floats = self.network(cues=features(offers)[None])[0][0]
             return scores
 
         def choose(offers: Offers) -> tuple[Ints, Floats]:

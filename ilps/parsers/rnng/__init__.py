@@ -50,16 +50,16 @@ class GrammarParser:
 
     def prepare(self, wanted: Search) -> Self:
         """With the strategy that is asked for, or else the one that the input surprises least."""
-        own, strategy = replace(self, check=wanted.check), wanted.strategy or self.strategy
+        parser, strategy = replace(self, check=wanted.check), wanted.strategy or self.strategy
         if wanted.words and not wanted.strategy:
-            found = own.perplexities(wanted.words.sample(_SAMPLE_WORDS))
+            found = parser.perplexities(wanted.words.sample(_SAMPLE_WORDS))
             strategy = min(found, key=found.__getitem__)
             listed = ", ".join(f"{name} {value:.2f}" for name, value in found.items())
             wanted.warnings.add(
                 f"rnng chose the {strategy} strategy, by the input's perplexity ({listed}).",
                 topic=f"strategy {strategy}",
             )
-        return replace(own, beam=int(wanted.beam or BEAM), strategy=strategy)
+        return replace(parser, beam=int(wanted.beam or BEAM), strategy=strategy)
 
     def perplexities(self, words: Words) -> dict[str, float]:
         """For each strategy, per tag or sentence end. Only a sentence's first words count."""
@@ -74,7 +74,7 @@ class GrammarParser:
     def _search(self, tags: Ints, strategy: str) -> Beams:
         grammar = self.grammars[STRATEGIES.index(strategy)]
         parts = min(len(tags), math.ceil(tags.size * self.beam / _MOST_PLACES))
-        found = (search(grammar, own, self.beam, self.check) for own in np.array_split(tags, parts))
+        found = (search(grammar, few, self.beam, self.check) for few in np.array_split(tags, parts))
         return Beams(*map(np.concatenate, zip(*found, strict=True)))
 
     def score(self, batch: Batch, statistics: object = None) -> GrammarScores:

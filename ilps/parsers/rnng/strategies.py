@@ -37,10 +37,10 @@ def oracle(heads: Sequence[int], strategy: int) -> list[int]:
         dependents[head].append(word)
 
     def subtree(head: int) -> Iterator[int]:
-        if not (own := dependents[head]):
+        if not (below := dependents[head]):
             yield LEAF
             return
-        children = sorted([head, *own])
+        children = sorted([head, *below])
         for place, child in enumerate(children):
             if strategy != BOTTOM_UP and place == (strategy == LEFT_CORNER):
                 yield OPEN

@@ -98,7 +98,7 @@ def _fill_slots(states: Ints, state: int, length: int, slots: Ints) -> None:
 
 def _follow_trees(heads: Ints, choices: Ints, slots: Ints, transitions: Ints) -> None:
     length, steps = heads.shape[1], choices.shape[1]
-    states, astray = np.zeros((steps + 2, _COLUMNS), np.int64), steps + 1
+    states, error_state = np.zeros((steps + 2, _COLUMNS), np.int64), steps + 1
     last = np.zeros(length + 1, np.int64)  # each word's last dependent
     for sentence in range(len(heads)):
         head = heads[sentence]
@@ -117,8 +117,8 @@ def _follow_trees(heads: Ints, choices: Ints, slots: Ints, transitions: Ints) ->
             _advance(states, step, right, step + 1)
             wrong = (right + 1 + choices[sentence, step]) % 3
             if wrong != right and _is_legal(states, step, wrong, length):
-                _advance(states, step, wrong, astray)
-                _fill_slots(states, astray, length, slots[sentence, step, 1])
+                _advance(states, step, wrong, error_state)
+                _fill_slots(states, error_state, length, slots[sentence, step, 1])
                 transitions[sentence, step, 1] = ERROR
 
 
@@ -136,7 +136,7 @@ def _search_batch(
     """The beam after `step` transitions lies in the rows from `step * width` on."""
     count, width, length = heads.shape
     states = np.zeros((2 * length * width, _COLUMNS), np.int64)
-    totals, own = np.zeros(len(states)), np.zeros(len(states))
+    totals, latest = np.zeros(len(states)), np.zeros(len(states))  # log-probabilities
     seen, hidden, logits = np.zeros(SLOTS, np.int64), np.zeros(len(transitions)), np.zeros(4)
     label_hidden, label_logits = np.zeros(len(labels)), np.zeros(labels.shape[1])
     labelled = np.empty((length + 1, length + 1))  # each arc's best label's score, once known
@@ -170,14 +170,14 @@ def _search_batch(
                         total += labelled[word, head]
                     if total > floor:
                         filled = min(filled + 1, width)
-                        new = _make_room(states, totals, own, first, first + filled - 1, total)
+                        new = _make_room(states, totals, latest, first, first + filled - 1, total)
                         _advance(states, state, transition, new)
-                        totals[new], own[new] = total, logits[transition]
+                        totals[new], latest[new] = total, logits[transition]
             size = filled
         for place in range(size):
             state = (2 * length - 1) * width + place
             scores[sentence, place] = totals[state]
-            _read_arcs(states, own, state, heads[sentence, place], certainty[sentence, place])
+            _read_arcs(states, latest, state, heads[sentence, place], certainty[sentence, place])
 
 
 def _add(total: Floats, vector: Floats, factor: float) -> None:
@@ -206,22 +206,24 @@ def _normalise(logits: Floats) -> float:
     return best
 
 
-def _make_room(states: Ints, totals: Floats, own: Floats, first: int, row: int, new: float) -> int:
+def _make_room(
+    states: Ints, totals: Floats, latest: Floats, first: int, row: int, new: float
+) -> int:
     """Move the states that score less than `new` one row down, as far as `row`."""
     while row > first and totals[row - 1] < new:
-        totals[row], own[row] = totals[row - 1], own[row - 1]
+        totals[row], latest[row] = totals[row - 1], latest[row - 1]
         for column in range(_COLUMNS):
             states[row, column] = states[row - 1, column]
         row -= 1
     return row
 
 
-def _read_arcs(states: Ints, own: Floats, state: int, heads: Ints, certainty: Floats) -> None:
+def _read_arcs(states: Ints, latest: Floats, state: int, heads: Ints, certainty: Floats) -> None:
     while state:
         transition = states[state, _TRANSITION]
         if transition != SHIFT:
             word = states[state, _LEFTMOST if transition == LEFT else _RIGHTMOST] - 1
-            heads[word], certainty[word] = states[state, _WORD], math.exp(own[state])
+            heads[word], certainty[word] = states[state, _WORD], math.exp(latest[state])
         state = states[state, _PREVIOUS]
 
 

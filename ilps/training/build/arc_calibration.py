@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ilps.corpus import Warnings
-from ilps.decoding.confidence import ARC_CUES, word_cues
+from ilps.decoding.confidence import ARC_FEATURES, word_features
 from ilps.errors import OptionError
 from ilps.features import Floats, Ints, Words
 from ilps.layers.encoder import Encoder
@@ -41,7 +41,7 @@ def calibrate_arcs(
                 words = context = words.with_layer(engine.layer(Encoder).models().read(run, words))
             chosen = [name for name in methods if gold is sample or name in _READ_STATISTICS]
             for name, heads, features in _parse(engine, chosen, words, context, lang):
-                examples[name].append((word_cues(words, features), heads == gold.heads))
+                examples[name].append((word_features(words, features), heads == gold.heads))
     return {name: calibration_weights(found) for name, found in examples.items()}
 
 
@@ -57,8 +57,8 @@ def _parse(
         except OptionError:  # URIEL lacks the language
             continue
         weights, heads = plan.weights(words), np.empty(len(words), np.int64)
-        features = np.empty((len(words), ARC_CUES), np.float32)
+        features = np.empty((len(words), ARC_FEATURES), np.float32)
         for cache in caches:
-            decoded, at = plan.parse(cache, weights, with_cues=True), cache.batch.positions
-            heads[at], features[at] = decoded.heads, decoded.cues
+            decoded, at = plan.parse(cache, weights, with_features=True), cache.batch.positions
+            heads[at], features[at] = decoded.heads, decoded.features
         yield name, heads, features

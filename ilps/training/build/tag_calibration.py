@@ -17,7 +17,7 @@ from ilps.models.languages import known_code
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
-from ilps.tagging.calibration import WEIGHTS, doubt_cues, tag_cues
+from ilps.tagging.calibration import WEIGHTS, doubt_features, tag_features
 from ilps.tagging.local import LocalTagger, learn_to_tag
 from ilps.training.data.treebank import LoadedSource, held_back
 from ilps.training.regression import calibration_weights
@@ -70,7 +70,7 @@ def _fit_tags(engine: Engine, inputs: Sequence[_Input], method: str) -> list[flo
         guess = run.guess_tags(run.words(Window(sentences)))
         assert guess is not None
         at = _counted(len(tags))
-        examples.append((tag_cues(guess)[at], (guess.probabilities.argmax(1) == tags)[at]))
+        examples.append((tag_features(guess)[at], (guess.probabilities.argmax(1) == tags)[at]))
     return calibration_weights(examples)
 
 
@@ -85,7 +85,7 @@ def _fit_arcs(engine: Engine, inputs: Sequence[_Input], method: str) -> list[flo
         trees = list(window)
         heads = np.concatenate([tree.heads for tree in trees])
         confidences = np.concatenate([tree.confidences for tree in trees])
-        example = doubt_cues(words, heads, confidences), heads == gold, logit(confidences)
+        example = doubt_features(words, heads, confidences), heads == gold, logit(confidences)
         examples.append([column[_counted(len(gold))] for column in example])
     return calibration_weights(examples) if examples else [0.0] * WEIGHTS["arcs"]
 

@@ -8,7 +8,7 @@ import numpy as np
 from torch import Tensor, nn
 
 from ilps.corpus.inventory import RELATION_INDEX
-from ilps.decoding.enhanced.cues import OfferCues
+from ilps.decoding.enhanced.features import OfferFeatures
 from ilps.decoding.enhanced.grammar import ACTIONS, DROP, BasicTrees, Offers, Rules
 from ilps.decoding.enhanced.model import FILE, stored
 from ilps.features import Floats, Ints
@@ -56,7 +56,7 @@ class Derivations:
 
     allowed: Rules
     actions: Ints
-    views: list[tuple[OfferCues, Offers]]
+    views: list[tuple[OfferFeatures, Offers]]
 
 
 def basic_trees(treebank: Treebank) -> BasicTrees:
@@ -94,7 +94,7 @@ def _derivations(
         trees, moved = basic_trees(ordered), offers[annotated]
         moved["word"], moved["node"] = places[moved["word"]], places[moved["node"]]
         bare = replace(trees.words, feat_table=np.zeros_like(trees.words.feat_table))
-        views += [(OfferCues(each), moved) for each in (trees, replace(trees, words=bare))]
+        views += [(OfferFeatures(each), moved) for each in (trees, replace(trees, words=bare))]
     return Derivations(rules[index][annotated], actions[annotated], views)
 
 

@@ -14,7 +14,7 @@ from ilps.encoder.model import PretrainedEncoder
 from ilps.features import Floats, LanguageStatistics, Words
 from ilps.features.states import EncoderStates, with_other_uses
 from ilps.layers.encoder import PARSER_FILE, lexical_parser
-from ilps.models.lexical import accuracy_cues
+from ilps.models.lexical import accuracy_features
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.tagging.lexical import LexicalTagger, weighted_product
 from ilps.training.data.encoded_texts import (
@@ -120,7 +120,7 @@ def train_regressor(
         for batch in words.batches():
             heads = np.stack([each.score(batch, statistics).arcs.argmax(2) for each in parsers], 2)
             found[batch.positions] = heads == gold.heads[batch.positions, None]
-        features.append(accuracy_cues(words).repeat(words.lengths, 0))
+        features.append(accuracy_features(words).repeat(words.lengths, 0))
         right.append(found)
     weights = [logistic_regression(np.vstack(features), column) for column in np.vstack(right).T]
     return np.column_stack(weights).astype(np.float32)

@@ -9,9 +9,9 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from ilps.features import Floats, Words
-from ilps.features.distribution import GUESS_CUES, Distribution
+from ilps.features.distribution import GUESS_FEATURES, Distribution
 from ilps.features.words import concatenate
-from ilps.tagging.distribution import TEXT_WORDS, DistributionTagger, trust_cues
+from ilps.tagging.distribution import TEXT_WORDS, DistributionTagger, trust_features
 from ilps.tagging.guess import NgramGuess
 from ilps.tagging.multilingual import MultilingualTagger
 from ilps.training.data.batches import shuffled_batches, tag_targets
@@ -56,7 +56,7 @@ class DistributionNetwork(TaggerNetwork):
     def logits(self, *inputs: Tensor) -> Tensor:
         states = self.encode(*inputs)
         trust = _MOST_TRUST * self.trust(states).sigmoid()
-        logits: Tensor = self.output(states) + trust * (inputs[0][..., GUESS_CUES] + 1e-3).log()
+        logits: Tensor = self.output(states) + trust * (inputs[0][..., GUESS_FEATURES] + 1e-3).log()
         return logits
 
 
@@ -119,8 +119,10 @@ def _texts(source: Words, ngram: MultilingualTagger, random: Generator) -> Itera
 def _sample(text: _Text, random: Generator) -> tuple[Words, Floats]:
     """Some of a text's sentences, and their features `[word, feature]`."""
     is_source = text.is_source or random.random() < _OTHER_ORTHOGRAPHY
-    trust = trust_cues(text.guess, is_source if random.random() < _NAMED else None)
-    of_words, of_types = text.distribution.cues(text.guess.probabilities, text.guess.known, trust)
+    trust = trust_features(text.guess, is_source if random.random() < _NAMED else None)
+    of_words, of_types = text.distribution.features(
+        text.guess.probabilities, text.guess.known, trust
+    )
     chosen = sample_sentences(text.words, _WORDS_OF_A_TEXT, random)
     at = text.words.positions(chosen)
     return text.words.take(chosen), np.hstack([of_words[at], of_types[text.distribution.types[at]]])

@@ -13,7 +13,7 @@ _DEEPEST_PRONOUN = 3
 _LABEL, _BEFORE, _AFTER, _FLAGS = (len(TAGS) + at * len(RELATIONS) for at in range(4))
 
 
-class OfferCues:
+class OfferFeatures:
     """For the offers of these trees. Trained networks index the columns."""
 
     def __init__(self, trees: BasicTrees) -> None:
@@ -35,7 +35,7 @@ class OfferCues:
             table[relative, _FLAGS + 2] = 1
 
     def __call__(self, offers: Offers) -> Floats:
-        """`[offer, cue]`."""
+        """`[offer, feature]`."""
         trees, table, word, node = self._trees, self._table, offers["word"], offers["node"]
         head, relation = trees.parents[word], offers["relation"]
         feats = [self._feats.take(trees.words.feats[at], 0) for at in (word, head, node)]
