@@ -134,6 +134,8 @@ def test_bad_options(pipeline, options, message):
     [
         ("pass", "numpy"),
         ("ilps.load().parse(['Dogs/NOUN bark/VERB'])", "torch numba fastapi pydantic scipy"),
+        # Such an input trains a local tagger.
+        ("ilps.load().parse(['Dogs/NOUN bark/VERB'] * 60 + ['Cats/_ purr/VERB'])", "torch scipy"),
     ],
 )
 def test_light_imports(code, unwanted):
