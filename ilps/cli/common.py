@@ -34,10 +34,8 @@ def with_flags(options: type) -> Callable[[Callable[..., None]], Callable[..., N
     """Give a command a flag for each option. A list is A,B or repeated, and a mapping a file."""
 
     def annotate(option: declarations.Option) -> Any:
-        kind, text = (
-            {Mapping: Path, Sequence: list[str]}.get(option.kinds[0], option.kinds[0]),
-            option.help,
-        )
+        kind = {Mapping: Path, Sequence: list[str]}.get(option.kinds[0], option.kinds[0])
+        text = option.help
         if option.name in CHOICES:
             text += f" One of: {', '.join(CHOICES[option.name]())}."
         # What is off by default needs no --no- form.
@@ -52,27 +50,33 @@ def with_flags(options: type) -> Callable[[Callable[..., None]], Callable[..., N
     return takes(options, "command", annotate, convert)
 
 
+def source_of(file: str) -> tuple[Path | BinaryIO, str | None]:
+    """What a FILE argument names, and what messages call it if it is no path."""
+    if file != "-":
+        return Path(file), None
+    if sys.stdin.isatty():
+        raise InputError("No input.", "Name a file, or pipe sentences to standard input.")
+    return sys.stdin.buffer, "standard input"
+
+
 def read_input(
     pipeline: Pipeline, file: str, options: InputOptions, warnings: Warnings
 ) -> Iterator[Sentence]:
-    if file == "-":
-        return pipeline.read(standard_input(), options, warnings, "standard input")
-    return pipeline.read(Path(file), options, warnings)
+    source, name = source_of(file)
+    return pipeline.read(source, options, warnings, name)
 
 
-def standard_input() -> BinaryIO:
-    if sys.stdin.isatty():
-        raise InputError("No input.", "Name a file, or pipe sentences to standard input.")
-    return sys.stdin.buffer
+def print_status(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def warn(warnings: Warnings | Iterable[str]) -> None:
     for message in warnings.messages(flag) if isinstance(warnings, Warnings) else warnings:
-        print(f"warning: {message}", file=sys.stderr)
+        print_status(f"warning: {message}")
 
 
 def print_text(text: str) -> None:
-    """UTF-8 whatever the locale, like CoNLL-U."""
+    """Print in UTF-8 whatever the locale, as CoNLL-U is written."""
     with output_to() as file:
         file.write(f"{text}\n".encode())
 
@@ -107,11 +111,11 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
             progress.update(bars[name], completed=share, visible=0 < share < 1)
             if share == 1 > before:
                 done = sum(share == 1 for share in shares.values())
-                print(f"{name}: done ({done} of {len(shares)})", file=sys.stderr)
+                print_status(f"{name}: done ({done} of {len(shares)})")
             elif not console.is_terminal and 0 < share < 1:
                 is_due = time.monotonic() - logged.get(name, -math.inf) > _LOG_SECONDS
                 if is_due or int(4 * share) > int(4 * before):
                     logged[name] = time.monotonic()
-                    print(f"{name}: {share:.0%}", file=sys.stderr)
+                    print_status(f"{name}: {share:.0%}")
 
         yield report

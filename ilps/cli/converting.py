@@ -1,6 +1,5 @@
 """`convert`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -29,9 +28,7 @@ def convert(
     """Write any input as CoNLL-U, and guess nothing."""
     warn_of_language(lang, warnings := Warnings())
     orthography = Orthography(treebank_codes(lang) if lang else ())
-    source, name = (
-        (common.standard_input(), "standard input") if file == "-" else (Path(file), None)
-    )
+    source, name = common.source_of(file)
     with output_to(output, AnnotationGuard([file], options), force=force) as out:
         for sentence in read(source, options, warnings, name=name, orthography=orthography):
             out.write(to_conllu(sentence).encode())

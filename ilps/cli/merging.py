@@ -1,6 +1,5 @@
 """`merge`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -29,12 +28,8 @@ def merge(
 
     if files.count("-") > 1:
         raise OptionError("Standard input can be read only once.", "Give the others as files.")
-    outputs = [
-        SystemOutput("standard input", common.standard_input())
-        if file == "-"
-        else SystemOutput(file, Path(file))
-        for file in files
-    ]
+    sources = zip(files, map(common.source_of, files), strict=True)
+    outputs = [SystemOutput(name or file, source) for file, (source, name) in sources]
     warnings = Warnings()
     with output_to(output, AnnotationGuard(files, options), force=force) as out:
         for tree in merged_trees(outputs, options, warnings):

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import json
-import sys
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
@@ -52,7 +51,7 @@ def parse(
             words, expected = words + len(window.confidences), expected + sum(window.confidences)
     common.warn(warnings)
     if words:
-        print(f"predicted UAS: {100 * expected / words:.1f}", file=sys.stderr)
+        common.print_status(f"predicted UAS: {100 * expected / words:.1f}")
 
 
 def _losses(

@@ -56,7 +56,7 @@ def adapt(
     options: AdaptOptions,
 ) -> None:
     """Learn a language from your own data, for use with --profile."""
-    sources = [common.standard_input() if file == "-" else Path(file) for file in files or ()]
+    sources = [common.source_of(file)[0] for file in files or ()]
     with progress_bars() as report:
         pipeline, progress = load(bundle), partial(report, "learning")
         summary = make_profile(

@@ -1,6 +1,5 @@
 """`reorder`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -41,9 +40,7 @@ def reorder(
     target = common.read_input(pipeline, like, options, of_target)
     model = target_model(pipeline, target, options, of_target)
     common.warn(about_target(of_target.messages(flag)))
-    file, name = (
-        (common.standard_input(), "standard input") if source == "-" else (Path(source), None)
-    )
+    file, name = common.source_of(source)
     with output_to(output, AnnotationGuard([source, like], options), force=force) as out:
         for sentence in reordered(read_source(file, options, warnings, name), model, warnings):
             out.write(to_conllu(sentence).encode())

@@ -1,12 +1,11 @@
 """`train` and `download`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ilps.cli.common import Threads, progress_bars
+from ilps.cli.common import Threads, print_status, progress_bars
 from ilps.system import cache_folder, home, usable_cores
 
 RecipeName = Annotated[str, Option(help="default, paper, or a TOML file.")]
@@ -53,10 +52,10 @@ def train(
             retrain=retrain,
             any_code=any_code,
             dry_run=dry_run,
-            say=lambda text: print(text, file=sys.stderr),
+            say=print_status,
         )
     if not dry_run:
-        print(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.", file=sys.stderr)
+        print_status(f"The bundle is in {out}. Use it with --bundle or ILPS_BUNDLE.")
 
 
 def download(
@@ -76,10 +75,8 @@ def download(
     from ilps.training.data.download import download, download_sources
     from ilps.training.recipe import read_recipe
 
-    def report(line: str) -> None:
-        print(line, file=sys.stderr)
-
     if sets:
-        download(*sets, treebanks=treebanks, base_url=base_url, report=report)
+        download(*sets, treebanks=treebanks, base_url=base_url, report=print_status)
     if recipe or not sets:
-        download_sources(read_recipe(recipe or "default").treebanks(), treebanks, base_url, report)
+        sources = read_recipe(recipe or "default").treebanks()
+        download_sources(sources, treebanks, base_url, print_status)

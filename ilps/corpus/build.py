@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from ilps.corpus.cells import NO_SPACE, Cells, misc_item, with_item
 from ilps.corpus.characters import nfc
@@ -133,7 +134,7 @@ def from_cells(
             for count, row in enumerate(rows)
         ]
         words = sorted({*range(len(ids))} - {*rows})
-        cells = [cell for row in words for cell in cells[row * width : (row + 1) * width]]
+        cells = list(chain.from_iterable(cells[row * width : (row + 1) * width] for row in words))
         row_lines = row_lines and [row_lines[row] for row in words]
     named = {name: cells[at::width] for at, name in enumerate(columns) if name != "ID"}
     forms, tags, feats, heads, deprels = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ilps.corpus.cells import Cells
+from ilps.corpus.cells import Cells, cell_of, items_of
 from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.sentence import word_ids
 
@@ -10,7 +10,7 @@ Arc = tuple[str, str]  # the ID of a word or of an empty node, and a label
 
 
 def arcs_of(cell: str) -> list[Arc]:
-    return [] if cell == BLANK else [arc.partition(":")[::2] for arc in cell.split("|")]
+    return [arc.partition(":")[::2] for arc in items_of(cell)]
 
 
 def deps_cell(arcs: Iterable[Arc]) -> str:
@@ -19,7 +19,7 @@ def deps_cell(arcs: Iterable[Arc]) -> str:
     def place(arc: Arc) -> tuple[list[str], str]:
         return [number.zfill(9) for number in arc[0].split(".")], arc[1]
 
-    return "|".join(map(":".join, sorted(set(arcs), key=place))) or BLANK
+    return cell_of(map(":".join, sorted(set(arcs), key=place)))
 
 
 def merged(

@@ -9,8 +9,7 @@ MAX_HELD = 1 << 23
 
 def too_long(line: int) -> LimitError:
     cause = f"a line or sentence runs on for more than {MAX_HELD:,} characters."
-    remedy = "Check the format and the line ends."
-    return LimitError(cause, remedy, line=line)
+    return LimitError(cause, "Check the format and the line ends.", line=line)
 
 
 def too_many_words(count: int, limit: int, line: int | None = None) -> InputError:

@@ -1,5 +1,6 @@
 """What of a person's annotation would be lost, if some sentences took the place of others."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
@@ -15,23 +16,22 @@ _RENEWED_COMMENTS = (drafts.KEY, "global.columns")
 
 
 def losses(old: Iterable[Sentence], new: Iterable[Sentence]) -> str:
-    """Such as "3 heads and 1 label, from line 12 on", or "" if only a draft's guesses are lost."""
-    lost, lines = Counter[str](), []
+    """What `new` lacks, as in "3 heads and 1 label, from line 12 on". Guesses do not count."""
+    lost, first_line = Counter[str](), sys.maxsize
     for sentence, successor in _pairs(old, new):
-        if found := +Counter(dict(_lost(sentence, successor))):
-            lost += found
-            lines.append(sentence.line or 1)
+        for noun, count in _lost(sentence, successor):
+            if count:
+                lost[noun] += count
+                first_line = min(first_line, sentence.line or 1)
     *others, last = [counted(count, noun) for noun, count in lost.items()] or [""]
-    return (
-        last
-        and f"{' and '.join(filter(None, [', '.join(others), last]))}, from line {min(lines)} on"
-    )
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"{listed}, from line {first_line} on" if lost else ""
 
 
 def _pairs(
     old: Iterable[Sentence], new: Iterable[Sentence]
 ) -> Iterator[tuple[Sentence, Sentence | None]]:
-    """By their words. Only sentences that have changed places are held in memory."""
+    """Each old sentence, and the new one with its words. Only those that moved are held."""
     moved: list[Sentence] = []
     others: dict[str, list[Sentence]] = {}
     for was, now in zip_longest(old, new):
@@ -62,14 +62,10 @@ def _lost(old: Sentence, new: Sentence | None) -> Iterator[tuple[str, int]]:
     gone = {*map(split_comment, old.comment_lines)} - {*map(split_comment, new.comment_lines)}
     yield "comment", sum(key not in _RENEWED_COMMENTS for key, _ in gone)
     rows = {row["ID"]: row for _, row in new.extras}
-    yield (
-        "multiword token or empty node",
-        sum(
-            row["ID"] not in rows
-            or any(_loses_items(row[name], rows[row["ID"]][name]) for name in row)
-            for _, row in old.extras
-        ),
-    )
+    for _, row in old.extras:
+        kept = rows.get(row["ID"])
+        is_lost = kept is None or any(_loses_items(row[name], kept[name]) for name in row)
+        yield "multiword token or empty node", is_lost
 
 
 def _loses_items(cell: str, successor: str) -> bool:

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
 from ilps.corpus.cells import GIVEN, GUESSED, NO_SPACE, Cells, Origin, misc_value
@@ -93,7 +94,7 @@ class Sentence:
 
     @property
     def empty_nodes(self) -> dict[str, str]:
-        """The DEPS of each, by its ID."""
+        """Each empty node's cell of DEPS, by its ID."""
         return {row["ID"]: row["DEPS"] for _, row in self.extras if not row.is_token}
 
     @property
@@ -111,24 +112,30 @@ class Sentence:
 
     def column(self, name: str) -> Cells:
         """Any CoNLL-U column, such as `LEMMA` or `MISC`."""
+        if cells := self.other_columns.get(name):
+            return cells
         if name in MAIN_COLUMNS:
             return getattr(self, MAIN_COLUMNS[name])  # type: ignore[no-any-return]
-        if name == "ID":
-            return word_ids(len(self))
-        return self.other_columns.get(name) or [BLANK] * len(self)
+        return word_ids(len(self.tags)) if name == "ID" else [BLANK] * len(self.tags)
 
     def origins(self, name: str) -> Sequence[Origin]:
-        """Unless more is known, a value was given by the input, and a blank is to be guessed."""
+        """Each cell's origin. By default a value is the input's, and a blank is to be guessed."""
         known = self.known_origins.get(name)
         return known or [GUESSED if cell == BLANK else GIVEN for cell in self.column(name)]
 
     def with_columns(
         self, cells: Mapping[str, Cells], origins: Mapping[str, Sequence[Origin]] = {}
     ) -> Self:
-        main: dict[str, Any] = {MAIN_COLUMNS[n]: cells[n] for n in cells if n in MAIN_COLUMNS}
-        others = {**self.other_columns, **{n: cells[n] for n in cells if n not in MAIN_COLUMNS}}
-        known = {**self.known_origins, **origins}
-        return replace(self, other_columns=others, known_origins=known, **main)
+        """A copy in which these columns, and the origins of their cells, are replaced."""
+        new = type(self)(*_field_values(self))  # several times as quick as `replace`
+        new.known_origins = {**self.known_origins, **origins}
+        new.other_columns = others = dict(self.other_columns)
+        for name, column in cells.items():
+            if name in MAIN_COLUMNS:
+                setattr(new, MAIN_COLUMNS[name], column)
+            else:
+                others[name] = column
+        return new
 
     def rows(self) -> list[Row]:
         """Copies of all rows in their order, with the origins of the words' predicted cells."""
@@ -143,7 +150,7 @@ class Sentence:
         return rows
 
     def with_rows(self, rows: Iterable[Row]) -> Self:
-        """With these in place of its own. They must be numbered already."""
+        """A copy that has these rows, which must be numbered already."""
         words: list[Row] = []
         extras = []
         for row in rows:
@@ -167,14 +174,14 @@ class Sentence:
 
     def comment(self, key: str) -> str | None:
         """The value of the last comment `# key = value`."""
-        for line in reversed(self.comment_lines):
+        for line in reversed(self.comment_lines) if key in self.comments else ():
             name, equals, value = line[1:].partition("=")
             if equals and name.strip() == key:
                 return value.strip()
         return None
 
     def set_comment(self, key: str, value: str, *, below: str | None = None) -> None:
-        """In place of the comment that `comment` reads; or else `below` that key's, or all."""
+        """Replace the comment with this key. A new one goes under that of `below`, or last."""
         lines = self.comment_lines
         places = {split_comment(line)[0]: at for at, line in enumerate(lines)}
         at = places.get(key, places.get(below or key, len(lines)) + 1)
@@ -200,11 +207,7 @@ class Sentence:
     def translation(self) -> str | None:
         """Its translation: into the language of the glosses, English, or else any."""
         found = dict(_TRANSLATION.findall(self.comments))
-        keys = (
-            [f"text_{self.comment('gloss_lang')}", "translation", "text_en", *found]
-            if found
-            else []
-        )
+        keys = [f"text_{self.comment('gloss_lang')}", "translation", "text_en", *found]
         return next((found[key].strip() for key in keys if key in found), None)
 
     def surface(self) -> str:
@@ -214,9 +217,12 @@ class Sentence:
             first, last = token.span
             tokens[first - 1 : last] = [(token["FORM"], token["MISC"]), *[None] * (last - first)]
         return "".join(
-            form if NO_SPACE in misc.split("|") else form + " "
+            form if NO_SPACE in misc and NO_SPACE in misc.split("|") else form + " "
             for form, misc in filter(None, tokens)
         ).rstrip(" ")
+
+
+_field_values = attrgetter(*(each.name for each in fields(Sentence)))
 
 
 def is_punctuation(text: str) -> bool:

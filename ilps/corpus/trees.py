@@ -84,7 +84,7 @@ def tree_faults(sentence: Sentence) -> list[TreeFault]:
 
 
 def _numbers(sentence: Sentence) -> list[int]:
-    """With -1 for a cell that names no other word."""
+    """The heads as numbers, with -1 for a cell that names neither another word nor the root."""
     heads = [int(cell) if cell.isdecimal() and len(cell) < 10 else -1 for cell in sentence.heads]
     return [head if word != head <= len(heads) else -1 for word, head in enumerate(heads, 1)]
 
@@ -92,9 +92,8 @@ def _numbers(sentence: Sentence) -> list[int]:
 def _head_faults(sentence: Sentence, heads: list[int], partial: bool) -> Iterator[TreeFault]:
     for word, cell in enumerate(sentence.heads if -1 in heads else ()):
         if cell == BLANK and not partial:
-            yield _fault(
-                sentence, [word], "has no head.", "Annotated trees need HEAD for every word."
-            )
+            remedy = "Annotated trees need HEAD for every word."
+            yield _fault(sentence, [word], "has no head.", remedy)
         elif cell.lstrip("0") == str(word + 1):
             remedy = "Attach it to another word, or to 0 for the root."
             yield _fault(sentence, [word], "is its own head.", remedy)
@@ -109,7 +108,7 @@ def _head_faults(sentence: Sentence, heads: list[int], partial: bool) -> Iterato
 
 
 def _root_faults(sentence: Sentence, heads: list[int]) -> Iterator[TreeFault]:
-    """A word with the label `root` and no head gets the head 0 in `heads`."""
+    """Where head 0 and the label `root` disagree. A headless `root` gets 0 in `heads`."""
     for word, deprel in enumerate(sentence.deprels):
         rooted = universal(deprel) == "root"
         if rooted and heads[word] < 0:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ilps.corpus.annotation import has_graph
-from ilps.corpus.cells import NO_SPACE, cell_of, items_of, misc_item, with_item
+from ilps.corpus.cells import NO_SPACE, Cells, cell_of, items_of, misc_item, with_item
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, CONLLU
 from ilps.corpus.inventory import BLANK
@@ -22,7 +22,7 @@ _NO = ("no", "n", "false", "0", "none")
 
 
 class Conformer:
-    """Mends the sentences of one input, and keeps their `sent_id` unique."""
+    """Makes each sentence of one input valid CoNLL-U, with a `sent_id` that is unique."""
 
     def __init__(self, warnings: Warnings) -> None:
         self.warnings, self.count = warnings, 0
@@ -33,25 +33,24 @@ class Conformer:
         self.count += 1
         if sentence.problem is not None:
             return sentence
-        cells = {name: list(sentence.column(name)) for name in COLUMNS}
+        cells = {name: sentence.column(name) for name in COLUMNS}
         sentence.extras = [(above, Row(row)) for above, row in sentence.extras]
         if self.has_graphs is None:
             self.has_graphs = all(re.fullmatch(_GRAPH, deps) for deps in cells["DEPS"])
         if not self.has_graphs and (has_graph(sentence) or sentence.empty_nodes):
             self._move_graph(sentence, cells)
-        cells["MISC"] = list(map(_misc, cells["MISC"]))
+        cells["MISC"] = misc = list(map(_misc, cells["MISC"]))
         for _, row in sentence.extras:
-            _mend_extra(row, cells["MISC"])
-        is_delexicalized = set(sentence.forms) == {BLANK} != set(sentence.tags)
-        if BLANK in sentence.forms and not is_delexicalized:
-            # Elsewhere an underscore stands for a missing word, which gets no tag.
+            _mend_extra(row, misc)
+        # Only in delexicalized text, which has tags and no forms, is _ a missing word.
+        if BLANK in sentence.forms and not set(sentence.forms) == {BLANK} != set(sentence.tags):
             pairs = zip(sentence.forms, sentence.tags, strict=True)
             cells["UPOS"] = ["SYM" if form == tag == BLANK else tag for form, tag in pairs]
         sentence = sentence.with_columns(self._composed(cells, sentence))
         sentence.comments = join_comments(self._comments(sentence))
         return sentence
 
-    def _move_graph(self, sentence: Sentence, cells: dict[str, list[str]]) -> None:
+    def _move_graph(self, sentence: Sentence, cells: dict[str, Cells]) -> None:
         """DEPS must be filled for all of a file's words or for none, and empty nodes need it."""
         what = "Moved DEPS to MISC and empty nodes to comments, since not all words have DEPS"
         self.warnings.count(what, "sentence", sentence.line)
@@ -62,7 +61,7 @@ class Conformer:
         sentence.comments += join_comments(f"# empty_node = {' '.join(node)}" for node in nodes)
         sentence.extras = [(above, row) for above, row in sentence.extras if row.is_token]
 
-    def _composed(self, cells: dict[str, list[str]], sentence: Sentence) -> dict[str, list[str]]:
+    def _composed(self, cells: dict[str, Cells], sentence: Sentence) -> dict[str, Cells]:
         rows = [row for _, row in sentence.extras]
         text = "\t".join(map("\t".join, [*cells.values(), *(row.values() for row in rows)]))
         if nfc(text) == text:
@@ -73,7 +72,7 @@ class Conformer:
         return {name: list(map(nfc, column)) for name, column in cells.items()}
 
     def _comments(self, sentence: Sentence) -> Iterator[str]:
-        """One `sent_id`, one `text` that the words spell, and a new key for any rival of these."""
+        """One `sent_id`, one `text` that the words spell, and `orig_` before any further one."""
         text, seen = sentence.surface(), set()
         for line in nfc(sentence.comments).split("\n")[:-1]:
             found = re.match(r"#\s*+(sent_id|text(?=\s*+=)|newdoc\b|newpar\b|parallel_id)", line)
@@ -129,7 +128,7 @@ def _misc(cell: str) -> str:
             key = "Note"
         if key:
             items.append(key + equals + value)
-    return "|".join(items) or BLANK
+    return cell_of(items)
 
 
 def _mend_extra(row: Row, words_misc: list[str]) -> None:

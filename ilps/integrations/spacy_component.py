@@ -66,7 +66,8 @@ class SpacyParser:
             for edge in tree.enhanced:
                 added = tokens[edge.head - 1].i, edge.deprel, edge.confidence
                 tokens[edge.dependent - 1]._.ilps_enhanced.append(added)
-        arcs = [(heads - np.arange(len(doc))).astype(np.uint64), _hashes(doc, labels)]
+        hashes = np.array([doc.vocab.strings.add(label) for label in labels], np.uint64)
+        arcs = [(heads - np.arange(len(doc))).astype(np.uint64), hashes]
         doc._.ilps_warnings = result.warnings
         return doc.from_array(["HEAD", "DEP"], np.column_stack(arcs))
 
@@ -78,7 +79,3 @@ def _sentences(doc: Doc) -> Iterator[list[Token]]:
 def _word(token: Token) -> dict[str, Any]:
     tag = token.pos_ if token.pos_ not in ("", "SPACE", "EOL") else "_"
     return {"form": " ".join(token.text.split()), "upos": tag, "feats": str(token.morph) or None}
-
-
-def _hashes(doc: Doc, labels: list[str]) -> Any:
-    return np.array([doc.vocab.strings.add(label) for label in labels], np.uint64)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from io import BufferedIOBase, RawIOBase
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO, TypeGuard
+from typing import Any, cast
 
 import numpy as np
 
@@ -51,9 +51,9 @@ def read(
     `check` runs now and then, and may raise to stop the reading. `orthography` is for plain text.
     """
     warnings = Warnings() if warnings is None else warnings
-    if isinstance(source, Path | bytes | str) or _is_binary_file(source):
+    if isinstance(source, Path | bytes | str | BufferedIOBase | RawIOBase):
         name = name or (str(source) if isinstance(source, Path) else None)
-        found = _from_file(source, options, warnings, name, check, orthography)
+        found = _from_file(cast(Source, source), options, warnings, name, check, orthography)
         parts = _checked(found, options, warnings, check)
     else:
         items = as_sentences(listed(source), options, warnings)
@@ -67,10 +67,6 @@ def format_of(path: Path, options: ReadOptions) -> str:
         return "table"
     kind = detect(TextInput(content, options, Warnings(), Warnings()))
     return next(name for name in FORMATS if FORMATS[name] is kind)
-
-
-def _is_binary_file(source: object) -> TypeGuard[BinaryIO]:
-    return isinstance(source, BufferedIOBase | RawIOBase)
 
 
 def _from_file(
@@ -121,7 +117,7 @@ def _checked(
     *,
     items: bool = False,
 ) -> Iterator[Part]:
-    """What every sentence goes through: tags and length. `items` have places, and no lines."""
+    """Check each sentence's length and tags. Errors in `items` name an index, and not a line."""
     tagset = Tagset(options.tag_map)
     fine_tags = FineTags(tagset, warnings)
     for position, sentence in enumerate(parts):
@@ -136,16 +132,14 @@ def _checked(
             fault = too_many_words(len(sentence) + len(sentence.extras), options.max_words)
         elif (unknown := tagset.repair(sentence, warnings)) and not options.any_tags:
             counts = Counter(sentence.tags[index] for index in unknown)
+            surveyed = 0 if options.skip_bad else _SURVEYED_SENTENCES
             with suppress(InputError):
-                for later in islice(
-                    sentences_of(parts), _SURVEYED_SENTENCES * (not options.skip_bad)
-                ):
+                for later in islice(sentences_of(parts), surveyed):
                     counts.update(tag for tag in later.tags if tagset.upos(tag) is None)
             fault, word = unknown_tags(counts, options.tag_map), unknown[0]
         if fault and items:
-            fault.field = f"sentences[{position}]" + (
-                "" if word is None else f".words[{word}].upos"
-            )
+            member = "" if word is None else f".words[{word}].upos"
+            fault.field = f"sentences[{position}]{member}"
             problem = fault.at(fault.field)
         elif fault:
             problem = sentence.fault(fault, word)

@@ -74,9 +74,7 @@ def joins(old: Sequence[Token], order: Sequence[int]) -> list[bool]:
         # A token that begins with an accent would combine with the one before it.
         return (clings or unspaced) and is_nfc(token.form + old[second].form)
 
-    return [
-        is_joined(first, second) for first, second in zip(order, [*order[1:], None], strict=True)
-    ]
+    return list(map(is_joined, order, [*order[1:], None]))
 
 
 def _clings(old: Sequence[Token], indices: range) -> list[bool]:

@@ -6,14 +6,15 @@ from ilps.corpus.build import SKIPPED
 from ilps.corpus.characters import nfc
 from ilps.corpus.conllu.block import Part
 from ilps.corpus.limits import MAX_HELD
-from ilps.corpus.sentence import Sentence
+from ilps.corpus.sentence import Sentence, join_comments
 from ilps.corpus.warnings import MAX_LISTED, Warnings
 
 
 def with_skipped_carried(parts: Iterable[Part], warnings: Warnings) -> Iterator[Part]:
-    """Comments cannot stand alone in CoNLL-U, so they join those of the next sentence or the last.
+    """Move the text of each skipped sentence into the comments of the next sentence, or the last.
 
-    The skipped sentences keep their places, with nothing left to write.
+    Comments cannot stand alone in CoNLL-U. The skipped sentences keep their places, with
+    nothing left to write.
     """
     last: list[Part] = []
     waiting: list[Sentence] = []
@@ -40,7 +41,7 @@ def _is_comments(raw: str) -> bool:
 def _hand_over(skipped: list[Sentence], neighbours: list[Part], warnings: Warnings) -> None:
     carriers = [each for each in neighbours if isinstance(each, Sentence) and not each.problem]
     if carriers:
-        carriers[0].comments += nfc("".join(f"{each.raw}\n" for each in skipped))
+        carriers[0].comments += nfc(join_comments(each.raw for each in skipped))
     elif skipped:
         what = "Left out skipped sentences that had no neighbour to carry them as comments"
         warnings.count(what, "sentence", skipped[0].line, len(skipped))

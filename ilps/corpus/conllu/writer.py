@@ -22,7 +22,7 @@ def to_conllu(sentence: Sentence) -> str:
         return sentence.raw and f"{sentence.raw}\n\n"
     rows = list(map("\t".join, zip(*map(sentence.column, sentence.columns), strict=True)))
     for above, row in reversed(sentence.extras):
-        rows.insert(above, "\t".join(row[name] for name in sentence.columns))
+        rows.insert(above, "\t".join(map(row.__getitem__, sentence.columns)))
     return sentence.comments + "\n".join(rows) + "\n\n"
 
 
@@ -43,12 +43,14 @@ def write(
     each word, and `comments` has lines such as `key = value`; both replace an earlier value of
     their key. CoNLL-U Plus gains any column that is given, so give it for all of a file or none.
     """
-    given = {"DEPS": deps, "MISC": misc}
-    sentence = with_header(sentence, *(name for name in given if given[name] is not None))
+    if deps is not None:
+        sentence = with_header(sentence, "DEPS")
+    if misc is not None:
+        sentence = with_header(sentence, "MISC")
     if sentence.problem is not None:
         return to_conllu(sentence)
     cells: dict[str, Cells] = {"HEAD": list(map(numeral, heads)), "DEPREL": deprels}
-    if tags is not None:
+    if tags is not None and BLANK in sentence.tags:
         pairs = zip(sentence.tags, tags, strict=True)
         cells["UPOS"] = [new if old == BLANK else old for old, new in pairs]
     if misc is not None:
@@ -73,7 +75,7 @@ def with_header(sentence: Sentence, *names: str) -> Sentence:
 
 
 def skipped(sentence: Sentence, problem: InputError, warnings: Warnings) -> Sentence:
-    """The sentence as one that is listed for its `problem`, and passed through."""
+    """A bad sentence in place of this one: its `problem` is listed, and its text passed on."""
     warnings.skip(problem)
     raw = sentence.raw or to_conllu(sentence).removesuffix("\n\n")
     bad = bad_sentence(problem, raw, sentence.line)

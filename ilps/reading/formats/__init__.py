@@ -9,6 +9,7 @@ from ilps.corpus.characters import visible
 from ilps.corpus.conllu.block import Part
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
+from ilps.reading.interlinear.phrases import Phrase, sentences
 from ilps.reading.objects.values import as_sentences
 from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines, sample
@@ -82,6 +83,13 @@ class InputFormat:
     detect: Callable[[TextInput], bool] = lambda text: False
     markup: bool = False
     verbatim: bool = False
+
+
+def from_phrases(
+    phrases: Callable[[TextInput], Iterable[Phrase]],
+) -> Callable[[TextInput], Iterable[Part]]:
+    """The `read` of an interlinear format, from the function that finds its phrases."""
+    return lambda text: sentences(phrases(text), text.options, text.warnings)
 
 
 def _adapt(outside: Any) -> InputFormat:

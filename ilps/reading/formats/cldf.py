@@ -1,13 +1,12 @@
 """CLDF's example tables: a row for each example, with its words and glosses in one cell each."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ilps.corpus.sentence import Sentence
 from ilps.errors import InputError
-from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, align, resembles, spaced
-from ilps.reading.interlinear.phrases import Phrase, sentences
+from ilps.reading.interlinear.phrases import Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, tier_key
 from ilps.reading.tables.cells import Header, cell_at, is_comment, sample_rows, split_rows
 from ilps.reading.tiers import check_named, listing, named_roles, short_code
@@ -51,15 +50,12 @@ def _detect(text: TextInput) -> bool:
     return bool((hinted or text.options.tiers) and _header(text))
 
 
-def _read(text: TextInput) -> Iterator[Sentence]:
+def _phrases(text: TextInput) -> Iterator[Phrase]:
     if not (found := _header(text)):
         remedy = 'Name the columns with $tiers, as in "text=Example,morph=Words,gloss=Glosses".'
         raise InputError("no header has Primary_Text or Analyzed_Word.", remedy, line=text.line)
-    check_named(named_roles(text.options.tiers), found[1].names, "column")
-    return sentences(_phrases(text, *found), text.options, text.warnings)
-
-
-def _phrases(text: TextInput, delimiter: str, header: Header) -> Iterator[Phrase]:
+    delimiter, header = found
+    check_named(named_roles(text.options.tiers), header.names, "column")
     languages: dict[str, None] = {}
     for line, cells in split_rows(text.lines(), delimiter):
         filled = [cell.strip() for cell in cells]
@@ -72,10 +68,10 @@ def _phrases(text: TextInput, delimiter: str, header: Header) -> Iterator[Phrase
             languages[language] = None
         yield _phrase(text, line, cells, header)
     if len(languages) > 1:
-        cause = (
-            f"The examples are of several languages, which are taken as one: {listing(languages)}."
+        cause = "The examples are of several languages, which are taken as one"
+        text.warnings.add(
+            f"{cause}: {listing(languages)}.", "Give each language a file of its own."
         )
-        text.warnings.add(cause, "Give each language a file of its own.")
 
 
 def _phrase(text: TextInput, line: int, cells: list[str], header: Header) -> Phrase:
@@ -111,8 +107,8 @@ def _fits(words: Line, morphs: Line, limit: int) -> bool:
 
 
 def _items(cell: str) -> Line:
-    items: Sequence[str] = [item.strip() for item in re.split(_SEPARATOR, cell)]
+    items = [item.strip() for item in re.split(_SEPARATOR, cell)]
     return Line(items) if len(items) > 1 else spaced(cell)
 
 
-FORMAT = InputFormat("a CLDF table of examples", _read, _detect)
+FORMAT = InputFormat("a CLDF table of examples", from_phrases(_phrases), _detect)

@@ -10,7 +10,7 @@ from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import counted
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
-from ilps.reading.tables.cells import Header, Row, is_comment
+from ilps.reading.tables.cells import Header, Row, is_blank, is_comment
 from ilps.reading.tables.rows import TableReader
 
 _HEAD, _DEPREL, _PHEAD = 6, 7, 8
@@ -70,7 +70,7 @@ def _converted(text: TextInput, is_2009: bool) -> Iterator[Row]:
     name, least = ("CoNLL 2009", _WIDTH_2009) if is_2009 else ("CoNLL-X", _PHEAD)
     text.warnings.add(f"Read the input as {name}.")
     for line, content in enumerate(text.lines(), 1):
-        if not content.strip().strip("\x1a") or is_comment([content]):
+        if is_blank(content) or is_comment([content]):
             yield line, [content.strip().strip("\x1a")]
             continue
         if len(cells := _cells(content)) < least or (not is_2009 and len(cells) > len(CONLLU)):

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ilps.corpus.sentence import Sentence
-from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, spaced
 from ilps.reading.interlinear.annotations import Annotation, Tier, read_tiers
 from ilps.reading.interlinear.hierarchy import REMEDY, Layout, layouts
-from ilps.reading.interlinear.phrases import GlossLanguages, Phrase, sentences
+from ilps.reading.interlinear.phrases import GlossLanguages, Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, WORD_GLOSS, Word, tier_key
 from ilps.reading.markup import has_element
 from ilps.reading.tiers import listing, short_code
@@ -19,7 +18,7 @@ _KEYS = {"morph": MORPHS, "gloss": GLOSS, "pos": LABELS}
 _WORD_LABEL = "Pos"
 
 
-def _read(text: TextInput) -> Iterator[Sentence]:
+def _phrases(text: TextInput) -> Iterator[Phrase]:
     tiers = read_tiers(text.pieces, text.warnings)
     if not tiers:
         return
@@ -31,8 +30,7 @@ def _read(text: TextInput) -> Iterator[Sentence]:
     languages.report(text.warnings)
     turns = [(one, each) for one in speakers for each in one.top.annotations]
     turns.sort(key=lambda turn: (_span(turn[1]) or (0, 0))[0])
-    phrases = (speaker.phrase(annotation) for speaker, annotation in turns)
-    yield from sentences(phrases, text.options, text.warnings)
+    yield from (speaker.phrase(annotation) for speaker, annotation in turns)
 
 
 def _span(annotation: Annotation) -> tuple[int, int] | None:
@@ -151,16 +149,14 @@ class _Speaker:
         word.label = "".join(word.tiers.pop(_WORD_LABEL, []))
         gloss = "".join(word.tiers.get(GLOSS, []))
         # A 0 that is glossed as a number is a word.
-        word.marker = bool(_MARKER.fullmatch(word.form)) and gloss.lower() not in (
-            "zero",
-            "percent",
-        )
+        is_number = gloss.lower() in ("zero", "percent")
+        word.marker = bool(_MARKER.fullmatch(word.form)) and not is_number
         return word
 
 
 FORMAT = InputFormat(
     "ELAN annotations",
-    _read,
+    from_phrases(_phrases),
     lambda text: has_element(text.start, "ANNOTATION_DOCUMENT"),
     markup=True,
 )

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from ilps.corpus.sentence import Sentence
-from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import spaced
-from ilps.reading.interlinear.phrases import GlossLanguages, Phrase, sentences
+from ilps.reading.interlinear.phrases import GlossLanguages, Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, MARKS, MORPHS, WORD_GLOSS, Word, tier_key
 from ilps.reading.markup import Element, elements, has_element
 from ilps.reading.tiers import check_count, short_code
@@ -14,10 +13,6 @@ _MORPH_KEYS = {"txt": MORPHS, "gls": GLOSS, "msa": LABELS, "cf": "MLemma", "hn":
 _WORD_KEYS = {"txt": "Form", "punct": "Form", "gls": WORD_GLOSS, "pos": "Pos"}
 _ATTRIBUTES = {"speaker": "speaker", "begin-time-offset": "start", "end-time-offset": "end"}
 _BOUND = {"prefix": "{}-", "suffix": "-{}", "infix": "-{}-", "proclitic": "{}=", "enclitic": "={}"}
-
-
-def _read(text: TextInput) -> Iterator[Sentence]:
-    return sentences(_phrases(text), text.options, text.warnings)
 
 
 def _phrases(text: TextInput) -> Iterator[Phrase]:
@@ -113,7 +108,7 @@ def _values(element: Element, keys: dict[str, str], language: str) -> dict[str, 
 
 FORMAT = InputFormat(
     "FieldWorks (FLEx) text",
-    _read,
+    from_phrases(_phrases),
     lambda text: has_element(text.start, "interlinear-text"),
     markup=True,
 )

@@ -8,14 +8,13 @@ from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from ilps.corpus.limits import MAX_HELD, too_long
-from ilps.corpus.sentence import Sentence
 from ilps.errors import InputError
-from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.abbreviations import grammatical
 from ilps.reading.interlinear.alignment import align, resembles, spaced
-from ilps.reading.interlinear.phrases import Phrase, sentences
+from ilps.reading.interlinear.phrases import Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS
-from ilps.reading.tables.cells import is_comment
+from ilps.reading.tables.cells import is_blank, is_comment
 from ilps.reading.tagsets.usual_labels import usual_upos
 from ilps.reading.unsupported import refuse_latex
 
@@ -63,7 +62,7 @@ def _rows(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
     double = not any(one.strip() and other.strip() for one, other in pairwise(head))
     gap, main, number = 2, "", ""
     for line, text in enumerate(lines, 1):
-        if not text.strip().strip("\x1a"):
+        if is_blank(text):
             gap += 1
             continue
         found = _NUMBER.match(text)
@@ -262,12 +261,8 @@ def _detect(text: TextInput) -> bool:
     return False
 
 
-def _read(text: TextInput) -> Iterator[Sentence]:
-    refuse_latex(text.head)
-    return sentences(_phrases(text), text.options, text.warnings)
-
-
 def _phrases(text: TextInput) -> Iterator[Phrase]:
+    refuse_latex(text.head)
     for count, example in enumerate(_Examples(_rows(text.lines(), text.head))):
         if not (count or example.groups):
             remedy = "Write each example's words and glosses on successive lines."
@@ -295,4 +290,6 @@ def _phrase(example: Example, text: TextInput) -> Phrase:
     return phrase
 
 
-FORMAT = InputFormat("typed examples: words, glosses and a translation", _read, _detect)
+FORMAT = InputFormat(
+    "typed examples: words, glosses and a translation", from_phrases(_phrases), _detect
+)

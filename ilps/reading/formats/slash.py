@@ -11,6 +11,7 @@ from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import quoted
 from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.objects.values import from_pairs
+from ilps.reading.tables.cells import is_blank
 from ilps.reading.tagsets.mapping import split_pair, unknown_tags
 
 _COMMENT = r"#\s*+(newdoc|newpar|[\w.]+\s*=)|#\s[^/]*+$"
@@ -52,15 +53,12 @@ def _read(text: TextInput) -> Iterator[Sentence]:
             comments.append(content)
             if (size := size + len(content) + 32) > MAX_HELD:
                 raise too_long(line)
-        elif content.strip().strip("\x1a"):
+        elif not is_blank(content):
             if last is not None:
                 yield last
             count += 1
-            last = label(
-                from_pairs(content, text.options, text.tagset, text.warnings, line),
-                str(count),
-                comments,
-            )
+            last = from_pairs(content, text.options, text.tagset, text.warnings, line)
+            label(last, str(count), comments)
             last.raw = as_comments([*comments, content])
             comments, size = [], 0
     if last is not None:

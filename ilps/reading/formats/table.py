@@ -112,7 +112,7 @@ def _read_rows(
 
 def _infer_header(rows: Sequence[Row], tagset: Tagset) -> Header | None:
     """The roles, if the cells leave no doubt: a column of tags, one of words, perhaps numbers."""
-    data = [cells for _, cells in rows if "".join(cells).strip() and not is_comment(cells)]
+    data = _data(rows)
     found: dict[str, list[int]] = {"UPOS": [], "ID": [], "FORM": []}
     for column in range(min(max(map(len, data), default=0), 100)):
         if values := [value for cells in data if (value := cell_at(cells, column))]:
@@ -166,9 +166,14 @@ def _is_prose(rows: Sequence[Row], header: Header, delimiter: str) -> bool:
     return delimiter != "\t" and not _mostly_split(below) and any(cells for _, cells in below)
 
 
+def _data(rows: Sequence[Row]) -> list[list[str]]:
+    """The cells of the rows that are neither blank nor comments."""
+    return [cells for _, cells in rows if "".join(cells).strip() and not is_comment(cells)]
+
+
 def _mostly_split(rows: Sequence[Row]) -> bool:
-    data = [cells for _, cells in rows if "".join(cells).strip() and not is_comment(cells)]
-    return 2 * sum(len(cells) > 1 for cells in data) >= len(data)
+    is_split = [len(cells) > 1 for cells in _data(rows)]
+    return 2 * sum(is_split) >= len(is_split)
 
 
 def _is_conllu(rows: Sequence[Row]) -> bool:

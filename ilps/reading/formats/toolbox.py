@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ilps.corpus.limits import MAX_HELD, too_long
-from ilps.corpus.sentence import Sentence
 from ilps.errors import InputError
-from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, resembles, spaced
-from ilps.reading.interlinear.phrases import Phrase, sentences
+from ilps.reading.interlinear.phrases import Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, tier_key
+from ilps.reading.tables.cells import is_blank
 from ilps.reading.tiers import (
     check_count,
     check_named,
@@ -51,9 +51,9 @@ def _usual(marker: str) -> str:
     return _SHORT.get(marker.lower().partition("@")[0]) or usual_role(marker)
 
 
-def _read(text: TextInput) -> Iterator[Sentence]:
+def _phrases(text: TextInput) -> Iterator[Phrase]:
     refuse_latex(text.head)
-    return sentences(_Reader(text).phrases(), text.options, text.warnings)
+    return _Reader(text).phrases()
 
 
 def _fields(lines: Iterable[str]) -> Iterator[Field]:
@@ -64,7 +64,7 @@ def _fields(lines: Iterable[str]) -> Iterator[Field]:
             if parts:
                 yield field._replace(value=" ".join(parts).strip())
             field, parts, size = Field(number, found[1], "", gap), [line[found.end() :]], 0
-        elif line.strip().strip("\x1a"):
+        elif not is_blank(line):
             parts.append(line)
             if (size := size + len(line) + 32) > MAX_HELD:
                 raise too_long(field.line)
@@ -209,4 +209,4 @@ def _unwrapped(groups: list[dict[str, Field]]) -> dict[str, Field]:
     }
 
 
-FORMAT = InputFormat("Toolbox text, with backslash markers", _read, _detect)
+FORMAT = InputFormat("Toolbox text, with backslash markers", from_phrases(_phrases), _detect)

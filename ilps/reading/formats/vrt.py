@@ -3,13 +3,21 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from ilps.corpus.build import comment
 from ilps.corpus.cells import NO_SPACE
 from ilps.corpus.sentence import Sentence
 from ilps.reading.formats import InputFormat, TextInput
-from ilps.reading.tables.cells import Header, Row, cell_at, find_header, is_comment, sample_rows
+from ilps.reading.tables.cells import (
+    Header,
+    Row,
+    cell_at,
+    find_header,
+    is_blank,
+    is_comment,
+    sample_rows,
+)
 from ilps.reading.tables.rows import END_TAGS, TableReader
 from ilps.reading.tagsets.mapping import split_pair
 
@@ -35,12 +43,9 @@ def _cells(line: str, text: TextInput) -> list[str]:
     return parts if is_tagged else [line.strip()]
 
 
-def _holds_word(line: str) -> bool:
-    return bool(line[:2000].strip().strip("\x1a")) and not _STRUCTURE.fullmatch(line)
-
-
 def _sample(text: TextInput) -> list[list[str]]:
-    words = (line[:2000] for line in text.head if _holds_word(line))
+    lines = (line[:2000] for line in text.head if not _STRUCTURE.fullmatch(line))
+    words = filterfalse(is_blank, lines)
     return [_cells(line, text) for line in islice(words, 200)]
 
 
@@ -105,7 +110,7 @@ def _rows(text: TextInput, roles: dict[str, int]) -> Iterator[Row]:
                 held[0][1][0] = NO_SPACE
             elif name and not found[1]:
                 text.warnings.count("Left out further structure", "element", line)
-        elif not content.strip().strip("\x1a"):
+        elif is_blank(content):
             ended |= not bounded
         elif ended and is_comment([content]) and "\t" not in content:
             yield from [*held, (line, [content])]

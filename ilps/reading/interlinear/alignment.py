@@ -122,13 +122,9 @@ def _morphemes_of(words: Line, morphs: Line) -> Spans | None:
         # The text may write a clitic as a word.
         spans = _match(words.cells, morphs.cells, [[at] for at in range(len(morphs.cells))])
     spans = spans or _by_spelling(words.cells, morphs.cells) or _by_column(words, morphs)
-    if spans is None:
-        return None
-    return (
-        spans
-        if all(s or is_punctuation(w) for s, w in zip(spans, words.cells, strict=True))
-        else None
-    )
+    if spans and not all(s or is_punctuation(w) for s, w in zip(spans, words.cells, strict=True)):
+        return None  # a word has no morphemes
+    return spans
 
 
 def _by_spelling(words: Sequence[str], morphs: Sequence[str]) -> Spans | None:

@@ -71,9 +71,6 @@ class Tier:
         below = [tier for tier in self.children if tier is not without]
         return [self, *(each for tier in below for each in tier.family(without))]
 
-    def sample(self) -> list[str]:
-        return [each.value[:200] for each in self.annotations[:200] if each.value]
-
 
 def read_tiers(pieces: Iterable[str], warnings: Warnings) -> list[Tier]:
     """The tiers that have annotations. ELAN writes one after the other, so all are held."""

@@ -60,10 +60,8 @@ def _main_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
         if root not in spoken and (root.name in kinds or is_new or not (kinds or root.role)):
             spoken.append(root)
     spoken = spoken or [root for root in roots if root.role in ("ref", "word", "morph")]
-    others = [root for root in roots if root not in spoken]
-    for root in sorted(
-        others if spoken else [], key=lambda t: (t.role != "word", t.role != "morph")
-    ):
+    others = [root for root in roots if spoken and root not in spoken]
+    for root in sorted(others, key=lambda t: (t.role != "word", t.role != "morph")):
         main = next((each for each in spoken if each.speaker == root.speaker), spoken[0])
         timed = [tier for tier in main.family() if tier.annotations[0].span]
         hosts = [
@@ -95,10 +93,8 @@ def _word_tier(root: Tier) -> Tier | None:
         if tier.divides and tier.role in ("word", "morph", "text", "")
         and (tier.role == "word" or _share(tier, lambda value: " " in value) < 0.3)
     ]  # fmt: skip
-    named = [tier for tier in dividing if tier.role == "word"]
-    choices = [
-        t for t in named or dividing if not any(t in o.family()[1:] for o in named or dividing)
-    ]
+    dividing = [tier for tier in dividing if tier.role == "word"] or dividing
+    choices = [t for t in dividing if not any(t in other.family()[1:] for other in dividing)]
     choices = [tier for tier in choices if tier.children] or choices
     if len(choices) > 1:
         cause = f"the tiers {listing(tier.id for tier in choices)} could each hold the words."
@@ -143,7 +139,8 @@ def _give(role: str, tiers: list[Tier], fit: Callable[[Tier], float]) -> None:
 
 
 def _share(tier: Tier, test: Callable[[str], object]) -> float:
-    values = tier.sample()
+    """The share of the tier's first values that pass the test."""
+    values = [each.value[:200] for each in tier.annotations[:200] if each.value]
     return sum(bool(test(value)) for value in values) / max(1, len(values))
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ilps.corpus.build import as_comments, build, comment, label, with_text
+from ilps.corpus.cells import cell_of
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
-from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence
+from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence, join_comments
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 from ilps.reading.interlinear.alignment import Line, align
@@ -106,7 +107,7 @@ def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | 
     if not tokens:
         return None
     words, labels, cells = zip(*tokens, strict=True)
-    columns = {"FORM": words, "XPOS": labels, "MISC": ["|".join(cell) or BLANK for cell in cells]}
+    columns = {"FORM": words, "XPOS": labels, "MISC": list(map(cell_of, cells))}
     sentence = build(columns, [phrase.line] * len(words))
     sentence.own_labels = True
     notes = [("ref", phrase.ref)] if clean(phrase.ref) != sent_id else []
@@ -117,7 +118,7 @@ def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | 
     label(sentence, sent_id)
     comments = [*original, *(comment(key, value) for key, value in notes if value.strip())]
     comments += [OWN_LABELS] if set(labels) != {BLANK} else []
-    sentence.comments += "".join(f"{line}\n" for line in comments)
+    sentence.comments += join_comments(comments)
     return sentence
 
 

@@ -19,7 +19,7 @@ from ilps.corpus.build import (
 from ilps.corpus.cells import misc_item, with_item
 from ilps.corpus.columns import CONLLU
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence
+from ilps.corpus.sentence import MAIN_COLUMNS, Sentence, bad_sentence, split_comment
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError, unknown
@@ -111,14 +111,13 @@ def from_pairs(
 def _check_keys(
     value: Mapping[Any, Any], place: str, known: Mapping[str, None] = _SENTENCE_KEYS
 ) -> None:
-    """A misspelt key would lose its annotation, so not even `skip_bad` passes over one."""
+    """Refuse an unknown key, even with `skip_bad`: a misspelt one would lose its annotation."""
     for key in value:
         if key not in known:
             error = unknown("field", str(key), known)
             raise InputError(error.cause, error.remedy, source=place, field=f"{place}.{key!s:.100}")
-    for index, word in enumerate(
-        words if isinstance(words := value.get("words"), Sequence) else ()
-    ):
+    words = value.get("words")
+    for index, word in enumerate(words if isinstance(words, Sequence) else ()):
         if isinstance(word, Mapping) and not word.keys() <= _WORD_KEYS.keys():
             _check_keys(word, f"{place}.words[{index}]", _WORD_KEYS)
 
@@ -134,8 +133,7 @@ def _text(value: object, place: str) -> str:
         kind = {"\t": "a tab", "\n": "a newline", "\r": "a newline"}.get(found[0])
         kind = kind or f"U+{ord(found[0]):04X}"
         cause = f"{quoted(value)} holds {kind}, which CoNLL-U cannot carry."
-        remedy = "Remove it."
-        raise InputError(cause, remedy, source=place)
+        raise InputError(cause, "Remove it.", source=place)
     return value
 
 
@@ -148,7 +146,7 @@ def _cell(value: object, place: str) -> str:
 
 
 def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
-    """Its five columns may have been replaced since it was read."""
+    """A checked copy of a `Sentence`, whose columns the caller may have replaced."""
     if item.problem is not None:
         return replace(item)
     if {len(column) for column in item.main_columns} != {len(item) or None}:
@@ -183,9 +181,8 @@ def _from_mapping(
         }
         if isinstance(word.get("deps"), str):
             row["DEPS"] = _cell(word["deps"], f"{where}.deps")
-        if word.get("gloss") is not None and (
-            gloss := _cell(word["gloss"], f"{where}.gloss").strip()
-        ):
+        gloss = "" if word.get("gloss") is None else _cell(word["gloss"], f"{where}.gloss").strip()
+        if gloss:
             row["MISC"] = with_item(row.get("MISC") or BLANK, misc_item("Gloss", gloss))
         cells += tidy({"ID": str(index + 1), **row}, warnings, None)
     if item.get("sent_id") is not None:
@@ -251,10 +248,8 @@ def to_tokenlist(sentence: Sentence, block: str) -> "TokenList":
         return TokenList() if origin is None else origin
     # `conllu.parse` would split a word at two spaces, and cut `Gloss=go=3SG` short.
     lines, size = block.split("\n")[:-2], len(sentence) + len(sentence.extras)
-    names, rows = (
-        [name.lower() for name in sentence.columns],
-        [row.split("\t") for row in lines[-size:]],
-    )
+    names = [name.lower() for name in sentence.columns]
+    rows = [row.split("\t") for row in lines[-size:]]
     if origin is None:
         tokens = [Token(zip(names, map(_value, names, row), strict=True)) for row in rows]
         return TokenList(tokens, Metadata(_metadata(lines[:-size])))
@@ -282,5 +277,4 @@ def _value(name: str, cell: str) -> Any:
 
 
 def _metadata(comments: Sequence[str]) -> dict[str, str | None]:
-    items = (comment.removeprefix("#").partition("=") for comment in comments)
-    return {key.strip(): value.strip() or None for key, _, value in items if key.strip()}
+    return {key: value or None for key, value in map(split_comment, comments) if key}

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
@@ -76,11 +77,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 def sample_rows(lines: Iterable[str], delimiter: str) -> list[Row]:
     """As many of the first rows as `delimiter` can split."""
     rows: list[Row] = []
-    try:
-        for row in islice(split_rows(lines, delimiter), 200):
-            rows.append(row)
-    except InputError:
-        pass
+    with suppress(InputError):
+        rows.extend(islice(split_rows(lines, delimiter), 200))
     return rows
 
 
@@ -142,6 +140,11 @@ def _assign(names: list[str], line: int) -> dict[str, int]:
 
 def cell_at(cells: list[str], column: int | None) -> str:
     return cells[column].strip() if column is not None and column < len(cells) else ""
+
+
+def is_blank(line: str) -> bool:
+    """Whether a line holds only spaces, or the end-of-file mark of DOS."""
+    return not line.strip().strip("\x1a")
 
 
 def is_comment(cells: list[str]) -> bool:

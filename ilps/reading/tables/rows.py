@@ -113,9 +113,8 @@ class TableReader:
             keys, notes = _further_columns(rows, header)
             for index, row in enumerate(rows):
                 word = _word(row, header, keys, keep_id=ids is None)
-                cells += tidy(
-                    {**word, "ID": ids[index] if ids else str(index + 1)}, self.warnings, row[0]
-                )
+                word["ID"] = ids[index] if ids else str(index + 1)
+                cells += tidy(word, self.warnings, row[0])
             sentence = from_cells(cells, CONLLU, [line for line, _ in rows])
         except InputError as problem:
             return bad_sentence(problem, raw, rows[0][0])
@@ -193,11 +192,7 @@ def _word(row: Row, header: Header, keys: dict[int, str], *, keep_id: bool) -> d
     if not word["FORM"]:
         remedy = "Fill it in or remove the row. A word that is the separator needs quotation marks."
         raise InputError("the row has no word.", remedy, line=line)
-    if (
-        re.fullmatch(r"\d+-\d+", word.get("ID", ""))
-        and len(word["FORM"].split()) > 1
-        and not keep_id
-    ):
+    if not keep_id and word["FORM"].split()[1:] and re.fullmatch(r"\d+-\d+", word.get("ID", "")):
         raise InputError("a multiword token holds a space.", "Remove it, or the row.", line=line)
     for value in (word[role] for role in word if role != SENTENCE):
         if "\n" in value or "\t" in value:

@@ -57,8 +57,7 @@ def read_tag_map(source: Source) -> dict[str, str]:
                 raise InputError(error.cause, error.remedy, line=line)
             if tag_map.setdefault(own, tag) != tag:
                 cause = f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}."
-                remedy = "Keep one."
-                raise InputError(cause, remedy, line=line)
+                raise InputError(cause, "Keep one.", line=line)
         if not tag_map:
             raise InputError("it is empty.", 'Write one pair a line, such as "n NOUN".')
         return tag_map
@@ -200,9 +199,8 @@ def _json_rows(text: str) -> list[Row]:
     try:
         return _pairs(json.loads(text))
     except (ValueError, RecursionError):
-        raise InputError(
-            "the JSON is not valid.", 'Write an object such as {"n": "NOUN"}.'
-        ) from None
+        remedy = 'Write an object such as {"n": "NOUN"}.'
+        raise InputError("the JSON is not valid.", remedy) from None
 
 
 def _pairs(listed: Mapping[str, Any]) -> list[Row]:

@@ -3,12 +3,12 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from ilps.corpus.cells import misc_item, with_item
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
-from ilps.corpus.sentence import Row, Sentence
+from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings, counted, quoted
 from ilps.errors import InputError
 from ilps.reading.tagsets.usual_labels import usual_upos
@@ -47,10 +47,9 @@ class Tagset:
 
     def is_inside(self, form: str) -> bool:
         """Whether a word holds a tag, as one does that lacks a space after it."""
-        own = (tag in self._own for tag in re.findall(r"(?<=.)/(\w++)(?=[^\w/])", form))
-        return bool(re.search(rf"\w/(?:{'|'.join(UPOS)})|\w_(?:{'|'.join(UPOS)})\W", form)) or any(
-            own
-        )
+        if re.search(rf"\w/(?:{'|'.join(UPOS)})|\w_(?:{'|'.join(UPOS)})\W", form):
+            return True
+        return any(tag in self._own for tag in re.findall(r"(?<=.)/(\w++)(?=[^\w/])", form))
 
     def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
@@ -63,16 +62,21 @@ class Tagset:
                 resolved[index] = self.mapped(fine), _MAPPED
         if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
             return unknown
-        rows = [row for row in sentence.rows() if row.is_word]
+        xpos, misc = list(sentence.column("XPOS")), list(sentence.column("MISC"))
         repairs: dict[str, list[int]] = {}
-        for index, (row, (new, repair)) in enumerate(zip(rows, resolved, strict=True)):
-            if new != row["UPOS"]:
-                repairs.setdefault(repair, []).append(index)
-                if repair == _MAPPED:
-                    _keep_original(row, sentence.columns)
+        for index, (old, (new, repair)) in enumerate(zip(sentence.tags, resolved, strict=True)):
+            if new == old:
+                continue
+            repairs.setdefault(repair, []).append(index)
+            fits_xpos = "XPOS" in sentence.columns and len(old.split()) == 1
+            if repair == _MAPPED and fits_xpos and xpos[index] in (BLANK, old):
+                xpos[index] = old
+            elif repair == _MAPPED:
+                misc[index] = with_item(misc[index], misc_item("OrigTag", old))
         for repair, words in repairs.items():
             warnings.count(repair, "word", sentence.word_line(words[0]), len(words))
-        sentence.other_columns = {n: [row[n] for row in rows] for n in sentence.other_columns}
+        kept = {n: cells for n, cells in (("XPOS", xpos), ("MISC", misc)) if n in sentence.columns}
+        sentence.other_columns = {**sentence.other_columns, **kept}
         sentence.tags = [tag or BLANK for tag, _ in resolved]
         return []
 
@@ -98,13 +102,6 @@ def split_pair(token: str, tagset: Tagset) -> tuple[str, str]:
     if not slash or token == "/":
         return token, BLANK
     return form or BLANK, tag or BLANK
-
-
-def _keep_original(row: Row, columns: Container[str]) -> None:
-    if "XPOS" in columns and row["XPOS"] in (BLANK, row["UPOS"]) and len(row["UPOS"].split()) == 1:
-        row["XPOS"] = row["UPOS"]
-    else:
-        row["MISC"] = with_item(row["MISC"], misc_item("OrigTag", row["UPOS"]))
 
 
 def unknown_tags(counts: Counter[str], tag_map: Mapping[str, str] | None = None) -> InputError:

@@ -168,9 +168,8 @@ def _whole(token: Token, rules: Rules) -> Token:
     while "'" in plain and (found := re.search(rf"(?<=\w)(?:{rules.clitic})$", plain)):
         words.insert(0, form[found.start() :])
         form, plain = form[: found.start()], plain[: found.start()]
-    return (
-        token._replace(words=(form, *words)) if words and " " not in _plain(token.form) else token
-    )
+    is_multiword = words and " " not in _plain(token.form)
+    return token._replace(words=(form, *words)) if is_multiword else token
 
 
 def _plain(text: str) -> str:
