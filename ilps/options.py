@@ -111,16 +111,16 @@ def takes(
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         @wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Result:
-            given = {o.name: convert(o, keywords.pop(o.name)) for o in listed if o.name in keywords}
-            return function(*arguments, options=options(**given), **keywords)
+            named = {o.name: convert(o, keywords.pop(o.name)) for o in listed if o.name in keywords}
+            return function(*arguments, options=options(**named), **keywords)
 
         signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
-        own = [each for each in signature.parameters.values() if each.name != "options"]
-        own += [
+        taken = [each for each in signature.parameters.values() if each.name != "options"]
+        taken += [
             inspect.Parameter(o.name, kind, default=o.default, annotation=annotate(o))
             for o in listed
         ]
-        vars(call)["__signature__"] = signature.replace(parameters=own)
+        vars(call)["__signature__"] = signature.replace(parameters=taken)
         return call
 
     return decorate

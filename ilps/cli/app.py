@@ -60,9 +60,9 @@ def serve(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Start the HTTP service. ILPS_ variables set its limits and API key."""
-    given = {"HOST": host, "PORT": port, "WORKERS": workers, "MAX_WORDS": max_words}
+    settings = {"HOST": host, "PORT": port, "WORKERS": workers, "MAX_WORDS": max_words}
     # Workers and jobs are new processes, which read their settings from the environment.
-    for name, value in {**given, "BUNDLE": bundle, "LOAD_ENCODER": encoder or None}.items():
+    for name, value in {**settings, "BUNDLE": bundle, "LOAD_ENCODER": encoder or None}.items():
         if value is not None:
             os.environ[f"ILPS_{name}"] = str(value)
     from ilps.service.server import run

@@ -98,16 +98,16 @@ def evaluate(
 
 
 def _systems(predictions: list[str]) -> dict[str, list[Path]]:
-    """A bare path gives its system its own name."""
+    """Each system's files, from NAME=PATH. Without a name, the file's name is used."""
     from ilps.evaluation.gold import describe
 
     systems: dict[str, list[Path]] = {}
-    for given in predictions:
-        name, equals, path = given.partition("=")
-        if not equals or Path(given).exists():
-            name, path = describe(Path(given).name)[0], given
+    for argument in predictions:
+        name, equals, path = argument.partition("=")
+        if not equals or Path(argument).exists():
+            name, path = describe(Path(argument).name)[0], argument
         if not path:
-            raise OptionError(f'"{given}" names no file.', "Give $predictions as NAME=PATH.")
+            raise OptionError(f'"{argument}" names no file.', "Give $predictions as NAME=PATH.")
         # A shell leaves a ~ after an equals sign as it is.
         systems.setdefault(name.strip(), []).append(Path(os.path.expanduser(path)))  # noqa: PTH111
     return systems

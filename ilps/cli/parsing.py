@@ -57,7 +57,7 @@ def parse(
 def _losses(
     guard: AnnotationGuard, pipeline: Pipeline, options: ParseOptions, target: Path, new: Path
 ) -> str:
-    """Trees are nobody's work if this very command gives them to the bare words."""
+    """What the guard finds lost, unless it is only trees that this command would guess again."""
     if not (lost := guard(target, new)) or not guard.is_input(target):
         return lost
     with suppress(InputError):
@@ -83,13 +83,13 @@ def rank(
     """List the parsers for an input, best first. JSON also ranks them for each sentence."""
     pipeline, warnings = load(bundle), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
-    result, own = pipeline.rankings(
+    result, each = pipeline.rankings(
         sentences, replace(options, limit=None if as_json else 0), warnings
     )
     if as_json:
-        _print_rankings(result, own, warnings)
+        _print_rankings(result, each, warnings)
         return
-    deque(own, maxlen=0)
+    deque(each, maxlen=0)
     common.warn(warnings)
     names = {parser.id: parser.language_name for parser in pipeline.bundle.parsers}
     common.print_table(
@@ -98,10 +98,10 @@ def rank(
     )
 
 
-def _print_rankings(result: RankResult, own: Iterable[list[Score]], warnings: Warnings) -> None:
-    """A sentence a line. They wait in a file, since what precedes them is known only at the end."""
+def _print_rankings(result: RankResult, each: Iterable[list[Score]], warnings: Warnings) -> None:
+    """Print JSON, a sentence a line. Those wait in a file until the overall ranking is known."""
     with SpooledTemporaryFile(_HELD_BYTES) as listed:
-        for number, ranking in enumerate(own):
+        for number, ranking in enumerate(each):
             line = json.dumps({"ranking": scores_json(ranking)}, ensure_ascii=False)
             listed.write(f"{',' if number else ''}\n    {line}".encode())
         result.warnings = warnings.messages(flag)

@@ -36,10 +36,10 @@ def reorder(
 
     if source == like == "-":
         raise OptionError("Standard input cannot be both source and target.", "Give $like a file.")
-    pipeline, of_target, warnings = load(bundle), Warnings(), Warnings()
-    target = common.read_input(pipeline, like, options, of_target)
-    model = target_model(pipeline, target, options, of_target)
-    common.warn(about_target(of_target.messages(flag)))
+    pipeline, target_warnings, warnings = load(bundle), Warnings(), Warnings()
+    target = common.read_input(pipeline, like, options, target_warnings)
+    model = target_model(pipeline, target, options, target_warnings)
+    common.warn(about_target(target_warnings.messages(flag)))
     file, name = common.source_of(source)
     with output_to(output, AnnotationGuard([source, like], options), force=force) as out:
         for sentence in reordered(read_source(file, options, warnings, name), model, warnings):

@@ -28,7 +28,9 @@ def build(columns: Mapping[str, Cells], lines: list[int] | None = None) -> Sente
     return sentence
 
 
-def label(sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ()) -> Sentence:
+def with_comments(
+    sentence: Sentence, sent_id: str | None, comments: Iterable[str] = ()
+) -> Sentence:
     """Give the sentence its comments, with `sent_id` and `text` unless they are among them."""
     # A header of CoNLL-U Plus would misdescribe the ten columns that follow.
     sentence.comments = join_comments(line for line in comments if "global.columns" not in line)
@@ -47,7 +49,7 @@ def comment(key: str, value: str) -> str:
     return nfc(f"# {key} = {' '.join(value.split())}")
 
 
-def with_text(sentence: Sentence, text: str) -> list[str]:
+def record_spacing(sentence: Sentence, text: str) -> list[str]:
     """Record in MISC where `text` has no spaces. If the words do not spell it, give a comment."""
     misc, end = list(sentence.column("MISC")), 0
     for index, form in enumerate(sentence.forms):
@@ -65,14 +67,14 @@ def with_text(sentence: Sentence, text: str) -> list[str]:
     return []
 
 
-def overlong(text: str, limit: int, line: int | None) -> Sentence:
-    """A line of too many words, refused before its cells take many times its memory."""
+def overlong_sentence(text: str, limit: int, line: int | None) -> Sentence:
+    """The bad sentence for a line of too many words, whose cells would take too much memory."""
     count = sum(1 for _ in re.finditer(r"\S+", text))
     return bad_sentence(too_many_words(count, limit, line), as_comments([text]))
 
 
 def with_closing_comments(last: Sentence, comments: Sequence[str], warnings: Warnings) -> Sentence:
-    """CoNLL-U has no place for comments below the last sentence, so they join those above it."""
+    """Put the comments that end a file above its last sentence: CoNLL-U allows none below it."""
     if comments:
         warnings.count(
             "Moved closing comments above the last sentence", "line", None, len(comments)
@@ -89,7 +91,7 @@ def as_comments(lines: Iterable[str]) -> str:
     return "\n".join(SKIPPED + part for line in lines for part in line.split("\n"))
 
 
-def tidy(word: dict[str, str], warnings: Warnings, line: int | None) -> list[str]:
+def word_cells(word: dict[str, str], warnings: Warnings, line: int | None) -> list[str]:
     """A word's ten cells, from values that a person or a script filled in freely."""
     for name, value in word.items():
         if not value.isalnum() and re.search(r"^\s|\s\s|\s$", value):
@@ -147,7 +149,7 @@ def from_cells(
 
 
 def _check_ids(ids: list[str], lines: Sequence[int] | None) -> list[int]:
-    """The rows that are not words."""
+    """Check the numbering, and give the rows of multiword tokens and empty nodes."""
     rows: list[int] = []
     count, covered, words = 0, 0, sum(map(str.isdigit, ids))
     for row, cell in enumerate(ids):

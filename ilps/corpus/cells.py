@@ -55,5 +55,6 @@ def with_item(misc: str, item: str) -> str:
         return misc
     if misc == BLANK:
         return item
-    key = item.partition("=")[0] + "="
+    if (key := item.partition("=")[0] + "=") not in misc:
+        return f"{misc}|{item}"
     return "|".join([*(old for old in misc.split("|") if not old.startswith(key)), item])

@@ -35,7 +35,7 @@ def nfc(text: str) -> str:
 
 
 def is_nfc(text: str) -> bool:
-    """Quick on long text: only characters that composing may change are looked at, in context."""
+    """Whether text is composed. For speed, only what composing may change is looked at."""
     if text.isascii():
         return True
     units = np.frombuffer(text.encode("utf-16-le"), "<u2")
@@ -50,7 +50,7 @@ def is_nfc(text: str) -> bool:
 
 @cache
 def _unstable() -> NDArray[np.bool_]:
-    """By UTF-16 unit. Those of characters that take two all count."""
+    """For each UTF-16 unit, whether composing may change it. Every surrogate counts."""
     table = np.zeros(1 << 16, np.bool_)
     every = np.arange(1 << 16, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     for run in compiled(r"[\P{NFC_QC=Y}\P{ccc=0}\p{Cs}]+").finditer(every):
@@ -64,7 +64,7 @@ def _ordered(marks: str) -> str:
     return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
 
 
-def visible(text: str, warnings: Warnings, line: int) -> str:
+def without_invisible(text: str, warnings: Warnings, line: int) -> str:
     """Text that starts on `line`, without direction marks and without joiners that join nothing."""
     if text.isascii() or not (first := compiled(_INVISIBLE).search(text)):
         return text

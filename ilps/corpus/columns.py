@@ -50,7 +50,9 @@ def _merge_with_plus(cells: Cells) -> str:
 
 def _merge_feats(cells: Cells) -> str:
     distinct = {name: set(",".join(values).split(",")) for name, values in _by_key(cells).items()}
-    features = (f"{name}={','.join(sorted(own, key=str.lower))}" for name, own in distinct.items())
+    features = (
+        f"{name}={','.join(sorted(vals, key=str.lower))}" for name, vals in distinct.items()
+    )
     return cell_of(sorted((feature.removesuffix("=") for feature in features), key=str.lower))
 
 

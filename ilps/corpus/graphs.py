@@ -31,15 +31,15 @@ def merged(
     """
     if not keep:
         return [
-            deps_cell([*arcs_of(ours), *(arc for arc in arcs_of(theirs) if arc[0] in empty_nodes)])
-            for theirs, ours in zip(old, new, strict=True)
+            deps_cell([*arcs_of(now), *(arc for arc in arcs_of(was) if arc[0] in empty_nodes)])
+            for was, now in zip(old, new, strict=True)
         ]
-    cells = [ours if theirs == BLANK else theirs for theirs, ours in zip(old, new, strict=True)]
-    # A person's cells may lead round in a circle with ours, away from the root.
+    cells = [now if was == BLANK else was for was, now in zip(old, new, strict=True)]
+    # A person's cells may lead round in a circle with the new ones, away from the root.
     reached = _Reached(cells, empty_nodes)
     arc = fallback_arc(cells)
-    for word, theirs in enumerate(old):
-        if theirs == BLANK and (node := str(word + 1)) not in reached:
+    for word, was in enumerate(old):
+        if was == BLANK and (node := str(word + 1)) not in reached:
             cells[word] = deps_cell([*arcs_of(cells[word]), arc])
             arc = (node, "dep") if arc[0] == "0" else arc
             reached.reach(node)
@@ -77,7 +77,7 @@ def following(
 
 
 def _with_arc(cell: str, old: Arc, new: Arc) -> str:
-    """While a head is blank, so is that of its copy in DEPS, which can thus be found again."""
+    """The cell with its copy of a basic arc replaced. A blank head is copied too, to be found."""
     arcs = arcs_of(cell)
     copies = sorted(
         (arc for arc in arcs if arc[0] == old[0]),
@@ -114,7 +114,7 @@ def connected(cells: Cells, tree: Sequence[Arc], empty_nodes: Mapping[str, str])
 
 
 def fallback_arc(cells: Sequence[str]) -> Arc:
-    """What connects a node to the graph of these words, and claims nothing."""
+    """A neutral arc that connects a node to these words' graph: `dep` from its top, or `root`."""
     tops = (word for word, cell in enumerate(cells, 1) if cell.startswith("0:"))
     return next(((str(word), "dep") for word in tops), ("0", "root"))
 

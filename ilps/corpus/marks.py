@@ -10,7 +10,7 @@ from ilps.corpus.sentence import Sentence
 FIGURE = r"[01]\.\d\d"
 STRATEGY, LOG_PROBABILITY = "ilps_strategy", "ilps_log_probability"
 # Text with none of these has no mark.
-SIGNS = (b"Confidence=", b"confidence =", b"highlight deprels", b"ilps_")
+MARK_SUBSTRINGS = (b"Confidence=", b"confidence =", b"highlight deprels", b"ilps_")
 _ITEM = re.compile(f"Confidence={FIGURE}")
 _MEAN = re.compile(rf"(?m)^#[ \t]*confidence[ \t]*=[ \t]*{FIGURE}[ \t]*\n")
 _HIGHLIGHT = re.compile(r"(?m)^#[ \t]*highlight deprels[ \t]*(=.*)?\n")
@@ -19,10 +19,10 @@ _GRAMMAR = re.compile(rf"(?m)^#[ \t]*({STRATEGY}|{LOG_PROBABILITY})[ \t]*=.*\n")
 
 
 def reopened(sentence: Sentence) -> Sentence:
-    """The sentence without our figures, its highlight and a draft's guesses."""
+    """The sentence without the confidences and highlight of ilps, and a draft's guesses."""
     comments, misc = sentence.comments, sentence.column("MISC")
     if "Confidence=" in "".join(misc) or "confidence" in comments or "highlight" in comments:
-        # We give every word a figure. A figure on a few words alone is somebody's remark.
+        # ilps gives every word a confidence. One on a few words alone is a person's remark.
         if _MEAN.search(comments) or all("Confidence=" in cell for cell in misc):
             sentence = _without_items(sentence, _ITEM)
         sentence = replace(sentence, comments=_HIGHLIGHT.sub("", _MEAN.sub("", comments)))

@@ -12,7 +12,7 @@ from ilps.errors import InputError
 # As spaCy and other tools write the label.
 _ROOTS = ("ROOT", "Root")
 _ONE_ROOT = "One word has both head 0 and the label root, and no other has either."
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 
 class TreeFault(NamedTuple):
@@ -146,5 +146,5 @@ def _fault(sentence: Sentence, words: list[int], cause: str, remedy: str, at: in
 
 
 def _named(sentence: Sentence, words: list[int]) -> str:
-    names = [f"{word + 1} {quoted(sentence.forms[word])}" for word in words[:_MOST_NAMED]]
-    return ", ".join(names + ["…"] * (len(words) > _MOST_NAMED))
+    names = [f"{word + 1} {quoted(sentence.forms[word])}" for word in words[:_MAX_NAMED]]
+    return ", ".join(names + ["…"] * (len(words) > _MAX_NAMED))

@@ -51,7 +51,7 @@ class Conformer:
         return sentence
 
     def _move_graph(self, sentence: Sentence, cells: dict[str, Cells]) -> None:
-        """DEPS must be filled for all of a file's words or for none, and empty nodes need it."""
+        """Move DEPS and empty nodes aside, since a file must have DEPS for all words or none."""
         what = "Moved DEPS to MISC and empty nodes to comments, since not all words have DEPS"
         self.warnings.count(what, "sentence", sentence.line)
         pairs = zip(cells["MISC"], cells["DEPS"], strict=True)
@@ -132,7 +132,7 @@ def _misc(cell: str) -> str:
 
 
 def _mend_extra(row: Row, words_misc: list[str]) -> None:
-    """A multiword token has only a form and MISC, and alone says whether a space follows."""
+    """Leave a multiword token only FORM and MISC, and move its words' SpaceAfter to it."""
     row["MISC"] = _misc(row["MISC"])
     if not row.is_token:
         return

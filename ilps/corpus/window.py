@@ -7,7 +7,7 @@ from ilps.corpus.annotation import has_graph, with_guesses
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.conllu.writer import write
 from ilps.corpus.drafts import is_marked
-from ilps.corpus.marks import SIGNS, reopened
+from ilps.corpus.marks import MARK_SUBSTRINGS, reopened
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings
 
@@ -17,7 +17,7 @@ WINDOW_WORDS = 60_000
 
 
 class Sentences(Iterator[Sentence]):
-    """What the reader gives: sentences one by one, or else to `windows`."""
+    """The reader's sentences. `windows` takes their `parts` instead, to keep blocks whole."""
 
     def __init__(self, parts: Iterator[Part]) -> None:
         self.parts = _unmarked_blocks(parts)
@@ -29,7 +29,7 @@ class Sentences(Iterator[Sentence]):
 
 @dataclass
 class Window:
-    """Some sentences, which become objects only if they are gone through."""
+    """Consecutive sentences. Those in blocks become objects only if it is iterated over."""
 
     parts: Sequence[Part]
 
@@ -71,15 +71,15 @@ class Window:
         end = 0
         for part in self.parts:
             span = slice(end, end := end + len(part))
-            own = None if deps is None else deps[span]
+            tree, cells = (heads[span], deprels[span]), None if deps is None else deps[span]
             if isinstance(part, ConlluBlock):
-                yield part.write(heads[span], deprels[span], warnings, own)
+                yield part.write(*tree, warnings, cells)
             else:
-                yield write(part, heads[span], deprels[span], deps=own, warnings=warnings).encode()
+                yield write(part, *tree, deps=cells, warnings=warnings).encode()
 
 
 def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
-    """Each ends with the sentence that brings it to `WINDOW_WORDS`. Old marks are taken out."""
+    """Windows of about `WINDOW_WORDS` words each, without the marks of an earlier parse."""
     parts: list[Part] = []
     words = 0
     for whole in sentences.parts if isinstance(sentences, Sentences) else sentences:
@@ -116,7 +116,7 @@ def parts_after(parts: list[Part], first: Sequence[Part]) -> list[Part]:
 
 
 def _unmarked_blocks(parts: Iterable[Part]) -> Iterator[Part]:
-    """A block cannot be edited, so one with an earlier parse's marks becomes sentences."""
+    """The parts, with sentences for a block that has marks to remove: it cannot be edited."""
     for part in parts:
-        has_marks = isinstance(part, ConlluBlock) and any(map(part.holds, SIGNS))
+        has_marks = isinstance(part, ConlluBlock) and any(map(part.holds, MARK_SUBSTRINGS))
         yield from sentences_of([part]) if has_marks else [part]

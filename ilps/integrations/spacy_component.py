@@ -45,8 +45,8 @@ class SpacyParser:
         if not doc.has_annotation("SENT_START"):
             Sentencizer()(doc)
         sentences = list(_sentences(doc))
-        given = [{"words": list(map(_word, words))} for words in sentences]
-        result = self._pipeline.parse(given, **self._options)
+        inputs = [{"words": list(map(_word, words))} for words in sentences]
+        result = self._pipeline.parse(inputs, **self._options)
         # White space hangs from the word before it, as under spaCy's own parser.
         words = [token.i for token in doc if not token.is_space]
         heads = np.arange(len(doc))

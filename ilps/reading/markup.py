@@ -71,7 +71,7 @@ def elements(pieces: Iterable[str], tags: Collection[str]) -> Iterator[Element]:
 
 
 class _Builder:
-    """The parser's target. `held` is how much it has been fed since it last held no element."""
+    """Builds the wanted elements for the parser. `held` counts the characters of the open one."""
 
     def __init__(self, tags: Collection[str]) -> None:
         self.tags = tags

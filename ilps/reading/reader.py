@@ -1,4 +1,4 @@
-"""The one way in, for files, pipes, request bodies and Python objects."""
+"""`read`, which gives the sentences of files, pipes, request bodies and Python objects."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +27,7 @@ from ilps.reading.objects.values import as_sentences, listed
 from ilps.reading.options import DEFAULTS, ReadOptions
 from ilps.reading.streams import Source, checking, open_source
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
-from ilps.reading.tagsets.own_labels import FineTags
+from ilps.reading.tagsets.own_labels import XposMapper
 from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
 
 # A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
@@ -119,7 +119,7 @@ def _checked(
 ) -> Iterator[Part]:
     """Check each sentence's length and tags. Errors in `items` name an index, and not a line."""
     tagset = Tagset(options.tag_map)
-    fine_tags = FineTags(tagset, warnings)
+    xpos_mapper = XposMapper(tagset, warnings)
     for position, sentence in enumerate(parts):
         check()
         if not isinstance(sentence, Sentence):  # a block has no fault
@@ -145,7 +145,7 @@ def _checked(
             problem = sentence.fault(fault, word)
         if problem is None:
             sentence.raw = ""
-            yield fine_tags.fill(with_ud_root(sentence, warnings))
+            yield xpos_mapper.fill(with_ud_root(sentence, warnings))
         elif options.skip_bad:
             yield skipped(sentence, problem, warnings)
         else:

@@ -69,7 +69,7 @@ def check_named(named: Iterable[str], present: Collection[str], kind: str) -> No
 
 
 def check_count(count: int, line: int, limit: int = 200) -> None:
-    """Every word has a value on every tier, so the work grows with their number."""
+    """Refuse too many tiers: every word has a value on each, so the work grows with them."""
     if count > limit:
         raise InputError(f"there are more than {limit:,} tiers.", "Export fewer.", line=line)
 

@@ -24,22 +24,27 @@ _LATEX_COMMAND = re.compile(
 )
 
 
-class Kind(NamedTuple):
-    """`pattern` matches where a line's content starts. Its repeats are bounded, to stay linear."""
+class Shape(NamedTuple):
+    """How a format is recognised: `pattern` matches at the start of a line's content.
+
+    Its repeats are bounded, so that matching takes linear time.
+    """
 
     name: str
     pattern: str
     remedy: str = _EXPORT
 
 
-# No format reads these, unless it says that it takes markup.
-FOREIGN = (
-    Kind("the stream format of Constraint Grammar", r'"<[^\n]{1,200}?>"[^\n"]{0,80}+\n;?\s{1,9}+"'),
-    Kind(
+# Text in one of these is offered only to the formats that take `markup`.
+UNSUPPORTED = (
+    Shape(
+        "the stream format of Constraint Grammar", r'"<[^\n]{1,200}?>"[^\n"]{0,80}+\n;?\s{1,9}+"'
+    ),
+    Shape(
         "Apertium's stream format",
         r"(?:\[[^\n\]]{0,80}+\])?\^[^\s^$<][^\n^$<]{0,200}+(?:<\w{1,20}+>|\$ ?\^)",
     ),
-    Kind(
+    Shape(
         "XML or HTML",
         rf"<\?xml|<!(?i:doctype)|<!--|<(?:html|body|p|div|br ?/?|{_ELEMENT} ?/)>(?![\t/])"
         rf"""|<{_ELEMENT} {{1,9}}+{_ELEMENT} ?= ?["']|[^\n<\t]{{0,300}}+</{_ELEMENT}>(?![\t/])"""
@@ -47,46 +52,46 @@ FOREIGN = (
         rf"(?:<[^\n/<>][^\n<>]{{0,200}}+>[^<\t]{{0,300}}+){{0,5}}</{_ELEMENT}>(?![\t/])",
         f"Of XML, ilps reads FLEx's and ELAN's texts, and vertical text with <s>. {_EXPORT}",
     ),
-    Kind(
+    Shape(
         "JSON",
         r"""(?:\[\s{0,80}+){0,9}\{\s{0,80}+["'][^"'\n]{0,200}+["'] ?:"""
         r"""|(?:\[\s{0,80}+){1,9}\(?"""
         r"""(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+')(?:,\s{0,80}+["']|\s{0,80}+\]\s{0,80}+[],])""",
         f"{_EXPORT} Or send JSON sentences to the service as application/json.",
     ),
-    Kind(
+    Shape(
         "the bracketed format of phrase-structure trees",
         r"\(\s{0,9}+\(?[A-Z][A-Z\d$=-]{0,20}+\s{1,80}+\([A-Z][\w$=-]{0,20}+\s",
     ),
-    Kind("the PENMAN format of meaning graphs", r"\([a-z]\w{0,5}+ / [\w-]{1,40}+\s{1,80}+:\w"),
-    Kind("the format of Stanford dependencies", r"[a-z:_]{2,30}+\(\S{1,80}-\d+, \S{1,80}-\d+\)"),
-    Kind("the standoff format of brat", r"T\d{1,9}+\t\S{1,40}+ \d{1,9}+ \d"),
-    Kind(
+    Shape("the PENMAN format of meaning graphs", r"\([a-z]\w{0,5}+ / [\w-]{1,40}+\s{1,80}+:\w"),
+    Shape("the format of Stanford dependencies", r"[a-z:_]{2,30}+\(\S{1,80}-\d+, \S{1,80}-\d+\)"),
+    Shape("the standoff format of brat", r"T\d{1,9}+\t\S{1,40}+ \d{1,9}+ \d"),
+    Shape(
         "the format of a morphological analyser",
         r"[^\s+]{1,80}+\t[^\s+A-Z]{2,80}+(?:\+[A-Z]\w{0,20}+){1,20}+(?:\t[\d.,]{1,20}+)?\n",
     ),
-    Kind("a subtitle format", r"WEBVTT|(?:\d{1,6}+\n)?[\d:]{5,8}+[.,]\d{3} --> \d"),
-    Kind(
+    Shape("a subtitle format", r"WEBVTT|(?:\d{1,6}+\n)?[\d:]{5,8}+[.,]\d{3} --> \d"),
+    Shape(
         "Praat's TextGrid format", r'File type = "ooTextFile', "Import it into ELAN, and save it."
     ),
-    Kind(
+    Shape(
         "the CHAT format of transcripts",
         r"@(?:UTF8|Begin)\n|@Participants:|\*[A-Z]{3}:\t",
         "Import it into ELAN, and save it.",
     ),
-    Kind("LaTeX", r"\\(?:documentclass|begin\{|begingl|gll+ )", _LATEX_REMEDY),
+    Shape("LaTeX", r"\\(?:documentclass|begin\{|begingl|gll+ )", _LATEX_REMEDY),
 )
 # Plain text must not go on in a format that ilps reads, either.
-PROSE = (
-    *FOREIGN,
-    Kind(
+NOT_PLAIN_TEXT = (
+    *UNSUPPORTED,
+    Shape(
         "the CoNLL-U format",
         r"# ?sent_id ?=|\d{1,4}+(?:\t[^\t\n]{0,300}+){7}|1(?: {1,40}+\S{1,80}+){5,8} {1,40}+_ +_\n",
         _APART,
     ),
-    Kind("Toolbox's format", rf"(?:\\[a-z]{{1,9}}+ {_REST}){{2}}", _APART),
-    Kind("the word/TAG format", rf"(?:\S{{1,80}}[/_]{_TAG}\s{{1,9}}+){{3}}", _APART),
-    Kind(
+    Shape("Toolbox's format", rf"(?:\\[a-z]{{1,9}}+ {_REST}){{2}}", _APART),
+    Shape("the word/TAG format", rf"(?:\S{{1,80}}[/_]{_TAG}\s{{1,9}}+){{3}}", _APART),
+    Shape(
         "a table format, with a word in each row",
         rf"(?:(?:[^\s,;|]{{1,80}}+[\t,;| ]){{1,3}}{_TAG}(?:[\t,;|]{_REST}|\n)){{3}}"
         rf"|(?:\S{{1,80}}+\t[A-Z$.,]{{1,8}}+(?:\t{_REST}|\n)){{4}}",
@@ -95,13 +100,12 @@ PROSE = (
 )
 
 
-def find(text: str, kinds: Iterable[Kind], line: int, *, anywhere: bool) -> InputError | None:
-    """The error for structure at the start of `text`, which is on `line`, or on any line."""
-    kinds = list(kinds)
-    pattern = re.compile(rf"(?m)^[ \t]{{0,80}}+(?:{'|'.join(f'({k.pattern})' for k in kinds)})")
+def refusal(text: str, shapes: Sequence[Shape], line: int, *, anywhere: bool) -> InputError | None:
+    """The error if one of the formats begins `text`, or any of its lines. It starts on `line`."""
+    pattern = re.compile(rf"(?m)^[ \t]{{0,80}}+(?:{'|'.join(f'({s.pattern})' for s in shapes)})")
     if not (found := pattern.search(text) if anywhere else pattern.match(text)):
         return None
-    name, _, remedy = kinds[(found.lastindex or 1) - 1]
+    name, _, remedy = shapes[(found.lastindex or 1) - 1]
     return InputError(
         f"this looks like {name}, and not like plain text.",
         f'{remedy} If it is plain text, name the format "text" with $format.',
@@ -109,16 +113,16 @@ def find(text: str, kinds: Iterable[Kind], line: int, *, anywhere: bool) -> Inpu
     )
 
 
-def refusing(pieces: Iterable[str], kinds: Iterable[Kind]) -> Iterator[str]:
-    """The pieces, up to one in which structure begins."""
+def refusing(pieces: Iterable[str], shapes: Sequence[Shape]) -> Iterator[str]:
+    """The pieces of a text, with an error where one of the formats begins."""
     tail, line = "", 1
     for piece in chain(pieces, [None]):
         text = tail + ("\n" if piece is None else piece)
-        if error := find(text, kinds, line, anywhere=True):
+        if error := refusal(text, shapes, line, anywhere=True):
             raise error
         if piece is not None:
             yield piece
-        # Structure may lie across two pieces. No kind starts as the cut line does.
+        # A match may span two pieces. "<…" keeps a cut line from matching as a whole one.
         tail = text if len(text) <= _OVERLAP else "<…" + text[-_OVERLAP:]
         line += text.count("\n") - tail.count("\n")
 

@@ -21,7 +21,7 @@ _ORDERED = {"appos", "conj", "list", "reparandum"}
 # These make one expression with their head, so nothing comes between them either.
 _UNBROKEN = {"fixed", "flat", "goeswith"}
 # The search grows exponentially with a phrase's blocks.
-MOST_BLOCKS = 12
+MAX_BLOCKS = 12
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def _phrase(
     punctuation: Collection[int],
     ordered: Sequence[tuple[int, int]],
 ) -> Phrase:
-    """Nothing may come between a place in `gaps` and the next."""
+    """The phrase of one head. Nothing may come between a place in `gaps` and the next."""
     members = tree.members[head]
     if len(members) == 1:
         return Phrase(head, [members], [0])
@@ -124,7 +124,7 @@ def _phrase(
     cuts = [at for at in range(1, len(members)) if starts[at] - 1 not in gaps]
     # Of very many dependents, those furthest from the head stay together.
     middle = members.index(head) + 0.5
-    cuts = sorted(sorted(cuts, key=lambda at: abs(at - middle))[: MOST_BLOCKS - 1])
+    cuts = sorted(sorted(cuts, key=lambda at: abs(at - middle))[: MAX_BLOCKS - 1])
     blocks = [members[start:end] for start, end in pairwise([0, *cuts, len(members)])]
     block_of = [number for number, block in enumerate(blocks) for _ in block]
 

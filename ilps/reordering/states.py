@@ -59,7 +59,7 @@ class StateModel:
         return words
 
     def join(self, first: Fragments, second: Fragments) -> Fragments:
-        """Each of `first`, followed by its fellow in `second`."""
+        """Each of `first`, followed by the fragment in the same place of `second`."""
         seam = first.right * STATES + second.left
         right = self._rights[seam]
         return Fragments(

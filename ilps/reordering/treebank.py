@@ -47,11 +47,11 @@ def reorder(
 
     The options are for reading `like`. Only `skip_bad` and `max_words` also apply to `source`.
     """
-    pipeline, of_target, warnings = pipeline or load(), Warnings(), Warnings()
-    target = pipeline.read(like, options, of_target)
-    model = target_model(pipeline, target, options, of_target)
+    pipeline, target_warnings, warnings = pipeline or load(), Warnings(), Warnings()
+    target = pipeline.read(like, options, target_warnings)
+    model = target_model(pipeline, target, options, target_warnings)
     sentences = list(reordered(read_source(source, options, warnings), model, warnings))
-    return ReorderResult(sentences, about_target(of_target.messages()) + warnings.messages())
+    return ReorderResult(sentences, about_target(target_warnings.messages()) + warnings.messages())
 
 
 def about_target(messages: Iterable[str]) -> list[str]:
@@ -83,9 +83,10 @@ def read_source(
     source: Input, options: ReadOptions, warnings: Warnings, name: str | None = None
 ) -> Iterator[Sentence]:
     """Sentences with whole trees. With `skip_bad`, the others come as skipped ones."""
-    own, trees = ReadOptions(skip_bad=options.skip_bad, max_words=options.max_words), 0
+    source_options = ReadOptions(skip_bad=options.skip_bad, max_words=options.max_words)
+    trees = 0
     try:
-        for sentence in read(source, own, warnings, name=name):
+        for sentence in read(source, source_options, warnings, name=name):
             if sentence.problem is None and (problem := _fault(sentence)):
                 if not options.skip_bad:
                     raise problem

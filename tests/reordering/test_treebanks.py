@@ -8,7 +8,7 @@ from hypothesis import given, settings
 
 import ilps
 from ilps.corpus import drafts
-from ilps.corpus.build import label
+from ilps.corpus.build import with_comments
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.reading import read
 from tests.reading.helpers import row, validator_report
@@ -115,7 +115,7 @@ def test_every_column_and_reference_follows_its_word(reorder):
 @settings(max_examples=60)
 @given(trees(12))
 def test_any_tree_keeps_its_annotation(reorder, sentence):
-    source = numbered(to_conllu(label(sentence, "1")))
+    source = numbered(to_conllu(with_comments(sentence, "1")))
     check(source, reorder(source).to_conllu())
 
 

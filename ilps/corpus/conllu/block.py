@@ -88,8 +88,8 @@ class ConlluBlock:
         if cells.count(BLANK) == len(cells):
             return
         for (_, first, line), (_, end, _) in pairwise(starts):
-            if (own := cells[first:end]).count(BLANK) < len(own):
-                yield slice(first, end), line, own
+            if (deps := cells[first:end]).count(BLANK) < len(deps):
+                yield slice(first, end), line, deps
 
     def write(
         self,
@@ -180,7 +180,7 @@ def _number(data: bytes, at: int) -> tuple[int, int]:
 
 
 def _is_padded(data: bytes, row: NDArray[np.int64]) -> bool:
-    """An empty cell counts too, since it begins with the tab after it."""
+    """Whether a cell of the row is empty, or begins or ends with white space."""
     for cell in range(10):  # noqa: SIM110 (numba has no generator expressions)
         if min(data[row[cell] + 1], data[row[cell + 1] - 1]) <= _SPACE:
             return True

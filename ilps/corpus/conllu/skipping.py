@@ -27,10 +27,10 @@ def with_skipped_carried(parts: Iterable[Part], warnings: Warnings) -> Iterator[
             following = []
         else:
             following = [part]
-        _hand_over(waiting, [*following, *last], warnings)
+        _attach(waiting, [*following, *last], warnings)
         yield from [*last, *waiting]
         last, waiting, size = following, [], 0
-    _hand_over(waiting, last, warnings)
+    _attach(waiting, last, warnings)
     yield from [*last, *waiting]
 
 
@@ -38,7 +38,7 @@ def _is_comments(raw: str) -> bool:
     return all(line.startswith(SKIPPED) for line in raw.split("\n"))
 
 
-def _hand_over(skipped: list[Sentence], neighbours: list[Part], warnings: Warnings) -> None:
+def _attach(skipped: list[Sentence], neighbours: list[Part], warnings: Warnings) -> None:
     carriers = [each for each in neighbours if isinstance(each, Sentence) and not each.problem]
     if carriers:
         carriers[0].comments += nfc(join_comments(each.raw for each in skipped))

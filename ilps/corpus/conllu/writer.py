@@ -59,9 +59,8 @@ def write(
     parsed = with_graph(sentence.with_columns(cells), deps) if deps else annotated(sentence, cells)
     if warnings is not None and not deps and has_graph(sentence):
         before, after = sentence.column("DEPS"), parsed.column("DEPS")
-        warn_of_deps(
-            before, after, basic_arcs(sentence), basic_arcs(parsed), warnings, sentence.line
-        )
+        old, new = basic_arcs(sentence), basic_arcs(parsed)
+        warn_of_deps(before, after, old, new, warnings, sentence.line)
     parsed.comments = reduce(_with_comment, comments, parsed.comments)
     return to_conllu(parsed)
 
@@ -85,7 +84,8 @@ def skipped(sentence: Sentence, problem: InputError, warnings: Warnings) -> Sent
 
 def _with_comment(comments: str, comment: str) -> str:
     line = f"# {comment.removeprefix('#').strip()}"
-    key = split_comment(line)[0]
+    if (key := split_comment(line)[0]) not in comments:
+        return f"{comments}{line}\n"
     kept = [old for old in comments.split("\n")[:-1] if split_comment(old)[0] != key]
     return join_comments([*kept, line])
 

@@ -1,11 +1,11 @@
-"""The input formats, one to a file. Each tells whether a text is its own, and reads it."""
+"""The input formats, one to a file. Each has a function to detect it and one to read it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from ilps.corpus.characters import visible
+from ilps.corpus.characters import without_invisible
 from ilps.corpus.conllu.block import Part
 from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
@@ -15,9 +15,9 @@ from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines, sample
 from ilps.reading.tables.cells import is_comment, without_separator
 from ilps.reading.tagsets.lift import is_lift
-from ilps.reading.tagsets.mapping import Tagset, ready_map
+from ilps.reading.tagsets.mapping import Tagset, suggested_map
 from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
-from ilps.reading.unsupported import FOREIGN, Kind, find, refusing
+from ilps.reading.unsupported import UNSUPPORTED, Shape, refusal, refusing
 from ilps.registry import Registry, function_of, summary
 
 
@@ -52,30 +52,31 @@ class TextInput:
     def lines(self) -> Iterator[str]:
         return lines(self.pieces)
 
-    def without(self, kinds: Iterable[Kind]) -> Iterator[str]:
-        """The pieces. Unless the format was named, these kinds of structure are refused."""
-        return self.pieces if self.options.format else refusing(self.pieces, kinds)
+    def refusing(self, shapes: Sequence[Shape]) -> Iterator[str]:
+        """The pieces, with an error where one of these formats begins, unless one was named."""
+        return self.pieces if self.options.format else refusing(self.pieces, shapes)
 
     def typed_lines(self) -> Iterator[str]:
-        """The lines of a format that would take anything for words, as a reader sees them."""
-        for line, text in enumerate(lines(self.without(FOREIGN)), 1):
-            yield visible(text, self.warnings, line)
+        """The lines without invisible characters, with an error at an unsupported format."""
+        for line, text in enumerate(lines(self.refusing(UNSUPPORTED)), 1):
+            yield without_invisible(text, self.warnings, line)
 
     def ambiguous(
         self, cause: str, choices: str = '"text" if it is plain text', tags: Iterable[str] = ()
     ) -> InputError:
-        """The error for a text that allows two readings. In one of them, it may have own `tags`."""
+        """The error for a text that allows two readings. In one of them, it has these `tags`."""
         remedy = f"Name the format with $format: {choices}."
-        if own := [tag for tag in tags if not self.tagset.knows(tag)]:
-            remedy += f" {ready_map(own, self.options.tag_map)}"
+        if unknown := [tag for tag in tags if not self.tagset.knows(tag)]:
+            remedy += f" {suggested_map(unknown, self.options.tag_map)}"
         return InputError(f"the format is ambiguous: {cause}.", remedy, line=self.line)
 
 
 @dataclass(frozen=True)
 class InputFormat:
-    """A kind of file. `detect` raises where it cannot tell, and sees XML or JSON if `markup`.
+    """A file format: how it is read, and how it is detected.
 
-    Its sentences are made valid, unless it is `verbatim`.
+    `detect` raises for an ambiguous text, and is asked about XML or JSON only with `markup`.
+    The sentences are made valid CoNLL-U afterwards, unless the format is `verbatim`.
     """
 
     description: str
@@ -93,7 +94,7 @@ def from_phrases(
 
 
 def _adapt(outside: Any) -> InputFormat:
-    """From `read(lines)`, which gives what `Pipeline.parse` takes, and perhaps `detect(lines)`."""
+    """Another package's format, from its `read(lines)` and perhaps its `detect(lines)`."""
     read, detect = function_of(outside, "read"), getattr(outside, "detect", lambda head: False)
     return InputFormat(
         summary(outside),
@@ -129,9 +130,9 @@ def detect(text: TextInput) -> InputFormat:
     if is_lift(text.start):
         remedy = "Give a text here, and use the lexicon as $adapt_word_list."
         raise InputError("this is a LIFT lexicon, which holds no text.", remedy, line=text.line)
-    foreign = find("\n".join([*text.data[:20], ""]), FOREIGN, text.line, anywhere=False)
+    error = refusal("\n".join([*text.data[:20], ""]), UNSUPPORTED, text.line, anywhere=False)
     for name in sorted(FORMATS, key=_BUILT_IN.__contains__):
-        if (FORMATS[name].markup or not foreign) and FORMATS[name].detect(text):
+        if (FORMATS[name].markup or not error) and FORMATS[name].detect(text):
             return FORMATS[name]
-    assert foreign
-    raise foreign
+    assert error
+    raise error

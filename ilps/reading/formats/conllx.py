@@ -33,8 +33,8 @@ def _rows(text: TextInput) -> list[list[str]]:
     rows = [_cells(line) for line in text.data]
     fitting = [cells for cells in rows if len(cells) > _DEPREL and cells[0].isdigit()]
     has_range = any(re.fullmatch(r"\d+[-.]\d+", cells[0]) for cells in rows)
-    is_headed = not fitting or fitting[0] is not rows[0] or rows[0][0] != "1"
-    return [] if has_range or is_headed or len(fitting) < 0.9 * len(rows) else fitting
+    has_header = not fitting or fitting[0] is not rows[0] or rows[0][0] != "1"
+    return [] if has_range or has_header or len(fitting) < 0.9 * len(rows) else fitting
 
 
 def _is_2009(rows: list[list[str]]) -> bool:
@@ -78,9 +78,9 @@ def _converted(text: TextInput, is_2009: bool) -> Iterator[Row]:
             raise InputError(cause, "Separate them with tabs, and write _ for none.", line=line)
         if is_2009:
             pairs = list(zip(cells[2:_WIDTH_2009:2], cells[3:_WIDTH_2009:2], strict=True))
-            lemma, tag, feats, head, deprel = (own if own != BLANK else p for own, p in pairs)
+            lemma, tag, feats, head, deprel = (gold if gold != BLANK else p for gold, p in pairs)
             row = [*cells[:2], lemma, tag, BLANK, feats, head, deprel, BLANK, _roles(cells[13:])]
-            is_lost = any(BLANK != own != predicted != BLANK for own, predicted in pairs)
+            is_lost = any(BLANK != gold != predicted != BLANK for gold, predicted in pairs)
         else:
             row = [*cells[:_PHEAD], BLANK, BLANK]
             is_lost = cells[_PHEAD:] not in ([], [BLANK, BLANK], cells[_HEAD:_PHEAD])

@@ -44,15 +44,15 @@ def _language(tier: Tier) -> str:
 
 
 class _Speaker:
-    """Reads the phrases of one family of tiers. `keys` says where each tier of words goes."""
+    """Reads the phrases of one speaker's tiers. `keys` says where each tier of words goes."""
 
     def __init__(self, layout: Layout, languages: GlossLanguages, text: TextInput) -> None:
         (self.top, self.words), self.options = layout, text.options
-        below = self.words.family() if self.words else []
+        below = self.words.subtree() if self.words else []
         self.morphs = next((tier for tier in below if tier.role == "morph"), None)
-        self.of_morphs = self.morphs.family() if self.morphs else []
+        self.of_morphs = self.morphs.subtree() if self.morphs else []
         self.of_words = below[1:]
-        self.of_phrases = self.top.family(self.words)
+        self.of_phrases = self.top.subtree(self.words)
         # The tiers of morphemes come first, since they hold the fuller analysis.
         tiers = list(dict.fromkeys([*self.of_morphs, *self.of_words, *self.of_phrases]))
         glosses = [tier for tier in tiers if tier.role == "gloss"]
@@ -61,8 +61,8 @@ class _Speaker:
         for tier in tiers:
             self.keys[tier] = self._key(tier)
         unused = [tier for tier in glosses if self.keys[tier] not in (GLOSS, WORD_GLOSS)]
-        if rivals := [tier.name for tier in unused if _language(tier) in ("", self.language)]:
-            cause = f"Kept further tiers of glosses under their own names: {listing(rivals)}."
+        if others := [tier.name for tier in unused if _language(tier) in ("", self.language)]:
+            cause = f"Kept further tiers of glosses under their own names: {listing(others)}."
             text.warnings.add(cause, REMEDY)
 
     def _key(self, tier: Tier) -> str:
@@ -132,8 +132,8 @@ class _Speaker:
         return lines
 
     @staticmethod
-    def _value(annotation: Annotation, own: Tier | None, tier: Tier) -> str:
-        return " ".join(each.value for each in annotation.on(tier, own or tier)).strip()
+    def _value(annotation: Annotation, origin: Tier | None, tier: Tier) -> str:
+        return " ".join(each.value for each in annotation.on(tier, origin or tier)).strip()
 
     def _word(self, cell: Annotation) -> Word:
         assert self.words

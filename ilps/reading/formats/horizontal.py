@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ilps.corpus.build import build, label, overlong
+from ilps.corpus.build import build, overlong_sentence, with_comments
 from ilps.corpus.sentence import Sentence
 from ilps.reading.formats import InputFormat, TextInput
 
@@ -15,10 +15,10 @@ def _read(text: TextInput) -> Iterator[Sentence]:
         # As in UDPipe, a no-break space joins the parts of one word.
         words = re.split(r"[^\S\xa0]+", content.strip(), maxsplit=text.options.max_words)
         if len(words) > text.options.max_words:
-            yield overlong(content, text.options.max_words, line)
+            yield overlong_sentence(content, text.options.max_words, line)
         else:
             forms = [" ".join(word.split()) for word in words if word.strip()]
-            yield label(build({"FORM": forms}, [line] * len(forms)), str(count))
+            yield with_comments(build({"FORM": forms}, [line] * len(forms)), str(count))
 
 
 FORMAT = InputFormat("a sentence a line, split at spaces", _read)

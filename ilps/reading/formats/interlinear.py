@@ -26,9 +26,9 @@ _NUMBER = re.compile(
 _OPENING, _CLOSING = "‘'\"“„«‚`", "’'\"”“»‘"
 _QUOTED = re.compile(rf"(?s)[{_OPENING}](.*)[{_CLOSING}]\.?(?:\s([(\[].{{0,200}}))?")
 _FINAL = (".", "?", "!")
-# How much of a line its kind is judged by, and how many lines the format is.
-_JUDGED = 1000
-_DETECTED = 80
+# A line is classified by this many characters, and the format is detected in this many lines.
+_PREFIX = 1000
+_SAMPLED_LINES = 80
 
 
 class Row(NamedTuple):
@@ -75,35 +75,36 @@ def _rows(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
             gap, number = 0, ""
 
 
-def _grammar(upper: Row, lower: Row) -> list[int]:
-    pairs = zip_longest(lower.text[:_JUDGED].split(), upper.text[:_JUDGED].split(), fillvalue="")
+def _gloss_scores(upper: Row, lower: Row) -> list[int]:
+    """How much each word of `lower` looks like a grammatical gloss of the word above it."""
+    pairs = zip_longest(lower.text[:_PREFIX].split(), upper.text[:_PREFIX].split(), fillvalue="")
     return [grammatical(gloss, word) for gloss, word in pairs if gloss]
 
 
-def _has_grammar(upper: Row, lower: Row) -> bool:
-    found = _grammar(upper, lower)
+def _is_glossed(upper: Row, lower: Row) -> bool:
+    found = _gloss_scores(upper, lower)
     if not any(found):
         return False
     # Transliterated cuneiform has capitals on every line.
-    above, below = (len(re.findall("[A-Z]{2,}", row.text[:_JUDGED])) for row in (upper, lower))
+    above, below = (len(re.findall("[A-Z]{2,}", row.text[:_PREFIX])) for row in (upper, lower))
     is_dense = sum(found) >= len(found) / 6 or (2 in found and _lines_up(upper, lower))
-    is_richer = (sum(found), below) > (sum(_grammar(lower, upper)), above)
+    is_richer = (sum(found), below) > (sum(_gloss_scores(lower, upper)), above)
     return is_dense and is_richer and 3 * above <= below
 
 
 def _lines_up(upper: Row, lower: Row) -> bool:
-    if max(len(upper.text), len(lower.text)) > _JUDGED:
+    if max(len(upper.text), len(lower.text)) > _PREFIX:
         return len(upper.text.split()) == len(lower.text.split())
     return not align(None, spaced(upper.text), {GLOSS: spaced(lower.text)})[1]
 
 
 def _vocabulary(text: str) -> set[str]:
     """Words cut short, so that a gloss matches its inflected translation."""
-    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text[:_JUDGED].casefold())}
+    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text[:_PREFIX].casefold())}
 
 
 class _Examples:
-    """Tells what each line is from the few that follow it."""
+    """Groups lines into examples, classifying each line by the few that follow it."""
 
     def __init__(self, rows: Iterator[Row]) -> None:
         self.rows, self.ahead = rows, deque[Row]()
@@ -115,7 +116,7 @@ class _Examples:
                 example.number = self.ahead[0].number or example.number
                 if (size := size + len(self.ahead[0].text) + 100) > MAX_HELD:
                     raise too_long(self.ahead[0].line)
-                self._read_on(example)
+                self._read_next(example)
             # Without a number or a translation, nothing shows that lines belong together.
             cut = len(example.groups) if example.number or example.translations else 1
             example.groups, rest = example.groups[:cut], example.groups[cut:]
@@ -143,8 +144,8 @@ class _Examples:
 
     def _is_translation(self, example: Example) -> bool:
         row, *below = self._block(3)
-        follows = bool(below[1:]) and _has_grammar(below[0], below[1])
-        if below and _has_grammar(row, below[0]) and not follows:
+        follows = bool(below[1:]) and _is_glossed(below[0], below[1])
+        if below and _is_glossed(row, below[0]) and not follows:
             return False
         if not below or (row.text[0] in _OPENING and not _lines_up(row, below[0])):
             return True
@@ -156,7 +157,7 @@ class _Examples:
             not row.apart and (follows or bool(shared) or not _lines_up(row, below[0]))
         )
 
-    def _read_on(self, example: Example) -> None:
+    def _read_next(self, example: Example) -> None:
         take = self.ahead.popleft
         if example.groups and self._is_translation(example):
             example.translations.append(take().text)
@@ -166,10 +167,10 @@ class _Examples:
         if self._is_unglossed(row, below):
             example.groups.append(Group(None, take(), row._replace(text=""), None))
             return
-        if below[1:] and (not _has_grammar(row, below[0]) or _has_grammar(*below)):
+        if below[1:] and (not _is_glossed(row, below[0]) or _is_glossed(*below)):
             if resembles(row.text, below[0].text):
                 text = take()
-            elif _has_grammar(*below) or (not _lines_up(row, below[0]) and self._is_plain()):
+            elif _is_glossed(*below) or (not _lines_up(row, below[0]) and self._is_example_below()):
                 below = []
         if not below or is_comment([row.text]):
             example.headings.append(text or take())
@@ -185,18 +186,18 @@ class _Examples:
         """Whether the row has a quoted translation right below it, or a number and nothing else."""
         if below:
             is_quoted = _QUOTED.fullmatch(below[0].text) and row.text[0] not in _OPENING
-            return bool(is_quoted) and not (below[1:] or _has_grammar(row, below[0]))
+            return bool(is_quoted) and not (below[1:] or _is_glossed(row, below[0]))
         following = self.ahead[1].number if len(self.ahead) > 1 else "end"
         return bool(row.number and following) and not following.startswith(row.number)
 
-    def _is_plain(self) -> bool:
+    def _is_example_below(self) -> bool:
         """Whether the rows after the next are words, glosses and a quoted translation."""
         rows = self._block(4)
         return len(rows) == 4 and _lines_up(*rows[1:3]) and rows[3].text[0] in _OPENING
 
 
 def _are_labels(words: Row, row: Row) -> bool:
-    cells = row.text[:_JUDGED].split()
+    cells = row.text[:_PREFIX].split()
     known = sum(len(cell) < 12 and bool(usual_upos(cell)) for cell in cells)
     return known > 0.7 * len(cells) and _lines_up(words, row)
 
@@ -205,18 +206,18 @@ def _evidence(example: Example) -> int:
     """2 for what can only be glossed text, 1 for what has its shape, and else 0."""
     if not example.groups:
         return 0
-    _, words, glosses, _ = max(example.groups, key=lambda g: sum(_grammar(g.words, g.glosses)))
+    _, words, glosses, _ = max(example.groups, key=lambda g: sum(_gloss_scores(g.words, g.glosses)))
     if not glosses.text:
         return 0
     translation = " ".join(example.translations)
-    grammar, lined_up = _grammar(words, glosses), _lines_up(words, glosses)
+    grammar, lined_up = _gloss_scores(words, glosses), _lines_up(words, glosses)
     is_quoted = bool(_QUOTED.fullmatch(translation))
-    is_bare = not re.search(r"\w[,;.!?](\s|$)", glosses.text[:_JUDGED])
+    is_bare = not re.search(r"\w[,;.!?](\s|$)", glosses.text[:_PREFIX])
     is_sentence = _is_sentence(translation)
     above, below = (re.sub("[^ =-]", "", " ".join(row.text.split())) for row in (words, glosses))
     if any(grammar) and above == below and above.strip() and not words.text.isupper():
         return 2  # The glosses mirror every boundary of morphemes.
-    if _has_grammar(words, glosses):
+    if _is_glossed(words, glosses):
         if 2 in grammar:
             return 1 + (lined_up or is_sentence or is_quoted or bool(example.number))
         if lined_up and is_bare:
@@ -226,7 +227,7 @@ def _evidence(example: Example) -> int:
         return 0
     # With no abbreviations, the translation must use the glosses' words, and not the text's.
     meanings, used = _vocabulary(glosses.text), _vocabulary(translation)
-    names = _vocabulary(" ".join(filter(str.istitle, glosses.text[:_JUDGED].split())))
+    names = _vocabulary(" ".join(filter(str.istitle, glosses.text[:_PREFIX].split())))
     is_foreign = not (_vocabulary(words.text) & (used | meanings)) - names
     is_refrain = glosses.text.casefold() in translation.casefold()
     shared = len(meanings & used) / max(1, len(meanings)) * (is_foreign and not is_refrain)
@@ -240,7 +241,7 @@ def _is_sentence(text: str) -> bool:
 
 
 def _detect(text: TextInput) -> bool:
-    head = [line[:_JUDGED] for line in text.head[:_DETECTED]]
+    head = [line[:_PREFIX] for line in text.head[:_SAMPLED_LINES]]
     examples = [(example, _evidence(example)) for example in _Examples(_rows(head, head))]
     likely = [example for example, evidence in examples if evidence]
     # Among glossed examples, a numbered one with no glosses is no sign of prose.

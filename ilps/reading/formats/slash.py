@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ilps.corpus.build import as_comments, label, with_closing_comments
+from ilps.corpus.build import as_comments, with_closing_comments, with_comments
 from ilps.corpus.inventory import BLANK, UPOS
 from ilps.corpus.limits import MAX_HELD, too_long
 from ilps.corpus.sentence import Sentence
@@ -15,7 +15,7 @@ from ilps.reading.tables.cells import is_blank
 from ilps.reading.tagsets.mapping import split_pair, unknown_tags
 
 _COMMENT = r"#\s*+(newdoc|newpar|[\w.]+\s*=)|#\s[^/]*+$"
-_OWN_TAGS = '"slash" together with $tag_map, or "text" if it is plain text'
+_CHOICES = '"slash" together with $tag_map, or "text" if it is plain text'
 
 
 def has_pairs(text: TextInput) -> bool:
@@ -25,17 +25,17 @@ def has_pairs(text: TextInput) -> bool:
     known = sum(map(tagset.knows, tags))
     if known >= len(tokens) / 3 and (known > len(tags) / 2 or len(tags) > len(tokens) / 2):
         return True
-    if known and (own := [tag for tag in tags if tag in UPOS]):
-        cause = f"a few words have tags, such as {quoted(own[0])}, and most have none"
+    if known and (upos := [tag for tag in tags if tag in UPOS]):
+        cause = f"a few words have tags, such as {quoted(upos[0])}, and most have none"
         raise text.ambiguous(cause, '"slash" for word/TAG text, or "text" for plain text')
     wordlike = [tag for tag in tags if not tag.strip(".,").isdigit()]
     if len(wordlike) > len(tokens) / 2 and not any("://" in token for token in tokens):
-        strange = unknown_tags(Counter(tag for tag in tags if not tagset.knows(tag))).cause
-        cause = f"it is plain text with slashes, or word/TAG text with {strange.rstrip('.')}"
-        raise text.ambiguous(cause, _OWN_TAGS, tags)
+        unknown = unknown_tags(Counter(tag for tag in tags if not tagset.knows(tag))).cause
+        cause = f"it is plain text with slashes, or word/TAG text with {unknown.rstrip('.')}"
+        raise text.ambiguous(cause, _CHOICES, tags)
     if sum(bool(re.fullmatch(r".+[_|\\][A-Z$.,]+", token)) for token in tokens) > len(tokens) / 2:
         cause = f"tokens such as {quoted(tokens[0])} seem to have tags. Write them as word/TAG"
-        raise text.ambiguous(cause, _OWN_TAGS)
+        raise text.ambiguous(cause, _CHOICES)
     return False
 
 
@@ -58,7 +58,7 @@ def _read(text: TextInput) -> Iterator[Sentence]:
                 yield last
             count += 1
             last = from_pairs(content, text.options, text.tagset, text.warnings, line)
-            label(last, str(count), comments)
+            with_comments(last, str(count), comments)
             last.raw = as_comments([*comments, content])
             comments, size = [], 0
     if last is not None:

@@ -28,7 +28,7 @@ from ilps.reading.tables.cells import (
 from ilps.reading.tables.rows import TableReader
 from ilps.reading.tables.workbook import sheets
 from ilps.reading.tagsets.mapping import Tagset
-from ilps.reading.unsupported import FOREIGN
+from ilps.reading.unsupported import UNSUPPORTED
 
 _NO_HEADER = "the table is ambiguous: no header says which column holds the words."
 
@@ -57,7 +57,7 @@ def _detect(text: TextInput) -> bool:
 def _read(text: TextInput) -> Iterator[Sentence]:
     delimiter, reader = _delimiter(text), TableReader(text.warnings)
     # Tabs keep a cell's own markup apart from a line of markup.
-    content = lines(text.without(FOREIGN)) if delimiter == "\t" else text.lines()
+    content = lines(text.refusing(UNSUPPORTED)) if delimiter == "\t" else text.lines()
     sentences = delimiter and _read_rows(split_rows(content, delimiter), text.tagset, reader)
     if not sentences:
         raise InputError(_NO_HEADER, HEADER_REMEDY, line=1)

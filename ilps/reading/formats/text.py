@@ -14,7 +14,7 @@ from ilps.reading.tokenization.clitics import Clitics
 from ilps.reading.tokenization.scripts import is_unspaced
 from ilps.reading.tokenization.sentences import split_sentences
 from ilps.reading.tokenization.words import Token, split_words
-from ilps.reading.unsupported import PROSE
+from ilps.reading.unsupported import NOT_PLAIN_TEXT
 
 _NO_SPACES = (
     "this script is written without spaces, so its words cannot be told apart.",
@@ -24,10 +24,10 @@ _NO_SPACES = (
 _WRAPPED = 'Read line breaks inside sentences as spaces; the format "lines" ends a sentence at each'
 
 
-def _read(given: TextInput, *, by_line: bool = False) -> Iterator[Sentence]:
-    warnings, limit = given.warnings, given.options.max_words
-    clitics = Clitics(given.orthography, warnings)
-    words = split_words(given.without(PROSE), given.orthography, warnings, wraps=not by_line)
+def _read(source: TextInput, *, by_line: bool = False) -> Iterator[Sentence]:
+    warnings, orthography, limit = source.warnings, source.orthography, source.options.max_words
+    clitics = Clitics(orthography, warnings)
+    words = split_words(source.refusing(NOT_PLAIN_TEXT), orthography, warnings, wraps=not by_line)
     for tokens in split_sentences(words, by_line=by_line):
         text, line = "".join(token.form + token.gap for token in tokens).strip(), tokens[0].line
         if is_unspaced(text):

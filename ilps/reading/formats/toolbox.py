@@ -103,10 +103,10 @@ class _Reader:
             cause = f"none of the markers is known to hold a text's words: {listing(markers)}."
             raise InputError(cause, remedy, line=self.text.line)
         glosses = [marker for marker in markers if self.roles[marker] == "gloss"]
-        strange = [marker for marker in markers if not self.roles[marker] and marker != self.record]
-        if strange and not glosses:
+        unknown = [marker for marker in markers if not self.roles[marker] and marker != self.record]
+        if unknown and not glosses:
             self.text.warnings.add(
-                f"Found no glosses among the markers {listing(strange)}.", remedy
+                f"Found no glosses among the markers {listing(unknown)}.", remedy
             )
         elif len({marker.partition("@")[0] for marker in glosses}) > 1:
             cause = f"The markers {listing(glosses)} hold glosses. Used English, or else the first."

@@ -70,8 +70,8 @@ def _align(
     for key, line in ({MORPHS: morphs, **tiers} if morphs else tiers).items():
         if (below := _under(base, line, words is None)) is not None:
             values = [_at(below, span) for span in spans]
-        elif (own := _match(forms, line.cells, _groups(line.cells))) is not None:
-            values = [_at(line.cells, span) for span in own]
+        elif (by_word := _match(forms, line.cells, _groups(line.cells))) is not None:
+            values = [_at(line.cells, span) for span in by_word]
         else:
             failed.append(key)
             continue
@@ -82,9 +82,11 @@ def _align(
 
 def _at(cells: Sequence[str], span: list[int]) -> list[str]:
     """The cells of one word. A boundary that stands alone joins both of its neighbours."""
-    own = ["", *(cells[at] for at in span), ""]
-    marks = [cell if cell in ("-", "=") and len(span) > 1 else "" for cell in own]
-    return [marks[n - 1] + own[n] + marks[n + 1] for n in range(1, len(own) - 1) if not marks[n]]
+    parts = ["", *(cells[at] for at in span), ""]
+    marks = [cell if cell in ("-", "=") and len(span) > 1 else "" for cell in parts]
+    return [
+        marks[n - 1] + parts[n] + marks[n + 1] for n in range(1, len(parts) - 1) if not marks[n]
+    ]
 
 
 def _groups(cells: Sequence[str]) -> Spans:
@@ -128,7 +130,7 @@ def _morphemes_of(words: Line, morphs: Line) -> Spans | None:
 
 
 def _by_spelling(words: Sequence[str], morphs: Sequence[str]) -> Spans | None:
-    """Where the morphemes spell the words exactly."""
+    """Align morphemes that spell the words exactly."""
     upper, lower = list(map(letters, words)), list(map(letters, morphs))
     ends, starts = [*accumulate(map(len, upper))], [0, *accumulate(map(len, lower))]
     if "".join(upper) != "".join(lower) or not set(ends) <= set(starts) or not all(lower):
@@ -154,7 +156,7 @@ def _under(upper: Line, lower: Line, strict: bool) -> list[str] | None:
 
 
 def _by_column(upper: Line, lower: Line) -> Spans | None:
-    """Where the lines are padded, so that each cell starts right below its own."""
+    """Align padded lines, in which each cell starts right below the one it belongs to."""
     if not (upper.text and lower.text) or "  " not in upper.text + lower.text:
         return None
     for width in _WIDTHS:

@@ -16,7 +16,7 @@ _MAX_DEPTH = 20
 
 @dataclass(eq=False, slots=True)
 class Annotation:
-    """`span` is its start and end in milliseconds, where it has its own."""
+    """A value on a tier. `span` is its start and end in milliseconds, if it is time-aligned."""
 
     value: str
     line: int
@@ -32,18 +32,18 @@ class Annotation:
         yield self
         yield from self.parent.lineage() if self.parent else ()
 
-    def on(self, tier: "Tier", own: "Tier") -> "list[Annotation]":
-        """Its descendants on `tier`, which lies below its `own` tier."""
-        if tier is own or tier.parent is None:
+    def on(self, tier: "Tier", origin: "Tier") -> "list[Annotation]":
+        """Its descendants on `tier`, given the tier `origin` that it is on itself."""
+        if tier is origin or tier.parent is None:
             return [self]
         return [
-            each for above in self.on(tier.parent, own) for each in above.children.get(tier, [])
+            each for above in self.on(tier.parent, origin) for each in above.children.get(tier, [])
         ]
 
 
 @dataclass(eq=False)
 class Tier:
-    """It `divides` if its parent's annotations may have several of its own."""
+    """A tier of annotations. It `divides` if several may depend on one of its parent tier."""
 
     id: str
     kind: str
@@ -63,13 +63,13 @@ class Tier:
 
     @property
     def speaker(self) -> str:
-        own = self.participant or self.id.partition("@")[2]
-        return own or (self.parent.speaker if self.parent else "")
+        named = self.participant or self.id.partition("@")[2]
+        return named or (self.parent.speaker if self.parent else "")
 
-    def family(self, without: "Tier | None" = None) -> "list[Tier]":
+    def subtree(self, without: "Tier | None" = None) -> "list[Tier]":
         """Itself and the tiers below it, except `without` and those below that."""
         below = [tier for tier in self.children if tier is not without]
-        return [self, *(each for tier in below for each in tier.family(without))]
+        return [self, *(each for tier in below for each in tier.subtree(without))]
 
 
 def read_tiers(pieces: Iterable[str], warnings: Warnings) -> list[Tier]:

@@ -13,7 +13,7 @@ from ilps.reading.tiers import check_count, check_named, listing, named_roles, u
 
 REMEDY = 'Name the tiers with $tiers, as in "word=words,morph=mb,gloss=ge,translation=ft".'
 # The roles of the tiers that an independent tier may belong to, nearest first.
-_BELONGS = {"morph": ["word"], "gloss": ["morph", "word"], "pos": ["morph", "word"]}
+_PARENT_ROLES = {"morph": ["word"], "gloss": ["morph", "word"], "pos": ["morph", "word"]}
 
 
 class Layout(NamedTuple):
@@ -31,8 +31,8 @@ def layouts(tiers: list[Tier], option: str | None, warnings: Warnings) -> list[L
         # A linguistic type tells the role only of tiers that have it to themselves.
         shared = any(other.kind == tier.kind and other.name != tier.name for other in tiers)
         usual = usual_role(tier.name) or ("" if shared else usual_role(tier.kind))
-        own = named.get(tier.id.casefold()) or named.get(tier.name.casefold())
-        tier.role = own or ("other" if usual in {*named.values()} - {"translation"} else usual)
+        user_set = named.get(tier.id.casefold()) or named.get(tier.name.casefold())
+        tier.role = user_set or ("other" if usual in {*named.values()} - {"translation"} else usual)
     unnamed = [tier for tier in tiers if not tier.role]
     found = [_layout(root) for root in _main_tiers(tiers, warnings)]
     if not found:
@@ -49,8 +49,8 @@ def _main_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
     spoken = [
         root
         for root in roots
-        if (root.role in ("", "ref", "text") and any(tier.divides for tier in root.family()))
-        or any(tier.role in ("text", "word") and tier is not root for tier in root.family())
+        if (root.role in ("", "ref", "text") and any(tier.divides for tier in root.subtree()))
+        or any(tier.role in ("text", "word") and tier is not root for tier in root.subtree())
         or root.role == "text"
     ]
     kinds = {root.name for root in spoken}
@@ -63,17 +63,17 @@ def _main_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
     others = [root for root in roots if spoken and root not in spoken]
     for root in sorted(others, key=lambda t: (t.role != "word", t.role != "morph")):
         main = next((each for each in spoken if each.speaker == root.speaker), spoken[0])
-        timed = [tier for tier in main.family() if tier.annotations[0].span]
-        hosts = [
-            tier for role in _BELONGS.get(root.role, []) for tier in timed if tier.role == role
+        timed = [tier for tier in main.subtree() if tier.annotations[0].span]
+        parents = [
+            tier for role in _PARENT_ROLES.get(root.role, []) for tier in timed if tier.role == role
         ]
-        attach(root, [*hosts, main][0], warnings)
+        attach(root, [*parents, main][0], warnings)
         root.role = root.role or "other"
     return spoken
 
 
 def _layout(root: Tier) -> Layout:
-    check_count(len(root.family()), root.annotations[0].line)
+    check_count(len(root.subtree()), root.annotations[0].line)
     words = _word_tier(root)
     top = words.parent if words and words.parent else root
     while top.parent and not top.divides:
@@ -89,12 +89,12 @@ def _word_tier(root: Tier) -> Tier | None:
     """The first tier that divides the phrases into cells without spaces."""
     dividing = [
         tier
-        for tier in root.family()[1:]
+        for tier in root.subtree()[1:]
         if tier.divides and tier.role in ("word", "morph", "text", "")
         and (tier.role == "word" or _share(tier, lambda value: " " in value) < 0.3)
     ]  # fmt: skip
     dividing = [tier for tier in dividing if tier.role == "word"] or dividing
-    choices = [t for t in dividing if not any(t in other.family()[1:] for other in dividing)]
+    choices = [t for t in dividing if not any(t in other.subtree()[1:] for other in dividing)]
     choices = [tier for tier in choices if tier.children] or choices
     if len(choices) > 1:
         cause = f"the tiers {listing(tier.id for tier in choices)} could each hold the words."
@@ -103,7 +103,7 @@ def _word_tier(root: Tier) -> Tier | None:
 
 
 def _name_word_tiers(words: Tier) -> None:
-    below = words.family()[1:]
+    below = words.subtree()[1:]
     for tier in below:
         # A tier such as `word-cf` or `mb2` is named after its level.
         if tier.role in ("word", "text") or (tier.role == "morph" and words.role == "morph"):
@@ -111,26 +111,26 @@ def _name_word_tiers(words: Tier) -> None:
         elif tier.role == "translation":
             tier.role = "gloss"
     if words.role != "morph":
-        _give("morph", below, lambda tier: tier.divides and not _share(tier, grammatical))
-    _give("pos", below, lambda tier: _share(tier, usual_upos) > 0.6)
-    _give("gloss", below, lambda tier: 1 + _share(tier, grammatical))
+        _name("morph", below, lambda tier: tier.divides and not _share(tier, grammatical))
+    _name("pos", below, lambda tier: _share(tier, usual_upos) > 0.6)
+    _name("gloss", below, lambda tier: 1 + _share(tier, grammatical))
 
 
 def _name_phrase_tiers(top: Tier, words: Tier | None) -> None:
-    level = [tier for tier in top.family(words) if tier is top or not tier.divides]
+    level = [tier for tier in top.subtree(words) if tier is top or not tier.divides]
     if len(level) > 1 or words:
-        _give("ref", level, lambda t: _share(t, lambda v: " " not in v and v[-1].isdigit()) > 0.9)
+        _name("ref", level, lambda t: _share(t, lambda v: " " not in v and v[-1].isdigit()) > 0.9)
     if words:
-        _give("text", level, lambda tier: _spells(tier, top, words) > 0.3)
+        _name("text", level, lambda tier: _spells(tier, top, words) > 0.3)
     elif not any(tier.role in ("word", "morph") for tier in level):
-        _give("text", level, lambda tier: True)
+        _name("text", level, lambda tier: True)
     if not words:
-        _give("gloss", level, lambda t: _share(t, lambda v: 2 in map(grammatical, v.split())) > 0.3)
+        _name("gloss", level, lambda t: _share(t, lambda v: 2 in map(grammatical, v.split())) > 0.3)
     if len([tier for tier in level if not tier.role]) == 1:
-        _give("translation", level, lambda tier: tier is not top)
+        _name("translation", level, lambda tier: tier is not top)
 
 
-def _give(role: str, tiers: list[Tier], fit: Callable[[Tier], float]) -> None:
+def _name(role: str, tiers: list[Tier], fit: Callable[[Tier], float]) -> None:
     """Unless a tier has the role, give it to the unnamed one that fits it best."""
     if not any(tier.role == role for tier in tiers):
         fits = {tier: fit(tier) for tier in tiers if not tier.role}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ilps.corpus.build import as_comments, build, comment, label, with_text
+from ilps.corpus.build import as_comments, build, comment, record_spacing, with_comments
 from ilps.corpus.cells import cell_of
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
@@ -17,13 +17,16 @@ from ilps.reading.options import ReadOptions
 from ilps.reading.tiers import listing, short_code
 
 _NAMES = {GLOSS: "glosses", MORPHS: "morphemes", LABELS: "parts of speech"}
-_MORPHEMES_A_WORD = 10
-_MOST_REPORTED = 20
+_MORPHEMES_PER_WORD = 10
+_MAX_REPORTED = 20
 
 
 @dataclass(slots=True)
 class Phrase:
-    """`notes` become comments. `unaligned` has the line of each tier that was not used."""
+    """A sentence of interlinear text, with its analysed words.
+
+    `notes` become comments. `unaligned` has the name and line of each tier that was not used.
+    """
 
     line: int
     words: list[Word] = field(default_factory=list)
@@ -51,7 +54,7 @@ class Phrase:
         tiers = {key: each for key, each in tiers.items() if any(each.cells)}
         lines = {**tiers, **({MORPHS: morphs} if morphs else {})}
         longest = max(len(each.cells) for each in [words or Line([]), *lines.values()])
-        if longest > _MORPHEMES_A_WORD * options.max_words or len(self.words) > options.max_words:
+        if longest > _MORPHEMES_PER_WORD * options.max_words or len(self.words) > options.max_words:
             self.overlong += longest
             return
         found, failed = align(words, morphs, tiers) if words or morphs else ([], list(tiers))
@@ -81,7 +84,7 @@ def sentences(
             warnings.count("Left out what has no words", "phrase", phrase.line)
             continue
         ids.add(sent_id)
-        if phrase.unaligned and (reported := reported + 1) <= _MOST_REPORTED:
+        if phrase.unaligned and (reported := reported + 1) <= _MAX_REPORTED:
             what = " and ".join(dict.fromkeys(name for name, _ in phrase.unaligned))
             warnings.add(
                 f"On line {phrase.unaligned[0][1]}, in sentence {sent_id[:40]}, the {what} do not "
@@ -114,8 +117,8 @@ def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | 
     notes += [*phrase.notes, *markers]
     if any(word.tiers.get(GLOSS) for word in phrase.words):
         notes.append(("gloss_lang", phrase.gloss_lang or short_code(options.gloss_lang or "")))
-    original = with_text(sentence, clean(phrase.text))
-    label(sentence, sent_id)
+    original = record_spacing(sentence, clean(phrase.text))
+    with_comments(sentence, sent_id)
     comments = [*original, *(comment(key, value) for key, value in notes if value.strip())]
     comments += [OWN_LABELS] if set(labels) != {BLANK} else []
     sentence.comments += join_comments(comments)
@@ -130,13 +133,13 @@ class GlossLanguages:
         self.seen: dict[str, None] = {}
 
     def choose(self, present: Sequence[str]) -> str:
-        self.seen |= dict.fromkeys(filter(None, present[: _MOST_REPORTED * 50]))
+        self.seen |= dict.fromkeys(filter(None, present[: _MAX_REPORTED * 50]))
         if self.wanted and any(present):
             return self.wanted
         return next((code for code in ("en", *self.seen) if code in present), "")
 
     def report(self, warnings: Warnings) -> None:
-        """Once every gloss has been seen."""
+        """Refuse a missing language, or say which was used. Call it after the last gloss."""
         if self.wanted and self.seen and self.wanted not in self.seen:
             cause = f"no glosses are in {listing([self.wanted])}. They are in {listing(self.seen)}."
             raise InputError(cause, "Name one of these with $gloss_lang.")

@@ -19,16 +19,17 @@ MARKS = "-=‐‑~"
 # What FLEx and Toolbox write where they have no answer.
 _NO_LABEL = ("", "***", "?", "??", "???", "<Not Sure>", BLANK)
 # Keys that mean something else in MISC.
-_TAKEN = r"(?i)gloss|mseg|mpos|wordgloss|(no)?spaces?(after|before)|lang|l?translit|lid|lderiv"
+_RESERVED = r"(?i)gloss|mseg|mpos|wordgloss|(no)?spaces?(after|before)|lang|l?translit|lid|lderiv"
 # These are letters in many orthographies, or parts of words.
 _LETTERS = "'‘’`:·׳״՚՛՜՞*#%&@/\\_"
-_MOST_GLUED = 10
+_MAX_GLUED = 10
 
 
 @dataclass(slots=True)
 class Word:
-    """`tiers` has values by their key in MISC: one for the word, or one for each morpheme.
+    """A word of interlinear text, with its values on the tiers.
 
+    `tiers` has them by their key in MISC: one for the word, or one for each morpheme.
     `label` is the whole word's part of speech. A `marker`, such as a clause boundary, is no word.
     """
 
@@ -42,16 +43,16 @@ class Word:
 def tier_key(name: str) -> str:
     """The key in MISC of a further tier."""
     name = clean(name)
-    return f"Tier_{name}" if re.fullmatch(_TAKEN, name) or not name else name
+    return f"Tier_{name}" if re.fullmatch(_RESERVED, name) or not name else name
 
 
 def clean(text: str) -> str:
-    """On one line, and in NFC as CoNLL-U demands."""
+    """The text on one line, and in NFC as CoNLL-U demands."""
     return nfc(" ".join(text.split()))
 
 
 def letters(text: str) -> str:
-    """What stays the same when a word is split into morphemes."""
+    """Its letters and digits, which stay the same when a word is split into morphemes."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", nfc(text)).casefold()))
 
 
@@ -106,7 +107,8 @@ def _marks(punctuation: str) -> list[str]:
 
 
 def _extra_marks(word: Word, form: str, quoting: bool) -> str:
-    """A final colon marks length, unless the morphemes lack it or the gloss has it too."""
+    """The marks that are punctuation in this word, although they are letters elsewhere."""
+    # A final colon marks length, unless the morphemes lack it or the gloss has it too.
     morphs, gloss = (join(word.tiers.get(key, [])) for key in (MORPHS, GLOSS))
     colon = gloss.endswith(":") or (morphs and not re.search("[:ː]", morphs[-3:]))
     closing = "'’" if re.search(r"[.,;!?]['’]$", form[-2:]) else ""
@@ -117,7 +119,7 @@ def _split(form: str, extra: str) -> tuple[str, str, str]:
     """The opening punctuation, the word, and the closing punctuation."""
     if is_punctuation(form):
         first = _marks(form)[0]
-        mixed = len(form) <= _MOST_GLUED and len(set(form)) > 1
+        mixed = len(form) <= _MAX_GLUED and len(set(form)) > 1
         return ("", first, form[len(first) :]) if mixed else ("", form, "")
 
     def is_glued(character: str) -> bool:
@@ -126,9 +128,9 @@ def _split(form: str, extra: str) -> tuple[str, str, str]:
 
     start, end = 0, len(form)
     # At the start, ! is a click and ? a glottal stop or a judgement.
-    while start < _MOST_GLUED and is_glued(form[start]) and form[start] not in "!?:'’":
+    while start < _MAX_GLUED and is_glued(form[start]) and form[start] not in "!?:'’":
         start += 1
-    while len(form) - end < _MOST_GLUED and is_glued(form[end - 1]):
+    while len(form) - end < _MAX_GLUED and is_glued(form[end - 1]):
         end -= 1
     # Brackets around a part of the word belong to it.
     for opening, closing in ("()", "[]"):

@@ -23,7 +23,7 @@ def unpacked(items: Iterable[Any]) -> Iterator[Any]:
 
 
 def comments_and_rows(sentence: Any) -> tuple[list[str], list[Row]]:
-    """A cell is any value that prints as it, or None for a blank."""
+    """A sentence's comments and rows. A cell is None if blank, and need not be a string."""
     return _of_stanza(sentence) if toolkit(sentence) == "stanza" else _of_udapi(sentence)
 
 

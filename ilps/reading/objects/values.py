@@ -11,10 +11,10 @@ from ilps.corpus.build import (
     build,
     comment,
     from_cells,
-    label,
-    overlong,
-    tidy,
-    with_text,
+    overlong_sentence,
+    record_spacing,
+    with_comments,
+    word_cells,
 )
 from ilps.corpus.cells import misc_item, with_item
 from ilps.corpus.columns import CONLLU
@@ -70,7 +70,7 @@ def as_sentences(
                     raise InputError("the sentence has no words.")
                 if (sentence := from_pairs(item, options, tagset, warnings)).problem:
                     raise sentence.problem
-                yield _converted(label(sentence, sent_id), conform)
+                yield _converted(with_comments(sentence, sent_id), conform)
             elif isinstance(item, Mapping):
                 yield _converted(_from_mapping(item, place, sent_id, warnings), conform)
             elif _is_tokenlist(item):
@@ -100,9 +100,9 @@ def from_pairs(
     """The sentence of a line of word/TAG pairs."""
     tokens = text.split(maxsplit=options.max_words)
     if len(tokens) > options.max_words:
-        return overlong(text, options.max_words, line)
+        return overlong_sentence(text, options.max_words, line)
     forms, tags = zip(*(split_pair(token, tagset) for token in tokens), strict=True)
-    if glued := [form for form in forms if not form.isalnum() and tagset.is_inside(form)]:
+    if glued := [form for form in forms if not form.isalnum() and tagset.is_in_word(form)]:
         what = "Read words that hold a tag, as in bark/VERB./PUNCT, whole: a space may be missing"
         warnings.count(what, "word", line, len(glued))
     return build({"FORM": forms, "UPOS": tags}, [line] * len(forms) if line else None)
@@ -160,7 +160,7 @@ def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
             places = (f"{place}.words[{index}].{name.lower()}" for index in range(len(item)))
             cells[name] = [cell or BLANK for cell in map(_text, column, places)]
     sentence, was_read = item.with_columns(cells), item.other_columns or item.columns != CONLLU
-    return sentence if was_read else label(sentence, sent_id, sentence.comment_lines)
+    return sentence if was_read else with_comments(sentence, sent_id, sentence.comment_lines)
 
 
 def _from_mapping(
@@ -184,15 +184,15 @@ def _from_mapping(
         gloss = "" if word.get("gloss") is None else _cell(word["gloss"], f"{where}.gloss").strip()
         if gloss:
             row["MISC"] = with_item(row.get("MISC") or BLANK, misc_item("Gloss", gloss))
-        cells += tidy({"ID": str(index + 1), **row}, warnings, None)
+        cells += word_cells({"ID": str(index + 1), **row}, warnings, None)
     if item.get("sent_id") is not None:
         sent_id = _cell(item["sent_id"], f"{place}.sent_id").strip() or sent_id
     sentence = from_cells(cells)
     text, translation = (_line(item, key, place) for key in ("text", "translation"))
-    if comments := with_text(sentence, text):
+    if comments := record_spacing(sentence, text):
         warnings.count("Kept a text that the words do not spell as text_orig", "sentence")
     comments += [comment("translation", translation)] if translation else []
-    return label(sentence, sent_id, comments)
+    return with_comments(sentence, sent_id, comments)
 
 
 def _line(item: Mapping[Any, Any], key: str, place: str) -> str:
@@ -221,7 +221,7 @@ def _from_toolkit(item: Any, place: str) -> Sentence:
         raise InputError("the sentence has no words.")
     cells = (BLANK if cell is None else str(cell) for row in rows for cell in row)
     sentence = from_cells([_text(cell, place) or BLANK for cell in cells])
-    return label(sentence, None, comments)
+    return with_comments(sentence, None, comments)
 
 
 def _token_cells(tokens: Any, place: str) -> Iterator[str]:

@@ -93,7 +93,7 @@ def without_separator(text: str) -> tuple[str, str]:
 
 
 class Header(NamedTuple):
-    """The columns' roles. With no header row, `names` is empty and `line` ends the title."""
+    """Which column has which role. With no header row, `names` is empty and `line` ends a title."""
 
     line: int
     names: list[str]

@@ -9,10 +9,10 @@ from ilps.corpus.build import (
     as_comments,
     comment,
     from_cells,
-    label,
-    tidy,
+    record_spacing,
     with_closing_comments,
-    with_text,
+    with_comments,
+    word_cells,
 )
 from ilps.corpus.cells import misc_item
 from ilps.corpus.columns import CONLLU
@@ -114,7 +114,7 @@ class TableReader:
             for index, row in enumerate(rows):
                 word = _word(row, header, keys, keep_id=ids is None)
                 word["ID"] = ids[index] if ids else str(index + 1)
-                cells += tidy(word, self.warnings, row[0])
+                cells += word_cells(word, self.warnings, row[0])
             sentence = from_cells(cells, CONLLU, [line for line, _ in rows])
         except InputError as problem:
             return bad_sentence(problem, raw, rows[0][0])
@@ -122,10 +122,10 @@ class TableReader:
         name = " ".join(cell_at(rows[0][1], header.roles.get(SENTENCE)).split())
         if " " in name:
             comments, name = [*comments, f"# sentence = {name}"], ""
-        original = with_text(sentence, notes.pop("text", ""))
+        original = record_spacing(sentence, notes.pop("text", ""))
         comments = [*comments, *original, *starmap(comment, notes.items())]
         # The validator reads a slash as the start of a language code.
-        return label(sentence, name.replace("/", "-") or str(self.count), comments)
+        return with_comments(sentence, name.replace("/", "-") or str(self.count), comments)
 
 
 def _starts_sentence(cells: list[str], words: list[Row], header: Header, gap: bool) -> bool:

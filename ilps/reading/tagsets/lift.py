@@ -27,8 +27,8 @@ def read_lift(pieces: Iterable[str], tagset: Tagset, warnings: Warnings) -> dict
             continue
         if not (forms := list(_forms(entry))):
             left_out["affixes"] += 1
-        elif own := list(_labels(entry)):
-            tags = [certain_upos(label, tagset) or labels.upos(label) for label in own]
+        elif found := list(_labels(entry)):
+            tags = [certain_upos(label, tagset) or labels.upos(label) for label in found]
             _add(words, forms, [tag for tag in tags if tag and tag != BLANK])
             forms_of[entry.get("id")] = forms
         else:
@@ -62,10 +62,10 @@ def _forms(entry: Element) -> Iterator[str]:
     """Its spellings in every writing system. An affix has none."""
     kind = _trait(entry, "morph-type")
     for holder in [*entry.find("lexical-unit"), *entry.find("citation"), *entry.find("variant")]:
-        own_kind = (_trait(holder, "morph-type") or kind).lower()
+        morph_type = (_trait(holder, "morph-type") or kind).lower()
         for text in holder.find("form", "text"):
             form = nfc(" ".join(text.text.split()))
-            is_affix = own_kind.endswith("fix") if own_kind else form != form.strip("-")
+            is_affix = morph_type.endswith("fix") if morph_type else form != form.strip("-")
             if not is_affix and (form := form.strip("-=*")):
                 yield form
 

@@ -51,12 +51,12 @@ def read_tag_map(source: Source) -> dict[str, str]:
         for line, filled in _below_heading(listed or _rows(content, DEFAULTS, Tagset({}))):
             if len(filled) < 2:
                 raise InputError('expected a tag and its UPOS, such as "n NOUN".', line=line)
-            own, tag = filled[0], filled[1].upper()
+            label, tag = filled[0], filled[1].upper()
             if tag not in TAGS:
                 error = unknown("UPOS tag", filled[1], UPOS)
                 raise InputError(error.cause, error.remedy, line=line)
-            if tag_map.setdefault(own, tag) != tag:
-                cause = f"{quoted(own)} is mapped to both {tag_map[own]} and {tag}."
+            if tag_map.setdefault(label, tag) != tag:
+                cause = f"{quoted(label)} is mapped to both {tag_map[label]} and {tag}."
                 raise InputError(cause, "Keep one.", line=line)
         if not tag_map:
             raise InputError("it is empty.", 'Write one pair a line, such as "n NOUN".')
@@ -72,7 +72,7 @@ def read_word_list(
     """Each word's UPOS tags, in the order given: from lines of words and tags, or from LIFT."""
     tagset = Tagset(options.tag_map)
     words: dict[str, list[str]] = {}
-    strange: Counter[str] = Counter()
+    unmapped: Counter[str] = Counter()
     first = None
     with _naming(source, "the word list"):
         content = _content(source, options)
@@ -85,12 +85,12 @@ def read_word_list(
                 warnings.count("Left out entries that lack a word or a tag", "line", line)
             for tag in tags if word else ():
                 if (upos := tagset.upos(tag)) is None:
-                    strange[tag] += 1
+                    unmapped[tag] += 1
                     first = first or line
                 elif upos != BLANK and upos not in words.setdefault(word, []):
                     words[word].append(upos)
-        if strange:
-            raise unknown_tags(strange, options.tag_map).at(None, first)
+        if unmapped:
+            raise unknown_tags(unmapped, options.tag_map).at(None, first)
         if not words:
             raise InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
     return words

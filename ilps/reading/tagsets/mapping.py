@@ -22,12 +22,12 @@ class Tagset:
     """UPOS in any letter case, the `CONJ` of UD 1, and a user's own tags."""
 
     def __init__(self, tag_map: Mapping[str, str] | None) -> None:
-        self._own = {own.strip(): tag.strip().upper() for own, tag in (tag_map or {}).items()}
-        self._clean = frozenset(TAGS) - {own for own, tag in self._own.items() if own != tag}
+        self._map = {name.strip(): tag.strip().upper() for name, tag in (tag_map or {}).items()}
+        self._clean = frozenset(TAGS) - {name for name, tag in self._map.items() if name != tag}
         # Letter case is ignored, unless the map tells tags apart by it.
-        folded = Counter(map(str.casefold, self._own)) if self._own else {}
+        folded = Counter(map(str.casefold, self._map)) if self._map else {}
         self._folded = {
-            own.casefold(): tag for own, tag in self._own.items() if folded[own.casefold()] == 1
+            name.casefold(): tag for name, tag in self._map.items() if folded[name.casefold()] == 1
         }
 
     def upos(self, tag: str) -> str | None:
@@ -35,29 +35,29 @@ class Tagset:
 
     def knows(self, tag: str) -> bool:
         """Whether `tag` is a tag, and not a blank or an unknown word."""
-        return self.upos(tag) not in (None, BLANK) or tag in self._own
+        return self.upos(tag) not in (None, BLANK) or tag in self._map
 
     def is_clean(self, tags: Iterable[str]) -> bool:
         """Whether these need no repair, and none is blank."""
         return (self._clean - {BLANK}).issuperset(tags)
 
     def mapped(self, tag: str) -> str | None:
-        """What the tag map alone makes of `tag`."""
-        return self._own.get(tag) or self._folded.get(tag.casefold())
+        """The UPOS that the tag map gives `tag`, if it has the tag."""
+        return self._map.get(tag) or self._folded.get(tag.casefold())
 
-    def is_inside(self, form: str) -> bool:
+    def is_in_word(self, form: str) -> bool:
         """Whether a word holds a tag, as one does that lacks a space after it."""
         if re.search(rf"\w/(?:{'|'.join(UPOS)})|\w_(?:{'|'.join(UPOS)})\W", form):
             return True
-        return any(tag in self._own for tag in re.findall(r"(?<=.)/(\w++)(?=[^\w/])", form))
+        return any(tag in self._map for tag in re.findall(r"(?<=.)/(\w++)(?=[^\w/])", form))
 
     def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
         if self._clean.issuperset(sentence.tags):
             return []
         resolved = [self._resolve(tag) for tag in sentence.tags]
-        # The map may be for the finer tags.
-        for index, fine in enumerate(sentence.column("XPOS") if self._own else ()):
+        # The map may be for XPOS, and not for the UPOS column.
+        for index, fine in enumerate(sentence.column("XPOS") if self._map else ()):
             if resolved[index][0] is None and fine != BLANK:
                 resolved[index] = self.mapped(fine), _MAPPED
         if unknown := [index for index, (tag, _) in enumerate(resolved) if tag is None]:
@@ -82,8 +82,8 @@ class Tagset:
 
     def _resolve(self, tag: str) -> tuple[str | None, str]:
         tag = tag.strip()
-        if tag in self._own:
-            return self._own[tag], _MAPPED
+        if tag in self._map:
+            return self._map[tag], _MAPPED
         if tag in TAGS or not tag:
             return tag or BLANK, "Removed spaces around tags"
         if tag.casefold() in self._folded:
@@ -113,7 +113,7 @@ def unknown_tags(counts: Counter[str], tag_map: Mapping[str, str] | None = None)
     message = f"unknown tag{'s' if len(counts) > 1 else ''} {listed}."
     if nearest := [f"{new} for {quoted(tag)}" for tag, _ in common[:5] if (new := _nearest(tag))]:
         message += f" Nearest: {', '.join(nearest)}."
-    offer = ready_map([tag for tag, _ in counts.most_common(_MAX_MAPPED)], tag_map)
+    offer = suggested_map([tag for tag, _ in counts.most_common(_MAX_MAPPED)], tag_map)
     return InputError(message, f"The UPOS tags are {', '.join(UPOS)}. {offer}")
 
 
@@ -123,7 +123,7 @@ def _nearest(tag: str) -> str | None:
     return next(iter(get_close_matches(tag[:40].upper(), UPOS, n=1, cutoff=0.7)), None)
 
 
-def ready_map(tags: Iterable[str], tag_map: Mapping[str, str] | None) -> str:
+def suggested_map(tags: Iterable[str], tag_map: Mapping[str, str] | None) -> str:
     """A remedy that ends with a tag map: the one given, and the likeliest UPOS of further tags."""
     pairs = dict(tag_map or {})
     for tag in islice(dict.fromkeys(tag.strip() for tag in tags if len(tag) <= 100), _MAX_MAPPED):

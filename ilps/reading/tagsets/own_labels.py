@@ -28,7 +28,7 @@ def with_tags(sentence: Sentence, upos: Callable[[str], str | None]) -> Sentence
     return replace(sentence, tags=tags, own_labels=True)
 
 
-class FineTags:
+class XposMapper:
     """Fills blank tags from XPOS by the tag map, and offers a map for what it lacks."""
 
     def __init__(self, tagset: Tagset, warnings: Warnings) -> None:
@@ -72,9 +72,9 @@ class UsualLabels:
     def warn(self, warnings: Warnings, source: str, left_out: Mapping[str, int] = {}) -> None:
         """`left_out` counts what else was not used."""
         known = [f"{quoted(label)} as {tag}" for label, tag in self.used.items() if tag]
-        strange = [quoted(label) for label, tag in self.used.items() if not tag]
+        unknown = [quoted(label) for label, tag in self.used.items() if not tag]
         unused = [f"{what} ({amount:,})" for what, amount in left_out.items()]
-        unused += [f"the labels {', '.join(strange[:_MAX_SHOWN])}"] if strange else []
+        unused += [f"the labels {', '.join(unknown[:_MAX_SHOWN])}"] if unknown else []
         parts = [f"read {', '.join(known[:_MAX_SHOWN])}"] if known else []
         parts += [f"left out {'; '.join(unused)}"] if unused else []
         if parts:

@@ -15,20 +15,21 @@ class Rules:
     """How the treebanks of one language split words. Patterns see lower case and plain apostrophes.
 
     `elided` begins a token and `attached` ends it, and each becomes a token. `clitic` ends a
-    multiword token, and `fused` has the words of others. `left` is what is still not split.
+    multiword token, and `fused` has the words of others. `unsplit` is what stays whole. A
+    text that matches all the `indicators` is likely to be in the language.
     """
 
     name: str
-    signs: tuple[str, ...]
+    indicators: tuple[str, ...]
     fused: Mapping[str, str] = field(default_factory=dict)
     elided: str = "(?!)"
     attached: str = "(?!)"
     clitic: str = "(?!)"
-    left: str = ""
+    unsplit: str = ""
 
 
 def _fuse(first: str, second: str) -> dict[str, str]:
-    """Each preposition with each word after it, as in `d=de` and `o=o`. `o` is short for that."""
+    """Every contraction of a preposition and a word. `d=de` says that `de` is written `d`."""
     starts, ends = ([part.partition("=") for part in parts.split()] for parts in (first, second))
     return {a + b: f"{word} {other or b}" for a, _, word in starts for b, _, other in ends}
 
@@ -54,20 +55,20 @@ RULES = {
         {"au": "à le", "aux": "à les", "du": "de le", "auquel": "à lequel", "duquel": "de lequel"},
         elided=r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'",
         attached=r"(?:-t)?-(?:ils?|elles?|on)|-(?:je|tu|nous|(?<!rendez-)vous|ce|moi|toi|y|ci|là)",
-        left='"des", which may be one word or two',
+        unsplit='"des", which may be one word or two',
     ),
     "it": Rules(
         "Italian",
         (r"\b(?:de|da|ne|su|a)ll[aeo']|\b(?:del|nel|dei)\b", r"\b(?:il|che|di|è|per)\b"),
         _fuse("de=di a=a da=da ne=in su=su", _ITALIAN_ARTICLES) | {"col": "con il"},
         elided=r"(?:[cdlmnstv]|un|(?:de|a|da|ne|su|que)ll|quest|anch|com|cos|dov|senz|tutt)'",
-        left='pronouns on verbs, as in "farlo"',
+        unsplit='pronouns on verbs, as in "farlo"',
     ),
     "es": Rules(
         "Spanish",
         (r"\b(?:del|al)\b", r"\b(?:el|los|las)\b", r"\b(?:y|que|es|en|la)\b"),
         {"del": "de el", "al": "a el"},
-        left='pronouns on verbs, as in "hacerlo"',
+        unsplit='pronouns on verbs, as in "hacerlo"',
     ),
     "pt": Rules(
         "Portuguese",
@@ -76,7 +77,7 @@ RULES = {
         | _fuse("pel=por", "o a os as")
         | _fuse("n=em", "um uma")
         | {"ao": "a o", "aos": "a os", "à": "a a", "às": "a as"},
-        left='pronouns on verbs, as in "diz-se"',
+        unsplit='pronouns on verbs, as in "diz-se"',
     ),
     "de": Rules(
         "German",
@@ -94,7 +95,7 @@ _UNLIKE_TREEBANKS = (
 # Most languages in these scripts write some words together.
 _SCRIPTS = r"[\p{L}&&[\p{Hebrew}\p{Arabic}\p{Syriac}]]{3}"
 _SPLIT_IT = 'put spaces between the words, and name the format "horizontal" with $format.'
-_SURVEYED = 50_000
+_SAMPLED_CHARACTERS = 50_000
 
 
 class Clitics:
@@ -103,9 +104,9 @@ class Clitics:
     def __init__(self, orthography: Orthography, warnings: Warnings) -> None:
         self.orthography, self.warnings = orthography, warnings
         self.rules = next((RULES[code] for code in orthography.codes if code in RULES), None)
-        self.unsurveyed = 0 if orthography.codes else _SURVEYED
-        if self.rules and self.rules.left:
-            cause = f"Split words as {self.rules.name} treebanks do, but for {self.rules.left}."
+        self.sample_left = 0 if orthography.codes else _SAMPLED_CHARACTERS
+        if self.rules and self.rules.unsplit:
+            cause = f"Split words as {self.rules.name} treebanks do, but for {self.rules.unsplit}."
             warnings.add(cause, f"To split those too, {_SPLIT_IT}")
         elif set(orthography.codes) & set(_UNLIKE_TREEBANKS.split()):
             warnings.add(
@@ -116,17 +117,17 @@ class Clitics:
 
     def split(self, tokens: list[Token], text: str) -> list[Token]:
         """The tokens of a sentence that reads `text`."""
-        if self.unsurveyed > 0:
-            self.unsurveyed -= len(text)
-            self._survey(text[:2000])
+        if self.sample_left > 0:
+            self.sample_left -= len(text)
+            self._warn_of_clitics(text[:2000])
         return list(self._split(tokens, self.rules)) if self.rules else tokens
 
-    def _survey(self, text: str) -> None:
+    def _warn_of_clitics(self, text: str) -> None:
         """With no language named, warn once if a sentence shows one that has clitics."""
         plain = _plain(text)
         for code, rules in RULES.items():
-            if (sign := re.search(rules.signs[0], plain)) and all(
-                re.search(other, plain) for other in rules.signs[1:]
+            if (sign := re.search(rules.indicators[0], plain)) and all(
+                re.search(other, plain) for other in rules.indicators[1:]
             ):
                 word = re.search(r"[\w']*$", plain[: sign.start()][-20:])
                 shown = (word[0] if word else "") + re.split(r"[^\w']", plain[sign.start() :])[0]
@@ -139,7 +140,7 @@ class Clitics:
             cause = "Did not split prefixes and clitics off, as Hebrew and Arabic treebanks do."
             remedy = f"If the language has them, {_SPLIT_IT}"
         self.warnings.add(cause, remedy)
-        self.unsurveyed = 0
+        self.sample_left = 0
 
     def _split(self, tokens: Iterable[Token], rules: Rules) -> Iterator[Token]:
         for token in tokens:
@@ -148,15 +149,15 @@ class Clitics:
                 yield token
                 continue
             while (found := re.match(rules.elided, _plain(form))) and form[found.end() :]:
-                yield _whole(token._replace(form=form[: found.end()], gap=""), rules)
+                yield _with_words(token._replace(form=form[: found.end()], gap=""), rules)
                 form = form[found.end() :]
             if "-" in form and (found := re.search(rf"(?<=\w)(?:{rules.attached})$", _plain(form))):
                 yield token._replace(form=form[: found.start()], gap="")
                 form = form[found.start() :]
-            yield _whole(token._replace(form=form), rules)
+            yield _with_words(token._replace(form=form), rules)
 
 
-def _whole(token: Token, rules: Rules) -> Token:
+def _with_words(token: Token, rules: Rules) -> Token:
     """The token, with its words if it has several."""
     form, plain = token.form, _plain(token.form)
     # In capitals, it may be an acronym.
@@ -173,5 +174,5 @@ def _whole(token: Token, rules: Rules) -> Token:
 
 
 def _plain(text: str) -> str:
-    """Of the same length, which the lower case of İ is not."""
+    """In lower case, with plain spaces and apostrophes. İ becomes i, to keep the length."""
     return re.sub(r"\s", " ", text).replace("İ", "i").lower().replace("’", "'")

@@ -1,4 +1,4 @@
-"""What a language's known words teach the splitter."""
+"""A language's orthography, as its known words show it: which marks are letters."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from ilps.corpus.characters import compiled, nfc
 _MARK = r"[\p{P}\p{S}]"
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 # A mark is a letter of unknown words too, once this many known words have it in one position.
-_EVIDENCE = 3
+_MIN_WORDS = 3
 _NEVER_LETTERS = r"[.,…\p{Ps}\p{Pe}]"
 _LONGEST = 40
 
@@ -48,7 +48,7 @@ class Orthography:
 
     @cached_property
     def letters(self) -> Letters:
-        """Those that are part of words more often than they stand alone."""
+        """The marks that are part of words more often than they stand alone."""
         found = []
         for span in (slice(1), slice(1, -1), slice(-1, None)):
             words, uses = Counter[str](), Counter[str]()
@@ -56,7 +56,7 @@ class Orthography:
                 for mark in set(compiled(rf"[{_MARK}--{_NEVER_LETTERS}]").findall(form[span])):
                     words[mark] += 1
                     uses[mark] += self._counts[form]
-            marks = [m for m in words if words[m] >= _EVIDENCE and uses[m] > self._counts[m]]
+            marks = [m for m in words if words[m] >= _MIN_WORDS and uses[m] > self._counts[m]]
             found.append("".join(sorted(marks)))
         initial, inner, final = found
         return Letters(initial, inner, compiled(r"\p{Sentence_Terminal}").sub("", final))
@@ -81,7 +81,7 @@ def _spelling(form: str) -> str:
 
 @lru_cache(maxsize=8)
 def _forms(conllu: bytes) -> Counter[str]:
-    """A last word that ends in a stop is left out: its annotator did not split the stop off."""
+    """Count the forms, but for a last word with a full stop, which was not split off."""
     rows = re.findall(r"(?m)^\d+\t([^\t\n]+)[^\n]*\n(\n?)", conllu.decode())
     return Counter(_spelling(form) for form, last in rows if not (last and form[-1] in ".?!"))
 

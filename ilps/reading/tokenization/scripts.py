@@ -10,12 +10,12 @@ INDIC = (
 _CLOSED = r"[^\p{L}\p{N}\n]{0,3}"
 # What keyboards give for the danda, for the Ethiopic, Armenian and Urdu full stops, and for the
 # Greek question mark.
-STAND_IN = (
+TYPED_STOP = (
     rf"\|(?<={INDIC}{_CLOSED}.)\|?|[:፡]{{2}}(?<=\p{{Ethiopic}}{_CLOSED}..)|፡፡"
     rf"|:(?<=\p{{Armenian}}{_CLOSED}.)|;(?<=\p{{Greek}}{_CLOSED}.)"
     r"|-(?=\s)(?<=\p{Arabic}\p{M}?.)(?<=[ےںہٹڈڑ].{1,40})"
 )
-_OWN_STOP = rf"[।॥৷።۔]|(?=[|:፡])(?:{STAND_IN})"
+_NATIVE_STOP = rf"[।॥৷።۔]|(?=[|:፡])(?:{TYPED_STOP})"
 _DOT_AFTER_WORD = r"\.(?<=(?:\p{Lo}\p{M}{0,3}){3}.)(?=\s)"
 
 _IDEOGRAPHIC = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}ー]"
@@ -25,11 +25,11 @@ _UNSPACED = (
 )
 
 
-def has_own_stop(text: str) -> bool:
+def has_native_stop(text: str) -> bool:
     """Whether most sentences end in a full stop of their script's own, and not in a dot."""
     if text.isascii():
         return False
-    return len(compiled(_OWN_STOP).findall(text)) > len(compiled(_DOT_AFTER_WORD).findall(text))
+    return len(compiled(_NATIVE_STOP).findall(text)) > len(compiled(_DOT_AFTER_WORD).findall(text))
 
 
 def has_unspaced_letters(text: str) -> bool:

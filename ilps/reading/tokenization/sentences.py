@@ -10,12 +10,12 @@ _CLOSER = r"""[\p{Pe}\p{Pf}\p{Pi}"']"""
 
 
 def split_sentences(tokens: Iterable[Token], *, by_line: bool = False) -> Iterator[list[Token]]:
-    """A blank line always ends a sentence. With `by_line`, line ends alone do."""
+    """Cut after full stops and at blank lines, or with `by_line` at line ends alone."""
     sentence: list[Token] = []
     stop, initial, size = "", "", 0
     for token in tokens:
-        if stop and not _trails(sentence[-1], token):
-            if _starts_anew(sentence, stop, initial, token):
+        if stop and not _is_closer(sentence[-1], token):
+            if _starts_sentence(sentence, stop, initial, token):
                 yield sentence
                 sentence, initial, size = [], "", 0
             stop = ""
@@ -34,7 +34,7 @@ def split_sentences(tokens: Iterable[Token], *, by_line: bool = False) -> Iterat
         yield sentence
 
 
-def _trails(last: Token, token: Token) -> bool:
+def _is_closer(last: Token, token: Token) -> bool:
     """Whether `token` closes a quotation or a bracket of the sentence that has just ended."""
     if token.stop:
         return True
@@ -42,7 +42,7 @@ def _trails(last: Token, token: Token) -> bool:
     return bool(compiled(_CLOSER).fullmatch(token.form)) and (not last.gap or spaced)
 
 
-def _starts_anew(sentence: list[Token], stop: str, initial: str, token: Token) -> bool:
+def _starts_sentence(sentence: list[Token], stop: str, initial: str, token: Token) -> bool:
     """Whether `token` begins a sentence, after one whose first letter is `initial`."""
     gap = sentence[-1].gap
     if token.form in ",;:":

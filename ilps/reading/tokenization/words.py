@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ilps.corpus.characters import compiled, nfc, visible
+from ilps.corpus.characters import compiled, nfc, without_invisible
 from ilps.corpus.limits import CHUNK
 from ilps.corpus.warnings import Warnings
 from ilps.reading.tokenization.orthography import Letters, Orthography
-from ilps.reading.tokenization.scripts import STAND_IN, has_own_stop
+from ilps.reading.tokenization.scripts import TYPED_STOP, has_native_stop
 
 # Tone letters are modifier symbols, like the accents that keyboards give for apostrophes.
 _TONE = r"[[\p{Sk}⁺⁻⁼]--[\x00-\xff\uff00-\uffef\p{Emoji_Modifier}]]"
@@ -34,7 +34,7 @@ _JOINED = "Joined words that a hyphen divides at the end of a line"
 
 
 class Token(NamedTuple):
-    """`gap` is the white space after it. A `stop` may end a sentence. `words` are its parts."""
+    """A token and the white space after it. A `stop` may end a sentence. `words` are its parts."""
 
     form: str
     gap: str
@@ -44,13 +44,13 @@ class Token(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def _pattern(letters: Letters, own_stop: bool, wraps: bool) -> Any:
-    """Its groups are a stop or another token, and the gap."""
+def _pattern(letters: Letters, native_stop: bool, wraps: bool) -> Any:
+    """The pattern of a token. Its groups are a stop, any other token, and the gap after either."""
     initial, inner, final = map(_one_of, letters)
-    short = _SYLLABLE if own_stop else r"[\p{L}&&[\p{Arabic}\p{Hebrew}]]"
+    short = _SYLLABLE if native_stop else r"[\p{L}&&[\p{Arabic}\p{Hebrew}]]"
     return compiled(rf"""(?x)(?:
     ((?=[^\p{{L}}]) (?!{initial}{_LETTER}|{_FIRST_CLICK})
-     (?: [.?!…]++ | [\p{{Sentence_Terminal}}\u037e།༎৷] | {STAND_IN} ))
+     (?: [.?!…]++ | [\p{{Sentence_Terminal}}\u037e།༎৷] | {TYPED_STOP} ))
     | ( [\p{{L}}\p{{M}}]++ (?=\ )                                   # most words
       | (?:https?://|www\.) [^\s<>"]* [\p{{L}}\p{{N}}/]             # a web address
       | [\w.+\-]{{1,64}}+ @ [\w\-]++ (?:\.[\w\-]++)+                # an email address
@@ -84,11 +84,11 @@ def _one_of(marks: str) -> str:
 def split_words(
     pieces: Iterable[str], orthography: Orthography, warnings: Warnings, *, wraps: bool
 ) -> Iterator[Token]:
-    """With `wraps`, a word may go on after a hyphen at the end of a line."""
+    """The tokens of a text. With `wraps`, a word may go on after a hyphen that ends a line."""
     line = 1
     for segment in _segments(pieces):
-        text = nfc(visible(segment, warnings, line))
-        pattern = _pattern(orthography.letters, has_own_stop(text), wraps)
+        text = nfc(without_invisible(segment, warnings, line))
+        pattern = _pattern(orthography.letters, has_native_stop(text), wraps)
         start, closer = compiled(f"{_GAP}*").match(text).end(), -1
         line += text.count("\n", 0, start)
         while start < len(text):
@@ -172,7 +172,7 @@ def _opens_quote(text: str, start: int, form: str, orthography: Orthography) -> 
 
 
 def _unwrapped(form: str, orthography: Orthography) -> str:
-    """The hyphen may be the word's own, so it stays unless the word is known without it."""
+    """Join a word that wraps. Its hyphen stays, unless the word is known only without it."""
     form = nfc(compiled(r"\xad\s+").sub("", form))
     hyphenated, joined = "".join(form.split()), compiled(r"[\-‐]\s+").sub("", form)
     return joined if orthography.knows(joined) and not orthography.knows(hyphenated) else hyphenated
