@@ -160,7 +160,10 @@ def _from_sentence(item: Sentence, place: str, sent_id: str) -> Sentence:
             places = (f"{place}.words[{index}].{name.lower()}" for index in range(len(item)))
             cells[name] = [cell or BLANK for cell in map(_text, column, places)]
     sentence, was_read = item.with_columns(cells), item.other_columns or item.columns != CONLLU
-    return sentence if was_read else with_comments(sentence, sent_id, sentence.comment_lines)
+    if was_read:
+        return sentence
+    with_comments(sentence, None, sentence.comment_lines)  # `text` goes above `sent_id`
+    return with_comments(sentence, sent_id, sentence.comment_lines)
 
 
 def _from_mapping(
