@@ -5,6 +5,7 @@ import inspect
 import pytest
 
 from ilps.training.build import fingerprint as module
+from ilps.training.build import workflow
 from ilps.training.parsers.pool import train_parser
 
 
@@ -19,7 +20,7 @@ def fingerprint_with(monkeypatch, old, new):
     with monkeypatch.context() as patch:
         patch.setattr(inspect, "getsource", getsource)
         patch.setattr(module, "_statements", module._statements.__wrapped__)
-        found = module.fingerprint.__wrapped__(train_parser)
+        found = module.code_hash.__wrapped__(train_parser)
     assert any(edited)
     return found
 
@@ -35,5 +36,35 @@ def fingerprint_with(monkeypatch, old, new):
     ],
 )
 def test_what_changes_a_step(monkeypatch, old, new, noticed):
-    changed = fingerprint_with(monkeypatch, old, new) != module.fingerprint(train_parser)
+    changed = fingerprint_with(monkeypatch, old, new) != module.code_hash(train_parser)
     assert changed == noticed
+
+
+# A file of the shipped bundle for each function that is a step.
+STEPS = {
+    "train_parser": "msp.onnx",
+    "count_trigrams": "trigrams.safetensors",
+    "train_regressor": "regressor.onnx",
+    "train_generalist": "generalist.safetensors",
+    "distil_generalist": "distilled.safetensors",
+    "export_generalist": "trunk.onnx",
+    "train_specialists": "specialists.safetensors",
+    "train_transition": "transition.onnx",
+    "train_rnng": "rnng.safetensors",
+    "train_enhanced": "enhanced.safetensors",
+    "train_lexical": "lexical.safetensors",
+    "train_tagger": "tagger.onnx",
+    "train_distribution_tagger": "distribution_tagger.onnx",
+    "train_gloss_tagger": "gloss_tagger.onnx",
+}
+
+
+def test_the_shipped_steps_count_as_finished(pipeline):
+    stale, lines = [], []
+    for name, file in STEPS.items():
+        function, shipped = getattr(workflow, name), pipeline.bundle.files[file]["step"][-8:]
+        stale += [name] * (module.fingerprint(function) != shipped)
+        lines.append(f'{module.code_hash(function)} = "{shipped}"  # {name}')
+    assert not stale, "\n".join(
+        ["Retrain these steps. If they train the same, put this in equivalent.toml:", *lines]
+    )
