@@ -59,7 +59,8 @@ class _Graph:
             if not isinstance(each, str):
                 graph.initializer.append(numpy_helper.from_array(np.asarray(each), names[-1]))
         result = f"result{len(graph.node)}"
-        graph.node.append(helper.make_node(operator, names, [result], **attributes))
+        # ONNX Runtime 1.20 names a fused node after its parts, and refuses two of one name.
+        graph.node.append(helper.make_node(operator, names, [result], name=result, **attributes))
         return result
 
     def layer(self, states: str, name: str) -> str:
