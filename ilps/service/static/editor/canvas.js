@@ -32,10 +32,16 @@ export class Canvas {
     this.element.ariaLabel = `Tree. Arrow keys move between words. ${keys.join(" ")}`;
     // The dock grows with its messages, and must not hide the chosen word.
     onResize(byId("dock"), signal, () => this.element.offsetParent && this.#reveal());
-    const [hint, guessed] = ["Drag a word onto its head.", "guessed:"].map((text) =>
+    const [advice, guessed] = ["Drag a word onto its head.", "guessed:"].map((text) =>
       html("li", {}, text),
     );
-    replace(byId("key-to-arcs"), hint, legendItem(USER_SET, "set by you", 2.25), guessed, legend());
+    replace(
+      byId("key-to-arcs"),
+      advice,
+      legendItem(USER_SET, "set by you", 2.25),
+      guessed,
+      legend(),
+    );
   }
 
   focus() {

@@ -1,6 +1,6 @@
 // How many edits the latest checked sentences needed.
 
-import { html, svg } from "../shared/dom.js";
+import { hint, html, svg } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { sum } from "../shared/numbers.js";
 
@@ -21,7 +21,7 @@ const rate = (checks) =>
 export function editChart(recent, onopen) {
   const title = html("h3", {}, "Edits for each 100 words");
   if (!recent.length) {
-    return [title, html("p", { class: "hint" }, "Each sentence that you check adds a bar here.")];
+    return [title, hint("Each sentence that you check adds a bar here.")];
   }
   const top = Math.max(50, 50 * Math.ceil(Math.max(...recent.map((check) => rate([check]))) / 50));
   const step = (WIDTH - LEFT) / Math.max(FEWEST_BARS, recent.length);
@@ -53,5 +53,5 @@ export function editChart(recent, onopen) {
     `${rate(latest)} in the last ${counted(latest.length, "sentence")}` +
     (earlier.length ? `, and ${rate(earlier)} in the ${earlier.length} before.` : ".");
   const frame = { viewBox: `0 -6 ${WIDTH} ${HEIGHT + 12}`, role: "img", "aria-label": caption };
-  return [title, svg("svg", frame, scale, bars), html("p", { class: "hint" }, caption)];
+  return [title, svg("svg", frame, scale, bars), hint(caption)];
 }

@@ -11,12 +11,7 @@ import { commandOf } from "./keys.js";
 export function listenToControls(editor) {
   const { session, sidebar, queue, canvas, signal } = editor;
   const commands = commandsOf(editor.widgets);
-  const [menu, number, order, layout] = [
-    byId("word-menu"),
-    byId("number"),
-    byId("order"),
-    byId("layout"),
-  ];
+  const [number, order, layout] = [byId("number"), byId("order"), byId("layout")];
   const on = listenerUntil(signal);
 
   on(window, "keydown", (event) => {
@@ -34,7 +29,7 @@ export function listenToControls(editor) {
     if (inMenu) byId("word-commands").append(button([name, html("kbd", {}, keys?.[0])], run));
   }
   on(window, "click", (event) => {
-    if (!targetOf(event, "#word-menu")) menu.open = false;
+    if (!targetOf(event, "#word-menu")) byId("word-menu").open = false;
   });
   on(byId("violations"), "click", (event) => {
     const id = Number(targetOf(event, "[data-word]")?.dataset.word);

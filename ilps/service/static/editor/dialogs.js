@@ -1,6 +1,6 @@
 // What the editor asks: a word's new form, a file to import. And its list of keys.
 
-import { field, html, table, tickBox } from "../shared/dom.js";
+import { field, hint, html, table, tickBox } from "../shared/dom.js";
 import { snapshot, tagMapOf } from "../shared/files.js";
 import { dialog } from "./notices.js";
 
@@ -72,12 +72,8 @@ export function showKeys(commands, widgets) {
       .map(({ keys, name }) => [html("kbd", {}, keys?.[0]), name]),
   ];
   const titles = new Intl.ListFormat("en-GB").format(widgets.map(({ title }) => title));
-  const hint =
+  const advice =
     `In ${titles}, type a number or a few letters, or use ↑ and ↓. Then Enter takes ` +
     "the choice, and Esc leaves it.";
-  const content = [
-    html("p", { class: "hint" }, hint),
-    table(["Do", "To"], rows, { class: "keys" }),
-  ];
-  return dialog("Keys and mouse", content);
+  return dialog("Keys and mouse", [hint(advice), table(["Do", "To"], rows, { class: "keys" })]);
 }

@@ -3,7 +3,10 @@
 /** @import { Cells, Column, ProjectSentence, ProjectWord as Word } from "../shared/answers.js" */
 
 /** @type {Column[]} */
-export const ARC = ["head", "deprel"];
+const ARC = ["head", "deprel"];
+
+/** @param {Column} column */
+export const isArc = (column) => ARC.includes(column);
 
 /** @param {Word} word @param {Column[]} columns */
 export const userSet = (word, columns) =>
@@ -61,20 +64,10 @@ export function withHead(words, id, head, label = null) {
  * @param {Word[]} words @param {number} id @param {string[]} forms @param {Column[]} columns
  */
 export function retokenized(words, id, [first, ...more], columns) {
-  const unknown = {
-    id,
-    lemma: null,
-    upos: null,
-    feats: null,
-    head: null,
-    deprel: null,
-    confidence: 0,
-  };
-  const added = more.map((form) => ({ ...unknown, form, guessed: columns }));
-  const all = words.flatMap((word) =>
-    word.id === id ? [{ ...word, form: first }, ...added] : word,
-  );
-  return renumbered(all, id, more.length);
+  const word = words[id - 1];
+  const unknown = blank({ ...word, gloss: null, lemma: null, feats: null, confidence: 0 }, columns);
+  const parts = [{ ...word, form: first }, ...more.map((form) => ({ ...unknown, form }))];
+  return renumbered([...words.slice(0, id - 1), ...parts, ...words.slice(id)], id, more.length);
 }
 
 /**
@@ -93,12 +86,7 @@ export function merged(words, id, form) {
  * @param {Word[]} words
  */
 export const withoutGuessedArcs = (words) =>
-  words.map((word) =>
-    blank(
-      word,
-      ARC.filter((column) => word.guessed.includes(column)),
-    ),
-  );
+  words.map((word) => blank(word, word.guessed.filter(isArc)));
 
 /**
  * All of one word's cells are guessed anew.
@@ -141,8 +129,5 @@ export function isComplete(words, columns) {
  */
 export const sameCells = (words, others, columnsOf) =>
   words.length === others.length &&
-  words.every(
-    (word, at) =>
-      word.form === others[at].form &&
-      columnsOf(word).every((column) => word[column] === others[at][column]),
-  );
+  words.every((word, at) => word.form === others[at].form) &&
+  words.every((word, at) => columnsOf(word).every((column) => word[column] === others[at][column]));

@@ -19,10 +19,7 @@ export async function exportFile(editor, status) {
 export async function importFile(editor) {
   const asked = (await editor.mayLeave()) && (await askForFile());
   if (!asked) return;
-  const { changed, added, unchanged, warnings } = await editor.routes.import(
-    asked.file,
-    asked.options,
-  );
+  const { changed, added, unchanged, warnings } = await editor.routes.import(asked);
   const counts = `${counted(changed, "sentence")} changed, ${added} added, ${unchanged} unchanged.`;
   showNotices([counts, ...warnings]);
   await reload(editor);

@@ -1,8 +1,8 @@
 // The chosen word, with a picker for each of the project's columns.
 
-import { byId, html, quotedWord, replace } from "../shared/dom.js";
+import { bdi, byId, replace, span } from "../shared/dom.js";
 import { NO_SUGGESTIONS, optionsOf } from "./columns.js";
-import { ARC, tokenOf } from "./edits.js";
+import { isArc, tokenOf } from "./edits.js";
 import { Picker } from "./picker.js";
 
 /** @import { Column } from "../shared/answers.js" */
@@ -44,10 +44,10 @@ export class Inspector {
     const details = [word.gloss, word.lemma && `lemma ${word.lemma}`, word.feats];
     replace(
       byId("word"),
-      html("span", { class: "quiet" }, word.id),
-      quotedWord(word.form),
-      token && html("span", { class: "hint" }, "in ", html("bdi", {}, token.form)),
-      details.filter(Boolean).map((detail) => html("bdi", { class: "hint" }, detail)),
+      span("quiet", word.id),
+      bdi(word.form, "form"),
+      token && span("hint", "in ", bdi(token.form)),
+      details.filter(Boolean).map((detail) => bdi(detail, "hint")),
     );
     this.#askForSuggestions();
     this.#offer();
@@ -65,7 +65,7 @@ export class Inspector {
     const { session, chosen, columns } = this.#editor;
     const { words, sent_id, number, confidence } = session.shown;
     // Suggestions depend on the words, what the parser reads of them, and what has been learnt.
-    const read = columns.filter((column) => !ARC.includes(column));
+    const read = columns.filter((column) => !isArc(column));
     const subject = JSON.stringify([sent_id, chosen, words.map(({ form }) => form)]);
     const version = subject + JSON.stringify(words, read) + confidence;
     if (subject !== this.#subject) {

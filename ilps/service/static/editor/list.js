@@ -1,6 +1,6 @@
 // The list of projects.
 
-import { button, byId, html, replace, table } from "../shared/dom.js";
+import { bdi, button, byId, html, replace, span, table } from "../shared/dom.js";
 import { counted, grouped } from "../shared/format.js";
 import { dialog, showFailure } from "./notices.js";
 import { Routes } from "./routes.js";
@@ -12,15 +12,9 @@ import { Routes } from "./routes.js";
 export async function showList(api) {
   /** @type {ProjectList} */
   const { projects } = await api.ask("v1/projects");
-  replace(
-    byId("projects"),
-    projects.length
-      ? table(
-          ["Name", "Checked", "Started", ""],
-          projects.map((project) => row(project, new Routes(api, project.name))),
-        )
-      : html("p", { class: "empty" }, "You have no projects yet."),
-  );
+  const rows = projects.map((project) => row(project, new Routes(api, project.name)));
+  const empty = html("p", { class: "empty" }, "You have no projects yet.");
+  replace(byId("projects"), rows.length ? table(["Name", "Checked", "Started", ""], rows) : empty);
   document.title = "Projects · ilps";
   byId("title").textContent = "";
   byId("list-view").hidden = false;
@@ -29,17 +23,20 @@ export async function showList(api) {
 /** @param {ProjectSummary | UnreadableProject} project @param {Routes} routes */
 function row(project, routes) {
   const { name } = project;
-  const remove = button("Delete…", () => confirmDeleting(project, routes).catch(showFailure), {
-    "aria-label": `Delete ${name}`,
-  });
-  if ("error" in project)
-    return [name, html("span", { class: "skipped" }, project.error), "", remove];
+  const remove = button(
+    "Delete…",
+    () => confirmDeleting(routes, "error" in project).catch(showFailure),
+    {
+      "aria-label": `Delete ${name}`,
+    },
+  );
+  if ("error" in project) return [name, span("skipped", project.error), "", remove];
   const { checked, sentences, created } = project;
   const save = button("Export", () => routes.export().catch(showFailure), {
     "aria-label": `Export ${name}`,
   });
   return [
-    html("a", { href: routes.address }, html("bdi", {}, name)),
+    html("a", { href: routes.address }, bdi(name)),
     [
       html("progress", { value: checked, max: sentences, "aria-hidden": "true" }),
       ` ${grouped(checked)} of ${counted(sentences, "sentence")}`,
@@ -49,18 +46,14 @@ function row(project, routes) {
   ];
 }
 
-/** @param {ProjectSummary | UnreadableProject} project @param {Routes} routes */
-async function confirmDeleting(project, routes) {
+/** @param {Routes} routes @param {boolean} isUnreadable */
+async function confirmDeleting(routes, isUnreadable) {
   // Another tab may have checked more since the list was drawn.
-  const work =
-    "error" in project
-      ? ""
-      : `${counted((await routes.summary()).checked, "checked sentence")}, its `;
-  const warning = `Its ${work}history and its profile will be gone for good.`;
-  if (
-    await dialog(`Delete “${project.name}”?`, html("p", {}, warning), "Delete", { danger: true })
-  ) {
-    await routes.remove();
-    await showList(routes.api);
-  }
+  const work = isUnreadable
+    ? ""
+    : `${counted((await routes.summary()).checked, "checked sentence")}, its `;
+  const warning = html("p", {}, `Its ${work}history and its profile will be gone for good.`);
+  if (!(await dialog(`Delete “${routes.name}”?`, warning, "Delete", { danger: true }))) return;
+  await routes.remove();
+  await showList(routes.api);
 }

@@ -39,11 +39,9 @@ export function showOpeningNotices(name) {
 export function dialog(title, content, agree, { danger = false } = {}) {
   const box = html("dialog", { "aria-label": title });
   const refuse = button(agree ? "Cancel" : "Close", () => box.close(), { autofocus: danger });
-  const buttons = [
-    agree && html("button", { value: "yes", class: danger ? "danger" : "primary" }, agree),
-    refuse,
-  ];
-  const actions = html("div", { class: "actions" }, buttons);
+  const yes =
+    agree && html("button", { value: "yes", class: danger ? "danger" : "primary" }, agree);
+  const actions = html("div", { class: "actions" }, yes, refuse);
   box.append(html("form", { method: "dialog" }, html("h2", {}, title), content, actions));
   document.body.append(box);
   box.showModal();

@@ -1,6 +1,6 @@
 // A list to choose from, by a click, or by typing a few letters and Enter.
 
-import { html, replace } from "../shared/dom.js";
+import { bdi, html, replace, span } from "../shared/dom.js";
 import { percent } from "../shared/format.js";
 import { clamp } from "../shared/numbers.js";
 
@@ -95,10 +95,10 @@ export class Picker {
         onclick: () => this.#pick(value),
         onpointermove: () => this.onpoint(value),
       },
-      number === undefined ? null : html("span", { class: "number" }, number),
-      html("bdi", { class: "name" }, name),
-      html("bdi", { class: "remark" }, note),
-      probability >= 0.005 && html("span", { class: "odds" }, percent(probability)),
+      number === undefined ? null : span("number", number),
+      bdi(name, "name"),
+      bdi(note, "remark"),
+      probability >= 0.005 && span("odds", percent(probability)),
     );
     item.style.setProperty("--odds", percent(probability));
     return item;

@@ -40,8 +40,8 @@ export class Routes {
     this.#write("POST", `sentences/${number}/split`, etag, { word });
   /** @param {ProjectSentence} sentence */
   merge = ({ number, etag }) => this.#write("POST", `sentences/${number}/merge`, etag);
-  /** @type {(file: File, options: Options) => Promise<answers.ImportReport>} */
-  import = (file, options) =>
+  /** @type {(asked: { file: File, options: Options }) => Promise<answers.ImportReport>} */
+  import = ({ file, options }) =>
     this.api.ask(`${this.path}/conllu?${query(options)}`, uploading([file]));
 
   /** @param {ProjectSentence} sentence @param {Change} change @param {Column[]} columns */

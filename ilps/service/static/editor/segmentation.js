@@ -10,10 +10,8 @@ import { reload } from "./navigation.js";
 
 /** @param {Editor} editor */
 export async function splitWord(editor) {
-  const parts = await askForParts(
-    editor.word,
-    Boolean(tokenOf(editor.session.shown, editor.chosen)),
-  );
+  const isInToken = Boolean(tokenOf(editor.session.shown, editor.chosen));
+  const parts = await askForParts(editor.word, isInToken);
   if (!parts) return;
   const { words, chosen: at, columns } = editor;
   editor.change(retokenized(words, at, parts.forms, columns), { at, multiword: parts.multiword });

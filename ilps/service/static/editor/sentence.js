@@ -1,6 +1,6 @@
 // What stands around the tree: the text, its faults, and whether it is saved.
 
-import { button, byId, html, replace } from "../shared/dom.js";
+import { bdi, button, byId, html, replace } from "../shared/dom.js";
 import { grouped } from "../shared/format.js";
 import { directionOf } from "../shared/typography.js";
 
@@ -32,7 +32,7 @@ function violationItem({ message, words, blocking }) {
   // Words between quotation marks may run from right to left.
   const parts = message
     .split(/"(\S*?|[^"]+?)"(?= \(\d+\))/)
-    .map((part, at) => (at % 2 ? html("bdi", {}, part) : part));
+    .map((part, at) => (at % 2 ? bdi(part) : part));
   const kind = html("b", {}, blocking ? "Cannot be checked: " : "UD: ");
   const item = html("button", { type: "button", "data-word": words[0] }, kind, parts);
   return html("li", { class: blocking ? "broken" : "violation" }, item);
@@ -55,14 +55,8 @@ function drawSaving(session) {
   const keep = failure.conflict
     ? failure.theirs && button("Save mine over it", () => session.overwrite())
     : button("Try again", () => session.flush());
-  const said = html(
-    "p",
-    {},
-    html("b", {}, "Not saved. "),
-    failure.message,
-    " Your edit is still on screen.",
-  );
-  replace(box, said, html("div", { class: "actions" }, keep, discard));
+  const said = [html("b", {}, "Not saved. "), `${failure.message} Your edit is still on screen.`];
+  replace(box, html("p", {}, said), html("div", { class: "actions" }, keep, discard));
 }
 
 /**

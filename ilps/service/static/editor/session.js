@@ -103,10 +103,8 @@ export class Session {
       if (direction === "undo") this.#pending.pop();
       return this.isSaved ? this.discard() : this.onchange();
     }
-    const [from, to] = [
-      this.#stacks[direction],
-      this.#stacks[direction === "undo" ? "redo" : "undo"],
-    ];
+    const { undo, redo } = this.#stacks;
+    const [from, to] = direction === "undo" ? [undo, redo] : [redo, undo];
     if (!from.length) return;
     try {
       const sentence = await this.routes.undo(from[from.length - 1]);

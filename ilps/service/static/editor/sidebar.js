@@ -1,6 +1,6 @@
 // The project beside the sentence: its progress, its learning, and lists of its sentences.
 
-import { button, byId, html, replace, update } from "../shared/dom.js";
+import { bdi, button, byId, html, replace, span, update } from "../shared/dom.js";
 import { grouped, percent } from "../shared/format.js";
 import { editChart } from "./chart.js";
 
@@ -85,27 +85,15 @@ export class Sidebar {
 
   /** @param {ProjectSentence[]} sentences */
   #drawList(sentences) {
-    /** @param {ProjectSentence} sentence */
-    const item = ({ number, text, status, confidence }) =>
-      html(
-        "li",
-        {},
-        button(
-          [
-            html("span", { class: "number" }, number),
-            html("bdi", {}, text),
-            html("span", { class: "odds" }, status === "checked" ? "✓" : percent(confidence)),
-          ],
-          () => this.#editor.open(number),
-        ),
-      );
-    const empty = html(
-      "li",
-      { class: "hint" },
-      this.#list === "next" ? "No other drafts." : "None yet.",
-    );
-    update(byId("queue"), [this.#list, sentences], () =>
-      sentences.length ? sentences.slice(0, PAGE).map(item) : empty,
+    const items = sentences.slice(0, PAGE).map(({ number, text, status, confidence }) => {
+      const odds = status === "checked" ? "✓" : percent(confidence);
+      const label = [span("number", number), bdi(text), span("odds", odds)];
+      const open = button(label, () => this.#editor.open(number));
+      return html("li", {}, open);
+    });
+    const none = this.#list === "next" ? "No other drafts." : "None yet.";
+    update(byId("queue"), [none, sentences], () =>
+      items.length ? items : html("li", { class: "hint" }, none),
     );
     for (const tab of byId("queue-tabs").querySelectorAll("button")) {
       tab.ariaPressed = `${tab.dataset.list === this.#list}`;

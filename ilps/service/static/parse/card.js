@@ -1,6 +1,6 @@
 // One sentence of the results.
 
-import { button, html } from "../shared/dom.js";
+import { bdi, button, html, span } from "../shared/dom.js";
 import { downloadSvg } from "../shared/download.js";
 import { directionOf } from "../shared/typography.js";
 import { Comparison } from "./compare.js";
@@ -32,8 +32,8 @@ export class Card {
       "header",
       {},
       html("h3", {}, `Sentence ${number}`),
-      hasId ? html("bdi", { class: "quiet" }, sentence.sent_id) : null,
-      html("span", { class: "quiet" }, this.parsed ? describeConfidence(sentence) : "skipped"),
+      hasId ? bdi(sentence.sent_id, "quiet") : null,
+      span("quiet", this.parsed ? describeConfidence(sentence) : "skipped"),
     );
     this.element = html("article", { class: "panel card", tabindex: -1 }, header);
     if (sentence.error) {
@@ -45,14 +45,8 @@ export class Card {
     this.figure = figure;
     this.comparison = new Comparison(run, answer, index, figure);
     const save = () => downloadSvg(`sentence-${number}.svg`, figure.plainTree);
-    header.append(
-      html(
-        "span",
-        { class: "tools" },
-        this.comparison.chooser,
-        button("SVG", save, { "aria-label": `Download sentence ${number} as SVG` }),
-      ),
-    );
+    const label = { "aria-label": `Download sentence ${number} as SVG` };
+    header.append(span("tools", this.comparison.chooser, button("SVG", save, label)));
     this.element.append(
       html("p", { class: "text", dir: directionOf(sentence.words) }, sentence.text),
       figure.element,

@@ -1,7 +1,7 @@
 // A sentence's tree by a second method, below the first.
 
 import { asProblem } from "../shared/api.js";
-import { html, replace } from "../shared/dom.js";
+import { html, option, replace } from "../shared/dom.js";
 import { counted } from "../shared/format.js";
 import { Figure } from "./figure.js";
 import { describeConfidence, isAllKept } from "./kept.js";
@@ -28,12 +28,12 @@ export class Comparison {
       .filter(({ name }) => isGiven || name !== method)
       .map(({ name, needs_lang: needsLanguage }) => {
         const disabled = needsLanguage && !language;
-        return html("option", { value: name, disabled }, name, disabled && " (needs a language)");
+        return option(name, disabled ? `${name} (needs a language)` : name, { disabled });
       });
     this.chooser = html(
       "select",
       { "aria-label": `Compare sentence ${index + 1} with`, onchange: () => this.#compare() },
-      html("option", { value: "" }, "Compare with…"),
+      option("", "Compare with…"),
       options,
     );
     this.element = html("div", { class: "comparison" });
@@ -76,15 +76,11 @@ export class Comparison {
       ? `It differs from ${this.firstName} in ${amounts.join(" and ")}, at the boxed words.`
       : `It gives the same tree as ${this.firstName}.`;
 
+    const said = [html("b", {}, other), `, ${describeConfidence(sentence)}. ${verdict}`];
     this.#second = new Figure(sentence, catalogue);
     replace(
       this.element,
-      html(
-        "p",
-        { role: "status" },
-        html("b", {}, other),
-        `, ${describeConfidence(sentence)}. ${verdict}`,
-      ),
+      html("p", { role: "status" }, said),
       messages.warningList(warnings, this.warnings),
       this.#second.element,
       describeMerge(sentence, catalogue),

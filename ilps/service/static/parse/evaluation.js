@@ -48,12 +48,10 @@ async function evaluate({ api, messages }, goldFiles) {
 /** @param {Service} service @param {GoldFiles} goldFiles @param {Jobs} jobs */
 export function startEvaluation(service, goldFiles, jobs) {
   /** @param {Choice} choice */
-  const choice = ({ name, description }) =>
-    tickBox(
-      name,
-      html("input", { type: "checkbox", value: name, checked: TICKED.includes(name) }),
-      description,
-    );
+  const choice = ({ name, description }) => {
+    const box = html("input", { type: "checkbox", value: name, checked: TICKED.includes(name) });
+    return tickBox(name, box, description);
+  };
   byId("gold-methods").append(...service.catalogue.methods.map(choice));
   byId("oracles").append(...service.catalogue.oracles.map(choice));
   form.addEventListener("input", () => jobs.closeFinished());

@@ -36,12 +36,8 @@ export class Figure {
     const room = this.element.clientWidth;
     const words = this.sentence.words.map((word) => {
       const kept = isKept(this.sentence, word);
-      return {
-        ...word,
-        kept,
-        band: bandOf(word.confidence),
-        figure: kept ? "kept" : percent(word.confidence),
-      };
+      const figure = kept ? "kept" : percent(word.confidence);
+      return { ...word, kept, figure, band: bandOf(word.confidence) };
     });
     const tree = drawTree(words, { layout, room, added: this.sentence.enhanced });
     const narrowest = Number(tree.getAttribute("width")) * SMALLEST_SCALE;

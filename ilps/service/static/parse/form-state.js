@@ -1,6 +1,6 @@
 // What the parse form holds. It outlasts a reload, and an example only sets it aside.
 
-import { byId, html } from "../shared/dom.js";
+import { byId, option } from "../shared/dom.js";
 import { recall, remember } from "../shared/storage.js";
 import { EXAMPLES } from "./examples.js";
 import { announceChange } from "./input.js";
@@ -34,8 +34,8 @@ function read(id) {
 function write(id, value) {
   const control = byId(id);
   // A menu's other choices come later, from the service.
-  if ("options" in control && ![...control.options].some((option) => option.value === value)) {
-    control.append(html("option", {}, `${value}`));
+  if ("options" in control && ![...control.options].some((each) => each.value === value)) {
+    control.append(option(`${value}`, `${value}`));
   }
   Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
 }

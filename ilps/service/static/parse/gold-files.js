@@ -1,6 +1,6 @@
 // The gold files to evaluate on, gathered from any number of folders.
 
-import { button, byId, html, replace } from "../shared/dom.js";
+import { bdi, button, byId, html, replace, span } from "../shared/dom.js";
 import { allowDropping, snapshot } from "../shared/files.js";
 import { counted } from "../shared/format.js";
 
@@ -44,13 +44,8 @@ export class GoldFiles {
     this.#files = files;
     const items = files.map((file) => {
       const remove = () => this.#show(files.filter((other) => other !== file));
-      return html(
-        "li",
-        {},
-        html("bdi", {}, file.name),
-        html("span", { class: "quiet" }, counted(file.size, "byte")),
-        button("Remove", remove, { class: "link", "aria-label": `Remove ${file.name}` }),
-      );
+      const link = button("Remove", remove, { class: "link", "aria-label": `Remove ${file.name}` });
+      return html("li", {}, bdi(file.name), span("quiet", counted(file.size, "byte")), link);
     });
     replace(byId("gold-files"), items);
     byId("evaluate-problem").hidden = true;

@@ -1,7 +1,7 @@
 // The service's evaluations: their list, and the one that the address names, followed to its end.
 
 import { asProblem, Problem } from "../shared/api.js";
-import { button, byId, html, replace, table, update } from "../shared/dom.js";
+import { bdi, button, byId, html, replace, table, update } from "../shared/dom.js";
 import { listed } from "../shared/format.js";
 import { showProblem } from "./problems.js";
 import { scores } from "./scores.js";
@@ -67,8 +67,8 @@ export class Jobs {
       mayChange ? api.ask(`v1/evaluations/${id}`, { signal }).catch(asProblem) : null,
     ]);
     if (round !== this.#round) return;
-    if (job instanceof Problem) job.isTemporary || this.#drawJob();
-    else if (job) this.#drawJob(job);
+    if (job && !(job instanceof Problem)) this.#drawJob(job);
+    else if (job && !job.isTemporary) this.#drawJob();
     const jobs = list instanceof Problem ? [] : list.evaluations;
     if (!(list instanceof Problem)) this.#drawList(jobs);
 
@@ -110,10 +110,7 @@ export class Jobs {
     byId("jobs").hidden = !jobs.length;
     const state = [this.#shown?.id, jobs.length, visible.map(({ id, status }) => [id, status])];
     update(byId("job-list"), state, () => [
-      table(
-        ["Treebanks", "Started", "Status", ""],
-        visible.map((job) => this.#row(job)),
-      ),
+      table(["Treebanks", "Started", "Status", ""], visible.map(this.#row, this)),
       visible.length < jobs.length &&
         button(`Show all ${jobs.length}`, showRest, { class: "link" }),
     ]);
@@ -129,7 +126,7 @@ export class Jobs {
       this.#change("DELETE", job.id);
     };
     return [
-      html("a", { href: addressOf(job), "aria-current": current }, html("bdi", {}, names)),
+      html("a", { href: addressOf(job), "aria-current": current }, bdi(names)),
       started(job),
       job.status,
       button("Delete…", remove, {

@@ -48,10 +48,8 @@ export async function makeProject({ api, catalogue, messages }, input) {
     /** @type {Answer} */
     const { warnings } = await postInput(api, "v1/projects", input, options);
     const [keys, inEditor] = [projectKeys(name), new Messages(NEW_PROJECT, catalogue.methods)];
-    remember(
-      keys.warnings,
-      warnings.map((warning) => inEditor.reword(warning)),
-    );
+    const notices = warnings.map((warning) => inEditor.reword(warning));
+    remember(keys.warnings, notices);
     // The name is taken now, and the next project is to get its own.
     byId("project-name").value = "";
     announceChange();

@@ -1,6 +1,6 @@
 // The choices beside the input.
 
-import { byId, html, replace } from "../shared/dom.js";
+import { byId, option, replace } from "../shared/dom.js";
 import { tagMapOf } from "../shared/files.js";
 import { named } from "./catalogue.js";
 
@@ -12,16 +12,10 @@ import { named } from "./catalogue.js";
 /** @param {Catalogue} catalogue */
 export function startOptions({ methods, formats }) {
   const menu = byId("method");
-  offer(
-    menu,
-    methods.map(({ name }) => [name, name]),
-    methods.find((each) => each.default)?.name,
-  );
-  offer(
-    byId("format"),
-    [["", "detect"], ...formats.map(({ name, description }) => [name, description])],
-    "",
-  );
+  const methodOptions = methods.map(({ name }) => option(name, name));
+  const formatOptions = formats.map(({ name, description }) => option(name, description));
+  offer(menu, methodOptions, methods.find((each) => each.default)?.name);
+  offer(byId("format"), [option("", "detect"), ...formatOptions]);
   const explain = () => explainMethod(named(methods, menu.value) ?? methods[0]);
   menu.addEventListener("change", explain);
   explain();
@@ -29,16 +23,12 @@ export function startOptions({ methods, formats }) {
 
 /**
  * What was chosen before a reload stays chosen, if it is still offered.
- * @param {HTMLSelectElement} menu @param {string[][]} choices @param {string} [usual]
+ * @param {HTMLSelectElement} menu @param {HTMLOptionElement[]} choices
  */
-function offer(menu, choices, usual) {
-  const chosen = choices.some(([value]) => value === menu.value) ? menu.value : usual;
-  replace(
-    menu,
-    ...choices.map(([value, label]) =>
-      html("option", { value, selected: value === chosen }, label),
-    ),
-  );
+function offer(menu, choices, usual = "") {
+  const chosen = choices.some(({ value }) => value === menu.value) ? menu.value : usual;
+  replace(menu, choices);
+  menu.value = chosen;
 }
 
 /** @param {Method} method */
@@ -54,12 +44,8 @@ function explainMethod(method) {
  * @param {HTMLElement} details
  */
 export function nameOptionsInForce(details) {
-  const names = [...details.querySelectorAll("label")]
-    .filter(
-      (label) =>
-        label.matches(".field:not(.for-parsing)") &&
-        entered(/** @type {ControlId} */ (label.control?.id)),
-    )
+  const names = [...details.querySelectorAll(".field:not(.for-parsing)")]
+    .filter((label) => entered(/** @type {ControlId} */ (label.firstElementChild?.id)))
     .map((label) => label.firstChild?.textContent?.split(":")[0].trim());
   byId(`${details.id}-set`).textContent = names.length ? `(set: ${names.join(", ")})` : "";
 }

@@ -1,7 +1,7 @@
 // Errors, with the lines of the input that they point at.
 
 import { asProblem } from "../shared/api.js";
-import { button, byId, html, replace } from "../shared/dom.js";
+import { button, byId, html, replace, span } from "../shared/dom.js";
 import { selectLine } from "./line-numbers.js";
 
 /** @import { Messages } from "../shared/messages.js" */
@@ -40,7 +40,7 @@ function excerpt(text, line) {
     html(
       first + at === line ? "mark" : "div",
       {},
-      html("span", { class: "number" }, first + at),
+      span("number", first + at),
       content.length > LONGEST ? `${content.slice(0, LONGEST)}…` : content,
     ),
   );

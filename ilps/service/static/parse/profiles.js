@@ -1,7 +1,7 @@
 // The menus of profiles. Other tabs and programs make and delete them at any time.
 
 import { asProblem, Problem } from "../shared/api.js";
-import { byId, html, replace } from "../shared/dom.js";
+import { byId, option, replace } from "../shared/dom.js";
 
 /** @import { ProfileList } from "../shared/answers.js" */
 /** @import { Api } from "../shared/api.js" */
@@ -11,21 +11,21 @@ const MENUS = [byId("profile"), byId("gold-profile")];
 /** @param {Api} api */
 async function refresh(api) {
   // A folder of profiles that cannot be read leaves the rest of the page working.
-  const answer = await /** @type {Promise<ProfileList>} */ (api.ask("v1/profiles")).catch(
-    asProblem,
-  );
+  /** @type {ProfileList | Problem} */
+  const answer = await api.ask("v1/profiles").catch(asProblem);
   const hasFailed = answer instanceof Problem;
   const names = hasFailed ? [] : answer.profiles.map(({ name }) => name);
   for (const menu of MENUS) {
     const chosen = menu.value;
-    /** @param {string} value @param {string} label */
-    const option = (value, label) => html("option", { value, selected: value === chosen }, label);
-    const options = [option("", "none"), ...names.map((name) => option(name, name))];
+    const options = [
+      option("", "none"),
+      ...names.map((name) => option(name, name, { selected: name === chosen })),
+    ];
     // It stays chosen, so that nothing is parsed without it unnoticed.
     if (chosen && !names.includes(chosen)) {
-      options.push(option(chosen, hasFailed ? chosen : `${chosen} (deleted)`));
+      options.push(option(chosen, hasFailed ? chosen : `${chosen} (deleted)`, { selected: true }));
     }
-    if (hasFailed) options.push(html("option", { disabled: true }, answer.message));
+    if (hasFailed) options.push(option(answer.message, answer.message, { disabled: true }));
     // An open menu is left alone if it is right.
     /** @param {Iterable<HTMLOptionElement>} all */
     const labels = (all) => JSON.stringify([...all].map(({ text }) => text));

@@ -1,7 +1,7 @@
 // The source parsers' ranking as bar charts, for the input and for the chosen sentence.
 
 import { asProblem } from "../shared/api.js";
-import { button, byId, html, replace } from "../shared/dom.js";
+import { button, byId, html, option, replace, span } from "../shared/dom.js";
 import { listed, percent } from "../shared/format.js";
 import { named } from "./catalogue.js";
 import { isAllKept } from "./kept.js";
@@ -28,11 +28,7 @@ export class Ranking {
     this.parsed = parsed;
     this.view = view;
     const options = rankers.map(({ name, needs_lang }) =>
-      html(
-        "option",
-        { value: name, disabled: needs_lang && !parsed.language },
-        `by ${name.toUpperCase()}`,
-      ),
+      option(name, `by ${name.toUpperCase()}`, { disabled: needs_lang && !parsed.language }),
     );
     replace(chooser, options);
     chooser.value = named(methods, parsed.method)?.ranker ?? "ilps";
@@ -125,14 +121,10 @@ export class Ranking {
       return html(
         "li",
         { title: parser, class: voted && "voted" },
-        html("span", { class: "place" }, at + 1),
-        html("span", { class: "name" }, parserName(parser), voted && "\u00a0✓"),
-        html("span", { class: "track" }, bar),
-        html(
-          "span",
-          { class: "score" },
-          chooser.value === "ilps" ? percent(score) : score.toFixed(2),
-        ),
+        span("place", at + 1),
+        span("name", parserName(parser), voted && "\u00a0✓"),
+        span("track", bar),
+        span("score", chooser.value === "ilps" ? percent(score) : score.toFixed(2)),
       );
     });
     return html("section", { id }, html("h3", {}, title), html("ol", { class: "chart" }, rows));

@@ -1,6 +1,6 @@
 // An evaluation's main scores, what they are of, and the way to its full report.
 
-import { button, html, table } from "../shared/dom.js";
+import { bdi, button, hint, html, span, table } from "../shared/dom.js";
 import { download } from "../shared/download.js";
 import { counted } from "../shared/format.js";
 import { showProblem } from "./problems.js";
@@ -45,7 +45,7 @@ export function scores({ api, messages }, result, report) {
       button("Download the report", save),
     ),
     table(header, rows),
-    html("p", { class: "hint" }, signature),
+    hint(signature),
   ];
 }
 
@@ -56,7 +56,7 @@ export function scores({ api, messages }, result, report) {
 function subject({ treebanks, profile }) {
   const files = Object.entries(treebanks).map(([name, { language, lang, words }]) => {
     const facts = [language?.name ?? lang ?? "no language", counted(words, "word")].join(", ");
-    return html("li", {}, html("bdi", {}, name), html("span", { class: "quiet" }, facts));
+    return html("li", {}, bdi(name), span("quiet", facts));
   });
   const used = profile ? ["With the profile ", html("b", {}, profile), "."] : "With no profile.";
   return html(
@@ -70,9 +70,5 @@ function subject({ treebanks, profile }) {
 /** @param {number} value @param {number[]} interval */
 function score(value, interval) {
   const [low, high] = interval.map((end) => end.toFixed(2));
-  return [
-    html("b", {}, value.toFixed(2)),
-    " ",
-    html("span", { class: "quiet" }, `(${low}–${high})`),
-  ];
+  return [html("b", {}, value.toFixed(2)), " ", span("quiet", `(${low}–${high})`)];
 }

@@ -1,6 +1,6 @@
 // How a tree was merged: who voted for each arc, and who for another head.
 
-import { html, quotedWord, table } from "../shared/dom.js";
+import { bdi, hint, html, span, table } from "../shared/dom.js";
 import { counted, listed, percent } from "../shared/format.js";
 import { directionOf } from "../shared/typography.js";
 import { isKept } from "./kept.js";
@@ -32,7 +32,7 @@ function mention(sentence, id) {
   if (!id) return "the root";
   const word = sentence.words[id - 1];
   const direction = directionOf([word], directionOf(sentence.words));
-  return [quotedWord(word.form, direction), html("sub", {}, id)];
+  return [bdi(word.form, "form", direction), html("sub", {}, id)];
 }
 
 /** @param {ParsedSentence} sentence @param {Ballot} ballot @param {number} [limit] */
@@ -40,9 +40,9 @@ function ballotLine(sentence, { head, weight, voters }, limit) {
   return html(
     "div",
     { class: "ballot" },
-    html("span", { class: "target" }, mention(sentence, head)),
-    html("span", { class: "share" }, percent(weight)),
-    html("span", { class: "quiet" }, listed(voters, limit) || "no parser’s first choice"),
+    span("target", mention(sentence, head)),
+    span("share", percent(weight)),
+    span("quiet", listed(voters, limit) || "no parser’s first choice"),
   );
 }
 
@@ -77,21 +77,15 @@ export function describeMerge(sentence, catalogue) {
   const { parserName } = catalogue;
   const { parsers, words } = sentence;
   if (parsers.length === 1) {
-    return html(
-      "p",
-      { class: "hint" },
-      `One parser made this tree: ${parserName(parsers[0].parser)}.`,
-    );
+    return hint(`One parser made this tree: ${parserName(parsers[0].parser)}.`);
   }
   const guessed = words.filter((word) => !isKept(sentence, word));
-  const disputes = guessed
-    .map((word) => ({ word, proposed: ballots(sentence, word, catalogue) }))
-    .filter(({ proposed }) => proposed.length > 1)
-    .map(({ word, proposed: [chosen, ...others] }) => [
-      mention(sentence, word.id),
-      ballotLine(sentence, chosen, 3),
-      others.map((ballot) => ballotLine(sentence, ballot, 3)),
-    ]);
+  const disputes = guessed.flatMap((word) => {
+    const [chosen, ...others] = ballots(sentence, word, catalogue).map((ballot) =>
+      ballotLine(sentence, ballot, 3),
+    );
+    return others.length ? [[mention(sentence, word.id), chosen, others]] : [];
+  });
   const verdict = disputes.length
     ? `They disagreed on ${disputes.length} of ${counted(guessed.length, "head")}.`
     : "They agreed on every head.";

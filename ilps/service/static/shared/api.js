@@ -62,19 +62,16 @@ export class Api {
   }
 }
 
+/** @returns {never} */
 function noAnswer() {
-  return Promise.reject(
-    new Problem("The service does not answer. Check that it is running, and try again."),
-  );
+  throw new Problem("The service does not answer. Check that it is running, and try again.");
 }
 
 /** @param {Options} options */
-export const query = (options) =>
-  new URLSearchParams(
-    Object.entries(options).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, `${value}`]],
-    ),
-  );
+export function query(options) {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([name, value]) => [name, `${value}`]));
+}
 
 /**
  * Files go as bytes: they may be workbooks, packed, or in UTF-16.

@@ -32,9 +32,8 @@ export function onResize(element, signal, listener) {
  * @param {Attributes} [attributes]
  * @param {...Child} children
  */
-export function html(name, attributes = {}, ...children) {
-  return fill(document.createElement(name), attributes, children);
-}
+export const html = (name, attributes = {}, ...children) =>
+  fill(document.createElement(name), attributes, children);
 
 /**
  * @template {keyof SVGElementTagNameMap} Name
@@ -42,28 +41,34 @@ export function html(name, attributes = {}, ...children) {
  * @param {Attributes} [attributes]
  * @param {...Child} children
  */
-export function svg(name, attributes = {}, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
-}
+export const svg = (name, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
 
 /** @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
-export function button(label, onclick, attributes = {}) {
-  return html("button", { type: "button", onclick, ...attributes }, label);
-}
+export const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, label);
+
+/** @param {string} kind @param {...Child} children */
+export const span = (kind, ...children) => html("span", { class: kind }, children);
+
+/** @param {string} text */
+export const hint = (text) => html("p", { class: "hint" }, text);
+
+/** @param {string} value @param {string} label @param {Attributes} [attributes] */
+export const option = (value, label, attributes) => html("option", { value, ...attributes }, label);
 
 /** @param {string} label @param {HTMLElement} control */
-export const field = (label, control, kind = "field") =>
-  html("label", { class: kind }, label, control);
+export const field = (label, control) => html("label", { class: "field" }, label, control);
 
 /** @param {string} label @param {HTMLElement} control @param {string} [title] */
 export const tickBox = (label, control, title) =>
   html("label", { class: "check", title }, control, ` ${label}`);
 
 /**
- * A user's word, isolated so that right-to-left script does not reorder the text around it.
- * @param {string} form @param {string} [dir]
+ * A user's text, isolated so that right-to-left script does not reorder the text around it.
+ * @param {Child} text @param {string} [kind] @param {string} [dir]
  */
-export const quotedWord = (form, dir) => html("bdi", { class: "form", dir }, form);
+export const bdi = (text, kind, dir) => html("bdi", { class: kind, dir }, text);
 
 /** @param {Element} element @param {...Child} children */
 export function replace(element, ...children) {
@@ -83,17 +88,13 @@ export function update(element, data, draw) {
 
 /** @param {string[]} headings @param {Child[][]} rows @param {Attributes} [attributes] */
 export function table(headings, rows, attributes = {}) {
-  const head = html(
-    "tr",
-    {},
-    headings.map((heading) => html("th", { scope: "col" }, heading)),
-  );
+  const head = html("tr", {}, ...headings.map((heading) => html("th", { scope: "col" }, heading)));
   const body = rows.map(([first, ...cells]) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, first),
-      cells.map((cell) => html("td", {}, cell)),
+      ...cells.map((cell) => html("td", {}, cell)),
     ),
   );
   const content = html("table", attributes, html("thead", {}, head), html("tbody", {}, body));

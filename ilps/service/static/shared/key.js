@@ -1,6 +1,6 @@
 // The API key, for a service that asks for one. It is never stored: a reload forgets it.
 
-import { byId, field, html } from "./dom.js";
+import { byId, html } from "./dom.js";
 
 export class KeyForm {
   key = "";
@@ -15,7 +15,7 @@ export class KeyForm {
   #form = html(
     "form",
     { class: "panel row", hidden: true },
-    field("This service needs an API key", this.#input, "field grow"),
+    html("label", { class: "field grow" }, "This service needs an API key", this.#input),
     html("button", { class: "primary" }, "Use this key"),
     this.#refusal,
   );

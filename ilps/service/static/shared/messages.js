@@ -15,24 +15,18 @@ const LABELS = {
   lang: "Language",
   overwrite: "Take the file’s version",
 };
+const READING = /** @type {const} */ (["tag_map", "format", "encoding", "tiers", "gloss_lang"]);
 /** @param {string} place @param {(keyof typeof LABELS)[]} options */
 const placed = (place, options) =>
   Object.fromEntries(options.map((option) => [option, `“${LABELS[option]}” ${place}`]));
 
 // Each screen's controls, by the service's names for their options.
 export const PARSING = {
-  ...placed("under More options", ["tag_map", "format", "encoding", "tiers", "gloss_lang", "keep"]),
+  ...placed("under More options", [...READING, "keep"]),
   lang: "“Language”",
 };
 export const NEW_PROJECT = {
-  ...placed("when you make the project", [
-    "tag_map",
-    "format",
-    "encoding",
-    "tiers",
-    "gloss_lang",
-    "lang",
-  ]),
+  ...placed("when you make the project", [...READING, "lang"]),
   keep: "“keep”",
   checked: "“keep as checked”",
 };

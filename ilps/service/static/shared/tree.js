@@ -57,18 +57,12 @@ export function drawTree(words, { layout, room, added = [] }) {
   /** @type {SVGElement[][]} */
   const [arcs, labels, boxes] = [[], [], []];
   words.forEach((word, at) => {
-    const { band } = word;
-    const place = places[at];
+    const [{ band }, place] = [word, places[at]];
     const data = { "data-id": word.id, "data-band": band.name };
     arcs.push(svg("g", { class: "arc", ...data }, drawArc(place.corners, band)));
-    labels.push(
-      svg(
-        "g",
-        { class: "label", ...data },
-        runs === "across" && backing(place.label, sizes[at].label),
-        text(texts[at].label, ...place.label, { ...LABEL, fill: band.colour }),
-      ),
-    );
+    const caption = text(texts[at].label, ...place.label, { ...LABEL, fill: band.colour });
+    const behind = runs === "across" && backing(place.label, sizes[at].label);
+    labels.push(svg("g", { class: "label", ...data }, behind, caption));
     boxes.push(
       svg(
         "g",
@@ -149,10 +143,7 @@ function drawArc(corners, band) {
     return `L${towards(corner, before, 8)}Q${corner} ${towards(corner, after, 8)}`;
   });
   const [dx, dy] = [(tip[1] - base[1]) / 2, (tip[0] - base[0]) / 2];
-  const wings = [
-    [base[0] + dx, base[1] + dy],
-    [base[0] - dx, base[1] - dy],
-  ];
+  const wings = [1, -1].map((side) => [base[0] + side * dx, base[1] + side * dy]);
   return [
     svg("path", { d: `M${corners[0]}${bends.join("")}L${base}`, ...stroke(band) }),
     svg("polygon", { points: [tip, ...wings].join(" "), fill: band.colour }),
