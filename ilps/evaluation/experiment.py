@@ -39,7 +39,7 @@ from ilps.models.languages import described_language, known_code, language_code
 from ilps.models.selection import Selection
 from ilps.options import takes
 from ilps.pipeline.graphs import graph_model, has_graph_model
-from ilps.pipeline.methods import LEXICAL, ORACLES, PAPER
+from ilps.pipeline.methods import LEXICAL, ORACLES, PAPER, Method
 from ilps.pipeline.options import EvaluationOptions, ParseOptions, names
 from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.stream import Workers
@@ -80,7 +80,7 @@ class Experiment:
             pipeline.layer(Encoder).require()
         self._wanted = _expand(names(options.methods), [*pipeline.methods, *ORACLES])
         self._profile = pipeline.profile(options.profile)
-        rankers = (self._ranker(name) for name in self._wanted if name in names(options.methods))
+        rankers = (self._method(m).ranker for m in self._wanted if m in names(options.methods))
         if options.lang and any(ranker and ranker.lacks for ranker in rankers):
             language_code(options.lang)  # refuses a name that ISO lacks
         if options.enhanced or options.case_markers:
@@ -179,7 +179,7 @@ class Experiment:
             "fo_oft-ud-test.conllu."
         )
         for ranker in RANKERS.values():
-            ranked = [name for name in usable if self._ranker(name) is ranker]
+            ranked = [name for name in usable if self._method(name).ranker is ranker]
             obstacles = (_obstacle(ranker, treebank) for treebank in self.treebanks)
             if ranked and (causes := "; ".join(filter(None, obstacles))):
                 if named := [name for name in ranked if name in names(self._options.methods)]:
@@ -190,8 +190,9 @@ class Experiment:
             self._pipeline.layer(Encoder).models()
         return usable
 
-    def _ranker(self, method: str) -> Ranker | None:
-        return None if method in ORACLES else self._pipeline.methods[method].ranker
+    def _method(self, name: str) -> Method:
+        """An oracle reads the layers, and takes the options, that `_PLAIN` does."""
+        return self._pipeline.methods[_PLAIN if name in ORACLES else name]
 
     def run(
         self, progress: Callable[[float], None] | None = None, control: Control = keyword
@@ -203,7 +204,7 @@ class Experiment:
         for name in (name for name in methods if name not in ORACLES):
             pipeline.method(self._options_of(name, self.treebanks[0]), warnings)
         for ignored in options.for_families:
-            if not any(ignored in self._family_options(name) for name in methods):
+            if not any(ignored in self._method(name).options for name in methods):
                 warnings.add(f"{ignored} has no effect on these methods.")
         warn_of_graphs(self.treebanks, options, warnings)
         advance = _progress_counter(self.words * len(self._passes(methods)), progress)
@@ -254,7 +255,7 @@ class Experiment:
         """
         passes: dict[object, list[str]] = {}
         for name in methods:
-            layers = self._pipeline.layers_of(_PLAIN if name in ORACLES else name)
+            layers = self._pipeline.layers_of(self._method(name).name)
             passes.setdefault(layers, []).append(name)
         plain = passes.pop(self._pipeline.layers_of(_PLAIN), [])
         named = {group[0]: group for group in passes.values()}
@@ -312,14 +313,10 @@ class Experiment:
         return SourceScores(treebank, list(parses.parsers), np.stack(counts, 1), scores, predicted)
 
     def _adjustable(self, name: str) -> bool:
-        return name == "ens-or-sbps" if name in ORACLES else self._pipeline.methods[name].adjustable
-
-    def _family_options(self, name: str) -> tuple[str, ...]:
-        """An oracle's parsers come from the pool, as those of ens-all do."""
-        return self._pipeline.methods["ens-all" if name in ORACLES else name].options
+        return name == "ens-or-sbps" if name in ORACLES else self._method(name).adjustable
 
     def _options_of(self, name: str, treebank: GoldTreebank) -> ParseOptions:
-        taken = self._family_options(name)
+        taken = self._method(name).options
         search = {key: value for key, value in self._options.for_families.items() if key in taken}
         options = ParseOptions(method=name, lang=treebank.lang, rules=self._options.rules, **search)
         options = replace(options, exclude=self._options.exclude, among=self._options.among)

@@ -29,26 +29,22 @@ def as_html(result: dict[str, Any]) -> str:
             charts.methods(result["results"]),
         ),
     ]
-    title = "Best single source against best parser by sentence"
+    chart, caption = "", "Add the methods or-sbps and or-ilps for this chart."
     if {"or-sbps", "or-ilps"} <= set(methods):
+        chart = charts.headroom(methods["or-sbps"], methods["or-ilps"])
         caption = (
             "The gap is the most that choosing a parser for each sentence could add. "
             "Part of it is luck, which no ranker can reach."
         )
-        parts.append(
-            _section(title, caption, charts.headroom(methods["or-sbps"], methods["or-ilps"]))
-        )
-    else:
-        parts.append(_section(title, "Add the methods or-sbps and or-ilps for this chart.", ""))
-    title = "Sources by targets"
+    parts.append(_section("Best single source against best parser by sentence", caption, chart))
+    chart, caption = "", "Add an oracle, which runs every parser, for this map."
     if result["parsers"]:
+        chart = charts.heat_map(result["parsers"])
         caption = (
             "Each source parser's UAS (rows) on each treebank (columns). "
             "The darker a cell, the nearer it is to its treebank's best."
         )
-        parts.append(_section(title, caption, charts.heat_map(result["parsers"])))
-    else:
-        parts.append(_section(title, "Add an oracle, which runs every parser, for this map.", ""))
+    parts.append(_section("Sources by targets", caption, chart))
     if len(methods) > 1 and len(result["treebanks"]) > 1:
         caption = (
             "The number of treebanks on which the row's UAS is above the column's. "

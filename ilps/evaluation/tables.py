@@ -47,12 +47,8 @@ def tables(result: Json) -> Iterator[Table]:
     ):
         groups = {name: row["words"] for m in methods for name, row in m.get(key, {}).items()}
         rows = [
-            [
-                name,
-                f"{groups[name]:,}",
-                *(_number(m[key].get(name, {}).get(metric)) for m in methods),
-            ]
-            for name in sorted(groups)
+            [name, f"{words:,}", *(_number(m[key].get(name, {}).get(metric)) for m in methods)]
+            for name, words in sorted(groups.items())
         ]
         if rows:
             yield Table(title, [label, "words", *names], rows)
