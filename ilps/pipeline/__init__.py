@@ -1,1 +1,1 @@
-"""Options, methods, the one object that front ends call, its stream and its results."""
+"""From sentences to trees: options, methods, the engine, its plans, its stream and results."""

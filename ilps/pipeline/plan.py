@@ -90,19 +90,17 @@ class Plan:
         with_features: bool = False,
     ) -> Decoded:
         """The trees of the cache's batch, around any annotation that is `kept`."""
-        batch, labels = cache.batch, kept.names if kept else self.labels
+        batch, labels, method = cache.batch, kept.names if kept else self.labels, self.run.method
         weights = weights[batch.sentences] if len(weights) > 1 else weights.repeat(len(batch), 0)
-        if batch.length > (self.run.method.longest or LONGEST_EXACT):
+        if batch.length > (method.longest or LONGEST_EXACT):
 
             def parse(piece: Batch) -> Decoded:
                 self.run.check()
                 return self.parse(self.cache(piece), weights, with_features=with_features)
 
-            return parse_in_pieces(parse, batch, labels, rules=self.run.method.rules, kept=kept)
+            return parse_in_pieces(parse, batch, labels, rules=method.rules, kept=kept)
         merged, mean = self.merge(cache, weights)
-        heads, chosen, likeliest = decode(
-            merged, batch, labels, rules=self.run.method.rules, kept=kept
-        )
+        heads, chosen, likeliest = decode(merged, batch, labels, rules=method.rules, kept=kept)
 
         features = arc_features(heads, merged.arcs, mean.arcs, likeliest) if with_features else None
         votes = {}
@@ -111,7 +109,7 @@ class Plan:
             votes[self.members[member]] = np.zeros_like(heads)
             votes[self.members[member]][output.rows] = output.heads
         surprisals = None
-        if "surprisal" in self.run.method.options:
+        if "surprisal" in method.options:
             surprisals = getattr(cache.ask(self._ensemble.parser(0)).scores, "surprisals", None)
         return Decoded(heads, chosen, features, votes, surprisals)
 

@@ -14,9 +14,7 @@ from ilps.features import CancelCheck, Floats, Words
 from ilps.features.glosses import with_gloss_feats
 from ilps.features.layer import Layer
 from ilps.models import RankerInput
-from ilps.models.languages import (
-    treebank_codes,
-)
+from ilps.models.languages import treebank_codes
 from ilps.parsers import Parser
 from ilps.parsers.correction import Correction
 from ilps.pipeline.methods import Method

@@ -1,1 +1,1 @@
-"""Learning a user's language: making profiles, and choosing what to correct next."""
+"""Profiles: their file and store, how they are learnt and loaded, and what to correct next."""
