@@ -1,12 +1,14 @@
 """What earlier releases stored still opens, whole."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 import ilps
+from ilps.projects.database import FORMAT
 from tests.support.projects import settled
 from tests.support.server import serving, wait_for
 
@@ -62,8 +64,10 @@ def test_the_service_shows_the_home_and_runs_its_queued_job(stored):
 
 
 def check_project(client, said, path="/v1/projects/notes"):
-    assert settled(client, path).items() >= said["summary"].items()
-    assert client.get(f"{path}/conllu").text == said["conllu"]
+    assert settled(client, path).items() >= (said["summary"] | {"format": FORMAT}).items()
+    # A mark now ends with the sentence's id and ancestry, in place of its revision.
+    exported = re.sub(" id:s.*", "", client.get(f"{path}/conllu").text)
+    assert exported == re.sub(" revision:.*", "", said["conllu"])
     edits = client.get(f"{path}/history").json()["edits"]
     for edit, stored in zip(edits, said["history"]["edits"], strict=True):
         assert edit.items() >= stored.items()

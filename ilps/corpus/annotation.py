@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ilps.corpus.cells import GUESSED, Cells, Origin
+from ilps.corpus.cells import ACCEPTED, GUESSED, Cells, Origin
 from ilps.corpus.columns import predicted
 from ilps.corpus.graphs import Arc, arcs_of, connected, fallback_arc, following
 from ilps.corpus.inventory import BLANK
@@ -82,6 +82,14 @@ def with_guesses(
                 if name in confidences:
                     origins[name][word] = Origin("guessed", round(confidences[name][word], 4))
     return annotated(sentence, cells, origins)
+
+
+def with_guesses_accepted(sentence: Sentence) -> Sentence:
+    origins = {
+        column.name: [ACCEPTED if o.is_guess else o for o in sentence.origins(column.name)]
+        for column in predicted()
+    }
+    return sentence.with_columns({}, origins)
 
 
 def awaits_guesses(sentence: Sentence) -> bool:

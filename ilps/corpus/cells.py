@@ -14,9 +14,12 @@ _ESCAPED = {"p": "|", "s": " ", "t": " ", "n": " ", "r": " ", "\\": "\\"}
 
 
 class Origin(NamedTuple):
-    """Where a cell's value comes from. A blank that is no guess says that there is no value."""
+    """Where a cell's value comes from. A blank that is no guess says that there is no value.
 
-    kind: Literal["guessed", "given", "set"]
+    It was `given` by the input, `set` by a person, or `accepted` by one who checked the guess.
+    """
+
+    kind: Literal["guessed", "given", "set", "accepted"]
     confidence: float = 1.0
 
     @property
@@ -25,6 +28,7 @@ class Origin(NamedTuple):
 
 
 GUESSED, GIVEN, USER_SET = Origin("guessed"), Origin("given"), Origin("set")
+ACCEPTED = Origin("accepted")
 
 
 def items_of(cell: str) -> list[str]:

@@ -38,7 +38,7 @@ def draft_comment(sentence: Sentence, *, always: bool = False) -> str | None:
     for column in predicted():
         cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
         guessed = [o.is_guess and not (cell == BLANK and column.required) for cell, o in cells]
-        listed += [f"{column.noun}s:{_spans(guessed)}"] * any(guessed)
+        listed += [f"{column.noun}s:{spans(guessed)}"] * any(guessed)
     if not (listed or always):
         return None
     return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or 'heads:none'}"
@@ -67,8 +67,11 @@ def is_corrected(sentence: Sentence) -> bool:
 
 def with_origins(sentence: Sentence) -> Sentence:
     """An untouched draft with the origins that its comment gives. Any other sentence as it is."""
-    if status(sentence) != "draft":
-        return sentence
+    return with_listed_origins(sentence) if status(sentence) == "draft" else sentence
+
+
+def with_listed_origins(sentence: Sentence) -> Sentence:
+    """With the origins that its cells had when it was marked as a draft."""
     listed = dict(word.partition(":")[::2] for mark in _marks(sentence) for word in mark)
     if not any(f"{column.noun}s" in listed for column in predicted()):
         listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
@@ -76,7 +79,7 @@ def with_origins(sentence: Sentence) -> Sentence:
     for column in predicted():
         # In a column that may stay blank, a blank that is not listed means "none".
         cells = sentence.column(column.name) if column.required else sentence.column("ID")
-        kept = _blanked(cells, listed.get(f"{column.noun}s", ""))
+        kept = blanked(cells, listed.get(f"{column.noun}s", ""))
         origins[column.name] = [GUESSED if cell == BLANK else GIVEN for cell in kept]
     return sentence.with_columns({}, origins)
 
@@ -92,8 +95,8 @@ def graph_comment(given: Sentence, deps: Cells, *, kept: bool = True) -> str | N
     """The `key = value` for DEPS that fill or replace those of `given`, if any is a guess."""
     old = given.column("DEPS")
     # An arc from an empty node is always a person's.
-    spans = _spans([cell == BLANK for cell in old] if kept else ["." not in cell for cell in deps])
-    return f"{GRAPH_KEY} = draft {_checksum(deps)} {spans}" if spans else None
+    listed = spans([cell == BLANK for cell in old] if kept else ["." not in cell for cell in deps])
+    return f"{GRAPH_KEY} = draft {_checksum(deps)} {listed}" if listed else None
 
 
 def without_guessed_graph(sentence: Sentence) -> Sentence:
@@ -101,8 +104,18 @@ def without_guessed_graph(sentence: Sentence) -> Sentence:
     if not (mark := _GRAPH_MARK.search(sentence.comments)):
         return sentence
     if mark[1] == _checksum(deps := sentence.column("DEPS")):
-        sentence = sentence.with_columns({"DEPS": _blanked(deps, mark[2])})
+        sentence = sentence.with_columns({"DEPS": blanked(deps, mark[2])})
     return replace(sentence, comments=_GRAPH_MARK.sub("", sentence.comments))
+
+
+def had_forms(sentence: Sentence, forms: Cells) -> bool:
+    """Whether it is an untouched draft, but for having been respelt from these."""
+    return len(forms) == len(sentence) and status(replace(sentence, forms=forms)) == "draft"
+
+
+def marks(sentence: Sentence) -> list[str]:
+    """The words of its status comments."""
+    return [word for mark in _marks(sentence) for word in mark]
 
 
 def without_status(comments: str) -> str:
@@ -123,15 +136,15 @@ def _checksum(*columns: Cells) -> str:
     return f"{crc32(text.encode('utf-8', 'replace')):08x}"
 
 
-def _blanked(column: Cells, spans: str) -> list[str]:
+def blanked(column: Cells, listed: str) -> list[str]:
     cells = list(column)
-    for first, last in _SPAN.findall(spans):
+    for first, last in _SPAN.findall(listed):
         span = slice(max(0, int(first) - 1), int(last or first))
         cells[span] = [BLANK] * len(cells[span])
     return cells
 
 
-def _spans(chosen: Sequence[bool]) -> str:
+def spans(chosen: Sequence[bool]) -> str:
     """Such as `1-3,7`, counted from 1."""
     runs = groupby(enumerate(chosen, 1), key=lambda word: word[1])
     words = ([number for number, _ in run] for is_chosen, run in runs if is_chosen)

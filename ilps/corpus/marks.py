@@ -19,7 +19,14 @@ _GRAMMAR = re.compile(rf"(?m)^#[ \t]*({STRATEGY}|{LOG_PROBABILITY})[ \t]*=.*\n")
 
 
 def reopened(sentence: Sentence) -> Sentence:
-    """The sentence without the confidences and highlight of ilps, and a draft's guesses."""
+    """The sentence without our figures, its highlight and a draft's guesses."""
+    sentence = without_figures(sentence)
+    if drafts.GRAPH_KEY in sentence.comments:
+        sentence = drafts.without_guessed_graph(sentence)
+    return drafts.without_guesses(sentence) if drafts.is_marked(sentence) else sentence
+
+
+def without_figures(sentence: Sentence) -> Sentence:
     comments, misc = sentence.comments, sentence.column("MISC")
     if "Confidence=" in "".join(misc) or "confidence" in comments or "highlight" in comments:
         # ilps gives every word a confidence. One on a few words alone is a person's remark.
@@ -29,9 +36,7 @@ def reopened(sentence: Sentence) -> Sentence:
     if STRATEGY in comments:
         sentence = _without_items(sentence, _SURPRISAL)
         sentence = replace(sentence, comments=_GRAMMAR.sub("", sentence.comments))
-    if drafts.GRAPH_KEY in comments:
-        sentence = drafts.without_guessed_graph(sentence)
-    return drafts.without_guesses(sentence) if drafts.is_marked(sentence) else sentence
+    return sentence
 
 
 def _without_items(sentence: Sentence, figure: re.Pattern[str]) -> Sentence:

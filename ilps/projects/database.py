@@ -1,4 +1,4 @@
-"""One project's SQLite file: its sentences, the history of their edits, and how far it has learnt.
+"""One project's SQLite file: its schema, its sentences, and how far it has learnt.
 
 docs/projects.md describes the format.
 """
@@ -7,109 +7,97 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ilps.corpus import Sentence
-from ilps.corpus.cells import GIVEN, Origin
-from ilps.corpus.columns import predicted
-from ilps.corpus.conllu.block import from_block
-from ilps.corpus.conllu.writer import to_conllu
-from ilps.corpus.sentence import OWN_LABELS
+from ilps.corpus.warnings import quoted
 from ilps.errors import IlpsError
+from ilps.projects.record import Json, Record, places
 from ilps.sqlite import transaction
 
-Json = dict[str, Any]
-
-FORMAT = 1
+FORMAT = 2
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 SCHEMA = f"""
 CREATE TABLE project (
     token TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))),
     created TEXT NOT NULL DEFAULT ({_NOW}),
     options TEXT NOT NULL,
-    lesson INTEGER NOT NULL DEFAULT 0,
-    profiled INTEGER NOT NULL DEFAULT 0,
-    drafted INTEGER NOT NULL DEFAULT 0,
-    outdated INTEGER NOT NULL DEFAULT 0,
-    tuned INTEGER NOT NULL DEFAULT 0,
+    training_revision INTEGER NOT NULL DEFAULT 0,
+    profile_revision INTEGER NOT NULL DEFAULT 0,
+    draft_revision INTEGER NOT NULL DEFAULT 0,
+    invalidated_at INTEGER NOT NULL DEFAULT 0,
+    tuned_revision INTEGER NOT NULL DEFAULT 0,
     tuned_trees INTEGER NOT NULL DEFAULT 0,
-    error TEXT
+    error TEXT,
+    migrated_at INTEGER
 );
 CREATE TABLE sentences (
+    id TEXT PRIMARY KEY,
     number INTEGER NOT NULL,
-    sent_id TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    sent_id TEXT NOT NULL,
+    sources TEXT NOT NULL,
     status TEXT NOT NULL CHECK (status IN ('draft', 'checked')),
-    revision INTEGER NOT NULL,
+    changeset INTEGER NOT NULL,
     edits INTEGER NOT NULL,
     words INTEGER NOT NULL,
     confidence REAL NOT NULL,
-    lesson INTEGER NOT NULL,
-    conllu TEXT NOT NULL,
-    guesses TEXT NOT NULL
+    draft_revision INTEGER NOT NULL,
+    version TEXT NOT NULL,
+    record TEXT NOT NULL
 );
-CREATE INDEX by_number ON sentences (number);
+CREATE INDEX by_number ON sentences (number, text, status);
+CREATE INDEX by_sent_id ON sentences (sent_id);
 CREATE INDEX by_status ON sentences (status, number);
-CREATE INDEX by_doubt ON sentences (status DESC, confidence, number, lesson);
-CREATE INDEX by_check ON sentences (revision, words, edits) WHERE status = 'checked';
-CREATE TABLE history (
+CREATE INDEX by_doubt ON sentences (status DESC, confidence, number, draft_revision);
+CREATE INDEX by_check ON sentences (changeset, words, edits) WHERE status = 'checked';
+CREATE TABLE changesets (
     id INTEGER PRIMARY KEY,
     time TEXT NOT NULL DEFAULT ({_NOW}),
     action TEXT NOT NULL,
     number INTEGER NOT NULL,
-    old TEXT NOT NULL,
-    new TEXT NOT NULL
+    subject TEXT NOT NULL DEFAULT '',
+    neighbours TEXT NOT NULL DEFAULT '[]',
+    conflicts TEXT NOT NULL DEFAULT '[]',
+    undoes INTEGER,
+    undone INTEGER NOT NULL DEFAULT 0
 );
-CREATE TABLE tuning (profile BLOB NOT NULL);
-PRAGMA user_version = {FORMAT};
+CREATE TABLE versions (
+    changeset INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    side TEXT NOT NULL CHECK (side IN ('old', 'new', 'seen')),
+    version TEXT NOT NULL,
+    letters TEXT NOT NULL,
+    record TEXT NOT NULL
+);
+CREATE INDEX by_changeset ON versions (changeset, side, step);
+CREATE INDEX by_version ON versions (version);
+CREATE INDEX by_letters ON versions (letters);
+CREATE TABLE conflicts (
+    id INTEGER PRIMARY KEY,
+    time TEXT NOT NULL DEFAULT ({_NOW}),
+    state TEXT NOT NULL CHECK (state IN ('open', 'resolved', 'withdrawn')),
+    source TEXT NOT NULL,
+    key TEXT NOT NULL,
+    sources TEXT NOT NULL,
+    ours TEXT NOT NULL,
+    theirs TEXT NOT NULL
+);
+CREATE INDEX by_key ON conflicts (key);
+CREATE INDEX by_state ON conflicts (state);
+CREATE TABLE IF NOT EXISTS tuning (profile BLOB NOT NULL);
+PRAGMA user_version = {FORMAT}
 """
-_STORED = ("status", "revision", "edits", "conllu", "guesses")
-_SELECT = f"SELECT number, {', '.join(_STORED)} FROM sentences"
 _ORDERS = {"text": "number", "review": "status DESC, confidence, number"}
 
 
 class NotFoundError(IlpsError):
-    """There is no such project, sentence or edit."""
-
-
-@dataclass(slots=True)
-class Record:
-    """A sentence in a project. `revision` is the edit that left it so, or 0.
-
-    `edits` counts the cells that a person changed, and is -1 where nobody knows.
-    """
-
-    sentence: Sentence
-    checked: bool = False
-    revision: int = 0
-    edits: int = 0
-
-    @property
-    def sent_id(self) -> str:
-        return self.sentence.sent_id or ""
-
-    @property
-    def confidence(self) -> float:
-        """The expected share of right heads."""
-        origins = self.sentence.origins("HEAD")
-        return round(sum(origin.confidence for origin in origins) / len(origins), 4)
+    """There is no such project, text, sentence, changeset or conflict."""
 
 
 class Numbered(NamedTuple):
     number: int
     record: Record
-
-
-class Edit(NamedTuple):
-    """The sentences from `number` on, as they were and as they became."""
-
-    id: int
-    time: str
-    action: str
-    number: int
-    old: list[Record]
-    new: list[Record]
 
 
 class Project:
@@ -129,6 +117,10 @@ class Project:
     def options(self) -> Json:
         return dict(json.loads(self.state["options"]))
 
+    @property
+    def last_changeset(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(id), 0) FROM changesets").fetchone()[0])
+
     def update(self, **values: object) -> None:
         changes = ", ".join(f"{name} = :{name}" for name in values)
         self.db.execute(f"UPDATE project SET {changes}", values)
@@ -141,14 +133,25 @@ class Project:
         ).fetchone()
         return int({None: total, "checked": checked, "draft": total - checked}[status])
 
-    def get(self, number: int) -> Record:
-        total = self.count()
-        if not 1 <= number <= total:
-            raise NotFoundError(f"There is no sentence {number}: they run from 1 to {total}.")
-        return self.select("number = ?", number)[0].record
+    def get(self, key: int | str) -> Numbered:
+        """By its number, or by its id."""
+        if found := self.select("number = ?" if isinstance(key, int) else "id = ?", key):
+            return found[0]
+        if isinstance(key, int):
+            raise NotFoundError(f"There is no sentence {key}: they run from 1 to {self.count()}.")
+        cause = f"There is no sentence with the id {quoted(key)}."
+        raise NotFoundError(cause, "It may have been removed, or merged into the one before it.")
 
-    def find(self, sent_id: str) -> Numbered | None:
-        return next(iter(self.select("sent_id = ?", sent_id)), None)
+    def has_sent_id(self, sent_id: str) -> bool:
+        sql = "SELECT 1 FROM sentences WHERE sent_id = ?"
+        return bool(self.db.execute(sql, (sent_id,)).fetchone())
+
+    def overlapping(self, records: Sequence[Record]) -> list[Numbered]:
+        """The sentences that now have any of these records' words."""
+        wanted, names = set(places(records)), sources(records).split()
+        sql = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(sources, value)) ORDER BY number"
+        found = self.select(sql, json.dumps(names))
+        return [each for each in found if not wanted.isdisjoint(places([each.record]))]
 
     def page(
         self,
@@ -165,108 +168,49 @@ class Project:
         return self.select(clause, status, after, limit, offset)
 
     def select(self, clause: str, *values: object) -> list[Numbered]:
-        rows = self.db.execute(f"{_SELECT} WHERE {clause}", values).fetchall()
-        return [Numbered(row["number"], _loaded(row)) for row in rows]
+        rows = self.db.execute(f"SELECT number, record FROM sentences WHERE {clause}", values)
+        return [Numbered(number, Record.unpack(packed)) for number, packed in rows.fetchall()]
 
-    def snapshot(self, status: str | None) -> Iterator[Record]:
+    def snapshot(self, status: str | None = None) -> Iterator[Record]:
         """All sentences as they stand now, each made only when its turn comes."""
-        sql = f"{_SELECT} WHERE status = coalesce(?, status) ORDER BY number"
-        return map(_loaded, self.db.execute(sql, (status,)).fetchall())
+        sql = "SELECT record FROM sentences WHERE status = coalesce(?, status) ORDER BY number"
+        return (Record.unpack(packed) for (packed,) in self.db.execute(sql, (status,)).fetchall())
 
     def recent_checks(self, count: int) -> list[Json]:
         """The edits that the latest sentences needed, oldest first."""
         rows = self.db.execute(
             "SELECT number, words, edits FROM sentences INDEXED BY by_check "
-            "WHERE status = 'checked' AND revision > 0 AND edits >= 0 "
-            "ORDER BY revision DESC LIMIT ?",
+            "WHERE status = 'checked' AND changeset > 0 AND edits >= 0 "
+            "ORDER BY changeset DESC LIMIT ?",
             (count,),
         )
         return [dict(row) for row in rows][::-1]
 
-    def insert(self, number: int, sentences: Sequence[Record]) -> None:
-        self.db.executemany(
-            "INSERT INTO sentences VALUES (:number, :sent_id, :status, :revision, :edits, :words, "
-            ":confidence, 0, :conllu, :guesses)",
-            (_columns(each) | {"number": at} for at, each in enumerate(sentences, number)),
-        )
-
-    def replace(
-        self,
-        action: str,
-        number: int,
-        old: Sequence[Record],
-        new: Sequence[Record],
-    ) -> int:
-        """Within a transaction, put `new` in the place of `old`. Gives the edit's id."""
-        edit: int = self.db.execute("SELECT coalesce(max(id), 0) + 1 FROM history").fetchone()[0]
-        # What is restored keeps its revision, so that the edit before it can be undone in turn.
-        for sentence in new if action != "undo" else ():
-            sentence.revision = edit
+    def insert(self, number: int, record: Record, changeset: int = 0) -> None:
+        """Only `history.commit` does this to a project that is in use."""
         self.db.execute(
-            "INSERT INTO history (id, action, number, old, new) VALUES (?, ?, ?, ?, ?)",
-            (edit, action, number, _dumps([*map(_stored, old)]), _dumps([*map(_stored, new)])),
-        )
-        end = number + len(old)
-        self.db.execute("DELETE FROM sentences WHERE number >= ? AND number < ?", (number, end))
-        if shift := len(new) - len(old):
-            sql = "UPDATE sentences SET number = number + ? WHERE number >= ?"
-            self.db.execute(sql, (shift, end))
-        self.insert(number, new)
-        was, now = (
-            [to_conllu(each.sentence) for each in side if each.checked] for side in (old, new)
-        )
-        if was != now:
-            self.db.execute("UPDATE project SET lesson = lesson + 1")
-            if was:
-                self.db.execute("UPDATE project SET outdated = lesson")
-        return edit
+            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            (
+                record.id, number, record.text, record.sent_id, sources([record]), record.status,
+                changeset, record.edits, len(record.sentence), record.confidence, record.version,
+                record.pack(),
+            ),
+        )  # fmt: skip
 
-    def redraft(self, sentences: Sequence[Record], lesson: int) -> None:
-        """Store new guesses, unless a sentence was edited meanwhile. They are no edits."""
-        values = [_columns(each) | {"lesson": lesson} for each in sentences]
+    def redraft(self, records: Sequence[Record], revision: int) -> None:
+        """Store new guesses, unless a sentence was edited meanwhile. They are no changeset."""
         with self.transaction(write=True):
             self.db.executemany(
-                "UPDATE sentences SET conllu = :conllu, guesses = :guesses, lesson = :lesson, "
-                "confidence = :confidence "
-                "WHERE sent_id = :sent_id AND revision = :revision AND lesson < :lesson",
-                values,
+                "UPDATE sentences SET record = ?, confidence = ?, draft_revision = ? "
+                "WHERE id = ? AND version = ? AND draft_revision < ?",
+                [(r.pack(), r.confidence, revision, r.id, r.version, revision) for r in records],
             )
 
-    def history(self, clause: str = "ORDER BY id", *values: object) -> Iterator[Edit]:
-        for row in self.db.execute(f"SELECT * FROM history {clause}", values).fetchall():
-            old, new = ([*map(_loaded, json.loads(row[side]))] for side in ("old", "new"))
-            yield Edit(row["id"], row["time"], row["action"], row["number"], old, new)
+
+def sources(records: Sequence[Record]) -> str:
+    return " ".join({span.source: None for record in records for span in record.spans})
 
 
-def _stored(record: Record) -> Json:
-    sentence = record.sentence
-    origins = {column.member: sentence.origins(column.name) for column in predicted()}
-    guesses = [
-        [" ".join(name for name in origins if origins[name][word].is_guess), head.confidence]
-        for word, head in enumerate(origins["head"])
-    ]
-    status = "checked" if record.checked else "draft"
-    values = status, record.revision, record.edits, to_conllu(sentence), _dumps(guesses)
-    return dict(zip(_STORED, values, strict=True))
-
-
-def _columns(record: Record) -> Json:
-    derived = {"words": len(record.sentence), "confidence": record.confidence}
-    return _stored(record) | derived | {"sent_id": record.sent_id}
-
-
-def _loaded(row: sqlite3.Row | Json) -> Record:
-    sentence, guesses = from_block(row["conllu"]), json.loads(row["guesses"])
-    sentence.own_labels = OWN_LABELS in sentence.comments
-    sentence.known_origins = {
-        column.name: [
-            Origin("guessed", confidence) if column.member in names.split() else GIVEN
-            for names, confidence in guesses
-        ]
-        for column in predicted()
-    }
-    return Record(sentence, row["status"] == "checked", row["revision"], row["edits"])
-
-
-def _dumps(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+def create_tables(db: sqlite3.Connection) -> None:
+    for statement in SCHEMA.split(";"):  # a script would end the transaction
+        db.execute(statement)

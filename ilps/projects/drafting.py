@@ -10,18 +10,20 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
+from ilps.features.glosses import with_gloss_feats
 from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import UnknownProfileError
-from ilps.projects.database import Json, Project, Record
+from ilps.projects.database import Project
+from ilps.projects.record import Json, Record
 
 # The options of parsing that a project keeps for all its drafts.
 PARSING = ("lang", "method", "top_k", "threshold", "parsers", "rules", "exclude", "among")
 
 
 class Drafter:
-    """A project's parser, as it stands after some lesson."""
+    """A project's parser, with the profile that it has at some moment."""
 
     def __init__(self, pipeline: Pipeline, options: Json, profile: LoadedProfile | None) -> None:
         self.pipeline, self.profile = pipeline, profile
@@ -53,6 +55,16 @@ class Drafter:
             )
 
 
+def own_profile(pipeline: Pipeline, project: Project) -> str | None:
+    """Its name, if it can be used. It splits a further text as the checked sentences are split."""
+    return project.name if current_drafter(pipeline, project).profile else None
+
+
+def with_guessed_feats(sentence: Sentence, options: Json) -> Sentence:
+    """What the glosses state is never stored, so it follows them, and passes for no one's work."""
+    return with_gloss_feats(sentence) if options.get("gloss_feats") else sentence
+
+
 def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
     """With the profile as it is now on disk. One that is missing or damaged stops no edit."""
     try:
@@ -62,7 +74,7 @@ def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
     return Drafter(pipeline, project.options, profile)
 
 
-# Each lesson makes a profile, and the pipeline's own cache would fill up with outdated ones.
+# Each check makes a profile, and the pipeline's own cache would fill up with outdated ones.
 @lru_cache(maxsize=1)
 def _loaded(pipeline: Pipeline, name: str, stamp: object) -> LoadedProfile:
     return LoadedProfile(pipeline.profiles.get(name), pipeline)

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
-from ilps.corpus.annotation import annotated, awaits_guesses, has_graph, with_whole_graph
+from ilps.corpus.annotation import (
+    annotated,
+    awaits_guesses,
+    has_graph,
+    with_guesses_accepted,
+    with_whole_graph,
+)
 from ilps.corpus.cells import GUESSED, USER_SET
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
@@ -14,8 +19,11 @@ from ilps.corpus.editing.sentences import merge_sentences, split_sentence
 from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import tree_faults
-from ilps.errors import ConflictError, InputError
-from ilps.projects.database import NotFoundError, Project, Record
+from ilps.errors import InputError
+from ilps.projects.database import Project
+from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.naming import unique_names
+from ilps.projects.record import Record, share_spans
 
 # Guesses the blank cells of sentences.
 Fill = Callable[[Sequence[Record]], None]
@@ -25,39 +33,42 @@ class WordEdit(NamedTuple):
     """`cells` are those that were sent, by column. None asks for a guess.
 
     `user_set` names all that a person has set: by default, those set before or now changed.
+    `guesses` are those that the person was shown, which may be older than the stored ones.
     """
 
     form: str
     cells: Mapping[str, str | None]
     user_set: Collection[str] | None = None
+    guesses: Mapping[str, str] = {}
 
 
-def save(
-    project: Project,
-    number: int,
-    words: Sequence[WordEdit] | None,
-    checked: bool | None,
-    fill: Fill,
-    *,
-    at: int | None = None,
-    multiword: bool = False,
-) -> int:
-    """Change a sentence's words, its status or both. Gives the edit's id."""
-    old = project.get(number)
-    new = replace(old, checked=old.checked if checked is None else checked)
-    if words is not None:
+class Edit(NamedTuple):
+    """A change to a sentence's words, its status or both. `at` and `multiword` guide a split."""
+
+    words: Sequence[WordEdit] | None = None
+    checked: bool | None = None
+    at: int | None = None
+    multiword: bool = False
+
+
+def save(project: Project, old: Record, edit: Edit, fill: Fill) -> int:
+    """Gives the changeset's id."""
+    new = edited(old, edit, fill)
+    return commit(project, Changeset("check" if new.checked else "edit", [Step([old], [new])]))
+
+
+def edited(old: Record, edit: Edit, fill: Fill) -> Record:
+    new = replace(old, checked=old.checked if edit.checked is None else edit.checked).after(old)
+    if edit.words is not None:
         # Another program may send an untouched word in another normal form.
         known = set(old.sentence.forms)
-        forms = [word.form if word.form in known else nfc(word.form) for word in words]
-        new.sentence, changed = _with_edits(retokenize(old.sentence, forms, at, multiword), words)
+        forms = [word.form if word.form in known else nfc(word.form) for word in edit.words]
+        sentence = retokenize(old.sentence, forms, edit.at, edit.multiword)
+        new.sentence, changed = _with_edits(sentence, edit.words)
         new.edits += changed if new.edits >= 0 else 0
     if new.checked:
         new.sentence = _vouched_for(new.sentence)
-    elif awaits_guesses(new.sentence):
-        fill([new])
-    if new.sentence.forms != old.sentence.forms and has_graph(old.sentence):
-        new.sentence = with_whole_graph(new.sentence)
-    return project.replace("check" if new.checked else "edit", number, [old], [new])
+    return completed([new], [old], fill)[0]
 
 
 def _with_edits(sentence: Sentence, words: Sequence[WordEdit]) -> tuple[Sentence, int]:
@@ -71,11 +82,14 @@ def _with_edits(sentence: Sentence, words: Sequence[WordEdit]) -> tuple[Sentence
             raise InputError(cause, remedy, field=f"words[{at}].head")
         for name, value in word.cells.items():
             differs, origin = value != cells[name][at], origins[name][at]
-            is_set = differs or not origin.is_guess
+            is_set = (differs or not origin.is_guess) and value != word.guesses.get(name)
             is_set = is_set if word.user_set is None else name in word.user_set
             is_set &= value is not None and not (value == BLANK and COLUMNS[name].required)
+            if name in word.guesses and value is not None and not (is_set or origin.is_guess):
+                continue  # a guess that was sent back, where a person has set the cell since
             if differs or is_set == origin.is_guess:
-                cells[name][at], origins[name][at] = value or BLANK, USER_SET if is_set else GUESSED
+                guess = origin if origin.is_guess else GUESSED
+                cells[name][at], origins[name][at] = value or BLANK, USER_SET if is_set else guess
             changed += differs and is_set
     return annotated(sentence, cells, origins), changed
 
@@ -84,48 +98,46 @@ def _vouched_for(sentence: Sentence) -> Sentence:
     if faults := tree_faults(sentence):
         cause = f"This cannot be checked: {faults[0].cause}"
         raise InputError(cause, "Mend that, or save the sentence as a draft.", field="words")
-    return sentence.with_columns({}, {c.name: [USER_SET] * len(sentence) for c in predicted()})
+    return with_guesses_accepted(sentence)
 
 
-def split(project: Project, number: int, word: int, fill: Fill) -> int:
-    old = project.get(number)
-    names = (f"{old.sent_id}-{suffix}" for suffix in count(2))
-    first, second = split_sentence(
-        old.sentence, word, next(n for n in names if not project.find(n))
-    )
-    new = [Record(first, edits=old.edits), Record(second)]
-    return project.replace("split", number, [old], _completed(new, [old], fill))
+def split(project: Project, old: Record, word: int, fill: Fill) -> int:
+    (label,) = unique_names([old.sent_id], project.has_sent_id)
+    first, second = split_sentence(old.sentence, word, label)
+    new = [Record(first, False, old.edits, old.text, old.id), Record(second, text=old.text)]
+    return commit(project, Changeset("split", [_divided([old], new, fill)]))
 
 
 def merge(project: Project, number: int, fill: Fill) -> int:
     """With the sentence that follows."""
     if number == project.count():
         raise InputError("This is the last sentence, and so has none to merge with.")
-    first, second = old = [project.get(number), project.get(number + 1)]
-    new = Record(merge_sentences(first.sentence, second.sentence), edits=first.edits + second.edits)
-    return project.replace("merge", number, old, _completed([new], old, fill))
+    first, second = old = [project.get(at).record for at in (number, number + 1)]
+    edits = -1 if min(first.edits, second.edits) < 0 else first.edits + second.edits
+    new = Record(
+        merge_sentences(first.sentence, second.sentence), False, edits, first.text, first.id
+    )
+    return commit(project, Changeset("merge", [_divided(old, [new], fill)]))
 
 
-def _completed(new: list[Record], old: list[Record], fill: Fill) -> list[Record]:
-    fill(new)
-    for record in new if any(has_graph(each.sentence) for each in old) else ():
-        record.sentence = with_whole_graph(record.sentence)
+def _divided(old: list[Record], new: list[Record], fill: Fill) -> Step:
+    share_spans(old, new)
+    return Step(old, completed([record.after(*old) for record in new], old, fill))
+
+
+def completed(new: list[Record], old: Sequence[Record], fill: Fill) -> list[Record]:
+    """With guesses in their blanks, and with any enhanced graph that they had made whole."""
+    if blank := [record for record in new if awaits_guesses(record.sentence)]:
+        fill(blank)
+    mend_graphs(new, old)
     return new
 
 
-def undo(project: Project, id: int) -> tuple[int, int]:
-    """Take back an edit, or an undoing. Gives the sentence's number, and the new edit's id."""
-    edit = next(project.history("WHERE id = ?", id), None)
-    if edit is None:
-        raise NotFoundError(f"There is no edit {id}.")
-    if not edit.old or not edit.new:
-        raise ConflictError("A sentence that an import added cannot be taken back.")
-    first = project.find(edit.new[0].sent_id)
-    number = first.number if first else 0
-    now = [found.record for found in project.page(after=max(0, number - 1), limit=len(edit.new))]
-    if [(s.sent_id, s.revision) for s in now] != [(s.sent_id, s.revision) for s in edit.new]:
-        cause = "The sentence has been changed since, so this edit cannot be undone."
-        raise ConflictError(cause, "Undo the later edits first.")
-    if any(project.find(s.sent_id) for s in edit.old[len(edit.new) :]):
-        raise ConflictError("Another sentence has taken the sent_id of the one to bring back.")
-    return number, project.replace("undo", number, now, edit.old)
+def mend_graphs(new: Sequence[Record], old: Sequence[Record]) -> None:
+    is_redivided = [len(r.sentence) for r in new] != [len(r.sentence) for r in old]
+    for record in new if is_redivided and any(has_graph(r.sentence) for r in old) else ():
+        record.sentence = with_whole_graph(record.sentence)
+
+
+def remove(project: Project, records: Sequence[Record], subject: str = "") -> int:
+    return commit(project, Changeset("remove", [Step(records, [])], subject))

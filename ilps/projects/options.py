@@ -1,17 +1,46 @@
-"""The options of making a project."""
+"""The options of making a project, and of bringing files into one."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 from ilps.options import option
 from ilps.pipeline.methods import FAMILY_OPTIONS
-from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.options import InputOptions, ParseOptions
+from ilps.projects.record import Json
+
+# The options of reading that a project keeps for its later files.
+READING = ("tiers", "gloss_lang")
+_KEEP = "Keep the input's heads and labels, as cells that you have set."
+_CHECKED = "Count the input's whole trees as checked, unless marked drafts."
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextOptions(InputOptions):
+    """For a file that comes into a project."""
+
+    keep: bool = option(True, _KEEP)
+    checked: bool = option(False, _CHECKED)
+
+    WITHOUT: ClassVar[tuple[str, ...]] = ("profile",)
+
+    def within(self, kept: Json) -> Self:
+        """With the options that a project has `kept`, where these leave them open."""
+        defaults: Json = {
+            name: getattr(self, name) or kept.get(name) for name in (*READING, "lang")
+        }
+        return replace(self, tag_map={**kept["tag_map"], **(self.tag_map or {})}, **defaults)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportOptions(TextOptions):
+    overwrite: bool = option(False, "Take the file's side of each conflict.")
+    dry_run: bool = option(False, "Only say what the import would change.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProjectOptions(ParseOptions):
-    keep: bool = option(True, "Keep the input's heads and labels, as cells that you have set.")
-    checked: bool = option(False, "Count the input's whole trees as checked, unless marked drafts.")
+    keep: bool = option(True, _KEEP)
+    checked: bool = option(False, _CHECKED)
     tune: bool = option(True, "Also tune the generalist on checked trees, if torch is installed.")
 
     WITHOUT: ClassVar[tuple[str, ...]] = (*FAMILY_OPTIONS, "enhanced", "case_markers")

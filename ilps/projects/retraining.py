@@ -1,7 +1,7 @@
 """Learning from the checked sentences, and redoing the drafts.
 
-Each change to the checked sentences is a new lesson. A project records the lesson that its profile,
-its drafts and its tuned parser have reached, so any process can take up the work after any other.
+Each change to the checked sentences raises the training revision. A project records the one that
+its profile, its drafts and its tuned parser have reached, so any process can take up the work.
 """
 
 from collections.abc import Sequence
@@ -15,15 +15,16 @@ from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.file import Profile
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import SUFFIX
-from ilps.projects.database import Project, Record
+from ilps.projects.database import Project
 from ilps.projects.drafting import Drafter
+from ilps.projects.record import Record
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
 
 # Tuning takes seconds, so it waits for this many more trees, and for this share more.
 _TUNING_TREES, _TUNING_GROWTH = 10, 0.2
-_SAMPLED = 2000  # drafts, spread over the text, that speak for a longer one
-_WINDOW = 1000  # sentences that are redrafted between looks for a newer lesson
+_SAMPLED = 2000  # drafts, spread over the text, that stand for a longer one
+_WINDOW = 1000  # sentences that are redrafted between looks for a newer revision
 _LEAST_CONTEXT = 300  # sentences that the tagger sees together
 _WRITTEN_AT_ONCE = 200  # a save waits for no more than these
 _NEXT_IN_TEXT = 50
@@ -32,7 +33,10 @@ _NEXT_IN_TEXT = 50
 def needs_learning(project: Project) -> bool:
     """Also when the project's file was copied here without its profile."""
     state = project.state
-    return state["drafted"] < state["lesson"] or not project.path.with_suffix(SUFFIX).exists()
+    return (
+        state["draft_revision"] < state["training_revision"]
+        or not project.path.with_suffix(SUFFIX).exists()
+    )
 
 
 def needs_tuning(project: Project) -> bool:
@@ -43,7 +47,9 @@ def needs_tuning(project: Project) -> bool:
     grown = trees - state["tuned_trees"] >= max(
         _TUNING_TREES, _TUNING_GROWTH * state["tuned_trees"]
     )
-    return bool(grown or (state["tuned_trees"] and state["outdated"] > state["tuned"]))
+    return bool(
+        grown or (state["tuned_trees"] and state["invalidated_at"] > state["tuned_revision"])
+    )
 
 
 @cache
@@ -56,27 +62,29 @@ def _has_torch() -> bool:
 
 
 def learn(pipeline: Pipeline, name: str) -> None:
-    """Learn quickly and redo the drafts, the soonest needed first. A newer lesson cuts it short."""
+    """Learn quickly and redo the drafts, the soonest needed first. A new check cuts it short."""
     store = ProjectStore(pipeline.profiles)
     with store.open(name) as project:
-        lesson, profile = _learnt(pipeline, project, tune=False)
+        revision, profile = _train(pipeline, project, tune=False)
         profile = _with_tuned_parser(project, profile)
-        store.publish(project, profile, lesson)
+        store.publish(project, profile, revision)
         drafter = Drafter(pipeline, project.options, LoadedProfile(profile, pipeline))
-        while stale := _stale(project, lesson):
+        while stale := _stale(project, revision):
             drafter.redraft([*stale, *_context(project, stale)])
             for start in range(0, len(stale), _WRITTEN_AT_ONCE):
-                project.redraft(stale[start : start + _WRITTEN_AT_ONCE], lesson)
-            if project.state["lesson"] > lesson:
+                project.redraft(stale[start : start + _WRITTEN_AT_ONCE], revision)
+            if project.state["training_revision"] > revision:
                 return
-        project.db.execute("UPDATE project SET drafted = max(drafted, ?)", (lesson,))
+        project.db.execute(
+            "UPDATE project SET draft_revision = max(draft_revision, ?)", (revision,)
+        )
 
 
 def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
     """Unless that may have learnt from a tree that has since been changed."""
     with project.transaction():
         state, stored = project.state, project.db.execute("SELECT profile FROM tuning").fetchone()
-    if not stored or state["outdated"] > state["tuned"]:
+    if not stored or state["invalidated_at"] > state["tuned_revision"]:
         return profile
     tuned = Profile.unpack(project.name, stored[0])
     return replace(profile, parser=tuned.parser, labels=tuned.labels, lexicon=tuned.lexicon)
@@ -85,32 +93,36 @@ def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
 def tune(pipeline: Pipeline, name: str) -> None:
     with ProjectStore(pipeline.profiles).open(name) as project:
         trees = project.count("checked")
-        lesson, profile = _learnt(pipeline, project, tune=trees >= _TUNING_TREES)
-        _store_tuning(project, lesson, trees, profile.pack() if profile.parser else None)
+        revision, profile = _train(pipeline, project, tune=trees >= _TUNING_TREES)
+        _store_tuning(project, revision, trees, profile.pack() if profile.parser else None)
 
 
 def give_up_tuning(project: Project) -> None:
     """Until the next tuning is due."""
-    _store_tuning(project, project.state["lesson"], project.count("checked"), None)
+    _store_tuning(project, project.state["training_revision"], project.count("checked"), None)
 
 
-def _store_tuning(project: Project, lesson: int, trees: int, packed: bytes | None) -> None:
-    """That is a lesson too, with which the tuned parser joins in."""
+def _store_tuning(project: Project, revision: int, trees: int, packed: bytes | None) -> None:
+    """The training revision rises, so that the tuned parser joins the profile."""
     with project.transaction(write=True):
         project.db.execute("DELETE FROM tuning")
         if packed:
             project.db.execute("INSERT INTO tuning VALUES (?)", (packed,))
         trees = trees if trees >= _TUNING_TREES else 0
-        project.update(tuned=lesson, tuned_trees=trees, lesson=project.state["lesson"] + 1)
+        project.update(
+            tuned_revision=revision,
+            tuned_trees=trees,
+            training_revision=project.state["training_revision"] + 1,
+        )
 
 
-def _learnt(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Profile]:
+def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Profile]:
     # Read before the sentences, so that a check which comes in between is learnt again.
-    lesson, options = project.state["lesson"], project.options
+    revision, options = project.state["training_revision"], project.options
     step = 1 + project.count() // _SAMPLED
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
     sentences = [sentence for _, sentence in sampled]
-    return lesson, learn_profile(
+    return revision, learn_profile(
         pipeline,
         project.name,
         [each.sentence for each in sentences if each.checked],
@@ -121,13 +133,13 @@ def _learnt(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, P
     )
 
 
-def _stale(project: Project, lesson: int) -> list[Record]:
+def _stale(project: Project, revision: int) -> list[Record]:
     """Those that follow the last edit, and the least confident."""
-    last = project.db.execute("SELECT number FROM history ORDER BY id DESC LIMIT 1").fetchone()
-    clause = "status = 'draft' AND lesson < ? AND number > ? ORDER BY {} LIMIT ?"
+    last = project.db.execute("SELECT number FROM changesets ORDER BY id DESC LIMIT 1").fetchone()
+    clause = "status = 'draft' AND draft_revision < ? AND number > ? ORDER BY {} LIMIT ?"
     found = dict(
-        project.select(clause.format("number"), lesson, last[0] if last else 0, _NEXT_IN_TEXT)
-        + project.select(clause.format("confidence"), lesson, 0, _WINDOW)
+        project.select(clause.format("number"), revision, last[0] if last else 0, _NEXT_IN_TEXT)
+        + project.select(clause.format("confidence"), revision, 0, _WINDOW)
     )
     return [found[number] for number in sorted(found)]
 
@@ -135,6 +147,6 @@ def _stale(project: Project, lesson: int) -> list[Record]:
 def _context(project: Project, stale: Sequence[Record]) -> list[Record]:
     if len(stale) >= _LEAST_CONTEXT:
         return []
-    named = {sentence.sent_id for sentence in stale}
-    others = [each for _, each in project.page(limit=_LEAST_CONTEXT) if each.sent_id not in named]
+    named = {sentence.id for sentence in stale}
+    others = [each for _, each in project.page(limit=_LEAST_CONTEXT) if each.id not in named]
     return others[: _LEAST_CONTEXT - len(stale)]

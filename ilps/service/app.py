@@ -19,6 +19,7 @@ from ilps.service.http.problems import answer_with_problems
 from ilps.service.routes import (
     catalogue,
     evaluations,
+    history,
     jobs,
     merge,
     page,
@@ -26,6 +27,7 @@ from ilps.service.routes import (
     profiles,
     projects,
     sentences,
+    texts,
     udpipe,
 )
 from ilps.service.settings import Settings, load_settings
@@ -57,6 +59,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         merge,
         projects,
         sentences,
+        texts,
+        history,
         catalogue,
         evaluations,
         profiles,

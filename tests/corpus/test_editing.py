@@ -9,7 +9,7 @@ from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.editing.sentences import merge_sentences, split_sentence
 from ilps.corpus.editing.words import retokenize
 from ilps.errors import InputError
-from ilps.projects.export import as_tree
+from ilps.projects.exchange.export import as_tree
 from tests.reading.helpers import validator_report
 from tests.support.projects import RICH
 
@@ -83,6 +83,29 @@ def test_sentences_split_and_merge_again():
     assert merged.comment("text") == whole.comment("text")
     assert merged.comment("text_en") == f"{whole.comment('text_en')} More."
     assert (merged.sent_id, merged.comment("merged_sent_id")) == ("rich", "second")
+
+
+def test_divided_sentences_keep_their_speaker_times_and_ids():
+    def timed(sent_id, speaker, start, end):
+        notes = (
+            f"# sent_id = {sent_id}\n# ref = r{sent_id}\n# speaker = {speaker}\n# start = {start}"
+        )
+        return from_block(RICH.replace("# sent_id = rich", f"{notes}\n# end = {end}"))
+
+    def noted(sentence):
+        return [sentence.comment(key) for key in ("sent_id", "ref", "speaker", "start", "end")]
+
+    merged = merge_sentences(timed(1, "A", "9.880", "12.000"), timed(2, "B", "18.845", "100.500"))
+    assert noted(merged) == ["1", "r1", "A", "9.880", "100.500"]
+    assert [merged.comment(f"merged_{key}") for key in ("sent_id", "ref", "speaker")] == [
+        "2",
+        "r2",
+        "B",
+    ]
+    assert list(map(noted, split_sentence(timed(1, "A", "0.000", "2.600"), 3, "1-2"))) == [
+        ["1", "r1", "A", "0.000", "0.600"],
+        ["1-2", "r1", "A", "0.600", "2.600"],
+    ]
 
 
 @settings(max_examples=60)

@@ -18,8 +18,7 @@ def save(project, number, checked=True):
         editing.WordEdit(row[1], {"UPOS": row[3], "HEAD": row[6], "DEPREL": row[7]})
         for row in TREES[number - 1]
     ]
-    with project.transaction(write=True):
-        return editing.save(project, number, words, checked, None)
+    return project.save(number, words, checked)
 
 
 def accuracy(project, name, column):
@@ -54,18 +53,17 @@ def test_checked_sentences_teach_and_drafts_do_not(opened, pipeline):
 
 def test_a_redraft_spares_set_cells_and_later_edits(opened, pipeline):
     project = opened(WORDS)
-    outdated = project.get(30)
+    outdated = project[30]
     words = [editing.WordEdit(form, {}) for form in outdated.sentence.forms]
     # A cycle, which no tree can keep.
     words[0] = words[0]._replace(cells={"UPOS": "SYM", "HEAD": "2"}, user_set=["UPOS", "HEAD"])
     words[1] = words[1]._replace(cells={"HEAD": "1", "DEPREL": "list"}, user_set=["HEAD", "DEPREL"])
-    with project.transaction(write=True):
-        editing.save(project, 30, words, None, None)
+    project.save(30, words)
     project.redraft([outdated], 1)
     for number in range(1, 9):
         save(project, number)
     retraining.learn(pipeline, project.name)
-    first, second, *rest = project.get(30).sentence.rows()
+    first, second, *rest = project[30].sentence.rows()
     assert (first["UPOS"], first["HEAD"], second["HEAD"], second["DEPREL"]) == (
         "SYM",
         "2",
@@ -82,19 +80,15 @@ def test_a_redraft_spares_set_cells_and_later_edits(opened, pipeline):
 def test_edits_are_undone_in_turn_and_a_check_is_unlearnt(opened, pipeline):
     project = opened(WORDS)
     before = [to_conllu(record.sentence) for _, record in project.page()]
-    fill = current_drafter(pipeline, project).fill
-    edits = [save(project, 2)]
-    with project.transaction(write=True):
-        edits += [editing.split(project, 1, 2, fill), editing.merge(project, 2, fill)]
-        with pytest.raises(ConflictError):
-            editing.undo(project, edits[0])
-        undone = [editing.undo(project, edit) for edit in reversed(edits)]
+    edits = [save(project, 2), project.split(1, 2), project.merge(2)]
+    with pytest.raises(ConflictError):
+        project.undo(edits[0])
+    undone = [project.undo(edit) for edit in reversed(edits)]
     assert [to_conllu(record.sentence) for _, record in project.page()] == before
     retraining.learn(pipeline, project.name)
     assert pipeline.profiles.summary(project.name)["trees"] == 0
-    with project.transaction(write=True):
-        editing.undo(project, undone[-1][1])
-    assert project.get(2).checked and retraining.needs_learning(project)
+    project.undo(undone[-1])
+    assert project[2].checked and retraining.needs_learning(project)
 
 
 def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
@@ -114,8 +108,7 @@ def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
     # A label that is newer than the tuned parser is learnt beside it.
     words = [editing.WordEdit(row[1], {}) for row in TREES[11]]
     words[-1] = words[-1]._replace(cells={"DEPREL": "punct:new"})
-    with project.transaction(write=True):
-        editing.save(project, 12, words, True, None)
+    project.save(12, words, True)
     retraining.learn(pipeline, project.name)
     loaded = pipeline.profile(project.name)
     assert loaded.parser and "punct:new" in loaded.labels.names
@@ -131,7 +124,7 @@ def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
 @pytest.mark.parametrize("method", ["auto", "ens-ilps"])
 def test_suggestions_lead_with_the_likeliest(opened, pipeline, method):
     project = opened("The/DET dog/NOUN sleeps/VERB ./PUNCT", method=method)
-    found = suggest(current_drafter(pipeline, project), project.get(1).sentence, 0)
+    found = suggest(current_drafter(pipeline, project), project[1].sentence, 0)
     assert found.heads[0].head == 2
     assert {each.head for each in found.heads} == {0, 2, 3, 4}
     assert found.heads[0].labels[0].value == "det"

@@ -18,6 +18,7 @@ _BOUND = {"prefix": "{}-", "suffix": "-{}", "infix": "-{}-", "proclitic": "{}=",
 def _phrases(text: TextInput) -> Iterator[Phrase]:
     languages = GlossLanguages(text.options)
     headings: list[tuple[str, str]] = []
+    current = None
     # Some versions of FLEx write a phrase as a word.
     for element in elements(text.pieces, ["phrase", "word", "item"]):
         if element.tag == "item":
@@ -27,9 +28,18 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
         if not (phrase.words or phrase.overlong):
             phrase.add_lines(spaced(phrase.text), None, {}, phrase.line, text.options)
         if phrase.words:
+            if (whole := _text_of(element)) is not current:
+                titles = (value for key, value in headings if key.partition("_")[0] == "title")
+                phrase.title, current = next(filter(str.strip, titles), ""), whole
             phrase.notes, headings = [*phrase.notes, *headings], []
         yield phrase
     languages.report(text.warnings)
+
+
+def _text_of(element: Element | None) -> Element | None:
+    while element and element.tag != "interlinear-text":
+        element = element.parent
+    return element
 
 
 def _name(item: Element) -> str:

@@ -26,6 +26,7 @@ class Phrase:
     """A sentence of interlinear text, with its analysed words.
 
     `notes` become comments. `unaligned` has the name and line of each tier that was not used.
+    Only the first phrase of a text has a `title`, which may be empty.
     """
 
     line: int
@@ -36,6 +37,7 @@ class Phrase:
     notes: list[tuple[str, str]] = field(default_factory=list)
     unaligned: list[tuple[str, int]] = field(default_factory=list)
     overlong: int = 0
+    title: str | None = None
 
     def translate(self, translation: str, language: str = "") -> None:
         code = short_code(language)
@@ -118,7 +120,8 @@ def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | 
     if any(word.tiers.get(GLOSS) for word in phrase.words):
         notes.append(("gloss_lang", phrase.gloss_lang or short_code(options.gloss_lang or "")))
     original = record_spacing(sentence, clean(phrase.text))
-    with_comments(sentence, sent_id)
+    newdoc = f"# newdoc id = {clean(phrase.title)}" if phrase.title else "# newdoc"
+    with_comments(sentence, sent_id, [] if phrase.title is None else [newdoc])
     comments = [*original, *(comment(key, value) for key, value in notes if value.strip())]
     comments += [OWN_LABELS] if set(labels) != {BLANK} else []
     sentence.comments += join_comments(comments)

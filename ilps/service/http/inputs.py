@@ -1,6 +1,6 @@
 """From a request's body to its options and sentences."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from types import NoneType
@@ -33,7 +33,12 @@ _DATA = ("sentences", "text")
 
 
 def read_request(
-    kind: type[Options], body: Body, state: Any, warnings: Warnings, check: CancelCheck
+    kind: type[Options],
+    body: Body,
+    state: Any,
+    warnings: Warnings,
+    check: CancelCheck,
+    adjust: Callable[[Options], Options] = lambda options: options,
 ) -> tuple[Options, Iterator[Sentence]]:
     """For a body with one input. `state` is the application's."""
     source: Input
@@ -44,6 +49,7 @@ def read_request(
         options = read_options(kind, body.fields, state.settings)
         options = replace(options, encoding=options.encoding or body.file.charset)
         source, name = body.file.content, body.file.name
+    options = adjust(options)
     return options, state.pipeline.read(source, options, warnings, name, check)
 
 

@@ -8,7 +8,10 @@ from typing import Annotated
 from fastapi import Depends, Path, Request, Response
 
 from ilps.errors import StorageError
+from ilps.library.pipeline import Pipeline
 from ilps.projects.database import Project
+from ilps.projects.drafting import current_drafter
+from ilps.projects.editing import Fill
 from ilps.projects.store import ProjectStore
 from ilps.service.http.problems import with_status
 from ilps.service.workers.job_store import JobStore
@@ -46,6 +49,20 @@ class _ProjectCall:
         self.response.headers["Cache-Control"] = "no-store"
         with self.store.open(self.name) as project:
             yield project
+
+    @contextmanager
+    def editing(self) -> Iterator[Project]:
+        with self.open() as project, project.transaction(write=True):
+            yield project
+
+    @property
+    def pipeline(self) -> Pipeline:
+        pipeline: Pipeline = self.request.app.state.pipeline
+        return pipeline
+
+    def filler(self, project: Project) -> Fill:
+        """Most saves leave no blanks, and so need no profile."""
+        return lambda records: current_drafter(self.pipeline, project).fill(records)
 
 
 async def _call(

@@ -1,15 +1,24 @@
-"""Shapes of the requests and answers about the sentences of projects."""
+"""A project's sentences in JSON: as they are answered, and as they are sent."""
 
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from fastapi import Path
+from fastapi import Path, Query
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, create_model
 from typing_extensions import TypedDict
 
+from ilps.corpus import Sentence
+from ilps.corpus.cells import misc_value
 from ilps.corpus.columns import COLUMNS, Column, predicted
-from ilps.projects.editing import WordEdit
-from ilps.projects.violations import Violation
+from ilps.corpus.inventory import BLANK
+from ilps.projects.database import Numbered, Project
+from ilps.projects.drafting import with_guessed_feats
+from ilps.projects.editing import Edit, WordEdit
+from ilps.projects.exchange.merge.conflicts import conflict_ids, count_conflicts
+from ilps.projects.record import Record
+from ilps.projects.violations import Violation, violations
+from ilps.service.http.openapi import named_examples
 
 Status = Literal["draft", "checked"]
 Cell = StrEnum("Cell", [column.member for column in predicted()])  # type: ignore[misc]
@@ -18,13 +27,25 @@ LARGEST = 2**31
 Number = Annotated[
     int, Path(le=LARGEST, description="From 1.", openapi_examples={"first": {"value": 1}})
 ]
+
+
+def sentence_key(example: str) -> Any:
+    described = "The sentence's number, from 1, or its id."
+    examples = named_examples({"A number": example})
+    return Path(pattern=r"^(\d{1,10}|s\d{18})$", description=described, openapi_examples=examples)
+
+
+Key = Annotated[str, sentence_key("1")]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Count = Annotated[int, Query(ge=0, le=LARGEST)]
 _Trimmed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000)]
 
 
 class _Word(TypedDict):
     id: int
     form: str
-    guessed: Annotated[list[Cell], Field(description="The cells that a later draft may change.")]
+    guessed: Annotated[list[str], Field(description="The cells that a later draft may change.")]
+    guesses: Annotated[dict[str, str], Field(description="Their values, to be sent back.")]
     confidence: Annotated[float, Field(description="The probability that the head is right.")]
     gloss: str | None
     lemma: str | None
@@ -47,6 +68,10 @@ class _WordChange(BaseModel):
         "and those that differ from the stored ones.",
     )
 
+    guesses: dict[Cell, str] = Field(
+        {}, description="As the answer had them. A cell that still has this value stays a guess."
+    )
+
     def as_edit(self) -> WordEdit:
         sent = {
             c.name: getattr(self, c.member)
@@ -54,7 +79,9 @@ class _WordChange(BaseModel):
             if c.member in self.model_fields_set
         }
         cells = {name: None if cell is None else str(cell) for name, cell in sent.items()}
-        return WordEdit(self.form, cells, None if self.own is None else {*map(str.upper, self.own)})
+        user_set = None if self.own is None else {*map(str.upper, self.own)}
+        guesses = {name.upper(): cell for name, cell in self.guesses.items()}
+        return WordEdit(self.form, cells, user_set, guesses)
 
 
 def _checked(column: Column) -> Any:
@@ -86,8 +113,12 @@ else:  # each has a member for every column that projects annotate
 
 
 class SentenceAnswer(TypedDict):
+    id: Annotated[
+        str, Field(description="It never changes, and can stand for the number in paths.")
+    ]
     number: int
     sent_id: str
+    text_name: Annotated[str, Field(description="The text that it belongs to.")]
     status: Status
     etag: Annotated[str, Field(description="For If-Match. Edits change it, and new drafts do not.")]
     text: str
@@ -96,6 +127,7 @@ class SentenceAnswer(TypedDict):
     words: list[ProjectWord]
     tokens: list[MultiwordToken]
     breaches: list[Violation]
+    conflicts: Annotated[list[int], Field(description="The ids of its open conflicts.")]
 
 
 class EditedSentence(SentenceAnswer):
@@ -107,19 +139,6 @@ class SentencePage(TypedDict):
     sentences: list[SentenceAnswer]
 
 
-class EditRecord(BaseModel):
-    id: int
-    time: str
-    action: Literal["edit", "check", "split", "merge", "import", "undo"]
-    number: int = Field(description="The sentence's number at the time.")
-    old: str = Field(description="As CoNLL-U.")
-    new: str
-
-
-class History(BaseModel):
-    edits: list[EditRecord] = Field(description="The latest first.")
-
-
 class SentenceChange(BaseModel):
     """Needs `words`, `status` or both."""
 
@@ -127,11 +146,68 @@ class SentenceChange(BaseModel):
         None, min_length=1, description="All of them. Other forms split, merge or respell words."
     )
     status: Status | None = None
+    id: str | None = Field(
+        None, max_length=100, description="The sentence, whatever its number is by now."
+    )
+    etag: str | None = Field(None, max_length=100, description="As If-Match.")
     at: int | None = Field(
         None, ge=1, description="The word that is split or first merged, if forms leave it open."
     )
     multiword: bool = Field(False, description="Keep a word that is split as one written token.")
 
+    def as_edit(self) -> Edit:
+        words = None if self.words is None else [word.as_edit() for word in self.words]
+        return Edit(words, self.status and self.status == "checked", self.at, self.multiword)
+
 
 class SentenceSplit(BaseModel):
     word: int = Field(le=LARGEST, description="The word that starts the second.")
+
+
+def etag(record: Record) -> str:
+    return f'"{record.id}.{record.version}"'
+
+
+def described(project: Project, found: Iterable[Numbered]) -> list[SentenceAnswer]:
+    options, has_conflicts = project.options, count_conflicts(project)
+    return [
+        {
+            "id": record.id,
+            "number": number,
+            "sent_id": record.sent_id,
+            "text_name": record.text,
+            "status": "checked" if record.checked else "draft",
+            "etag": etag(record),
+            "text": record.sentence.text,
+            "translation": record.sentence.translation,
+            "confidence": record.confidence,
+            "words": _words(record.sentence, with_guessed_feats(record.sentence, options).feats),
+            "tokens": [
+                {"first": row.span[0], "last": row.span[1], "form": row["FORM"]}
+                for row in record.sentence.multiword_tokens
+            ],
+            "breaches": violations(record.sentence),
+            "conflicts": conflict_ids(project, record) if has_conflicts else [],
+        }
+        for number, record in found
+    ]
+
+
+def _words(sentence: Sentence, feats: Sequence[str]) -> list[ProjectWord]:
+    words = []
+    for row, cell in zip((row for row in sentence.rows() if row.is_word), feats, strict=True):
+        guesses = {name.lower(): row[name] for name, o in row.origins.items() if o.is_guess}
+        words.append(
+            {
+                "id": int(row["ID"]),
+                "form": row["FORM"],
+                "lemma": None if row["LEMMA"] == BLANK else row["LEMMA"],
+                "feats": None if cell == BLANK else cell,
+                **{column.member: column.json_type(row[column.name]) for column in predicted()},
+                "guessed": [*guesses, *["feats"] * (cell != row["FEATS"])],
+                "guesses": guesses,
+                "confidence": row.origins["HEAD"].confidence,
+                "gloss": misc_value(row["MISC"], "Gloss") or None,
+            }
+        )
+    return words

@@ -1,40 +1,36 @@
-"""/v1/projects: making, listing, exporting, importing and deleting projects."""
+"""/v1/projects: making, listing, renaming, deleting and restoring projects."""
 
-from dataclasses import asdict, dataclass
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import PlainTextResponse
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel
 
 from ilps.corpus import Warnings
 from ilps.features import CancelCheck
-from ilps.pipeline.graphs import graph_model
-from ilps.pipeline.options import CASE_MARKERS, ENHANCED, InputOptions
-from ilps.projects.drafting import current_drafter
-from ilps.projects.export import export, with_graphs
-from ilps.projects.intake import create
-from ilps.projects.merging import Merged, merge_file
+from ilps.projects.exchange.adding import create
 from ilps.projects.options import ProjectOptions
+from ilps.projects.store import DeletedProject
 from ilps.projects.summary import ProjectSummary, summaries, summary
-from ilps.service.http.answers import warning_header
+from ilps.projects.texts import text_name
 from ilps.service.http.bodies import read_body
 from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import RUNS_ONCE, in_lane
-from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
+from ilps.service.http.openapi import (
+    TEXT,
+    form_body,
+    json_body,
+    named_examples,
+    own_body,
+    text_body,
+)
 from ilps.service.http.problems import Problem, Unreadable, documented, member
 from ilps.service.routes.dependencies import ProjectName, Projects
-from ilps.service.routes.project_schemas import Status
 from ilps.service.routes.trees import Input
 
 router = APIRouter(prefix="/v1/projects", tags=["projects"], responses=documented(503))
 
 _TEXT = "Hundurin svevur í garðinum.\nKettan etur fisk."
-_ADDED = (
-    "# sent_id = added\n# ilps_status = checked\n"
-    "1\tVit\t_\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\tsigla\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
-)
 _NAME = {"name": "name", "in": "query", "required": True, "example": "faroese", **TEXT}
 _CREATE = own_body(
     ProjectOptions,
@@ -43,7 +39,6 @@ _CREATE = own_body(
     | form_body(),
     _NAME | {"description": "Also the name of the project's profile."},
 )
-_IMPORT = own_body(None, text_body("A further sentence", _ADDED) | form_body())
 
 
 class NewProject(ProjectSummary):
@@ -51,12 +46,14 @@ class NewProject(ProjectSummary):
 
 
 class ProjectList(BaseModel):
-    projects: list[ProjectSummary | Unreadable]
+    projects: list[ProjectSummary | DeletedProject | Unreadable]
 
 
-@dataclass(frozen=True)
-class ImportReport(Merged):
-    warnings: list[str]
+class NewName(BaseModel):
+    to: str
+
+
+_NewName = Annotated[NewName, Body(openapi_examples=named_examples({"Its own": {"to": "faroese"}}))]
 
 
 @router.post("", status_code=201, responses=documented(409), openapi_extra=_CREATE)
@@ -73,7 +70,11 @@ async def create_project(request: Request, response: Response, store: Projects) 
     def work(check: CancelCheck) -> NewProject:
         warnings = Warnings()
         options, sentences = read_request(ProjectOptions, body, state, warnings, check)
-        create(state.pipeline, name, sentences, options.with_known_lang(), warnings, check)
+        options, title = (
+            options.with_known_lang(),
+            text_name(None if body.is_json else body.file.name),
+        )
+        create(state.pipeline, name, sentences, options, warnings, check, title=title)
         with store.open(name) as project:
             return {**summary(project), "warnings": warnings.messages(member)}
 
@@ -81,9 +82,14 @@ async def create_project(request: Request, response: Response, store: Projects) 
 
 
 @router.get("")
-def list_projects(store: Projects) -> ProjectList:
+def list_projects(
+    store: Projects,
+    deleted: Annotated[bool, Query(description="List those that can be restored instead.")] = False,
+) -> ProjectList:
     """Every project's summary. One that cannot be read has only its name and an error."""
-    return ProjectList.model_validate({"projects": summaries(store)})
+    return ProjectList.model_validate(
+        {"projects": store.deleted() if deleted else summaries(store)}
+    )
 
 
 @router.get("/{name}", responses=documented(404))
@@ -95,52 +101,29 @@ def get_project(name: ProjectName, store: Projects) -> ProjectSummary:
 
 @router.delete("/{name}", status_code=204, responses=documented(404))
 def delete_project(name: ProjectName, store: Projects) -> None:
-    """Delete a project, with its history and its profile. This cannot be undone."""
+    """Delete a project, with its history and its profile. It can be restored for 30 days."""
     store.delete(name)
 
 
-@router.get("/{name}/conllu", response_class=PlainTextResponse, responses=documented(404))
-def export_project(
+@router.post("/{name}/restore", responses=documented(404, 409))
+def restore_project(
     name: ProjectName,
-    request: Request,
     store: Projects,
-    status: Status | None = None,
-    enhanced: Annotated[bool, Query(description=ENHANCED)] = False,
-    case_markers: Annotated[bool, Query(description=CASE_MARKERS)] = False,
-) -> Response:
-    """All sentences in their order, or those of one status. A comment marks each one's."""
-    with store.open(name) as project:
-        blocks, warnings = export(project, status), Warnings()
-    if enhanced or case_markers:
-        model = graph_model(request.app.state.pipeline.bundle)
-        blocks = with_graphs(blocks, model, warnings, case_markers=case_markers)
-    return PlainTextResponse("".join(blocks), headers=warning_header(warnings))
+    to: Annotated[str | None, Query(description="Another name, if its own is taken.")] = None,
+) -> ProjectSummary:
+    """Bring back the project of this name that was deleted last."""
+    store.restore(name, to)
+    return get_project(to or name, store)
 
 
-@router.post("/{name}/conllu", responses=documented(404), openapi_extra=_IMPORT)
-async def import_corrections(
-    name: ProjectName,
-    request: Request,
-    store: Projects,
-    checked: bool = False,
-    overwrite: bool = False,
-) -> ImportReport:
-    """Merge an exported file that was changed in another editor. A new sent_id adds a sentence.
+@router.post("/{name}/rename", responses=documented(404, 409))
+def rename_project(name: ProjectName, body: _NewName, store: Projects) -> ProjectSummary:
+    """Give a project, and so its profile, another name."""
+    store.rename(name, body.to)
+    return get_project(body.to, store)
 
-    An edited draft becomes checked, and with `checked` so does a whole tree that has no mark.
-    A sentence that the project has also changed stays as it is, unless `overwrite` is true.
-    """
-    state, body = request.app.state, await read_body(request)
-    body.fields = [field for field in body.fields if field[0] not in ("checked", "overwrite")]
 
-    def work(check: CancelCheck) -> ImportReport:
-        warnings = Warnings()
-        with store.open(name) as project:
-            _, sentences = read_request(InputOptions, body, state, warnings, check)
-            fill = current_drafter(state.pipeline, project).fill
-            merged = merge_file(
-                project, sentences, fill, warnings, checked=checked, overwrite=overwrite
-            )
-        return ImportReport(**asdict(merged), warnings=warnings.messages(member))
-
-    return await in_lane(request, work, RUNS_ONCE)
+@router.post("/{name}/erase", status_code=204, responses=documented(404))
+def erase_project(name: ProjectName, store: Projects) -> None:
+    """Erase the deleted projects of this name, for good."""
+    store.erase(name)

@@ -42,7 +42,8 @@ class Learning(Supervisor):
             return retraining.needs_learning(project)
         # Quick learning goes first, so that a run of checks is tuned on once.
         state = project.state
-        return state["profiled"] == state["lesson"] and retraining.needs_tuning(project)
+        is_current = state["profile_revision"] == state["training_revision"]
+        return is_current and retraining.needs_tuning(project)
 
     def work(self) -> None:
         with self.child("ilps.service.workers.learner", self._stage, self._bundle) as learner:

@@ -40,7 +40,8 @@ def test_a_phrase_keeps_its_whole_analysis():
     assert misc(sentence, "WordGloss")[1] == "dogs"
     assert misc(sentence, "Gloss_es")[1] == "perro-PL"
     assert misc(sentence, "MPos")[2] == "v:Any-vt=prt"
-    assert sentence.comments.splitlines()[:9] == [
+    assert sentence.comments.splitlines()[:10] == [
+        "# newdoc id = Hunting",
         "# sent_id = 1.1",
         "# text = «Káluma nimiraya tonga?»",
         "# text_en = Do the dogs see?",

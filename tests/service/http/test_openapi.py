@@ -36,9 +36,10 @@ def test_the_examples_of_projects_run_in_turn(service, document):
         for method, operation in methods.items()
         if path.startswith("/v1/projects")
     ]
-    last = ["/merge", "/undo", "delete"]
-    operations.sort(key=lambda each: [word in f"{each[0]} {each[1]}" for word in last[::-1]])
-    statuses, latest = {}, None
+    # Erasing needs a deletion before it. All else runs from top to bottom.
+    deleting, erasing = operations[3], operations.pop(6)
+    operations += [deleting, erasing]
+    statuses = {}
     for method, path, operation in operations:
         named = {p["name"]: p for p in operation.get("parameters", ())}
         values = {n: first(p["examples"]) for n, p in named.items() if p["in"] == "path"}
@@ -46,12 +47,10 @@ def test_the_examples_of_projects_run_in_turn(service, document):
         body = {}
         for kind, content in list(operation.get("requestBody", {}).get("content", {}).items())[:1]:
             body = {"json" if "json" in kind else "content": first(content["examples"])}
-        url = path.format_map(values | {"edit": latest})
+        url = path.format_map(values)
         answer = service.request(method, url, params=query, **body)
         statuses[method, path] = answer.status_code
-        if '"edit":' in answer.text:
-            latest = answer.json()["edit"]
-    assert len(statuses) == 14
+    assert len(statuses) == 23
     assert {route: status for route, status in statuses.items() if status >= 300} == {}
 
 

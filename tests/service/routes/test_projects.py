@@ -1,4 +1,5 @@
 import json
+import re
 import resource
 from concurrent.futures import ThreadPoolExecutor
 
@@ -48,7 +49,7 @@ def test_a_plain_put_changes_its_cells_and_nothing_else(service, project):
     out = service.get(f"{project}/conllu?status=checked").text
     wanted = RICH.replace("NOUN", "PROPN").replace("\tobl\t", "\tobl:goal\t")
     wanted = wanted.replace("\t2:obl\t", "\t2:obl:goal\t")
-    assert out.replace("# ilps_status = checked revision:1\n", "") == wanted
+    assert re.sub("# ilps_status = checked .*\n", "", out) == wanted
     assert validator_report(out) == ""
     assert service.get(project).json()["recent"] == [{"number": 1, "words": 9, "edits": 2}]
     (edit,) = service.get(f"{project}/history").json()["edits"]
@@ -101,6 +102,90 @@ def test_of_writers_with_one_etag_only_one_wins(server, service, project):
     latest = {"If-Match": answers[0].headers["etag"]}
     assert service.post(f"{project}/sentences/1/split", json={"word": 6}).is_success
     assert service.put(url, json={"status": "checked"}, headers=latest).status_code == 412
+
+
+def test_a_fetched_answer_finds_its_sentence_after_a_merge(service, project):
+    fetched = service.get(f"{project}/sentences/5").json()
+    gone = service.get(f"{project}/sentences/3").json()
+    service.post(f"{project}/sentences/2/merge").raise_for_status()
+    fetched["words"][0]["deprel"] = "dep:mine"
+    saved = service.put(f"{project}/sentences/5", json=fetched).json()
+    assert (saved["id"], saved["number"], plain(saved)) == (fetched["id"], 4, plain(fetched))
+    assert service.put(f"{project}/sentences/4", json=fetched).status_code == 412
+    assert service.put(f"{project}/sentences/3", json=gone).status_code == 412
+    heads = service.get(f"{project}/sentences/{saved['id']}/words/1/suggestions").json()["heads"]
+    assert len(heads) == len(saved["words"])
+    stale = {"If-Match": gone["etag"]}
+    assert (
+        service.get(f"{project}/sentences/3/words/1/suggestions", headers=stale).status_code == 412
+    )
+
+
+@pytest.mark.parametrize("number", [2, 3])
+def test_a_stale_tab_merges_its_edit_or_stores_a_conflict(service, project, number):
+    url = f"{project}/sentences/{number}"
+    first, second = service.get(url).json(), service.get(url).json()
+    forms = [w["form"] for w in service.post(f"{project}/sentences/2/merge").json()["words"]]
+    for tab, label in ((first, "dep:first"), (second, "dep:second")):
+        tab["words"][0]["deprel"] = label
+        saved = service.put(f"{url}?merge=true", json=tab).json()
+        assert [word["form"] for word in saved["words"]] == forms
+        assert "dep:first" in [word["deprel"] for word in saved["words"]]
+    (conflict,) = service.get(f"{project}/conflicts").json()["conflicts"]
+    assert saved["conflicts"] == [conflict["id"]] and service.get(project).json()["conflicts"] == 1
+    assert (
+        "dep:first" in conflict["ours"]["conllu"] and "dep:second" in conflict["theirs"]["conllu"]
+    )
+
+    chosen = service.post(f"{project}/conflicts/{conflict['id']}", json={"choice": "theirs"}).json()
+    assert plain(chosen) == plain(conflict["theirs"]["sentences"][0]) and not chosen["conflicts"]
+    assert [word["form"] for word in chosen["words"]] == forms
+
+
+def test_a_draft_that_is_sent_back_after_a_redraft_stays_a_guess(service, project):
+    fetched = service.get(f"{project}/sentences/31").json()
+    for number, words in enumerate(TREES[:10], 2):
+        service.put(f"{project}/sentences/{number}", json={"words": words, "status": "checked"})
+    settled(service, project)
+    assert plain(service.get(f"{project}/sentences/31").json()) != plain(fetched)
+    words = service.put(f"{project}/sentences/31", json=fetched).json()["words"]
+    assert {tuple(word["guessed"]) for word in words} == {("upos", "head", "deprel")}
+
+
+def test_texts_are_added_previewed_removed_and_brought_back(service, project):
+    def names():
+        return [text["name"] for text in service.get(f"{project}/texts").json()["texts"]]
+
+    added = service.post(f"{project}/texts", files={"file": ("a/b.txt", "One two. Three four.")})
+    assert (added.status_code, added.json()["added"], names()) == (201, 2, ["story", "b"])
+    preview = service.post(f"{project}/conllu?dry_run=true&title=c/d", content="Five six").json()
+    assert (preview["texts"], preview["edit"], names()) == (["c/d"], None, ["story", "b"])
+    assert [change["kind"] for change in preview["changes"]] == ["added"]
+    service.post(f"{project}/conllu?title=c/d", content="Five six")
+    edits = [
+        service.delete(f"{project}/{what}").json()["edit"]
+        for what in ("texts/c/d", "texts/b", "sentences/1")
+    ]
+    assert (names(), service.get(project).json()["sentences"]) == (["story"], 30)
+    assert service.get(f"{project}/conllu").text.startswith("# newdoc id = story\n")
+    for edit in reversed(edits):
+        service.post(f"{project}/history/{edit}/undo").raise_for_status()
+    assert names() == ["story", "b", "c/d"]
+    assert service.delete(f"{project}/texts/none").status_code == 404
+
+
+def test_a_project_is_renamed_restored_and_erased(service):
+    path = make(service, "before", "Dogs bark")
+    assert service.post(f"{path}/rename", json={"to": "after"}).json()["name"] == "after"
+    assert service.get(path).status_code == 404
+    path = "/v1/projects/after"
+    assert service.post(f"{path}/erase").status_code == 404
+    service.delete(path)
+    assert service.get("/v1/projects?deleted=true").json()["projects"][0]["name"] == "after"
+    assert service.post(f"{path}/restore").json()["sentences"] == 1
+    service.delete(path)
+    assert service.post(f"{path}/erase").status_code == 204
+    assert service.post(f"{path}/restore").status_code == 404
 
 
 def test_sentences_come_in_text_or_review_order(service, project):

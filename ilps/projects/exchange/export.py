@@ -1,9 +1,8 @@
 """A project as valid CoNLL-U, in which each sentence is marked as a draft or as checked."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import annotated, with_graph
@@ -17,15 +16,20 @@ from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.pipeline.graphs import WindowGraphs
-from ilps.projects.database import Project, Record
+from ilps.projects.database import Project
+from ilps.projects.drafting import with_guessed_feats
+from ilps.projects.exchange.marks import mark_of
+from ilps.projects.record import Json, Record
+from ilps.projects.texts import NEWDOC, declared_name, with_newdoc
 
 _GRAPHS_AT_ONCE = 2_000
-_REVISION = re.compile(rf"(?m)^#[ \t]*{drafts.KEY}\b.* revision:(\d{{1,18}})\b")
 
 
 def export(project: Project, status: str | None = None) -> Iterator[str]:
     """The blocks, as they all stood at one moment."""
-    return (to_conllu(_marked(record)) for record in project.snapshot(status))
+    options, texts = project.options, groupby(project.snapshot(status), lambda record: record.text)
+    records = ((record, not at) for _, text in texts for at, record in enumerate(text))
+    return (to_conllu(_marked(record, options, is_first)) for record, is_first in records)
 
 
 def with_graphs(
@@ -48,18 +52,20 @@ def with_graphs(
             yield to_conllu(with_graph(tree, deps))
 
 
-def exported_revision(sentence: Sentence) -> int:
-    """The revision that a sentence of an exported file was at."""
-    found = _REVISION.search(sentence.comments)
-    return int(found[1]) if found else 0
-
-
-def _marked(record: Record) -> Sentence:
-    tree, mark = as_tree(record.sentence), [drafts.CHECKED]
+def _marked(record: Record, options: Json, opens_text: bool) -> Sentence:
+    tree = as_tree(record.sentence)
+    words = [drafts.CHECKED]
     if not record.checked:
-        mark = [drafts.draft_comment(tree, always=True) or "", *_unresolved(record.sentence, tree)]
-    mark += [f"revision:{record.revision}"] if record.revision else []
-    return replace(tree, comments=f"{tree.comments}# {' '.join(mark)}\n")
+        words = [drafts.draft_comment(tree, always=True) or "", *_unresolved(record.sentence, tree)]
+    shown = with_guessed_feats(tree, options)
+    if shown.feats != tree.feats:
+        words.append(f"features:{drafts.spans([*map(str.__ne__, shown.feats, tree.feats)])}")
+    declared = declared_name(shown) if NEWDOC.search(shown.comments) else None
+    if declared not in (("", record.text) if opens_text else (None,)):
+        shown = with_newdoc(shown, record.text if opens_text else None)
+    return replace(
+        shown, comments=f"{shown.comments}# {' '.join(words)} {mark_of(record, shown)}\n"
+    )
 
 
 def _unresolved(draft: Sentence, tree: Sentence) -> Iterator[str]:

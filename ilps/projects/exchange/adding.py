@@ -1,0 +1,162 @@
+"""Making a project of a text, and adding further ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import repeat
+
+from ilps.corpus import Sentence, Warnings, drafts
+from ilps.corpus.annotation import basic_arcs, cleared, without_guesses
+from ilps.corpus.graphs import following
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.trees import arc_fault
+from ilps.corpus.validity import with_original
+from ilps.errors import InputError, OptionError
+from ilps.features import CancelCheck
+from ilps.layers.encoder import Encoder
+from ilps.library.pipeline import Pipeline
+from ilps.profiles.adaptation import learn_profile
+from ilps.projects.database import Project
+from ilps.projects.drafting import PARSING, Drafter, current_drafter
+from ilps.projects.exchange.incoming import Incoming, guessed_feats, read_incoming
+from ilps.projects.exchange.own_guesses import discard_own_guesses
+from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.options import READING, ProjectOptions, TextOptions
+from ilps.projects.record import Record, Span, new_id, places
+from ilps.projects.store import ProjectStore
+from ilps.projects.texts import Text, label_sentences, name_texts, texts
+
+
+def create(
+    pipeline: Pipeline,
+    name: str,
+    sentences: Iterable[Sentence],
+    options: ProjectOptions,
+    warnings: Warnings,
+    check: CancelCheck = lambda: None,
+    *,
+    title: str | None = None,
+) -> None:
+    """Draft every sentence, and store the project. `title` names a text that has no `# newdoc`."""
+    store = ProjectStore(pipeline.profiles)
+    store.check_free(name)
+    if pipeline.method(options, Warnings()).name in Encoder.methods:
+        raise OptionError(
+            'The method "lexical" is too slow to redo a project\'s drafts after every check.',
+            "Choose another $method. To start from its trees, parse the text with it and "
+            "$mark_drafts, and make the project from the result.",
+        )
+    incoming = read_all(sentences, options.checked, warnings)
+    records = new_records(pipeline, incoming, [], warnings, keep=options.keep)
+    name_texts(records, title or name, set())
+    label_sentences(records, None, warnings)
+
+    first = pipeline.profile(options.profile)
+    lang = options.lang or (first.stored.lang if first else None)
+    tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
+    kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
+    kept |= {"lang": lang, "tag_map": tag_map}
+    kept["gloss_feats"] = options.gloss_feats or any(guessed_feats(i.source) for i in incoming)
+    Drafter(pipeline, kept, first).redraft(records, warnings, check)
+    if first:
+        warnings.add(
+            f'The profile "{options.profile}" gives the first drafts. Later ones are learnt from '
+            "the checked sentences alone."
+        )
+        profile = replace(first.stored, name=name)
+    else:
+        text = [without_guesses(record.sentence) for record in records]
+        profile = learn_profile(pipeline, name, [], text, lang=lang, tag_map=tag_map)
+    check()
+    store.create(name, kept, records, profile)
+
+
+def add_texts(
+    pipeline: Pipeline,
+    project: Project,
+    sentences: Iterable[Sentence],
+    options: TextOptions,
+    warnings: Warnings,
+    check: CancelCheck = lambda: None,
+    *,
+    title: str | None = None,
+) -> tuple[int, list[Text]]:
+    """At the end, even if the project has these words. Gives the changeset's id, and the texts."""
+    incoming = read_all(sentences, options.checked, warnings)
+    ours = project.snapshot() if any(each.traced for each in incoming) else ()
+    records = new_records(pipeline, incoming, ours, warnings, keep=options.keep)
+    current_drafter(pipeline, project).redraft(records, warnings, check)
+    with project.transaction(write=True):
+        name_texts(records, title or "text", {text.name for text in texts(project)})
+        label_sentences(records, project, warnings)
+        edit = commit(project, Changeset("add", [Step([], records)], records[0].text))
+        names = {record.text for record in records}
+        return edit, [text for text in texts(project) if text.name in names]
+
+
+def read_all(sentences: Iterable[Sentence], checked: bool, warnings: Warnings) -> list[Incoming]:
+    if not (incoming := read_incoming(sentences, checked=checked)):
+        fault = warnings.skipped[0]
+        cause = ": ".join(filter(None, [fault.place, fault.cause]))
+        raise InputError(f"Every sentence was skipped. {cause}", fault.remedy)
+    return incoming
+
+
+def new_records(
+    pipeline: Pipeline,
+    incoming: Sequence[Incoming],
+    ours: Iterable[Record],
+    warnings: Warnings,
+    *,
+    keep: bool = True,
+) -> list[Record]:
+    """Those of an export keep their ids and versions, unless their words are taken already."""
+    if keep:
+        discard_own_guesses(pipeline, incoming, warnings)
+    ours, records = list(ours), []
+    taken, ids = set(places(ours)), {record.id for record in ours}
+    for each in incoming:
+        record, sentence = replace(each.record), _with_current_graph(each)
+        is_exported_draft = each.traced and drafts.status(each.source) == "draft"
+        if not keep:
+            sentence, record.checked, record.edits = cleared(sentence, "HEAD", "DEPREL"), False, 0
+        elif set(sentence.heads) != {BLANK} and not (record.checked or is_exported_draft):
+            sentence = _with_keepable_arcs(sentence, each.source, warnings)
+        # Two sentences share one place where a word was split, and then its sentence.
+        if record.id in ids or len(taken.intersection(places([record]))) > 1:
+            record.id = new_id()
+            record.spans, record.versions = [Span(record.id, 0, len(sentence))], [record.version]
+        ids.add(record.id)
+        taken.update(places([record]))
+        records.append(replace(record, sentence=replace(sentence)))
+    return records
+
+
+def _with_current_graph(each: Incoming) -> Sentence:
+    """DEPS follows the arcs that another editor has changed without it."""
+    sentence = each.record.sentence
+    if "DEPS" in each.changed or each.changed.isdisjoint(["HEAD", "DEPREL"]):
+        return sentence
+    new, changed = basic_arcs(sentence), each.marks[0].changed_words(each.source)
+    old = [
+        (arc[0], "") if is_changed else arc for arc, is_changed in zip(new, changed, strict=True)
+    ]
+    return sentence.with_columns(
+        {"DEPS": following(sentence.column("DEPS"), old, new, sentence.empty_nodes)}
+    )
+
+
+def _with_keepable_arcs(sentence: Sentence, source: Sentence, warnings: Warnings) -> Sentence:
+    if arc_fault(sentence) is None:
+        if drafts.status(source) == "unmarked":
+            warnings.count("Kept the input's heads, in drafts", "sentence", source.line)
+            warnings.add(
+                "The input's trees teach nothing until they are checked, and are never redone.",
+                "To change that, bring them in with $checked if they are right, or without $keep "
+                "if they are a parser's.",
+            )
+        return sentence
+    warnings.count("Moved arcs that fit no tree to MISC", "sentence", source.line)
+    misc = sentence.column("MISC")
+    for name in ("HEAD", "DEPREL"):
+        misc = list(map(with_original, misc, repeat(name), sentence.column(name)))
+    return cleared(sentence.with_columns({"MISC": misc}), "HEAD", "DEPREL")

@@ -1,0 +1,175 @@
+"""A file's sentences as records, in which a person's cells are told from guesses."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from ilps.corpus import Sentence, drafts
+from ilps.corpus.annotation import annotated, with_guesses_accepted, without_guesses
+from ilps.corpus.build import SKIPPED
+from ilps.corpus.cells import GUESSED, USER_SET, misc_item, with_item
+from ilps.corpus.columns import COLUMNS, CONLLU, predicted
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.marks import without_figures
+from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
+from ilps.corpus.trees import tree_faults
+from ilps.features.glosses import glossed_feats
+from ilps.projects.exchange.marks import Mark
+from ilps.projects.record import Record, digest
+from ilps.projects.values import content
+
+UNMARKED = "u"  # begins the version of a sentence that came with no id
+_UNRESOLVED = re.compile(r"unresolved:(\d{1,9}):(\d{1,9}):(\S+)")
+
+
+@dataclass
+class Incoming:
+    """A sentence of a file. `source` is as it was read, and `changed` what differs from its mark.
+
+    Its record is `traced` if that has the true versions. Where `origins_unknown`, the cells that
+    it calls given may be guesses.
+    """
+
+    source: Sentence
+    record: Record
+    marks: list[Mark] = field(default_factory=list)
+    changed: set[str] = field(default_factory=set)
+    traced: bool = False
+    origins_unknown: bool = False
+
+
+def read_incoming(sentences: Iterable[Sentence], *, checked: bool) -> list[Incoming]:
+    """`checked` is for whole trees with no mark. Skipped sentences become others' comments."""
+    found, skipped = [], ""
+    for sentence in sentences:
+        if sentence.problem is not None:
+            lines = (SKIPPED + line.removeprefix(SKIPPED) for line in sentence.raw.split("\n"))
+            skipped += join_comments(map(str.rstrip, lines)) if sentence.raw else ""
+            continue
+        found.append(incoming := incoming_sentence(sentence, checked=checked))
+        incoming.record.sentence.comments = skipped + incoming.record.sentence.comments
+        skipped = ""
+    if found:
+        found[-1].record.sentence.comments += skipped
+    return found
+
+
+def incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
+    sentence = _in_ten_columns(without_figures(drafts.without_guessed_graph(source)))
+    incoming = Incoming(source, Record(sentence), Mark.read(source))
+    record, status = incoming.record, drafts.status(sentence)
+    if len(incoming.marks) == 1 and len(incoming.marks[0].word_sums) == len(sentence):
+        is_vouched_for = _read_origins(incoming, incoming.marks[0]) or status == "checked"
+    else:
+        record.sentence = drafts.with_origins(sentence)
+        is_vouched_for = drafts.is_corrected(sentence) or (checked and status == "unmarked")
+        incoming.origins_unknown = bool(incoming.marks) or status == "edited"
+    record.checked = is_vouched_for and not tree_faults(record.sentence)
+    record.edits = -1 if record.checked else 0
+    if record.checked:
+        record.sentence = with_guesses_accepted(record.sentence)
+    else:
+        record.sentence = _with_unresolved_arcs(without_guesses(record.sentence), source)
+    record.sentence = _without_guessed_feats(record.sentence, source, "FEATS" in incoming.changed)
+    record.sentence.comments = drafts.without_status(record.sentence.comments)
+    if record.sentence.comment("text") is None:
+        record.sentence.set_comment("text", record.sentence.surface())
+    _identify(incoming)
+    return incoming
+
+
+def is_respelt(incoming: Incoming, original: Record) -> bool:
+    """Whether it is a draft with no id, whose one checksum shows that only its spelling changed."""
+    is_edited = not incoming.marks and drafts.status(incoming.source) == "edited"
+    return is_edited and drafts.had_forms(incoming.source, original.sentence.forms)
+
+
+def respelt(incoming: Incoming, original: Record) -> Incoming:
+    """Such a draft as the version of `original` that it is."""
+    draft = incoming_sentence(replace(incoming.source, forms=original.sentence.forms))
+    record = draft.record
+    record.sentence.forms, record.spans = incoming.source.forms, original.spans
+    record.versions = [digest(f"{original.version} {content(record)}", 9), *original.versions]
+    return replace(draft, source=incoming.source, traced=True)
+
+
+def _read_origins(incoming: Incoming, mark: Mark) -> bool:
+    """Gives whether a person has edited the tree."""
+    sentence = incoming.record.sentence
+    listed = drafts.with_listed_origins(sentence) if was_draft(sentence) else sentence
+    origins = {
+        c.name: list(mark.origins.get(c.name) or listed.origins(c.name)) for c in predicted()
+    }
+    incoming.changed = mark.changed(sentence)
+    edited = [name for name in origins if name in incoming.changed]
+    for word, is_changed in enumerate(mark.changed_words(sentence) if edited else ()):
+        for name in edited if is_changed else ():
+            is_blank = sentence.column(name)[word] == BLANK and COLUMNS[name].required
+            origins[name][word] = GUESSED if is_blank else USER_SET
+    incoming.record.sentence = sentence.with_columns({}, origins)
+    return any(COLUMNS[name].required for name in edited)
+
+
+def _identify(incoming: Incoming) -> None:
+    """The version of what a person changed follows from its content, so it is known again."""
+    record, marks = incoming.record, incoming.marks
+    ancestors = [*dict.fromkeys(version for mark in marks for version in mark.versions)]
+    own = digest(f"{ancestors[:1]} {content(record)}", 9)
+    record.versions, incoming.traced = [own if marks else UNMARKED + own, *ancestors], bool(marks)
+    if marks:
+        record.id, record.spans = marks[0].id, [*dict.fromkeys(s for m in marks for s in m.spans)]
+        is_newly_checked = record.checked and was_draft(incoming.source)
+        if not (incoming.changed or incoming.origins_unknown or is_newly_checked):
+            record.versions = ancestors
+
+
+def was_draft(sentence: Sentence) -> bool:
+    """A draft's mark lists its guesses, also once a person has written `checked` in it."""
+    signs = ("draft", *(f"{column.noun}s:" for column in predicted() if column.required))
+    return any(word.startswith(signs) for word in drafts.marks(sentence))
+
+
+def _with_unresolved_arcs(sentence: Sentence, source: Sentence) -> Sentence:
+    """Those of a person that an export had to leave out of a draft's tree."""
+    cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}
+    origins = {name: list(sentence.origins(name)) for name in cells}
+    for word, head, label in _UNRESOLVED.findall(source.comments):
+        if 0 < int(word) <= len(sentence) >= int(head) != int(word):
+            for name, cell in zip(cells, (head, label), strict=True):
+                if origins[name][at := int(word) - 1].is_guess:
+                    cells[name][at], origins[name][at] = cell, USER_SET
+    return annotated(sentence, cells, origins)
+
+
+def _without_guessed_feats(sentence: Sentence, source: Sentence, is_edited: bool) -> Sentence:
+    """Those that the glosses gave, unless the project predicts them like any other column."""
+    if not (listed := guessed_feats(source)) or COLUMNS["FEATS"].predicted_as:
+        return sentence
+    feats = drafts.blanked(sentence.feats, listed)
+    if is_edited:
+        cells = zip(
+            feats, glossed_feats(feats, sentence.column("MISC")), sentence.feats, strict=True
+        )
+        feats = [blank if guess == cell else cell for blank, guess, cell in cells]
+    return replace(sentence, feats=feats)
+
+
+def guessed_feats(source: Sentence) -> str:
+    """The words whose FEATS an export took from the glosses."""
+    listed = dict(word.partition(":")[::2] for word in drafts.marks(source))
+    return listed.get("features", "")
+
+
+def _in_ten_columns(sentence: Sentence) -> Sentence:
+    """The further columns of CoNLL-U Plus go to MISC."""
+    rows, comments = sentence.rows(), sentence.comments
+    for row in rows:
+        if row["HEAD"].isdecimal() and len(row["HEAD"]) < 10:
+            row["HEAD"] = str(int(row["HEAD"]))
+        for name in sentence.columns:
+            if name not in CONLLU and row[name] != BLANK:
+                row["MISC"] = with_item(row["MISC"], misc_item(name, row[name]))
+    if sentence.columns != CONLLU:
+        comments = re.sub(f"{COLUMNS_HEADER}\n", "", comments)
+    plain = replace(sentence, comments=comments, columns=CONLLU, other_columns={}, tokenlist=None)
+    return plain.with_rows(rows)

@@ -1,0 +1,104 @@
+"""What an export adds to a sentence's status comment, so that an import can tell what changed.
+
+    id:s12… span:0-9 versions:34…,56… origins:a9.a2s1a6.a9 sums:78… words:90…
+
+`sums` has a checksum for each column, for the other rows and for the comments. `words` has one for
+each word's predicted cells. A cell can have been edited only if both of its checksums differ.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from textwrap import wrap
+from typing import Self
+
+from ilps.corpus import Sentence, drafts
+from ilps.corpus.cells import Origin
+from ilps.corpus.columns import COLUMNS, predicted
+from ilps.projects.record import ORIGINS, Record, Span, digest, origin_letters
+from ilps.projects.values import column_values, comment_values, extra_values
+
+ROWS, COMMENTS = "rows", "comments"
+_SUM_DIGITS, _WORD_DIGITS = 5, 4
+# Beyond these, an import may miss the common ancestor, and then sees more conflicts than there are.
+_MOST_VERSIONS = 24
+_MOST_WORDS = 100_000
+_ID = r"s\d{18}"
+_SPAN = rf"(?:({_ID})\.)?(\d{{1,5}})-(\d{{1,5}})"
+_MARK = re.compile(
+    rf"id:(?P<id>{_ID}) span:(?P<spans>\S+) versions:(?P<versions>u?\d{{9}}(?:,u?\d{{9}})*)"
+    r"(?: origins:(?P<origins>\S+))? sums:(?P<sums>\d+) words:(?P<words>\d+)"
+)
+
+
+def mark_of(record: Record, exported: Sentence) -> str:
+    spans = (f"{s.source}." * (s.source != record.id) + f"{s.start}-{s.end}" for s in record.spans)
+    versions = dict.fromkeys([*record.versions[:_MOST_VERSIONS], record.versions[-1]])
+    letters = ".".join(origin_letters(exported.origins(column.name)) for column in predicted())
+    runs = (key if key == "." else f"{key}{len(list(run))}" for key, run in groupby(letters))
+    origins = f" origins:{''.join(runs)}" if {"s", "a"} & set(letters) else ""
+    return (
+        f"id:{record.id} span:{','.join(spans)} versions:{','.join(versions)}{origins} "
+        f"sums:{''.join(_sums(exported).values())} words:{''.join(_word_sums(exported))}"
+    )
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A sentence as it was exported."""
+
+    id: str
+    spans: list[Span]
+    versions: list[str]
+    origins: dict[str, list[Origin]]
+    sums: list[str]
+    word_sums: list[str]
+
+    @classmethod
+    def read(cls, sentence: Sentence) -> list[Self]:
+        """There are several where another editor has joined sentences and their comments."""
+        marks = []
+        for found in _MARK.finditer(" ".join(drafts.marks(sentence))):
+            words, listed = wrap(found["words"], _WORD_DIGITS), re.findall(_SPAN, found["spans"])
+            spans = [Span(source or found["id"], int(a), int(b)) for source, a, b in listed]
+            sizes = [span.end - span.start for span in spans]
+            if sizes and min(sizes) > 0 and sum(sizes) < _MOST_WORDS:
+                origins, sums = _origins(found["origins"] or "", len(words)), found["sums"]
+                versions = found["versions"].split(",")
+                marks.append(
+                    cls(found["id"], spans, versions, origins, wrap(sums, _SUM_DIGITS), words)
+                )
+        return marks
+
+    def changed(self, sentence: Sentence) -> set[str]:
+        """The columns that differ, and perhaps `ROWS` and `COMMENTS`."""
+        old = dict(zip(now := _sums(sentence), self.sums, strict=False))
+        return {name for name in now if now[name] != old.get(name)}
+
+    def changed_words(self, sentence: Sentence) -> list[bool]:
+        """For a sentence of the same length, in which some predicted column has changed."""
+        changed = list(map(str.__ne__, self.word_sums, _word_sums(sentence)))
+        return changed if any(changed) else [True] * len(sentence)
+
+
+def _origins(runs: str, words: int) -> dict[str, list[Origin]]:
+    origins = {}
+    for column, own in zip(predicted(), runs.split("."), strict=False):
+        counts = [
+            (ORIGINS[key], int(count)) for key, count in re.findall(r"([gisa])(\d{1,9})", own)
+        ]
+        if sum(count for _, count in counts) == words:
+            origins[column.name] = [origin for origin, count in counts for _ in range(count)]
+    return origins
+
+
+def _sums(sentence: Sentence) -> dict[str, str]:
+    parts = {name: column_values(sentence, name) for name in COLUMNS}
+    parts[ROWS] = extra_values(sentence)
+    parts[COMMENTS] = sorted(map(" ".join, comment_values(sentence).items()))
+    return {name: digest("\t".join(values), _SUM_DIGITS) for name, values in parts.items()}
+
+
+def _word_sums(sentence: Sentence) -> list[str]:
+    columns = (column_values(sentence, column.name) for column in predicted())
+    return [digest("\t".join(cells), _WORD_DIGITS) for cells in zip(*columns, strict=True)]

@@ -1,0 +1,107 @@
+"""Two persons' values for one cell, or two divisions into sentences, kept until someone chooses."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ilps.errors import ConflictError
+from ilps.projects.database import NotFoundError, Numbered, Project, sources
+from ilps.projects.editing import Fill, completed
+from ilps.projects.exchange.merge.ancestry import in_order_of, parts_outside
+from ilps.projects.exchange.merge.sentences import Sides, merge
+from ilps.projects.history import Changeset, Step, commit, removals
+from ilps.projects.record import Record, places
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """`ours` is what the project kept, and `theirs` what it would have had if the other had won.
+
+    `source` names the file or the editor that they came from, and `key` their versions.
+    """
+
+    source: str
+    key: str
+    ours: Sequence[Record]
+    theirs: Sequence[Record]
+    id: int = 0
+    time: str = ""
+
+
+def store_conflict(project: Project, conflict: Conflict) -> int:
+    """It opens with the changeset that names it."""
+    ours, theirs = (
+        json.dumps([r.pack() for r in side]) for side in (conflict.ours, conflict.theirs)
+    )
+    cursor = project.db.execute(
+        "INSERT INTO conflicts (state, source, key, sources, ours, theirs) "
+        "VALUES ('withdrawn', ?, ?, ?, ?, ?)",
+        (conflict.source, conflict.key, sources(conflict.theirs), ours, theirs),
+    )
+    return cursor.lastrowid or 0
+
+
+def stored_conflicts(
+    project: Project, clause: str = "state = 'open'", *values: object
+) -> list[Conflict]:
+    def unpacked(side: str) -> list[Record]:
+        return list(map(Record.unpack, json.loads(side)))
+
+    sql = f"SELECT source, key, ours, theirs, id, time FROM conflicts WHERE {clause}"
+    return [
+        Conflict(source, key, unpacked(ours), unpacked(theirs), id, time)
+        for source, key, ours, theirs, id, time in project.db.execute(sql, values).fetchall()
+    ]
+
+
+def count_conflicts(project: Project) -> int:
+    return int(
+        project.db.execute("SELECT count(*) FROM conflicts WHERE state = 'open'").fetchone()[0]
+    )
+
+
+def conflict_ids(project: Project, record: Record) -> list[int]:
+    """The open ones that concern any of its words."""
+    clause = "state = 'open' AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(sources, value))"
+    found, own = (
+        stored_conflicts(project, clause, json.dumps(sources([record]).split())),
+        {*places([record])},
+    )
+    return [conflict.id for conflict in found if not own.isdisjoint(places(conflict.theirs))]
+
+
+def choices(project: Project, conflict: Conflict) -> tuple[list[Numbered], list[Record] | None]:
+    """The sentences as they are now, and as they would be with the other's values.
+
+    The latter is None where words that they lack have been merged in, and cannot be set apart.
+    """
+    now = project.overlapping(conflict.theirs)
+    ours = [record for _, record in now]
+    if (rest := parts_outside(ours, conflict.theirs)) is None:
+        return now, None
+    base, theirs = (in_order_of(ours, [*side, *rest]) for side in (conflict.ours, conflict.theirs))
+    is_whole = set(places(base)) == set(places(ours)) == set(places(theirs))
+    merged, _ = merge(Sides(base if is_whole else None, ours, theirs), prefer_theirs=True)
+    return now, [replace(record, versions=conflict.theirs[0].versions) for record in merged]
+
+
+def resolve(project: Project, id: int, choice: Literal["ours", "theirs"], fill: Fill) -> int:
+    """Within a writing transaction. Gives the changeset's id."""
+    if not (found := stored_conflicts(project, "id = ? AND state = 'open'", id)):
+        raise NotFoundError(f"There is no open conflict {id}.")
+    now, theirs = choices(project, conflict := found[0])
+    ours = [record for _, record in now]
+    if (chosen := ours if choice == "ours" else theirs) is None:
+        cause = (
+            "The other version cannot be set apart from the words that were merged with it since."
+        )
+        raise ConflictError(cause, "Undo that merge first, or keep the project's version.")
+    # From now on the sentences descend from both, so neither side meets this conflict again.
+    new = completed([record.after(*ours, *conflict.theirs) for record in chosen], ours, fill)
+    step = Step(ours, new)
+    for removal in () if ours else removals(project):
+        if not set(places(removal.old)).isdisjoint(places(new)):
+            step.after, step.before = removal.after, removal.before
+    steps = [step] if ours or new else []
+    return commit(project, Changeset("resolve", steps, conflict.source, [(id, "open", "resolved")]))

@@ -1,0 +1,68 @@
+"""Noticing that the trees of a file with no marks are ilps's own guesses."""
+
+from collections.abc import Sequence
+
+from ilps.corpus import Sentence, Warnings, drafts
+from ilps.corpus.annotation import without_guesses
+from ilps.corpus.cells import GUESSED, Origin
+from ilps.corpus.inventory import BLANK
+from ilps.pipeline.engine import Engine
+from ilps.pipeline.samples import bare
+from ilps.profiles.estimate import parse
+from ilps.projects.exchange.incoming import Incoming
+
+# The share of heads and labels that must repeat our guesses: for sentences that the project has
+# drafted, and for a new text, where a parser may simply be right about a few easy sentences.
+_OF_DRAFTS, _OF_NEW_TEXT, _FEWEST_NEW_WORDS = 0.92, 0.98, 200
+_ARCS = ("HEAD", "DEPREL")
+
+
+def discard_own_guesses(
+    engine: Engine,
+    incoming: Sequence[Incoming],
+    warnings: Warnings,
+    current: Sequence[Sentence | None] | None = None,
+) -> None:
+    """Blank the cells that repeat a plain parse, or the project's `current` sentences."""
+    at = [i for i, each in enumerate(incoming) if _is_unmarked_tree(each)]
+    trees = [incoming[i].record.sentence for i in at]
+    if sum(map(len, trees)) < (1 if current else _FEWEST_NEW_WORDS):
+        return
+    rivals: list[Sequence[Sentence | None]] = [[current[i] for i in at]] if current else []
+    for hidden in (_ARCS, ("UPOS", *_ARCS)):
+        rivals.append([t.annotated for t in parse(engine, [bare(s, *hidden) for s in trees], None)])
+    # Of equals, the last has guessed the tags too.
+    share, best = max((_share(trees, rival), at) for at, rival in enumerate(rivals))
+    if share < (_OF_DRAFTS if current else _OF_NEW_TEXT):
+        return
+    warnings.add(
+        "The input's trees have no marks, but are what ilps guesses, so they remain guesses.",
+        "If you have checked them, use $checked.",
+    )
+    for index, tree, guess in zip(at, trees, rivals[best], strict=True):
+        if guess and len(guess) == len(tree):
+            origins = {name: _origins(tree, guess, name) for name in ("UPOS", *_ARCS)}
+            incoming[index].record.sentence = without_guesses(tree.with_columns({}, origins))
+
+
+def _is_unmarked_tree(each: Incoming) -> bool:
+    return not (drafts.is_marked(each.source) or each.record.checked or BLANK in each.source.heads)
+
+
+def _share(trees: Sequence[Sentence], guesses: Sequence[Sentence | None]) -> float:
+    same = sum(
+        sum(map(str.__eq__, tree.column(name), guess.column(name)))
+        for tree, guess in zip(trees, guesses, strict=True)
+        for name in _ARCS
+        if guess
+    )
+    return same / len(_ARCS) / sum(map(len, trees))
+
+
+def _origins(tree: Sentence, guess: Sentence, name: str) -> list[Origin]:
+    cells = zip(
+        tree.column(name), tree.origins(name), guess.column(name), guess.origins(name), strict=True
+    )
+    return [
+        GUESSED if cell == other and its.is_guess else origin for cell, origin, other, its in cells
+    ]

@@ -1,0 +1,221 @@
+"""Changesets. Each is one action, however many sentences it touches, and is stored whole or not."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.errors import ConflictError
+from ilps.projects.database import NotFoundError, Project
+from ilps.projects.naming import unique_names
+from ilps.projects.record import Json, Record, digest, new_id
+
+Action = Literal["edit", "check", "split", "merge", "import", "add", "remove", "resolve", "undo"]
+
+_SHOWN = 20  # of a changeset's sentences
+
+
+@dataclass
+class Step:
+    """`new` takes the place of `old`.
+
+    With no `old`, it goes `before` the sentence of that id, or else `after` one, or else last.
+    """
+
+    old: Sequence[Record]
+    new: Sequence[Record]
+    after: str | None = None
+    before: str | None = None
+
+
+@dataclass
+class Changeset:
+    """`subject` names its file or text. `conflicts` has each one's id, old state and new state.
+
+    `seen` are another copy's versions, on which a later import may build.
+    """
+
+    action: Action
+    steps: list[Step] = field(default_factory=list)
+    subject: str = ""
+    conflicts: list[tuple[int, str, str]] = field(default_factory=list)
+    seen: list[Record] = field(default_factory=list)
+    undoes: int | None = None
+
+
+@dataclass(frozen=True)
+class HistoryEntry:
+    """A changeset. `number` is that of its first sentence at the time.
+
+    It changed so many `sentences`, of which `old` and `new` show the first twenty as CoNLL-U.
+    `subject` names its file or text.
+    """
+
+    id: int
+    time: str
+    action: Action
+    number: int
+    subject: str
+    sentences: int
+    conflicts: int
+    undoes: int | None
+    undone: bool
+    old: str
+    new: str
+
+
+def commit(project: Project, changeset: Changeset) -> int:
+    """Within a writing transaction. Gives the changeset's id."""
+    db, id, steps = project.db, project.last_changeset + 1, changeset.steps
+    old, new = ([r for step in steps for r in getattr(step, side)] for side in ("old", "new"))
+    is_in_place = all([r.id for r in step.old] == [r.id for r in step.new] for step in steps)
+    sql = "SELECT id, number FROM sentences" + (
+        " WHERE id IN (SELECT value FROM json_each(?))" if is_in_place else " ORDER BY number"
+    )
+    before = dict(db.execute(sql, [json.dumps([r.id for r in old])] * is_in_place).fetchall())
+    db.executemany("DELETE FROM sentences WHERE id = ?", [(record.id,) for record in old])
+    _make_unique(project, new, set(before) - {record.id for record in old})
+    numbers, neighbours = (before, []) if is_in_place else _placed(list(before), steps)
+    if not (numbers or is_in_place):
+        remedy = "Add another text first, or delete the project."
+        raise ConflictError("That would leave the project with no sentence.", remedy)
+    moved = [(at, each) for each, at in numbers.items() if before.get(each, at) != at]
+    db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
+    for record in new:
+        project.insert(numbers[record.id], record, id)
+    first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
+    db.execute(
+        "INSERT INTO changesets (id, action, number, subject, neighbours, conflicts, undoes) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            id, changeset.action, first, changeset.subject, json.dumps(neighbours),
+            json.dumps(changeset.conflicts), changeset.undoes,
+        ),
+    )  # fmt: skip
+    store_versions(project, id, changeset)
+    states = [(state, conflict) for conflict, _, state in changeset.conflicts]
+    db.executemany("UPDATE conflicts SET state = ? WHERE id = ?", states)
+    _request_learning(project, old, new, has_new_text=not all(s.old and s.new for s in steps))
+    return id
+
+
+def store_versions(project: Project, id: int, changeset: Changeset) -> None:
+    sides = [(0, "seen", changeset.seen)] + [
+        (at, side, getattr(step, side))
+        for at, step in enumerate(changeset.steps)
+        for side in ("old", "new")
+    ]
+    project.db.executemany(
+        "INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (id, at, side, record.version, digest(record.letters, 18), record.pack())
+            for at, side, records in sides
+            for record in records
+        ),
+    )
+
+
+def _make_unique(project: Project, records: Sequence[Record], ids: set[str]) -> None:
+    """A sentence that comes in or comes back may find its id or its label taken."""
+    labels = unique_names([record.sent_id for record in records], project.has_sent_id)
+    for record, label in zip(records, labels, strict=True):
+        record.id = new_id() if record.id in ids else record.id
+        ids.add(record.id)
+        if label != record.sent_id:
+            record.sentence = replace(record.sentence)
+            record.sentence.set_comment("sent_id", label)
+
+
+def _placed(
+    order: list[str], steps: Sequence[Step]
+) -> tuple[dict[str, int], list[tuple[str | None, str | None]]]:
+    """Each sentence's new number, and the sentences around each step's place."""
+    places = {id: at for at, id in enumerate(order)}
+    gone = {record.id for step in steps for record in step.old}
+    inserted: dict[int, list[Step]] = {}
+    for step in sorted(steps, key=lambda step: bool(step.old)):
+        last = places.get(step.after or "", len(order) - 1)
+        at = places[step.old[0].id] if step.old else places.get(step.before or "", last + 1)
+        inserted.setdefault(at, []).append(step)
+    ids: list[str | None] = [None]
+    ends = {}
+    for at, kept in enumerate([*order, None]):
+        for step in inserted.get(at, ()):
+            ends[id(step)] = len(ids)
+            ids += [record.id for record in step.new]
+        ids += [] if kept in gone else [kept]
+    neighbours = [(ids[ends[id(s)] - 1], ids[ends[id(s)] + len(s.new)]) for s in steps]
+    return {each: number for number, each in enumerate(ids) if each}, neighbours
+
+
+def _request_learning(
+    project: Project, old: Iterable[Record], new: Iterable[Record], *, has_new_text: bool
+) -> None:
+    was, now = ({r.id: r.sentence for r in side if r.checked} for side in (old, new))
+    if has_new_text or {*map(to_conllu, was.values())} != {*map(to_conllu, now.values())}:
+        project.db.execute("UPDATE project SET training_revision = training_revision + 1")
+    # The tuned parser may have learnt a tree that is no longer so.
+    if any(id not in now or now[id].main_columns != was[id].main_columns for id in was):
+        project.db.execute("UPDATE project SET invalidated_at = training_revision")
+
+
+def stored_changeset(project: Project, id: int) -> Changeset:
+    row = project.db.execute("SELECT * FROM changesets WHERE id = ?", (id,)).fetchone()
+    if row is None:
+        raise NotFoundError(f"There is no edit {id}.")
+    steps: dict[int, dict[str, list[Record]]] = {}
+    sql = "SELECT step, side, record FROM versions WHERE changeset = ? AND side != 'seen'"
+    for step, side, packed in project.db.execute(f"{sql} ORDER BY rowid", (id,)):
+        steps.setdefault(step, {"old": [], "new": []})[side].append(Record.unpack(packed))
+    neighbours = dict(enumerate(json.loads(row["neighbours"])))
+    return Changeset(
+        row["action"],
+        [Step(sides["old"], sides["new"], *neighbours.get(at, ())) for at, sides in steps.items()],
+        row["subject"],
+        json.loads(row["conflicts"]),
+        undoes=row["undoes"],
+    )
+
+
+def removals(project: Project) -> list[Step]:
+    """Those that stand, the latest last."""
+    rows = project.db.execute("SELECT id FROM changesets WHERE action = 'remove' AND NOT undone")
+    return [step for (id,) in rows.fetchall() for step in stored_changeset(project, id).steps]
+
+
+def first_number(project: Project, id: int) -> int:
+    """The number that a changeset's first sentence had."""
+    return int(
+        project.db.execute("SELECT number FROM changesets WHERE id = ?", (id,)).fetchone()[0]
+    )
+
+
+def stored_versions(project: Project, clause: str, *values: object) -> list[Record]:
+    rows = project.db.execute(f"SELECT record FROM versions WHERE {clause}", values)
+    return [Record.unpack(packed) for (packed,) in rows]
+
+
+def entries(project: Project, offset: int = 0, limit: int = -1) -> list[HistoryEntry]:
+    """The latest first."""
+
+    def shown(id: int, side: str) -> str:
+        clause = "changeset = ? AND side = ? ORDER BY step, rowid LIMIT ?"
+        return "".join(
+            to_conllu(r.sentence) for r in stored_versions(project, clause, id, side, _SHOWN)
+        )
+
+    rows = project.db.execute(
+        "SELECT id, time, action, number, subject, "
+        "(SELECT coalesce(max(sum(side = 'old'), sum(side = 'new')), 0) "
+        "FROM versions WHERE changeset = id) AS sentences, "
+        "json_array_length(conflicts) AS conflicts, undoes, undone "
+        "FROM changesets ORDER BY id DESC LIMIT ? OFFSET ?",
+        (limit, offset),
+    ).fetchall()
+    found = []
+    for row in rows:
+        members: Json = dict(row) | {side: shown(row["id"], side) for side in ("old", "new")}
+        members["undone"] = bool(row["undone"])
+        found.append(HistoryEntry(**members))
+    return found

@@ -1,0 +1,120 @@
+"""Bringing a project of format 1 up to date, with its history."""
+
+import json
+import sqlite3
+from dataclasses import replace
+
+from ilps.corpus import Sentence
+from ilps.corpus.annotation import annotated
+from ilps.corpus.cells import ACCEPTED, GIVEN, USER_SET, Cells, Origin
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.block import from_block
+from ilps.projects.database import Project, create_tables
+from ilps.projects.history import Changeset, Step, store_versions
+from ilps.projects.record import Json, Record, digest, new_id, share_spans
+from ilps.projects.texts import name_texts
+from ilps.projects.values import content
+from ilps.sqlite import stored_format
+from ilps.system import atomic_write
+
+BACKUP_SUFFIX = ".format-1"
+
+
+def migrate(project: Project) -> None:
+    """In one transaction, once a copy of the old file is on disk."""
+    db = project.db
+    with project.transaction(write=True):
+        if stored_format(db) != 1:  # another process was quicker
+            return
+        with atomic_write(f"{project.path}{BACKUP_SUFFIX}") as file:
+            file.write(db.serialize())
+        state, edits = project.state, db.execute("SELECT * FROM history ORDER BY id").fetchall()
+        rows = db.execute("SELECT * FROM sentences ORDER BY number").fetchall()
+        for table in ("project", "sentences", "history"):
+            db.execute(f"DROP TABLE {table}")
+        create_tables(db)
+        names = "token created options lesson profiled drafted outdated tuned tuned_trees error"
+        values = [*map(state.get, names.split()), len(edits) and edits[-1]["id"]]
+        db.execute(f"INSERT INTO project VALUES ({', '.join('?' * len(values))})", values)
+
+        replay = _Replay(state["token"])
+        steps = [replay.step(edit) for edit in edits]
+        records = [replay.record(row) for row in rows]
+        name_texts(records, project.name, set())
+        texts = {span.source: record.text for record in records for span in record.spans}
+        for row, record in zip(rows, records, strict=True):
+            project.insert(row["number"], record, row["revision"])
+            sql = "UPDATE sentences SET draft_revision = ? WHERE id = ?"
+            db.execute(sql, (row["lesson"], record.id))
+        for edit, step in zip(edits, steps, strict=True):
+            for record in [*step.old, *step.new]:
+                record.text = texts.get(record.spans[0].source, records[0].text)
+            sql = "INSERT INTO changesets (id, time, action, number) VALUES (?, ?, ?, ?)"
+            db.execute(sql, [edit[name] for name in ("id", "time", "action", "number")])
+            store_versions(project, edit["id"], Changeset(edit["action"], [step]))
+
+
+class _Replay:
+    """Goes through the edits, to find each sentence's id, ancestors and origins.
+
+    All follow from the file alone, so that two copies of it still fit together.
+    """
+
+    def __init__(self, token: str) -> None:
+        self._token = token
+        self._known: dict[tuple[str, int], Record] = {}
+        self._stored_deps: dict[str, Cells] = {}  # by version and id
+
+    def step(self, edit: sqlite3.Row) -> Step:
+        old = [self.record(row) for row in json.loads(edit["old"])]
+        rows = json.loads(edit["new"])
+        new = [self.record(row, old) for row in rows]
+        if old and edit["action"] != "undo":
+            share_spans(old, new)
+        return Step(old, new)
+
+    def record(self, row: sqlite3.Row | Json, parents: list[Record] | None = None) -> Record:
+        sentence, checked = _sentence(row), row["status"] == "checked"
+        key = sentence.sent_id or "", row["revision"]
+        if known := self._known.get(key):
+            return replace(known, sentence=self._changed_from(known, sentence, checked))
+        deps = sentence.column("DEPS")
+        ids = {parent.sent_id: parent.id for parent in parents or ()}
+        if parents and len(parents[0].sentence) == len(sentence):
+            sentence = self._changed_from(parents[0], sentence, checked)
+        id = ids.get(key[0]) or new_id(f"{self._token} {key} {sentence.forms}")
+        record = self._known[key] = Record(sentence, checked, row["edits"], id=id)
+        ancestors = record.after(*parents or ()).versions[1:]
+        record.versions = [digest(f"{key} {content(record)}", 9), *ancestors]
+        self._stored_deps[record.version + id] = deps
+        return record
+
+    def _changed_from(self, old: Record, new: Sentence, checked: bool) -> Sentence:
+        return _as_changed_from(old.sentence, self._stored_deps[old.version + old.id], new, checked)
+
+
+def _sentence(row: sqlite3.Row | Json) -> Sentence:
+    guesses = json.loads(row["guesses"])
+    origins = {
+        column.name: [
+            Origin("guessed", confidence) if column.member in names.split() else GIVEN
+            for names, confidence in guesses
+        ]
+        for column in predicted()
+    }
+    return from_block(row["conllu"]).with_columns({}, origins)
+
+
+def _as_changed_from(old: Sentence, deps_before: Cells, new: Sentence, checked: bool) -> Sentence:
+    """Format 1 told only guesses from other cells, and let DEPS go stale."""
+    origins = {name: list(each) for name, each in new.known_origins.items()}
+    for name, each in origins.items():
+        for word, was in enumerate(old.origins(name)):
+            is_same = old.column(name)[word] == new.column(name)[word]
+            if not each[word].is_guess:
+                kept = was if not was.is_guess else ACCEPTED if checked else USER_SET
+                each[word] = kept if is_same else USER_SET
+    if deps_before != new.column("DEPS"):  # the edit itself brought a graph
+        return new.with_columns({}, origins)
+    deps = annotated(old, {"HEAD": new.heads, "DEPREL": new.deprels}).column("DEPS")
+    return new.with_columns({"DEPS": deps}, origins)

@@ -1,0 +1,146 @@
+"""A sentence as a project keeps it: with its status, its identity and its ancestry."""
+
+import json
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import blake2s
+from itertools import accumulate, chain, pairwise, zip_longest
+from typing import Any, NamedTuple, Self
+
+from ilps.corpus import Sentence
+from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Origin
+from ilps.corpus.columns import predicted
+from ilps.corpus.conllu.block import from_block
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.sentence import OWN_LABELS
+
+Json = dict[str, Any]
+Place = tuple[
+    str, int
+]  # a word of a sentence as it first came in: that sentence's id, and an index
+
+ORIGINS = {"g": GUESSED, "i": GIVEN, "s": USER_SET, "a": ACCEPTED}
+_LETTERS = {origin.kind: letter for letter, origin in ORIGINS.items()}
+
+
+def digest(text: str, digits: int) -> str:
+    """Decimal, so that respelling a word throughout an export cannot touch it."""
+    number = int.from_bytes(blake2s(text.encode(errors="replace"), digest_size=12).digest())
+    return f"{number % 10**digits:0{digits}}"
+
+
+def new_id(seed: str = "") -> str:
+    return "s" + digest(seed or secrets.token_hex(), 18)
+
+
+def new_version() -> str:
+    return digest(secrets.token_hex(), 9)
+
+
+class Span(NamedTuple):
+    """Some words of a sentence as it first came in. Splits and merges cut and join spans."""
+
+    source: str  # that sentence's id
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Record:
+    """`versions` names this state of the sentence, and then all that it descends from.
+
+    `edits` counts the cells that a person changed, and is -1 where nobody knows.
+    """
+
+    sentence: Sentence
+    checked: bool = False
+    edits: int = 0
+    text: str = ""
+    id: str = field(default_factory=new_id)
+    spans: Sequence[Span] = ()
+    versions: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self.spans = self.spans or [Span(self.id, 0, len(self.sentence))]
+
+    @property
+    def version(self) -> str:
+        return self.versions[0]
+
+    @property
+    def sent_id(self) -> str:
+        return self.sentence.sent_id or ""
+
+    @property
+    def status(self) -> str:
+        return "checked" if self.checked else "draft"
+
+    @property
+    def confidence(self) -> float:
+        """The expected share of right heads."""
+        origins = self.sentence.origins("HEAD")
+        return round(sum(origin.confidence for origin in origins) / len(origins), 4)
+
+    @property
+    def letters(self) -> str:
+        """Its words, however they are divided."""
+        return "".join(self.sentence.surface().split())
+
+    def after(self, *parents: "Record") -> Self:
+        """As a new version, which descends from these."""
+        ancestors = chain.from_iterable(zip_longest(*(parent.versions for parent in parents)))
+        return replace(self, versions=[new_version(), *filter(None, dict.fromkeys(ancestors))])
+
+    def pack(self) -> str:
+        sentence = self.sentence
+        members = {name: getattr(self, name) for name in _PACKED} | {
+            "conllu": to_conllu(sentence),
+            "origins": {c.name: origin_letters(sentence.origins(c.name)) for c in predicted()},
+            "confidences": [origin.confidence for origin in sentence.origins("HEAD")],
+        }
+        return json.dumps(members, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def unpack(cls, packed: str) -> Self:
+        members = json.loads(packed)
+        sentence = from_block(members["conllu"])
+        sentence.own_labels = OWN_LABELS in sentence.comments
+        origins = {
+            name: [*map(ORIGINS.__getitem__, each)] for name, each in members["origins"].items()
+        }
+        pairs = zip(origins["HEAD"], members["confidences"], strict=True)
+        sentence.known_origins = origins | {"HEAD": [Origin(o.kind, p) for o, p in pairs]}
+        members["spans"] = [Span(*span) for span in members["spans"]]
+        return cls(sentence, **{name: members[name] for name in _PACKED})
+
+
+_PACKED = ("checked", "edits", "text", "id", "spans", "versions")
+
+
+def origin_letters(origins: Iterable[Origin]) -> str:
+    return "".join(_LETTERS[origin.kind] for origin in origins)
+
+
+def places(records: Iterable[Record]) -> list[Place]:
+    """Those that the records' spans cover, in order."""
+    spans = (span for record in records for span in record.spans)
+    return [(span.source, word) for span in spans for word in range(span.start, span.end)]
+
+
+def share_spans(old: Sequence[Record], new: Sequence[Record]) -> None:
+    """Give the `new` division of some sentences their spans, in proportion to their words."""
+    covered, ends = places(old), list(accumulate(len(record.sentence) for record in new))
+    for record, bounds in zip(new, pairwise([0, *ends]), strict=True):
+        start, end = (bound * len(covered) // ends[-1] for bound in bounds)
+        record.spans = spans_of(covered[start : max(end, start + 1)])
+
+
+def spans_of(covered: Iterable[Place]) -> list[Span]:
+    spans: list[Span] = []
+    for source, word in covered:
+        if spans and (spans[-1].source, spans[-1].end) == (source, word):
+            spans[-1] = spans[-1]._replace(end=word + 1)
+        else:
+            spans.append(Span(source, word, word + 1))
+    return spans

@@ -1,0 +1,127 @@
+"""Taking back any changeset whose cells have not changed since."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ilps.corpus.annotation import annotated
+from ilps.corpus.columns import COLUMNS, predicted
+from ilps.corpus.sentence import Sentence, join_comments
+from ilps.corpus.trees import tree_faults
+from ilps.corpus.warnings import quoted
+from ilps.errors import ConflictError
+from ilps.projects.database import NotFoundError, Project
+from ilps.projects.history import Changeset, Step, commit, stored_changeset
+from ilps.projects.record import Record, places
+from ilps.projects.values import cell_value, content, extra_values
+
+
+def last_action(project: Project) -> int:
+    """The latest changeset that stands, and that is no undoing."""
+    sql = "SELECT max(id) FROM changesets WHERE NOT undone AND action != 'undo'"
+    if (id := project.db.execute(sql).fetchone()[0]) is None:
+        raise NotFoundError(f'There is nothing to undo in "{project.name}".')
+    return int(id)
+
+
+def undo(project: Project, id: int) -> int:
+    """Within a writing transaction. Undoing an undoing is a redo. Gives the new changeset's id."""
+    db, done = project.db, stored_changeset(project, id)
+    if db.execute("SELECT undone FROM changesets WHERE id = ?", (id,)).fetchone()[0]:
+        raise ConflictError(f"Edit {id} has been undone already.")
+    undoing = Changeset("undo", [_reversed(project, step) for step in done.steps], done.subject)
+    _check_no_word_twice(project, undoing.steps)
+    for conflict, old, new in done.conflicts:
+        if db.execute("SELECT state FROM conflicts WHERE id = ?", (conflict,)).fetchone()[0] != new:
+            cause = "One of its conflicts has been dealt with since, so this edit cannot be undone."
+            raise ConflictError(cause, "Undo that first.")
+        undoing.conflicts.append((conflict, new, old))
+    undoing.undoes = flipped = id
+    while flipped:  # what an undoing took back stands again, and so on
+        db.execute("UPDATE changesets SET undone = NOT undone WHERE id = ?", (flipped,))
+        flipped = db.execute("SELECT undoes FROM changesets WHERE id = ?", (flipped,)).fetchone()[0]
+    return commit(project, undoing)
+
+
+def _reversed(project: Project, step: Step) -> Step:
+    found = [each for record in step.new for each in project.select("id = ?", record.id)]
+    now = [each.record for each in found]
+    is_whole = [places([record]) for record in now] == [places([record]) for record in step.new]
+    if not is_whole or (found and step.old and found[-1].number - found[0].number >= len(found)):
+        raise _changed(step.new[0])
+    restored = step.old
+    if [*map(content, now)] != [*map(content, step.new)]:
+        if not len(step.old) == len(now) == 1:
+            raise _changed(now[0])
+        restored = [_with_cells_restored(step.old[0], step.new[0], now[0])]
+    # Another copy's versions go with the import that brought them, so that it can be repeated.
+    brought = {version for record in step.new for version in record.versions[1:]}
+    brought -= {version for record in step.old for version in record.versions}
+    kept = [replace(r, versions=[v for v in r.versions if v not in brought]) for r in now]
+    return Step(now, [each.after(*kept, each) for each in restored], step.after, step.before)
+
+
+def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
+    """The sentence as it is `now`, less what became of it from `old` to `new`."""
+    versions = before, after, current = old.sentence, new.sentence, now.sentence
+    if len({*map(len, versions)}) > 1 or extra_values(before) != extra_values(after):
+        raise _changed(now)
+    cells = {name: list(current.column(name)) for name in COLUMNS}
+    origins = {column.name: list(current.origins(column.name)) for column in predicted()}
+    for name in COLUMNS:
+        for word, (was, became, has) in enumerate(
+            zip(*(_values(s, name) for s in versions), strict=True)
+        ):
+            if was == became:
+                continue
+            # A later check vouches for the tree as this edit left it.
+            if has != became or (name in origins and now.checked > new.checked):
+                raise _changed(now)
+            cells[name][word] = before.column(name)[word]
+            if name in origins:
+                origins[name][word] = before.origins(name)[word]
+    if cells["DEPS"] == current.column("DEPS"):
+        del cells["DEPS"]  # so that it follows the arcs
+    sentence = annotated(current, cells, origins)
+    sentence.comments = _comments(before, after, current, now)
+    checked = old.checked if old.checked != new.checked else now.checked
+    if checked and (
+        tree_faults(sentence) or any(o.is_guess for each in origins.values() for o in each)
+    ):
+        raise _changed(now)
+    edits = now.edits - new.edits + old.edits if min(old.edits, new.edits, now.edits) >= 0 else -1
+    return replace(now, sentence=sentence, checked=checked, edits=edits)
+
+
+def _values(sentence: Sentence, name: str) -> Iterator[str | None]:
+    """None for a guess, which may change at any time."""
+    is_predicted = COLUMNS[name].predicted_as is not None
+    origins = sentence.origins("HEAD" if name == "DEPS" else name)
+    for cell, origin in zip(sentence.column(name), origins, strict=True):
+        yield (
+            None if origin.is_guess and (is_predicted or name == "DEPS") else cell_value(name, cell)
+        )
+
+
+def _comments(before: Sentence, after: Sentence, current: Sentence, now: Record) -> str:
+    added = [line for line in after.comment_lines if line not in before.comment_lines]
+    dropped = [line for line in before.comment_lines if line not in after.comment_lines]
+    if not set(added) <= set(current.comment_lines):
+        raise _changed(now)
+    if after.comments == current.comments:
+        return before.comments
+    return join_comments([*(line for line in current.comment_lines if line not in added), *dropped])
+
+
+def _check_no_word_twice(project: Project, steps: Sequence[Step]) -> None:
+    """Sentences that were removed may have been imported again."""
+    back = [record for step in steps if not step.old for record in step.new]
+    if back and not set(places(back)).isdisjoint(places(project.snapshot())):
+        cause = "Some of these sentences are back in the project, so this edit cannot be undone."
+        raise ConflictError(cause, "Undo the later edits first.")
+
+
+def _changed(record: Record) -> ConflictError:
+    cause = (
+        f"Sentence {quoted(record.sent_id)} has been changed since, so this edit cannot be undone."
+    )
+    return ConflictError(cause, "Undo the later edits first.")

@@ -1,0 +1,50 @@
+"""A sentence's annotation as values, which other editors' sorting and spacing do not change."""
+
+from collections.abc import Hashable
+
+from ilps.corpus import Sentence
+from ilps.corpus.annotation import without_guesses
+from ilps.corpus.cells import items_of
+from ilps.corpus.characters import nfc
+from ilps.corpus.columns import COLUMNS, predicted
+from ilps.corpus.sentence import split_comment
+from ilps.projects.record import Record
+
+# A text's name belongs to the project, and ArboratorGrew stamps every sentence that it exports.
+_BOOKKEEPING = ("newdoc", "newdoc id", "user_id", "timestamp", "ilps_status", "ilps_deps")
+
+
+def cell_value(name: str, cell: str) -> str:
+    if name in ("FEATS", "DEPS", "MISC") and cell != "_":
+        # An arc with no head is the copy of a guess.
+        items = (item.removesuffix("=") for item in items_of(cell) if not item.startswith("_:"))
+        cell = "|".join(sorted(items)) or "_"
+    return cell if cell.isascii() else nfc(cell)
+
+
+def column_values(sentence: Sentence, name: str) -> list[str]:
+    return [cell_value(name, cell) for cell in sentence.column(name)]
+
+
+def extra_values(sentence: Sentence) -> list[str]:
+    """Those of its multiword tokens and empty nodes."""
+    rows = (row for _, row in sentence.extras)
+    return [" ".join([row["ID"], *(cell_value(n, row[n]) for n in COLUMNS)]) for row in rows]
+
+
+def comment_values(sentence: Sentence) -> dict[str, str]:
+    """The last value of each key. Other editors drop the earlier ones, and those with no value."""
+    pairs = map(split_comment, sentence.comment_lines)
+    return {key: nfc(value) for key, value in pairs if value and key not in _BOOKKEEPING}
+
+
+def content(record: Record) -> Hashable:
+    """All that is no guess. Two records with the same content differ in no one's work."""
+    sentence = without_guesses(record.sentence)
+    return (
+        record.checked,
+        *(tuple(column_values(sentence, name)) for name in COLUMNS),
+        *(tuple(o.is_guess for o in sentence.origins(column.name)) for column in predicted()),
+        tuple(extra_values(sentence)),
+        tuple(sorted(comment_values(sentence).items())),
+    )

@@ -1,0 +1,121 @@
+"""/v1/projects/{name}/history and /conflicts: undoing changes, and choosing between rival ones."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Path
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.projects.database import Numbered, Project
+from ilps.projects.editing import Fill, completed
+from ilps.projects.exchange.merge import conflicts
+from ilps.projects.history import HistoryEntry, entries
+from ilps.projects.undoing import undo
+from ilps.service.http.openapi import named_examples
+from ilps.service.http.problems import documented
+from ilps.service.routes.dependencies import ProjectCall
+from ilps.service.routes.project_schemas import (
+    LARGEST,
+    Count,
+    EditedSentence,
+    Limit,
+    Number,
+    SentenceAnswer,
+    described,
+)
+from ilps.service.routes.sentences import EDITS, edited
+
+router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
+
+
+_EditId = Annotated[int, Path(le=LARGEST, openapi_examples=named_examples({"A removal": 6}))]
+
+
+class History(TypedDict):
+    edits: Annotated[list[HistoryEntry], Field(description="The latest first.")]
+
+
+class Version(TypedDict):
+    sentences: list[SentenceAnswer]
+    conllu: str
+
+
+class ConflictAnswer(TypedDict):
+    """`ours` is what the project has, and `theirs` what it will have if you choose the other's.
+
+    `source` is where that came from. `ours` has no sentences if the project has removed them.
+    """
+
+    id: int
+    time: str
+    source: str
+    ours: Version
+    theirs: Version
+
+
+class ConflictPage(TypedDict):
+    total: int
+    conflicts: list[ConflictAnswer]
+
+
+class Choice(TypedDict):
+    choice: Literal["ours", "theirs"]
+
+
+@router.get("/conflicts")
+def list_conflicts(call: ProjectCall, offset: Count = 0, limit: Limit = 20) -> ConflictPage:
+    """The open conflicts, oldest first, each with its two versions."""
+    with call.open() as project, project.transaction():
+        clause = "state = 'open' ORDER BY id LIMIT ? OFFSET ?"
+        found, fill = (
+            conflicts.stored_conflicts(project, clause, limit, offset),
+            call.filler(project),
+        )
+        answers = [_described(project, conflict, fill) for conflict in found]
+        return {"total": conflicts.count_conflicts(project), "conflicts": answers}
+
+
+@router.post("/conflicts/{conflict}", responses=EDITS)
+def resolve_conflict(
+    call: ProjectCall,
+    conflict: Number,
+    body: Annotated[Choice, Body(openapi_examples=named_examples({"Ours": {"choice": "ours"}}))],
+) -> EditedSentence:
+    """Choose one version. This can be undone."""
+    with call.editing() as project:
+        edit = conflicts.resolve(project, conflict, body["choice"], call.filler(project))
+        return edited(call, project, edit)
+
+
+@router.get("/history")
+def get_history(call: ProjectCall, offset: Count = 0, limit: Limit = 100) -> History:
+    """Every changeset: a save, split, merge, import, new text, removal, choice or undoing."""
+    with call.open() as project, project.transaction():
+        return {"edits": entries(project, offset, limit)}
+
+
+@router.post("/history/{edit}/undo", responses=EDITS)
+def undo_edit(call: ProjectCall, edit: _EditId) -> EditedSentence:
+    """Take back a changeset whose cells have not changed since. To redo it, undo the undoing."""
+    with call.editing() as project:
+        return edited(call, project, undo(project, edit))
+
+
+def _described(project: Project, conflict: conflicts.Conflict, fill: Fill) -> ConflictAnswer:
+    ours, records = conflicts.choices(project, conflict)
+    records = completed(list(records or conflict.theirs), [record for _, record in ours], fill)
+    first = ours[0].number if ours else project.count() + 1
+    theirs = [Numbered(*each) for each in enumerate(records, first)]
+
+    def version(found: list[Numbered]) -> Version:
+        conllu = "".join(to_conllu(record.sentence) for _, record in found)
+        return {"sentences": described(project, found), "conllu": conllu}
+
+    return {
+        "id": conflict.id,
+        "time": conflict.time,
+        "source": conflict.source,
+        "ours": version(ours),
+        "theirs": version(theirs),
+    }

@@ -1,0 +1,42 @@
+import json
+
+from tests.support.command import run
+from tests.support.toy import blanked, toy_treebank
+
+
+def test_a_project_from_its_first_text_to_its_erasure(tmp_path, monkeypatch):
+    def said(*arguments, **options):
+        return run("projects", *arguments, **options).stdout
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ILPS_HOME", str(tmp_path / "home"))
+    (tmp_path / "p.conllu").write_text(blanked(toy_treebank(3), 6, 7))
+    (tmp_path / "more.txt").write_text("Dogs/n bark/v")
+    assert "Would make p" in said("import", "p.conllu", "--dry-run")
+    (tmp_path / "map").write_text("n NOUN\nv VERB")
+    said("import", "p.conllu", "--no-tune", "--tag-map", "map")
+    assert json.loads(said("add", "p", "more.txt", "--json"))["texts"][0]["first"] == 4
+
+    export = said("export", "p")
+    first, second = (export.replace("\tpunct\t", f"\tdep:{each}\t", 1) for each in "ab")
+    assert "Would merge into p: 1 changed" in said(
+        "import", "-", "--name", "p", "--dry-run", input=first
+    )
+    assert "Newly checked: 1" in said("import", "-", "--name", "p", input=first)
+    assert "1 in conflict" in said("import", "-", "--name", "p", input=second)
+    changed = [line[0] for line in said("conflicts", "p").split("\n") if "\tdep:" in line]
+    assert changed == ["-", "+"]
+    said("resolve", "p", 1, "theirs")
+    said("remove", "p", "--text", "more")
+    said("rename", "p", "q")
+    said("delete", "q", "--yes")
+    assert "restore" in run("projects", "texts", "q", status=1).stderr
+    said("restore", "q")
+    assert "Undid edit 5" in said("undo", "q")
+    edits = json.loads(said("history", "q", "--json"))["edits"]
+    assert [e["action"] for e in edits] == ["undo", "remove", "resolve", "import", "import", "add"]
+    export = said("export", "q")
+    assert "dep:b" in export and "# newdoc id = more\n" in export
+    said("delete", "q", "--yes")
+    said("erase", "q", "--yes")
+    assert not list((tmp_path / "home").rglob("q*"))

@@ -1,0 +1,96 @@
+"""A project of format 1, and its exports."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import ilps
+from ilps.projects.history import entries
+from tests.projects.workbench import DEPREL, LEMMA, Workbench, blocks, edited
+from tests.support.projects import rows
+
+STORED = Path(__file__).parents[1] / "stored" / "format-2"
+SAID = json.loads((STORED / "answers.json").read_text("utf-8"))["project"]
+EXPORT = SAID["conllu"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("ILPS_HOME", str(tmp_path))
+    return shutil.copytree(STORED / "home" / "projects", tmp_path / "projects")
+
+
+@pytest.fixture
+def migrated(folder):
+    benches = []
+
+    def migrated(name="notes"):
+        benches.append(Workbench(ilps.load(threads=1), name))
+        return benches[-1]
+
+    yield migrated
+    for bench in benches:
+        bench.close()
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as db:
+        return list(db.iterdump())
+
+
+def test_it_leaves_a_copy_and_its_whole_history_can_be_undone(folder, migrated):
+    before = dump(folder / "notes.sqlite")
+    project = migrated()
+    assert dump(folder / "notes.sqlite.format-1") == before
+    assert rows(project.export()) == rows(EXPORT)
+    assert [entry.action for entry in entries(project)] == ["split", "check", "check", "check"]
+    for _ in range(4):
+        project.undo()
+    assert project.statuses() == [False] * 7
+
+
+def test_its_old_exports_still_merge(migrated):
+    project = migrated()
+    project.change(3, deprel="dep:newer")
+    assert project.counts(EXPORT) == (0, 0, 8, [])
+    file = edited(edited(edited(EXPORT, 2, DEPREL, "dep:a"), 5, DEPREL, "dep:b"), 6, LEMMA, "lemma")
+    assert project.counts(file) == (3, 0, 5, [])
+    assert [project[n].sentence.deprels[0] for n in (2, 3, 5)] == ["dep:a", "dep:newer", "dep:b"]
+    assert project.counts(edited(EXPORT, 3, DEPREL, "dep:rival"))[3] == ["2"]
+    assert project.counts(file.replace("kalo", "qalo"))[1] == 0
+    assert "kalo" not in {form for forms in project.forms() for form in forms}
+    assert project.statuses() == [False, True, True, True, True, False, False, False]
+
+
+def test_another_copys_old_export_overwrites_no_check_by_its_number(migrated):
+    project = migrated()
+    file = edited(blocks(EXPORT)[1], 1, DEPREL, "dep:theirs")
+    assert re.search("checked revision:1", file)
+    assert project.counts(file) == (0, 0, 0, ["1"])
+
+
+def test_two_copies_of_the_file_fit_together(folder, migrated):
+    shutil.copy(folder / "notes.sqlite", folder / "copy.sqlite")
+    ours, theirs = migrated(), migrated("copy")
+    theirs.change(2, deprel="dep:theirs")
+    theirs.merge(7)
+    assert ours.counts(theirs.export()) == (2, 0, 5, [])
+    assert ours.forms() == theirs.forms() and ours[2].sentence.deprels[0] == "dep:theirs"
+
+
+def test_deps_that_went_stale_follows_its_corrected_arc(folder, migrated):
+    with closing(sqlite3.connect(folder / "notes.sqlite")) as db, db:
+        db.row_factory = sqlite3.Row
+        old = dict(db.execute("SELECT * FROM sentences WHERE number = 1").fetchone())
+        new = old | {"revision": 5, "conllu": old["conllu"].replace("2\tnsubj", "5\tnmod")}
+        db.execute(
+            "UPDATE sentences SET revision = 5, conllu = ? WHERE number = 1", [new["conllu"]]
+        )
+        sql = "INSERT INTO history (id, action, number, old, new) VALUES (5, 'edit', 1, ?, ?)"
+        db.execute(sql, [json.dumps([old]), json.dumps([new])])
+    assert rows(migrated().export())["rich"][0][6:9] == ["5", "nmod", "5:nmod"]
