@@ -60,7 +60,8 @@ CREATE TABLE changesets (
     neighbours TEXT NOT NULL DEFAULT '[]',
     conflicts TEXT NOT NULL DEFAULT '[]',
     undoes INTEGER,
-    undone INTEGER NOT NULL DEFAULT 0
+    undone INTEGER NOT NULL DEFAULT 0,
+    request_key TEXT UNIQUE
 );
 CREATE TABLE versions (
     changeset INTEGER NOT NULL,
@@ -102,6 +103,9 @@ class Numbered(NamedTuple):
 
 class Project:
     """An open project, for one thread."""
+
+    # A client's name for the change that it asks for, by which it can find that in the history.
+    request_key: str | None = None
 
     def __init__(self, path: Path, db: sqlite3.Connection) -> None:
         self.path, self.name, self.db = path, path.stem, db

@@ -68,6 +68,9 @@ class HistoryEntry:
 def commit(project: Project, changeset: Changeset) -> int:
     """Within a writing transaction. Gives the changeset's id."""
     db, id, steps = project.db, project.last_changeset + 1, changeset.steps
+    sql = "SELECT id FROM changesets WHERE request_key = ?"
+    if earlier := db.execute(sql, (project.request_key,)).fetchone():
+        raise ConflictError(f"This request has been carried out already, as edit {earlier[0]}.")
     old, new = ([r for step in steps for r in getattr(step, side)] for side in ("old", "new"))
     is_in_place = all([r.id for r in step.old] == [r.id for r in step.new] for step in steps)
     sql = "SELECT id, number FROM sentences" + (
@@ -86,11 +89,12 @@ def commit(project: Project, changeset: Changeset) -> int:
         project.insert(numbers[record.id], record, id)
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
-        "INSERT INTO changesets (id, action, number, subject, neighbours, conflicts, undoes) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO changesets "
+        "(id, action, number, subject, neighbours, conflicts, undoes, request_key) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
             id, changeset.action, first, changeset.subject, json.dumps(neighbours),
-            json.dumps(changeset.conflicts), changeset.undoes,
+            json.dumps(changeset.conflicts), changeset.undoes, project.request_key,
         ),
     )  # fmt: skip
     store_versions(project, id, changeset)
@@ -196,7 +200,9 @@ def stored_versions(project: Project, clause: str, *values: object) -> list[Reco
     return [Record.unpack(packed) for (packed,) in rows]
 
 
-def entries(project: Project, offset: int = 0, limit: int = -1) -> list[HistoryEntry]:
+def entries(
+    project: Project, offset: int = 0, limit: int = -1, request_key: str | None = None
+) -> list[HistoryEntry]:
     """The latest first."""
 
     def shown(id: int, side: str) -> str:
@@ -210,8 +216,9 @@ def entries(project: Project, offset: int = 0, limit: int = -1) -> list[HistoryE
         "(SELECT coalesce(max(sum(side = 'old'), sum(side = 'new')), 0) "
         "FROM versions WHERE changeset = id) AS sentences, "
         "json_array_length(conflicts) AS conflicts, undoes, undone "
-        "FROM changesets ORDER BY id DESC LIMIT ? OFFSET ?",
-        (limit, offset),
+        "FROM changesets WHERE :key IS NULL OR request_key = :key "
+        "ORDER BY id DESC LIMIT :limit OFFSET :offset",
+        {"key": request_key, "limit": limit, "offset": offset},
     ).fetchall()
     found = []
     for row in rows:

@@ -55,7 +55,11 @@ def name_texts(records: Sequence[Record], default: str, taken: Container[str]) -
     """By their `# newdoc`, which is mended where that name is taken."""
     groups = by_text(records)
     given = [declared_name(records[group[0]].sentence) for group in groups]
-    names = unique_names([name or " ".join(default.split()) for name in given], taken.__contains__)
+    wanted = [name or " ".join(default.split()) for name in given]
+    # In an address, "." and ".." would name the project in place of its text.
+    names = unique_names(
+        [name if name.strip(".") else "text" for name in wanted], taken.__contains__
+    )
     for group, old, name in zip(groups, given, names, strict=True):
         if old and name != old:
             records[group[0]].sentence = with_newdoc(records[group[0]].sentence, name)

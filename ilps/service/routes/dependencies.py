@@ -48,6 +48,7 @@ class _ProjectCall:
         # A new draft keeps a sentence's ETag, so no cache may go by that.
         self.response.headers["Cache-Control"] = "no-store"
         with self.store.open(self.name) as project:
+            project.request_key = self.request.headers.get("Ilps-Request-Key") or None
             yield project
 
     @contextmanager

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Path
+from fastapi import APIRouter, Body, Path, Query
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -30,6 +30,10 @@ router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=do
 
 
 _EditId = Annotated[int, Path(le=LARGEST, openapi_examples=named_examples({"A removal": 6}))]
+_REQUEST_KEY = (
+    "Only the changeset whose request had this value in its header Ilps-Request-Key. It tells "
+    "whether a request whose answer was lost is stored. No value is stored twice: that is a 409."
+)
 
 
 class History(TypedDict):
@@ -64,16 +68,20 @@ class Choice(TypedDict):
 
 
 @router.get("/conflicts")
-def list_conflicts(call: ProjectCall, offset: Count = 0, limit: Limit = 20) -> ConflictPage:
+def list_conflicts(
+    call: ProjectCall,
+    offset: Count = 0,
+    limit: Limit = 20,
+    sentence: Annotated[str | None, Query(description="Only those of this sentence's id.")] = None,
+) -> ConflictPage:
     """The open conflicts, oldest first, each with its two versions."""
     with call.open() as project, project.transaction():
-        clause = "state = 'open' ORDER BY id LIMIT ? OFFSET ?"
-        found, fill = (
-            conflicts.stored_conflicts(project, clause, limit, offset),
-            call.filler(project),
-        )
-        answers = [_described(project, conflict, fill) for conflict in found]
-        return {"total": conflicts.count_conflicts(project), "conflicts": answers}
+        ids = conflicts.conflict_ids(project, project.get(sentence).record if sentence else None)
+        found = [
+            conflicts.stored_conflicts(project, "id = ?", id)[0] for id in ids[offset:][:limit]
+        ]
+        answers = [_described(project, conflict, call.filler(project)) for conflict in found]
+        return {"total": len(ids), "conflicts": answers}
 
 
 @router.post("/conflicts/{conflict}", responses=EDITS)
@@ -89,10 +97,15 @@ def resolve_conflict(
 
 
 @router.get("/history")
-def get_history(call: ProjectCall, offset: Count = 0, limit: Limit = 100) -> History:
+def get_history(
+    call: ProjectCall,
+    offset: Count = 0,
+    limit: Limit = 100,
+    request_key: Annotated[str | None, Query(description=_REQUEST_KEY)] = None,
+) -> History:
     """Every changeset: a save, split, merge, import, new text, removal, choice or undoing."""
     with call.open() as project, project.transaction():
-        return {"edits": entries(project, offset, limit)}
+        return {"edits": entries(project, offset, limit, request_key)}
 
 
 @router.post("/history/{edit}/undo", responses=EDITS)

@@ -132,6 +132,9 @@ def test_a_stale_tab_merges_its_edit_or_stores_a_conflict(service, project, numb
         assert [word["form"] for word in saved["words"]] == forms
         assert "dep:first" in [word["deprel"] for word in saved["words"]]
     (conflict,) = service.get(f"{project}/conflicts").json()["conflicts"]
+    for each in (saved, service.get(f"{project}/sentences/1").json()):
+        own = service.get(f"{project}/conflicts?sentence={each['id']}").json()
+        assert (own["total"], own["conflicts"]) == ((1, [conflict]) if each is saved else (0, []))
     assert saved["conflicts"] == [conflict["id"]] and service.get(project).json()["conflicts"] == 1
     assert (
         "dep:first" in conflict["ours"]["conllu"] and "dep:second" in conflict["theirs"]["conllu"]
@@ -172,6 +175,23 @@ def test_texts_are_added_previewed_removed_and_brought_back(service, project):
         service.post(f"{project}/history/{edit}/undo").raise_for_status()
     assert names() == ["story", "b", "c/d"]
     assert service.delete(f"{project}/texts/none").status_code == 404
+
+
+def test_a_request_key_finds_its_changeset_and_is_stored_once(service, project):
+    def found(key):
+        edits = service.get(f"{project}/history?request_key={key}").json()["edits"]
+        return [edit["id"] for edit in edits]
+
+    request = {"content": "One two", "headers": {"Ilps-Request-Key": "first"}}
+    added, again = (service.post(f"{project}/texts", **request) for _ in range(2))
+    service.delete(f"{project}/sentences/1").raise_for_status()
+    assert (again.status_code, service.get(project).json()["sentences"]) == (409, 31)
+    assert (found("first"), found("other")) == ([added.json()["edit"]], [])
+
+
+def test_a_text_gets_no_name_that_an_address_cannot_hold(service, project):
+    added = service.post(f"{project}/texts?title=..", content="One two").json()
+    assert [text["name"] for text in added["texts"]] == ["text"]
 
 
 def test_a_project_is_renamed_restored_and_erased(service):

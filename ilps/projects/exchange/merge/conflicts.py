@@ -61,8 +61,11 @@ def count_conflicts(project: Project) -> int:
     )
 
 
-def conflict_ids(project: Project, record: Record) -> list[int]:
-    """The open ones that concern any of its words."""
+def conflict_ids(project: Project, record: Record | None) -> list[int]:
+    """The open ones that concern any of its words, or with None all of them. Oldest first."""
+    if record is None:
+        sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
+        return [id for (id,) in project.db.execute(sql)]
     clause = "state = 'open' AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(sources, value))"
     found, own = (
         stored_conflicts(project, clause, json.dumps(sources([record]).split())),
