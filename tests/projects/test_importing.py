@@ -338,6 +338,16 @@ def test_a_removed_sentence_stays_removed_unless_someone_has_worked_on_it(opened
     assert project.forms()[1][0] == "other" and project.count() == 6
 
 
+def test_an_edit_does_not_bring_back_the_removed_half_of_its_sentence(opened):
+    project = opened(TEXT)
+    file = edited(project.export(), 1, LEMMA, "lemma")
+    project.split(1, 3)
+    project.remove(2)
+    assert take(project, file) == (0, 0, 5, ["1"]) and len(project.forms()[0]) == 2
+    project.resolve("theirs")
+    assert rows(project.export()) == rows(file)
+
+
 def test_an_export_of_checked_sentences_alone_fits_in(opened):
     ours = opened(TEXT)
     theirs = opened(ours.export())

@@ -1,8 +1,9 @@
 """Importing a file: what it would change in a project, and changing that in one changeset."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from ilps.corpus import Sentence, Warnings
@@ -77,6 +78,16 @@ def unimported(pipeline: Pipeline, project: Project, file: Path) -> str:
 
 
 @dataclass
+class _NewRun:
+    """Sentences that the project lacks, and the one that they follow or precede, if any."""
+
+    title: str
+    after: Record | None = None
+    before: Record | None = None
+    sentences: list[Incoming] = field(default_factory=list)
+
+
+@dataclass
 class _Import:
     pipeline: Pipeline
     project: Project
@@ -85,107 +96,94 @@ class _Import:
     source: str
 
     def run(self, incoming: list[Incoming]) -> Reconciliation:
-        ours, merged = (
-            list(self.project.snapshot()),
-            Reconciliation(self.project, self.source, overwrite=self.options.overwrite),
-        )
+        ours = list(self.project.snapshot())
+        merged = Reconciliation(self.project, self.source, overwrite=self.options.overwrite)
         matches = match(self.project, ours, incoming)
-        known = [(each, found) for each, found in zip(incoming, matches, strict=True) if found]
-        current = [
-            f.ours[0].sentence if len(f.ours) == len(f.theirs) == 1 else None for _, f in known
-        ]
-        discard_own_guesses(self.pipeline, [each for each, _ in known], self.warnings, current)
-        for found in dict.fromkeys(found for _, found in known):
-            if not self._has_faults(found):
+        known = list(dict.fromkeys(filter(None, matches)))
+        theirs = [each for found in known for each in found.theirs]
+        current = [found.counterpart for found in known for _ in found.theirs]
+        discard_own_guesses(self.pipeline, theirs, self.warnings, current)
+        for found in known:
+            if self._has_usable_arcs(found):
                 merged.reconcile(found.ours, found.theirs)
-        self._add_new(merged, ours, incoming, matches)
+        self._add(merged, ours, list(self._new_runs(merged, ours, incoming, matches)))
         return merged
 
-    def _has_faults(self, found: Match) -> bool:
-        """Arcs that no tree can have. Without `keep`, the file's arcs count for nothing."""
+    def _has_usable_arcs(self, found: Match) -> bool:
+        """Without `keep`, the file's arcs count for nothing."""
         for each in found.theirs:
             if not self.options.keep:
-                each.record.sentence, each.record.checked = (
-                    cleared(each.record.sentence, "HEAD", "DEPREL"),
-                    False,
-                )
-                each.traced = False
+                each.record.sentence = cleared(each.record.sentence, "HEAD", "DEPREL")
+                each.record.checked = each.traced = False
             elif fault := arc_fault(each.source):
                 self.warnings.skip(fault)
-                return True
-        return False
+                return False
+        return True
 
-    def _add_new(
+    def _new_runs(
         self,
         merged: Reconciliation,
         ours: list[Record],
         incoming: list[Incoming],
         matches: list[Match | None],
-    ) -> None:
-        """Into the text that their neighbours are in, or else as new texts."""
-        removed = [record for step in removals(self.project) for record in step.old]
-        by_place = {place: record for record in removed for place in places([record])}
-        by_words = {record.letters: record for record in removed}
-        new, homes = [], []
+    ) -> Iterator[_NewRun]:
+        """They go into the text that their neighbours are in, or else make a new text."""
+        removed, sizes = _Removed(self.project), Counter(record.text for record in ours)
         for text in by_text([each.record for each in incoming]):
-            found = [found for at in text if (found := matches[at])]
-            is_known = _is_known_text(found, len(text), ours)
-            previous = None
+            known = list(filter(None, (matches[at] for at in text)))
+            run = _NewRun(declared_name(incoming[text[0]].source) or self.source)
+            if is_known := _is_known_text(known, len(text), sizes):
+                run.before = known[0].ours[0]
             for at in text:
-                each, previous = incoming[at], matches[at] or previous
-                if matches[at]:
-                    continue
-                if each.traced:
-                    gone = [
-                        *{
-                            id(r): r for p in places([each.record]) if (r := by_place.get(p))
-                        }.values()
-                    ]
-                else:
-                    gone = (
-                        [by_words[each.record.letters]]
-                        if is_known and each.record.letters in by_words
-                        else []
-                    )
-                if gone:
-                    self._reconcile_removed(merged, gone, each)
-                    continue
-                new.append(each)
-                homes.append((text[0], previous, found[0]) if is_known else (text[0], None, None))
-        records = new_records(self.pipeline, new, ours, self.warnings, keep=self.options.keep)
-        taken = {record.text for record in ours}
-        for (start, previous, first), group in groupby(
-            zip(homes, records, strict=True), lambda pair: pair[0]
-        ):
-            step = Step([], [record for _, record in group])
-            if first is None:
-                name_texts(step.new, declared_name(incoming[start].source) or self.source, taken)
-                taken.add(step.new[0].text)
-                merged.report.texts.append(step.new[0].text)
-            else:
-                neighbour = previous.ours[-1] if previous else first.ours[0]
-                step.after, step.before = (neighbour.id, None) if previous else (None, neighbour.id)
+                if (found := matches[at]) and is_known:
+                    yield run
+                    run = _NewRun(run.title, after=found.ours[-1])
+                elif not found and (gone := removed.versions_of(incoming[at], is_known)):
+                    merged.reconcile_removed(gone, incoming[at])
+                elif not found:
+                    run.sentences.append(incoming[at])
+            yield run
+
+    def _add(self, merged: Reconciliation, ours: list[Record], runs: list[_NewRun]) -> None:
+        new, keep = [each for run in runs for each in run.sentences], self.options.keep
+        records = new_records(self.pipeline, new, ours, self.warnings, keep=keep)
+        taken, remaining = {record.text for record in ours}, iter(records)
+        for run in (run for run in runs if run.sentences):
+            step = Step([], list(islice(remaining, len(run.sentences))))
+            if neighbour := run.after or run.before:
+                step.after, step.before = (
+                    (neighbour.id, None) if run.after else (None, neighbour.id)
+                )
                 for record in step.new:
                     record.text = neighbour.text
+            else:
+                name_texts(step.new, run.title, taken)
+                taken.add(step.new[0].text)
+                merged.report.texts.append(step.new[0].text)
             merged.add(step)
         label_sentences(records, self.project, self.warnings)
 
-    def _reconcile_removed(
-        self, merged: Reconciliation, gone: list[Record], each: Incoming
-    ) -> None:
-        """It stays removed, but a person's change to it is a conflict."""
-        trial = Reconciliation(self.project, self.source)
-        each.record.text = gone[0].text
-        each.record.spans = each.record.spans if each.traced else gone[0].spans
-        trial.reconcile(gone, [each])
-        if trial.report.unchanged:
-            merged.report.unchanged += 1
-        else:
-            merged.reconcile([], [each])
+
+class _Removed:
+    """The sentences that a person has removed, and that an older file must not bring back."""
+
+    def __init__(self, project: Project) -> None:
+        self._records = [record for step in removals(project) for record in step.old]
+        self._by_place = {p: at for at, r in enumerate(self._records) for p in places([r])}
+        self._by_letters = {record.letters: record for record in self._records}
+
+    def versions_of(self, each: Incoming, is_in_known_text: bool) -> list[Record]:
+        """A text with no marks that was removed whole is welcome again."""
+        if each.traced:
+            found = dict.fromkeys(map(self._by_place.get, places([each.record])))
+            return [self._records[at] for at in found if at is not None]
+        record = self._by_letters.get(each.record.letters) if is_in_known_text else None
+        return [record] if record else []
 
 
-def _is_known_text(found: list[Match], size: int, ours: Sequence[Record]) -> bool:
-    """Whether half of it is in the project, or it has half of a text that is."""
-    if not found or any(each.traced for each in found[0].theirs) or 2 * len(found) >= size:
-        return bool(found)
-    return 2 * len(found) >= sum(record.text == found[0].ours[0].text for record in ours)
+def _is_known_text(known: list[Match], size: int, sizes: Mapping[str, int]) -> bool:
+    """Whether its marks say so, half of it is in the project, or it has half of a text that is."""
+    if not known:
+        return False
+    is_marked = any(each.traced for each in known[0].theirs)
+    return is_marked or 2 * len(known) >= min(size, sizes[known[0].ours[0].text])

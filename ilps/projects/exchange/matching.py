@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
+from ilps.corpus import Sentence
 from ilps.projects.database import Project
 from ilps.projects.exchange.format_1 import trace_format_1
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt, was_draft
@@ -32,6 +33,11 @@ class Match:
 
     ours: list[Record]
     theirs: list[Incoming]
+
+    @property
+    def counterpart(self) -> Sentence | None:
+        """The project's sentence, if neither side has divided it otherwise."""
+        return self.ours[0].sentence if len(self.ours) == len(self.theirs) == 1 else None
 
 
 def match(project: Project, ours: Sequence[Record], theirs: list[Incoming]) -> list[Match | None]:

@@ -96,6 +96,19 @@ class Reconciliation:
             report.unchanged += len(records)
         self.changeset.seen += records if is_changed or has_conflict else []
 
+    def reconcile_removed(self, removed: Sequence[Record], theirs: Incoming) -> None:
+        """It stays removed, but a person's change to it is a conflict."""
+        record, trial = theirs.record, Reconciliation(self.project, "")
+        record.text, record.spans = (
+            removed[0].text,
+            record.spans if theirs.traced else removed[0].spans,
+        )
+        trial.reconcile(removed, [theirs])
+        if trial.report.unchanged:
+            self.report.unchanged += 1
+        else:
+            self.reconcile([], [theirs])
+
     def _close(self, key: str) -> bool:
         found = stored_conflicts(self.project, "key = ? AND state = 'open'", key)
         self.changeset.conflicts += [(conflict.id, "open", "resolved") for conflict in found]
