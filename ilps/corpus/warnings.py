@@ -1,5 +1,6 @@
 """Warnings for the user, each given once however often its cause occurs."""
 
+from ilps.corpus.summary import ReadingSummary
 from ilps.errors import Control, IlpsError, InputError, keyword
 
 # Memory stays bounded on any input: past this many, skipped sentences are only counted.
@@ -12,6 +13,7 @@ class Warnings:
     def __init__(self) -> None:
         self.skipped: list[InputError] = []
         self.skipped_count = 0
+        self.reading = ReadingSummary()
         self._counts: dict[tuple[str, str], tuple[int, int | None]] = {}
         self._messages: dict[str, IlpsError] = {}
 
