@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, spaced
 from ilps.reading.interlinear.annotations import Annotation, Tier, read_tiers
+from ilps.reading.interlinear.gloss_languages import GlossLanguages
 from ilps.reading.interlinear.hierarchy import REMEDY, Layout, layouts
-from ilps.reading.interlinear.phrases import GlossLanguages, Phrase
+from ilps.reading.interlinear.phrases import Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, WORD_GLOSS, Word, tier_key
 from ilps.reading.markup import has_element
 from ilps.reading.tiers import listing, short_code

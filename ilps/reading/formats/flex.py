@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import spaced
-from ilps.reading.interlinear.phrases import GlossLanguages, Phrase
+from ilps.reading.interlinear.gloss_languages import GlossLanguages
+from ilps.reading.interlinear.phrases import Phrase
 from ilps.reading.interlinear.words import GLOSS, LABELS, MARKS, MORPHS, WORD_GLOSS, Word, tier_key
 from ilps.reading.markup import Element, elements, has_element
 from ilps.reading.tiers import check_count, short_code

@@ -1,7 +1,7 @@
 """An analysed phrase, and the sentence that keeps all of its analysis."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from ilps.corpus.build import as_comments, build, comment, record_spacing, with_comments
@@ -10,11 +10,10 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence, join_comments
 from ilps.corpus.warnings import Warnings
-from ilps.errors import InputError
 from ilps.reading.interlinear.alignment import Line, align
 from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, Word, clean, misc, rows
 from ilps.reading.options import ReadOptions
-from ilps.reading.tiers import listing, short_code
+from ilps.reading.tiers import short_code
 
 _NAMES = {GLOSS: "glosses", MORPHS: "morphemes", LABELS: "parts of speech"}
 _MORPHEMES_PER_WORD = 10
@@ -126,27 +125,3 @@ def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | 
     comments += [OWN_LABELS] if set(labels) != {BLANK} else []
     sentence.comments += join_comments(comments)
     return sentence
-
-
-class GlossLanguages:
-    """Chooses among the languages of a file's glosses: the one asked for, English, or the first."""
-
-    def __init__(self, options: ReadOptions) -> None:
-        self.wanted = short_code(options.gloss_lang or "")
-        self.seen: dict[str, None] = {}
-
-    def choose(self, present: Sequence[str]) -> str:
-        self.seen |= dict.fromkeys(filter(None, present[: _MAX_REPORTED * 50]))
-        if self.wanted and any(present):
-            return self.wanted
-        return next((code for code in ("en", *self.seen) if code in present), "")
-
-    def report(self, warnings: Warnings) -> None:
-        """Refuse a missing language, or say which was used. Call it after the last gloss."""
-        if self.wanted and self.seen and self.wanted not in self.seen:
-            cause = f"no glosses are in {listing([self.wanted])}. They are in {listing(self.seen)}."
-            raise InputError(cause, "Name one of these with $gloss_lang.")
-        if not self.wanted and len(self.seen) > 1:
-            cause = f"The glosses are in {listing(self.seen)}."
-            used = listing([self.choose(list(self.seen))])
-            warnings.add(f"{cause} Used {used} first.", "Choose another with $gloss_lang.")
