@@ -1,0 +1,81 @@
+"""Glossed text as linguists keep it: a small file for each way in which it can be misread."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.projects.store import ProjectStore
+from ilps.reading import read
+from tests.projects.workbench import Workbench
+
+FOLDER = Path(__file__).parent / "cases"
+CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
+PENDING = {
+    "appended-gloss.flextext",
+    "derived-noun.flextext",
+    "elan-tab-export.txt",
+    "forms-as-glosses.eaf",
+    "fractional-times.eaf",
+    "label-tier.eaf",
+    "language-named-translation.eaf",
+    "lemma-tier.eaf",
+    "numbered-phrases.eaf",
+    "pangloss.xml",
+    "respelt-line.eaf",
+    "stray-english.flextext",
+    "two-translations.eaf",
+    "bracket-gloss.txt",
+    "cut-text.conllu",
+    "empty-gloss-line.txt",
+    "empty-record.txt",
+    "half-glossed.txt",
+    "latex-in-table.csv",
+    "phonetic-line.txt",
+    "star-placeholder.txt",
+    "sud-root.conllu",
+    "two-word-gloss.txt",
+}
+
+
+def cases(project):
+    pending = pytest.mark.xfail(strict=True, reason="not read rightly yet")
+    return [
+        pytest.param(case, id=case["file"], marks=[pending] if case["file"] in PENDING else [])
+        for case in CASES
+        if case.get("project", False) == project
+    ]
+
+
+def check(conllu, case):
+    expected, sentences = case["expect"], list(read(conllu))
+    if "forms" in expected:
+        assert [list(each.forms) for each in sentences] == expected["forms"], case["why"]
+    if "glosses" in expected:
+        glosses = [[gloss or None for gloss in each.glosses] for each in sentences]
+        assert glosses == expected["glosses"], case["why"]
+    for part in expected.get("contains", []):
+        assert part in conllu, case["why"]
+    for part in expected.get("lacks", []):
+        assert part not in conllu, case["why"]
+
+
+@pytest.mark.parametrize("case", cases(project=False))
+def test_a_file_is_converted(case):
+    check("".join(map(to_conllu, read(FOLDER / case["file"]))), case)
+
+
+@pytest.mark.parametrize("case", cases(project=True))
+def test_a_file_goes_through_a_project(case, pipeline):
+    path = FOLDER / case["file"]
+    with closing(Workbench.made(pipeline, path.stem, path)) as project:
+        if "replace" in case:
+            assert case["replace"][0] in project.export()
+            project.take(project.export().replace(*case["replace"]))
+        exported = project.export()
+    store = ProjectStore(pipeline.profiles)
+    store.delete(path.stem)
+    store.erase(path.stem)
+    check(exported, case)
