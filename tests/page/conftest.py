@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.browser import chromium, find_chromium
+from tests.page.editor import Editor
+from tests.support.projects import make
 from tests.support.server import serving
 
 PATIENCE_MILLISECONDS = 60_000
@@ -72,3 +74,16 @@ def visit(tab):
 @pytest.fixture
 def page(visit, service):
     return visit(service.url)
+
+
+@pytest.fixture
+def edit(visit, service, client, request):
+    """Makes a project of a text, and opens its editor."""
+    name = request.node.name[5:40]
+
+    def edit(text, number=1, **options):
+        path = make(client, name, text, **options)
+        return Editor(visit(service.url, f"/projects#{name}/{number}"), client, path)
+
+    yield edit
+    client.delete(f"/v1/projects/{name}")

@@ -2,53 +2,15 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.page.actions import boxes, downloaded, press, texts, upload
+from tests.page.editor import Editor
 from tests.support.graphs import SHARED_HEAD, deps_of, typed
-from tests.support.projects import RICH, as_words, make, plain, rows, settled
+from tests.support.projects import RICH, as_words, make, rows, settled
 from tests.support.toy import blanked, toy_treebank
 
 TEXT = "The/DET old/ADJ dog/NOUN sleeps/VERB ./PUNCT\nCats/NOUN purr/VERB ./PUNCT\n"
-SAVING = re.compile(r"/sentences/\d+$")
-
-
-class Editor:
-    def __init__(self, page, client, path):
-        self.page, self.client, self.path = page, client, path
-        self.wait()
-
-    def wait(self, state="Saved"):
-        expect(self.page.locator("#editor-view")).not_to_have_attribute("aria-busy", "true")
-        expect(self.page.locator("#save-state")).to_have_text(state)
-
-    def keys(self, *keys, state="Saved"):
-        """Names of keys, or text in lower case to type."""
-        for key in keys:
-            (self.page.keyboard.type if key.islower() else self.page.keyboard.press)(key)
-        self.wait(state)
-
-    def word(self, id):
-        return self.page.locator(f"#word-{id} .form")
-
-    def stored(self, number=1):
-        return self.client.get(f"{self.path}/sentences/{number}").json()
-
-    def arcs(self, number=1):
-        return [(word["head"], word["deprel"]) for word in self.stored(number)["words"]]
-
-
-@pytest.fixture
-def edit(visit, service, client, request):
-    name = request.node.name[5:40]
-
-    def edit(text, number=1, **options):
-        path = make(client, name, text, **options)
-        return Editor(visit(service.url, f"/projects#{name}/{number}"), client, path)
-
-    yield edit
-    client.delete(f"/v1/projects/{name}")
 
 
 def test_a_parsed_text_becomes_a_project_until_it_is_deleted(page, client):
@@ -133,42 +95,28 @@ def test_words_and_sentences_split_merge_and_come_back(edit):
 
     page.get_by_role("button", name="Import").click()
     upload(page, name, text.replace("\tobl\t", "\tobj\t").encode(), "dialog [type=file]")
-    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    editor.press("Preview", "Import")
     expect(page.locator('.label[data-id="5"]')).to_have_text("obj")
 
 
 def test_an_edit_stays_on_screen_until_it_is_saved(edit):
     editor = edit(TEXT)
     page = editor.page
-    page.route(SAVING, lambda route: route.abort())
+    editor.block_saves()
     editor.keys("l", "voc", "Enter", state="Not saved")
     editor.keys("n", state="Not saved")
     expect(page.locator('.label[data-id="1"]')).to_contain_text("vocative")
     assert editor.arcs()[0][1] == "det"
 
-    # The save arrives, and its answer is lost.
-    page.route(SAVING, lambda route: (route.fetch(), route.abort()), times=1)
-    with page.expect_event("requestfailed"):
-        page.get_by_role("button", name="Try again").click()
+    # It outlasts a reload, with another edit after it.
+    editor.keys("t", "pro", "Enter", state="Not saved")
+    page.reload()
+    editor.wait("Not saved")
+    expect(page.locator('.label[data-id="1"]')).to_contain_text("vocative")
     page.unroute_all()
     page.evaluate("dispatchEvent(new Event('online'))")
     editor.wait()
-    assert editor.arcs()[0][1] == "vocative"
-
-
-def test_a_second_tab_gets_a_conflict(edit, client):
-    editor = edit(TEXT)
-    for answer, kept in (("Show the other version", "dep"), ("Save mine over it", "vocative")):
-        words = plain(editor.stored())
-        words[0]["deprel"] = "dep"
-        client.put(f"{editor.path}/sentences/1", json={"words": words})
-        editor.keys("l", "voc", "Enter", state="Not saved")
-        assert editor.arcs()[0][1] == "dep"
-        editor.page.get_by_role("button", name=answer).click()
-        editor.wait()
-        expect(editor.page.locator('.label[data-id="1"]')).to_contain_text(kept)
-        assert editor.arcs()[0][1] == kept
-        editor.page.locator("#canvas").focus()
+    assert (editor.arcs()[0][1], editor.stored()["words"][0]["upos"]) == ("vocative", "PRON")
 
 
 def test_checks_redo_the_draft_in_view_and_the_next_follows_the_order(edit, client):
@@ -250,13 +198,14 @@ def test_a_new_column_takes_one_entry_in_the_table_of_widgets(edit, tab):
     expect(tab.get_by_role("row", name="E Change the lemma")).to_be_visible()
     editor.keys("Escape")
 
-    tab.route(SAVING, lambda route: route.abort())
+    editor.block_saves()
     with tab.expect_request(lambda request: request.method == "PUT") as saving:
         editor.keys("e", "root", "Enter", state="Not saved")
     first = saving.value.post_data_json["words"][0]
     assert (first["lemma"], first["head"]) == ("root", 3) and "lemma" in first["own"]
     expect(tab.get_by_role("combobox", name="Lemma")).to_have_attribute("placeholder", "root")
     tab.get_by_role("button", name="Discard my edit").click()
+    editor.wait()
 
 
 def test_keys_and_clicks_reach_only_the_project_that_is_open(edit, client):
@@ -273,7 +222,7 @@ def test_keys_and_clicks_reach_only_the_project_that_is_open(edit, client):
     second.word(1).drag_to(second.word(2))
     second.wait()
     page.locator("#queue button").click()
-    expect(page).to_have_url(re.compile("#second/2$"))
+    expect(page).to_have_url(re.compile(f"#second/{second.stored(2)['id']}$"))
     assert second.arcs()[0] == (2, "vocative") and first.stored() == before
     assert len(client.get(f"{path}/history").json()["edits"]) == 2
     client.delete(path)

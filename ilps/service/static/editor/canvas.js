@@ -61,9 +61,9 @@ export class Canvas {
 
   draw() {
     const { session, chosen, widgets } = this.#editor;
-    const { sent_id, words, tokens, breaches: violations } = session.shown;
+    const { id, words, tokens, breaches: violations } = session.shown;
     const [room, wanted] = [this.element.clientWidth, byId("layout").value];
-    const key = JSON.stringify([sent_id, this.element.offsetWidth, wanted]);
+    const key = JSON.stringify([id, this.element.offsetWidth, wanted]);
     const isNew = key !== this.#layout.key;
     // An edit must not turn the tree on its side, nor make it grow and shrink by turns.
     const runs = wanted === "auto" && room >= NARROW ? "across" : wanted;

@@ -1,10 +1,14 @@
 // The editor's commands, with their keys and buttons.
 
-import { showKeys } from "./dialogs.js";
+import { removeSentence, step } from "./actions.js";
+import { showConflicts } from "./conflicts.js";
 import { released, withoutGuessedArcs } from "./edits.js";
 import { exportFile, importFile } from "./exchange.js";
+import { showKeys } from "./help.js";
+import { showHistory } from "./history.js";
 import { check, nextDoubt, skip, turn } from "./navigation.js";
 import { mergeSentences, mergeWords, splitSentence, splitWord } from "./segmentation.js";
+import { showTexts } from "./texts.js";
 
 /** @import { Editor } from "./editor.js" */
 /**
@@ -53,17 +57,18 @@ export const commandsOf = (widgets) => [
   { keys: ["J"], name: "Skip the sentence", id: "skip", run: skip },
   { keys: ["N"], name: "Sentence after", id: "after", run: (editor) => turn(editor, 1) },
   { keys: ["P"], name: "Sentence before", id: "before", run: (editor) => turn(editor, -1) },
-  { keys: ["Ctrl+Z", "U"], name: "Undo", id: "undo", run: ({ session }) => session.step("undo") },
+  { keys: ["Ctrl+Z", "U"], name: "Undo", id: "undo", run: (editor) => step(editor, "undo") },
   {
     keys: ["Ctrl+Shift+Z", "Ctrl+Y", "Shift+U"],
     name: "Redo",
     id: "redo",
-    run: ({ session }) => session.step("redo"),
+    run: (editor) => step(editor, "redo"),
   },
   inMenu("S", "Split or respell the word", splitWord),
   inMenu("M", "Merge with the next word", mergeWords),
   inMenu("Shift+S", "Start a new sentence at this word", splitSentence),
   inMenu("Shift+M", "Merge with the next sentence", mergeSentences),
+  inMenu("Shift+Delete", "Remove the sentence", removeSentence),
   inMenu("G", "Guess the other arcs again", (editor) =>
     editor.change(withoutGuessedArcs(editor.words)),
   ),
@@ -73,8 +78,8 @@ export const commandsOf = (widgets) => [
   inMenu(
     "Shift+Enter",
     "Make the sentence a draft again",
-    ({ session, words }) =>
-      session.shown.status === "checked" && session.edit({ words, status: "draft" }),
+    (editor) =>
+      editor.session.shown.status === "checked" && editor.change(editor.words, { status: "draft" }),
   ),
   {
     keys: ["?"],
@@ -86,4 +91,9 @@ export const commandsOf = (widgets) => [
   { id: "export-all", run: (editor) => exportFile(editor) },
   { id: "export-checked", run: (editor) => exportFile(editor, "checked") },
   { id: "import", run: importFile },
+  { id: "texts", run: showTexts },
+  { id: "text-name", run: showTexts },
+  { id: "history", run: showHistory },
+  { id: "conflicts", run: (editor) => showConflicts(editor, "all") },
+  { id: "in-conflict", run: (editor) => showConflicts(editor, "sentence") },
 ];

@@ -15,7 +15,7 @@ export function listenToControls(editor) {
   const on = listenerUntil(signal);
 
   on(window, "keydown", (event) => {
-    const command = commandOf(event, commands);
+    const command = !document.querySelector("dialog[open]") && commandOf(event, commands);
     if (!command) return;
     event.preventDefault();
     // A key that is held down must not check sentences that nobody has seen.

@@ -4,6 +4,7 @@ import { byId } from "../shared/dom.js";
 import { clamp } from "../shared/numbers.js";
 import { Canvas } from "./canvas.js";
 import { NO_SUGGESTIONS, widgetsOf } from "./columns.js";
+import { showConflicts } from "./conflicts.js";
 import { isComplete } from "./edits.js";
 import { Inspector } from "./inspector.js";
 import { goTo } from "./navigation.js";
@@ -23,6 +24,8 @@ export class Editor {
   /** The id of the word in hand. */
   chosen = 1;
   #isBusy = false;
+  #merges = 0;
+  #hasNewConflict = false;
   #closing = new AbortController();
   /** Ends all that listens or polls for this project. */
   signal = this.#closing.signal;
@@ -36,7 +39,15 @@ export class Editor {
     /** @type {Session} */
     this.session = new Session(this.routes, this.columns, sentence, {
       onchange: () => this.draw(),
-      onsaved: () => this.sidebar.refresh(),
+      onsaved: () => {
+        this.tell("");
+        this.sidebar.refresh();
+      },
+      onmerged: (hasConflict) => this.#merged(hasConflict),
+      onfound: ({ what = "your last edit", direction }) =>
+        this.tell(
+          `The service had stored ${direction ? `the ${direction} of ` : ""}${what} after all.`,
+        ),
     });
     this.newer = new NewerDraft(this.session);
     this.canvas = new Canvas(this);
@@ -62,13 +73,13 @@ export class Editor {
 
   draw() {
     if (this.signal.aborted) return;
-    const { number, sent_id } = this.session.saved;
+    const { id, number } = this.session.saved;
     this.chosen = clamp(this.chosen, 1, this.words.length);
     drawSentence(this.session, this.sidebar.summary.sentences, this.newer.isOffered());
     this.inspector.draw();
     this.canvas.draw();
     this.#setAddress();
-    localStorage.setItem(this.routes.keys.place, sent_id);
+    localStorage.setItem(this.routes.keys.place, id);
     document.title = `${this.routes.name}, sentence ${number} · ilps`;
   }
 
@@ -78,6 +89,7 @@ export class Editor {
    */
   present(sentence) {
     this.chosen = 1;
+    this.tell("");
     this.newer.reset();
     this.canvas.aim(false);
     scrollTo(0, 0);
@@ -85,9 +97,17 @@ export class Editor {
     this.sidebar.refresh();
   }
 
-  /** @param {number} number */
-  open(number) {
-    this.run({ run: () => goTo(this, number) });
+  /** @param {string | number} idOrNumber */
+  open(idOrNumber) {
+    this.run({ run: () => goTo(this, idOrNumber) });
+  }
+
+  /**
+   * Say what the last action did, until the next one or another sentence.
+   * @param {string} outcome
+   */
+  tell(outcome) {
+    if (!this.signal.aborted) byId("outcome").textContent = outcome;
   }
 
   /**
@@ -122,11 +142,18 @@ export class Editor {
     return this.session.edit({ words, status: isChecked ? "checked" : "draft", ...more });
   }
 
+  /** Sends what is unsaved. Resolves to whether that brought in nothing that the user has not seen. */
+  async isUnmerged() {
+    const merges = this.#merges;
+    await this.session.flush();
+    return merges === this.#merges;
+  }
+
   /** Whether the sentence may be left. If not, the reason is pointed out. */
   async mayLeave() {
-    if (await this.session.flush()) return true;
+    if ((await this.isUnmerged()) && this.session.isSaved) return true;
     this.#setAddress();
-    flash("unsaved");
+    flash(this.session.isSaved ? "outcome" : "unsaved");
     return false;
   }
 
@@ -145,9 +172,27 @@ export class Editor {
     await Promise.resolve(this).then(command.run).catch(showFailure);
     this.#isBusy = false;
     byId("editor-view").ariaBusy = "false";
+    this.#showNewConflict();
+  }
+
+  /** @param {boolean} hasConflict */
+  #merged(hasConflict) {
+    this.#merges++;
+    this.#hasNewConflict ||= hasConflict;
+    const result = this.#hasNewConflict
+      ? "Your edit conflicts with that, so both versions are stored until you choose."
+      : "Your edit was merged with that, and both are saved.";
+    this.tell(`Another tab or program had changed this sentence. ${result}`);
+    this.#showNewConflict();
+  }
+
+  #showNewConflict() {
+    if (!this.#hasNewConflict || this.#isBusy || this.signal.aborted) return;
+    this.#hasNewConflict = false;
+    this.run({ run: () => showConflicts(this, "latest") });
   }
 
   #setAddress() {
-    history.replaceState(null, "", `${this.routes.address}/${this.session.saved.number}`);
+    history.replaceState(null, "", `${this.routes.address}/${this.session.saved.id}`);
   }
 }

@@ -63,10 +63,10 @@ export class Inspector {
 
   #askForSuggestions() {
     const { session, chosen, columns } = this.#editor;
-    const { words, sent_id, number, confidence } = session.shown;
+    const { words, id, confidence } = session.shown;
     // Suggestions depend on the words, what the parser reads of them, and what has been learnt.
     const read = columns.filter((column) => !isArc(column));
-    const subject = JSON.stringify([sent_id, chosen, words.map(({ form }) => form)]);
+    const subject = JSON.stringify([id, chosen, words.map(({ form }) => form)]);
     const version = subject + JSON.stringify(words, read) + confidence;
     if (subject !== this.#subject) {
       this.suggestions = { ...NO_SUGGESTIONS, known_labels: this.suggestions.known_labels };
@@ -74,7 +74,7 @@ export class Inspector {
     this.#subject = subject;
     if (version === this.#asked || !session.isSaved) return;
     this.#asked = version;
-    session.routes.suggestions(number, chosen).then(
+    session.routes.suggestions(session.saved, chosen).then(
       (suggestions) => {
         if (version !== this.#asked || subject !== this.#subject) return;
         this.suggestions = suggestions;

@@ -20,7 +20,7 @@ export function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
  * @param {KeyboardEvent} event @param {Command[]} commands
  */
 export function commandOf(event, commands) {
-  if (!event.key || event.altKey || targetOf(event, "input, select, dialog")) return;
+  if (!event.key || event.altKey || targetOf(event, "input, select")) return;
   if (["Enter", " "].includes(event.key) && targetOf(event, "button, a, summary")) return;
   return commands.find(({ keys }) => keys?.includes(keyName(event)));
 }

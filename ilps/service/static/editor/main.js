@@ -16,28 +16,30 @@ function main() {
   /** @type {Editor | undefined} */
   let editor;
 
-  /** @param {string} name @param {number} number */
-  async function open(name, number) {
+  /** @param {string} name @param {string} [place] */
+  async function open(name, place) {
     const routes = new Routes(api, name);
     const [summary, queue] = [await routes.summary(), new Queue(routes)];
-    const sentence = await openingSentence(queue, Math.min(number, summary.sentences));
+    const sentence = await openingSentence(queue, place);
     // Another project may have opened meanwhile.
     editor?.close();
     editor = new Editor(queue, summary, sentence);
     listenToControls(editor);
     showOpeningNotices(name);
-    editor.present(sentence);
+    editor.present(editor.session.saved);
     editor.canvas.focus();
+    editor.session.flush();
   }
 
   async function route() {
     byId("page-problem").hidden = true;
     try {
-      const [name, number] = location.hash.slice(1).split("/").map(decodeURIComponent);
+      const [name, place] = location.hash.slice(1).split("/").map(decodeURIComponent);
       if (editor && !(await editor.mayLeave())) return;
       editor?.close();
       editor = undefined;
-      await (name ? open(name, Number(number)) : showList(api));
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+      await (name ? open(name, place) : showList(api));
     } catch (error) {
       showFailure(error);
       if (hasStatus(error, 404)) showList(api).catch(showFailure);

@@ -8,26 +8,30 @@ import { flash } from "./sentence.js";
 /** @import { Queue } from "./queue.js" */
 
 /**
- * Without a number: where the user left off, or else the first sentence to correct.
- * @param {Queue} queue @param {number} number
+ * The one that the address names, or where the user left off, or else the first to correct.
+ * @param {Queue} queue @param {string} [wanted] An id or a number.
  */
-export async function openingSentence(queue, number) {
+export async function openingSentence(queue, wanted) {
   const { routes } = queue;
-  if (number >= 1) return routes.sentence(Math.round(number));
-  const sent_id = localStorage.getItem(routes.keys.place);
-  const last = sent_id && (await routes.sentences({ sent_id })).sentences[0];
-  return last || (await queue.upcoming(1))[0] || routes.sentence(1);
+  if (Number(wanted) >= 1) return routes.nearest({ number: Math.round(Number(wanted)) });
+  const id = wanted || localStorage.getItem(routes.keys.place);
+  const found = id && (await routes.sentenceIfAny(id));
+  return found || (await queue.upcoming(1))[0] || routes.sentence(1);
 }
 
-/** @param {Editor} editor @param {number} number */
-export async function goTo(editor, number) {
-  if (await editor.mayLeave()) editor.present(await editor.routes.sentence(number));
+/** @param {Editor} editor @param {string | number} idOrNumber */
+export async function goTo(editor, idOrNumber) {
+  if (await editor.mayLeave()) editor.present(await editor.routes.sentence(idOrNumber));
 }
 
 /** @param {Editor} editor @param {number} steps */
 export async function turn(editor, steps) {
-  const number = editor.session.saved.number + steps;
-  if (number >= 1 && number <= editor.sidebar.summary.sentences) await goTo(editor, number);
+  if (!(await editor.mayLeave())) return;
+  // Another tab may have split or merged an earlier sentence.
+  const number = (await editor.routes.nearest(editor.session.saved)).number + steps;
+  if (number < 1 || number > editor.sidebar.summary.sentences) return;
+  const found = await editor.routes.sentenceIfAny(number);
+  if (found) editor.present(found);
 }
 
 /**
@@ -35,9 +39,7 @@ export async function turn(editor, steps) {
  * @param {Editor} editor
  */
 export async function reload(editor) {
-  const { sent_id, number } = editor.session.saved;
-  const { sentences, total } = await editor.routes.sentences({ sent_id });
-  editor.present(sentences[0] ?? (await editor.routes.sentence(Math.min(number, total))));
+  editor.present(await editor.routes.nearest(editor.session.saved));
 }
 
 /** @param {Editor} editor */
@@ -53,10 +55,10 @@ async function advance(editor) {
 /** @param {Editor} editor */
 export async function check(editor) {
   const { session, columns } = editor;
-  // The service may have yet to fill in a cell.
-  if (!isComplete(editor.words, columns)) await session.flush();
+  // The service may have yet to fill in a cell, or to merge in what the user has not seen.
+  if (!(await editor.isUnmerged())) return;
   if (!isComplete(editor.words, columns)) return flash(session.isSaved ? "violations" : "unsaved");
-  if (session.shown.status !== "checked") await editor.change(editor.words, { status: "checked" });
+  if (session.shown.status !== "checked") editor.change(editor.words, { status: "checked" });
   if (await editor.mayLeave()) await advance(editor);
 }
 

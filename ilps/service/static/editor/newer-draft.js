@@ -33,15 +33,15 @@ export class NewerDraft {
 
   async lookFor() {
     const { session } = this;
-    const { number, etag, status } = session.saved;
+    const { id, etag, status } = session.saved;
     if (status !== "draft") return;
-    const found = await session.routes.sentence(number).catch(() => null);
+    const found = await session.routes.sentence(id).catch(() => null);
     if (found?.etag !== etag || etag !== session.saved.etag || !session.isSaved) return;
     const isGlance = !this.isTouched && performance.now() - this.#shownAt < GLANCE_MILLISECONDS;
     if (isGlance) return session.show(found);
     const was = this.#draft;
     this.#draft = sameCells(found.words, session.saved.words, () => session.columns) ? null : found;
-    if (!was !== !this.#draft) session.onchange();
+    if (!was !== !this.#draft) session.show(session.saved);
   }
 
   async show() {

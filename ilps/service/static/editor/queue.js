@@ -24,8 +24,8 @@ export class Queue {
   }
 
   /** @param {ProjectSentence} sentence */
-  skip({ sent_id }) {
-    this.#skipped = [...this.#skipped.filter((id) => id !== sent_id), sent_id].slice(-MOST_SKIPPED);
+  skip({ id }) {
+    this.#skipped = [...this.#skipped.filter((each) => each !== id), id].slice(-MOST_SKIPPED);
   }
 
   /**
@@ -47,8 +47,8 @@ export class Queue {
       found.push(...(await page(0)).filter(({ number }) => number < after));
     }
     return found
-      .filter(({ sent_id }) => sent_id !== current?.sent_id)
-      .sort((a, b) => skipped.indexOf(a.sent_id) - skipped.indexOf(b.sent_id))
+      .filter(({ id }) => id !== current?.id)
+      .sort((a, b) => skipped.indexOf(a.id) - skipped.indexOf(b.id))
       .slice(0, count);
   }
 }

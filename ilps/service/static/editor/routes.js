@@ -1,17 +1,24 @@
 // The service's routes for one project.
 
-import { posting, query, uploading } from "../shared/api.js";
+import { hasStatus, posting, query, uploading } from "../shared/api.js";
 import { download } from "../shared/download.js";
 import { projectKeys } from "../shared/storage.js";
 import { userSet } from "./edits.js";
 
 /** @import * as answers from "../shared/answers.js" */
 /** @import { Column, ProjectSentence, ProjectWord, Status } from "../shared/answers.js" */
-/** @import { Api, Options } from "../shared/api.js" */
+/** @import { Api, Options, Request } from "../shared/api.js" */
 /** @typedef {{ words: ProjectWord[], status: Status, at?: number, multiword?: boolean }} Change */
+/** @typedef {{ source: File | string, options: Options }} Input A file, or text that was typed. */
+/**
+ * A request that changes the project. Its `key` names it in the history.
+ * @template T @typedef {(key: string) => Promise<T>} Write
+ */
 
 // A save that hangs must come to show as not saved.
 const PATIENCE_MILLISECONDS = 40_000;
+
+export const newKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export class Routes {
   /** @param {Api} api @param {string} name */
@@ -25,33 +32,90 @@ export class Routes {
 
   /** @type {() => Promise<answers.ProjectSummary>} */
   summary = () => this.api.ask(this.path);
-  /** @type {(number: number) => Promise<ProjectSentence>} */
-  sentence = (number) => this.api.ask(`${this.path}/sentences/${number}`);
+  /** @type {(idOrNumber: string | number) => Promise<ProjectSentence>} */
+  sentence = (which) => this.api.ask(`${this.path}/sentences/${encodeURIComponent(which)}`);
   /** @type {(options: Options) => Promise<answers.SentencePage>} */
   sentences = (options) => this.api.ask(`${this.path}/sentences?${query(options)}`);
-  /** @type {(number: number, word: number) => Promise<answers.Suggestions>} */
-  suggestions = (number, word) =>
-    this.api.ask(`${this.path}/sentences/${number}/words/${word}/suggestions`);
-  remove = () => this.api.send(this.path, { method: "DELETE" });
-  /** @param {number} edit */
-  undo = (edit) => this.#write("POST", `history/${edit}/undo`);
-  /** @param {ProjectSentence} sentence @param {number} word */
-  split = ({ number, etag }, word) =>
-    this.#write("POST", `sentences/${number}/split`, etag, { word });
-  /** @param {ProjectSentence} sentence */
-  merge = ({ number, etag }) => this.#write("POST", `sentences/${number}/merge`, etag);
-  /** @type {(asked: { file: File, options: Options }) => Promise<answers.ImportReport>} */
-  import = ({ file, options }) =>
-    this.api.ask(`${this.path}/conllu?${query(options)}`, uploading([file]));
+  /** @type {(sentence: ProjectSentence, word: number) => Promise<answers.Suggestions>} */
+  suggestions = ({ id, etag }, word) =>
+    this.api.ask(`${this.path}/sentences/${id}/words/${word}/suggestions`, {
+      headers: { "If-Match": etag },
+    });
+  /** @type {() => Promise<answers.TextList>} */
+  texts = () => this.api.ask(`${this.path}/texts`);
+  /** @type {(options: Options) => Promise<answers.ConflictPage>} */
+  conflicts = (options) => this.api.ask(`${this.path}/conflicts?${query(options)}`);
+  /** @type {(options: Options) => Promise<answers.History>} */
+  history = (options) => this.api.ask(`${this.path}/history?${query(options)}`);
+  /** @type {(input: Input) => Promise<answers.ImportReport>} */
+  preview = ({ source, options }) =>
+    this.api.ask(`${this.path}/conllu?${query({ ...options, dry_run: true })}`, sending(source));
 
-  /** @param {ProjectSentence} sentence @param {Change} change @param {Column[]} columns */
-  save({ number, etag }, change, columns) {
+  remove = () => this.api.send(this.path, { method: "DELETE" });
+  erase = () => this.api.send(`${this.path}/erase`, { method: "POST" });
+  /** @param {string} to */
+  rename = (to) => this.api.send(`${this.path}/rename`, posting({ to }));
+  /** @param {string} [to] */
+  restore = (to) => this.api.send(`${this.path}/restore?${query({ to })}`, { method: "POST" });
+
+  /** @param {number} edit */
+  undo = (edit) => this.#edit("POST", `history/${edit}/undo`);
+  /** @param {ProjectSentence} sentence @param {number} word */
+  split = ({ id, etag }, word) => this.#edit("POST", `sentences/${id}/split`, etag, { word });
+  /** @param {ProjectSentence} sentence */
+  merge = ({ id, etag }) => this.#edit("POST", `sentences/${id}/merge`, etag);
+  /** @param {ProjectSentence} sentence */
+  removeSentence = ({ id, etag }) => this.#edit("DELETE", `sentences/${id}`, etag);
+  /** @param {string} name */
+  removeText = (name) => this.#edit("DELETE", `texts/${encodeURIComponent(name)}`);
+  /** @param {number} conflict @param {"ours" | "theirs"} choice */
+  resolve = (conflict, choice) => this.#edit("POST", `conflicts/${conflict}`, "", { choice });
+  /** @type {(input: Input) => Write<answers.ImportReport>} */
+  import = ({ source, options }) => this.#write(`conllu?${query(options)}`, sending(source));
+  /** @type {(input: Input) => Write<answers.AddedTexts>} */
+  addText = ({ source, options }) => this.#write(`texts?${query(options)}`, sending(source));
+
+  /**
+   * With `merge`, what others have saved since the `sentence` was read is merged in.
+   * @param {ProjectSentence} sentence @param {Change} change @param {Column[]} columns
+   */
+  save({ id, etag }, change, columns, merge = false) {
     const words = change.words.map((word) => ({
       form: word.form,
       ...Object.fromEntries(columns.map((column) => [column, word[column]])),
       own: userSet(word, columns),
+      guesses: word.guesses,
     }));
-    return this.#write("PUT", `sentences/${number}`, etag, { ...change, words });
+    return this.#edit("PUT", `sentences/${id}${merge ? "?merge=true" : ""}`, etag, {
+      ...change,
+      words,
+    });
+  }
+
+  /**
+   * What the request with this key has stored, if anything.
+   * @param {string} key @returns {Promise<answers.Changeset | undefined>}
+   */
+  async changeset(key) {
+    return (await this.history({ request_key: key })).edits[0];
+  }
+
+  /** @param {string | number} idOrNumber */
+  async sentenceIfAny(idOrNumber) {
+    try {
+      return await this.sentence(idOrNumber);
+    } catch (error) {
+      if (!hasStatus(error, 404, 422)) throw error;
+    }
+  }
+
+  /**
+   * The sentence of this id as it is now, or else the one at this number, or else the last.
+   * @param {{ id?: string, number: number }} place
+   */
+  async nearest({ id, number }) {
+    const found = id && (await this.sentenceIfAny(id));
+    return found || this.sentence(Math.min(number, (await this.summary()).sentences));
   }
 
   /**
@@ -67,15 +131,28 @@ export class Routes {
   }
 
   /**
-   * @param {string} method
-   * @param {string} path
-   * @param {string} [etag]
-   * @param {object} [body]
-   * @returns {Promise<ProjectSentence & { edit: number }>}
+   * @param {string} method @param {string} path @param {string} [etag] @param {object} [body]
+   * @returns {Write<ProjectSentence>}
    */
-  #write(method, path, etag, body) {
-    const request = posting(body, etag ? { "If-Match": etag } : {});
-    const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-    return this.api.ask(`${this.path}/${path}`, { ...request, method, signal });
+  #edit(method, path, etag, body) {
+    const request = { ...posting(body, etag ? { "If-Match": etag } : {}), method };
+    return this.#write(path, request, PATIENCE_MILLISECONDS);
+  }
+
+  /**
+   * @template T @param {string} path @param {Request} request @param {number} [patience]
+   * @returns {Write<T>}
+   */
+  #write(path, request, patience) {
+    return (key) =>
+      this.api.ask(`${this.path}/${path}`, {
+        ...request,
+        headers: { ...request.headers, "Ilps-Request-Key": key },
+        signal: patience ? AbortSignal.timeout(patience) : null,
+      });
   }
 }
+
+/** @param {Input["source"]} source */
+const sending = (source) =>
+  source instanceof File ? uploading([source]) : { method: "POST", body: source };

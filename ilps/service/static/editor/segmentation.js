@@ -1,15 +1,15 @@
 // Splitting and merging words and sentences.
 
-import { hasStatus, Problem } from "../shared/api.js";
-import { askForMerged, askForParts } from "./dialogs.js";
+import { Problem } from "../shared/api.js";
+import { changeSentence } from "./actions.js";
 import { merged, retokenized, tokenOf } from "./edits.js";
-import { reload } from "./navigation.js";
+import { askForMerged, askForParts } from "./word-dialogs.js";
 
-/** @import { ProjectSentence } from "../shared/answers.js" */
 /** @import { Editor } from "./editor.js" */
 
 /** @param {Editor} editor */
 export async function splitWord(editor) {
+  if (!(await editor.isUnmerged())) return;
   const isInToken = Boolean(tokenOf(editor.session.shown, editor.chosen));
   const parts = await askForParts(editor.word, isInToken);
   if (!parts) return;
@@ -19,7 +19,7 @@ export async function splitWord(editor) {
 
 /** @param {Editor} editor */
 export async function mergeWords(editor) {
-  await editor.session.flush();
+  if (!(await editor.isUnmerged())) return;
   const { word, chosen: at } = editor;
   const next = editor.words[at];
   if (!next) throw new Problem("This is the last word. Choose the first of the two to merge.");
@@ -35,23 +35,7 @@ export async function mergeWords(editor) {
 
 /** @param {Editor} editor */
 export const splitSentence = (editor) =>
-  restructure(editor, (sentence) => editor.routes.split(sentence, editor.chosen));
+  changeSentence(editor, (sentence) => editor.routes.split(sentence, editor.chosen), "the split");
 
 /** @param {Editor} editor */
-export const mergeSentences = (editor) => restructure(editor, editor.routes.merge);
-
-/**
- * @param {Editor} editor @param {(sentence: ProjectSentence) => Promise<ProjectSentence>} request
- */
-async function restructure(editor, request) {
-  if (!(await editor.mayLeave())) return;
-  try {
-    editor.session.accept(await request(editor.session.saved));
-  } catch (error) {
-    if (!hasStatus(error, 412)) throw error;
-    await reload(editor);
-    throw new Problem(
-      "Another tab or program has changed this sentence. It is now shown as it is there.",
-    );
-  }
-}
+export const mergeSentences = (editor) => changeSentence(editor, editor.routes.merge, "the merge");

@@ -1,6 +1,6 @@
 // What stands around the tree: the text, its faults, and whether it is saved.
 
-import { bdi, button, byId, html, replace } from "../shared/dom.js";
+import { bdi, button, byId, html, replace, update } from "../shared/dom.js";
 import { grouped } from "../shared/format.js";
 import { directionOf } from "../shared/typography.js";
 
@@ -15,6 +15,8 @@ export function drawSentence(session, total, hasNewer) {
   byId("total").textContent = grouped(total);
   byId("sent-id").textContent = sent_id === String(number) ? "" : sent_id;
   byId("status").textContent = byId("status").dataset.status = status;
+  replace(byId("text-name"), "Text: ", bdi(session.shown.text_name));
+  byId("in-conflict").hidden = !session.shown.conflicts.length;
   byId("newer").hidden = !hasNewer;
   Object.assign(byId("sentence-text"), { textContent: text, dir: directionOf(words) });
   Object.assign(byId("translation"), { textContent: translation, hidden: !translation });
@@ -41,22 +43,22 @@ function violationItem({ message, words, blocking }) {
 /** @param {Session} session */
 function drawSaving(session) {
   const { failure, isSaved } = session;
-  const state = failure ? "Not saved" : isSaved ? "Saved" : "Saving…";
+  const trouble = session.hasEdits ? "Not saved" : "Not confirmed";
+  const state = failure ? trouble : isSaved ? "Saved" : "Saving…";
   byId("save-state").textContent = byId("save-state").dataset.state = state;
   const box = byId("unsaved");
   // Each new try fails anew, and must not take the focus from these buttons.
-  const isDrawn = !box.hidden && box.dataset.message === failure?.message;
+  const { hasEdits } = session;
   box.hidden = !failure;
-  if (!failure || isDrawn) return;
-  box.dataset.message = failure.message;
-  const discard = button(failure.theirs ? "Show the other version" : "Discard my edit", () =>
-    session.discard(),
-  );
-  const keep = failure.conflict
-    ? failure.theirs && button("Save mine over it", () => session.overwrite())
-    : button("Try again", () => session.flush());
-  const said = [html("b", {}, "Not saved. "), `${failure.message} Your edit is still on screen.`];
-  replace(box, html("p", {}, said), html("div", { class: "actions" }, keep, discard));
+  update(box, [failure?.message, hasEdits], () => {
+    const retry = button("Try again", () => session.flush());
+    const discard = hasEdits && button("Discard my edit", () => session.discard());
+    const advice = hasEdits
+      ? "Your edit is still on screen, and outlasts a reload."
+      : "Your last change may or may not be stored. The page keeps asking.";
+    const said = [html("b", {}, `${state}. `), `${failure?.message} ${advice}`];
+    return failure && [html("p", {}, said), html("div", { class: "actions" }, retry, discard)];
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
 // The project beside the sentence: its progress, its learning, and lists of its sentences.
 
 import { bdi, button, byId, html, replace, span, update } from "../shared/dom.js";
-import { grouped, percent } from "../shared/format.js";
+import { counted, grouped, percent } from "../shared/format.js";
 import { editChart } from "./chart.js";
 
 /** @import { ProjectSentence, ProjectSummary } from "../shared/answers.js" */
@@ -71,11 +71,13 @@ export class Sidebar {
   }
 
   #drawSummary() {
-    const { checked, sentences, stage, recent, learning_error: error } = this.summary;
+    const { checked, sentences, conflicts, stage, recent, learning_error: error } = this.summary;
     const [done, total] = [checked, sentences].map(grouped);
     byId("progress-title").textContent = `${done} of ${total} checked`;
     byId("total").textContent = total;
     Object.assign(byId("share-checked"), { max: sentences, value: checked });
+    byId("conflicts").textContent = `${counted(conflicts, "conflict")} to settle…`;
+    byId("conflicts").hidden = !conflicts;
     const state = stage ? STAGES[stage] : checked ? "All learnt" : "";
     update(byId("learning"), state, () => state);
     byId("learning").classList.toggle("busy", Boolean(stage));
@@ -85,12 +87,15 @@ export class Sidebar {
 
   /** @param {ProjectSentence[]} sentences */
   #drawList(sentences) {
-    const items = sentences.slice(0, PAGE).map(({ number, text, status, confidence }) => {
-      const odds = status === "checked" ? "✓" : percent(confidence);
-      const label = [span("number", number), bdi(text), span("odds", odds)];
-      const open = button(label, () => this.#editor.open(number));
-      return html("li", {}, open);
-    });
+    const items = sentences
+      .slice(0, PAGE)
+      .map(({ id, number, text, status, confidence, conflicts }) => {
+        const odds = status === "checked" ? "✓" : percent(confidence);
+        const mark = conflicts.length > 0 && span("badge conflict", "conflict");
+        const label = [span("number", number), bdi(text), mark, span("odds", odds)];
+        const open = button(label, () => this.#editor.open(id));
+        return html("li", {}, open);
+      });
     const none = this.#list === "next" ? "No other drafts." : "None yet.";
     update(byId("queue"), [none, sentences], () =>
       items.length ? items : html("li", { class: "hint" }, none),

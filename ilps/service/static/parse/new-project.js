@@ -2,6 +2,7 @@
 
 import { byId } from "../shared/dom.js";
 import { stemOf } from "../shared/files.js";
+import { asName } from "../shared/format.js";
 import { Messages, NEW_PROJECT } from "../shared/messages.js";
 import { projectKeys, remember } from "../shared/storage.js";
 import { announceChange, postInput, readInput } from "./input.js";
@@ -25,16 +26,6 @@ export function setUpForm({ file }) {
   byId("project-name").focus();
 }
 
-/**
- * A name is also a file's, and so has no spaces or signs.
- * @param {string} text
- */
-const asName = (text) =>
-  text
-    .normalize()
-    .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-")
-    .replace(/^[._-]+|-+$/g, "");
-
 /** @param {Service} service @param {Input} input */
 export async function makeProject({ api, catalogue, messages }, input) {
   const trees = byId("project-trees").value;
@@ -54,7 +45,7 @@ export async function makeProject({ api, catalogue, messages }, input) {
     byId("project-name").value = "";
     announceChange();
     // A project of this name may have been deleted.
-    sessionStorage.removeItem(keys.undo);
+    for (const key of [keys.undo, keys.unsaved]) sessionStorage.removeItem(key);
     localStorage.removeItem(keys.place);
     location.assign(`projects#${encodeURIComponent(name)}`);
   } catch (error) {

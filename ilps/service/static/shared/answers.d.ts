@@ -109,12 +109,15 @@ export type Cells = {
 };
 export type Column = keyof Cells;
 export type Status = "draft" | "checked";
-export type ProjectWord = Omit<Word, Column> & Cells & { guessed: Column[] };
+export type ProjectWord = Omit<Word, Column> &
+  Cells & { guessed: Column[]; guesses: Partial<Record<Column, string>> };
 export type MultiwordToken = { first: number; last: number; form: string };
 export type Violation = { message: string; words: number[]; blocking: boolean };
 export type ProjectSentence = {
+  id: string;
   number: number;
   sent_id: string;
+  text_name: string;
   status: Status;
   etag: string;
   text: string;
@@ -123,8 +126,7 @@ export type ProjectSentence = {
   words: ProjectWord[];
   tokens: MultiwordToken[];
   breaches: Violation[];
-  /** Only in the answer to an edit: its id in the history. */
-  edit?: number;
+  conflicts: number[];
 };
 export type SentencePage = { total: number; sentences: ProjectSentence[] };
 export type Likely = { value: string | number; probability: number };
@@ -140,6 +142,7 @@ export type ProjectSummary = {
   columns: Column[];
   sentences: number;
   checked: number;
+  conflicts: number;
   learning: boolean;
   stage: "quick" | "tuning" | null;
   learning_error: string | null;
@@ -147,9 +150,45 @@ export type ProjectSummary = {
 };
 export type UnreadableProject = { name: string; error: string };
 export type ProjectList = { projects: (ProjectSummary | UnreadableProject)[] };
+export type DeletedProject = { name: string; deleted: string; until: string };
+export type DeletedList = { projects: DeletedProject[] };
+export type ProjectText = { name: string; first: number; sentences: number; checked: number };
+export type TextList = { texts: ProjectText[] };
+export type AddedTexts = TextList & { added: number; warnings: string[] };
+export type ImportChange = {
+  kind: "changed" | "added" | "conflict";
+  sent_id: string;
+  checked: boolean;
+  old: string;
+  new: string;
+};
 export type ImportReport = {
   changed: number;
   added: number;
   unchanged: number;
+  conflicts: string[];
+  checked: number;
+  texts: string[];
+  changes: ImportChange[];
+  edit: number | null;
   warnings: string[];
 };
+export type Conflict = { id: number; source: string } & Record<
+  "ours" | "theirs",
+  { sentences: ProjectSentence[]; conllu: string }
+>;
+export type ConflictPage = { total: number; conflicts: Conflict[] };
+export type Changeset = {
+  id: number;
+  time: string;
+  action: "edit" | "check" | "split" | "merge" | "import" | "add" | "remove" | "resolve" | "undo";
+  number: number;
+  subject: string;
+  sentences: number;
+  conflicts: number;
+  undoes: number | null;
+  undone: boolean;
+  old: string;
+  new: string;
+};
+export type History = { edits: Changeset[] };

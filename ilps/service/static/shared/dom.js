@@ -51,7 +51,7 @@ export const button = (label, onclick, attributes = {}) =>
 /** @param {string} kind @param {...Child} children */
 export const span = (kind, ...children) => html("span", { class: kind }, children);
 
-/** @param {string} text */
+/** @param {Child} text */
 export const hint = (text) => html("p", { class: "hint" }, text);
 
 /** @param {string} value @param {string} label @param {Attributes} [attributes] */

@@ -1,4 +1,4 @@
-// Numbers and lists in words.
+// Numbers, lists and names in words.
 
 /** @param {number} share */
 export const percent = (share) => `${Math.round(share * 100)}%`;
@@ -14,3 +14,13 @@ export function listed(names, limit = Infinity) {
   const more = names.length - limit;
   return more > 1 ? `${names.slice(0, limit).join(", ")} and ${more} more` : names.join(", ");
 }
+
+/**
+ * A project's name is also a file's, and so has no spaces or signs.
+ * @param {string} text
+ */
+export const asName = (text) =>
+  text
+    .normalize()
+    .replace(/[^\p{L}\p{M}\p{N}._-]+/gu, "-")
+    .replace(/^[._-]+|-+$/g, "");

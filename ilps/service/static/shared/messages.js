@@ -34,7 +34,13 @@ export const EVALUATING = {
   ...placed("under More options", ["tag_map", "encoding"]),
   lang: "“Language of all files”",
 };
-export const IMPORTING = placed("under Import", ["tag_map", "encoding", "overwrite"]);
+export const IMPORTING = {
+  ...placed("under More options", [...READING]),
+  ...placed("under Import", ["overwrite"]),
+  keep: "“keep”",
+  checked: "“keep as checked”",
+  to: "“New name”",
+};
 
 // A screen that lacks one of these takes CoNLL-U alone, so advice on other formats is of no use.
 const OTHER_FORMATS = /(?<=\. )(?:(?!\. ).)*`(?:format|tiers|gloss_lang)`.*/s;
@@ -57,6 +63,7 @@ function phrases(methods) {
     ],
     ["Make one with PUT /v1/profiles/NAME.", "Choose another under “Profile”."],
     ["PUT /v1/profiles/NAME", "a project or on the API page"],
+    ["Undo the later edits first.", "Undo the later changes first, under History."],
     ["ILPS_MAX_WORDS (--max-words of ilps serve)", "the service’s setting ILPS_MAX_WORDS"],
   ];
 }

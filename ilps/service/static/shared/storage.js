@@ -13,7 +13,23 @@ export const remember = (key, value) => sessionStorage.setItem(key, JSON.stringi
  */
 export const projectKeys = (name) => ({
   warnings: `warnings ${name}`,
-  undo: `undo ${name}`,
+  undo: `actions ${name}`,
+  unsaved: `unsaved ${name}`,
   place: `place ${name}`,
   order: `order ${name}`,
 });
+
+/**
+ * What is remembered about a project goes with it to its new name.
+ * @param {string} from @param {string} to
+ */
+export function moveProject(from, to) {
+  const [old, renamed] = [from, to].map((name) => Object.values(projectKeys(name)));
+  for (const storage of [sessionStorage, localStorage]) {
+    old.forEach((key, at) => {
+      const value = storage.getItem(key);
+      for (const each of [key, renamed[at]]) storage.removeItem(each);
+      if (value) storage.setItem(renamed[at], value);
+    });
+  }
+}

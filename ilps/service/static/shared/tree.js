@@ -11,7 +11,7 @@ import { directionOf, FORM, GLOSS, LABEL, SMALL, text, textMeasurer } from "./ty
 /** @import { Place, Point, Route } from "./layouts.js" */
 /**
  * A word as it is drawn: its arc has the look of the `band`, and the `figure` stands below it.
- * @typedef {Omit<Word, "head"> & { head: number | null, band: Band, figure: string, kept?: boolean }} DrawnWord
+ * @typedef {Omit<Word, "head" | "confidence"> & { head: number | null, confidence?: number, band: Band, figure: string, kept?: boolean }} DrawnWord
  */
 
 export const NARROW = 600;
@@ -166,6 +166,7 @@ function spoken(word, words, added) {
   const role = ({ head, deprel }) => (head ? `${deprel} of ${words[head - 1].form}` : "root");
   const more = added.filter(({ dependent }) => dependent === id).map(role);
   const meaning = gloss ? `, glossed ${gloss}` : "";
-  const basis = kept ? "kept from the input" : `confidence ${percent(confidence)}`;
-  return [`${form}${meaning}, ${upos}, ${role(word)}, ${basis}`, ...more].join(", also ");
+  const odds = confidence === undefined ? "" : `, confidence ${percent(confidence)}`;
+  const basis = kept ? ", kept from the input" : odds;
+  return [`${form}${meaning}, ${upos}, ${role(word)}${basis}`, ...more].join(", also ");
 }
