@@ -182,7 +182,8 @@ export class Editor {
     const result = this.#hasNewConflict
       ? "Your edit conflicts with that, so both versions are stored until you choose."
       : "Your edit was merged with that, and both are saved.";
-    this.tell(`Another tab or program had changed this sentence. ${result}`);
+    const status = this.session.shown.status === "draft" ? " It is a draft." : "";
+    this.tell(`Another tab or program had changed this sentence. ${result}${status}`);
     this.#showNewConflict();
   }
 

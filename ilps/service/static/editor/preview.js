@@ -18,7 +18,9 @@ export const importCounts = ({ changed, added, conflicts, unchanged }) =>
 export function drawPreview(report) {
   const { changes, checked, texts, conflicts, warnings } = report;
   const facts = [
-    changes.length ? "Nothing is stored yet." : "This file would change nothing.",
+    changes.length
+      ? "Nothing is stored until you press Import."
+      : "This file would change nothing.",
     checked && `${counted(checked, "draft")} would become checked.`,
     texts.length &&
       `It brings ${counted(texts.length, "new text")}: ${listed(
