@@ -56,7 +56,7 @@ def test_two_tabs_merge_their_edits_or_choose_between_them(tabs):
 
     relabel(second, "obj")
     relabel(first, "iobj")
-    expect(first.dialog).to_contain_text("another tab or program")
+    expect(first.dialog).to_contain_text("before your edit")
     assert first.differences() == [["Cats (1)", "Label", "obj", "iobj"]]
     assert texts(first.dialog, ".label.different") == ["obj", "iobj"]
     first.keys("Enter")  # A stray key chooses nothing.

@@ -58,6 +58,7 @@ export async function removeSentence(editor) {
  */
 export async function step(editor, direction) {
   const { session, routes } = editor;
+  if (!session.failure && !(await editor.isUnmerged())) return;
   if (direction === "undo" && (await session.discard(1))) return;
   const action = (await editor.mayLeave()) && session.undoStack.next(direction);
   if (!action) return;

@@ -190,7 +190,7 @@ export class Editor {
   #showNewConflict() {
     if (!this.#hasNewConflict || this.#isBusy || this.signal.aborted) return;
     this.#hasNewConflict = false;
-    this.run({ run: () => showConflicts(this, "latest") });
+    this.run({ run: () => showConflicts(this, "own") });
   }
 
   #setAddress() {
