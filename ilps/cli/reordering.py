@@ -14,7 +14,10 @@ from ilps.pipeline.options import InputOptions
 
 Source = Annotated[str, Argument(metavar="SOURCE", help="A treebank, or - for standard input.")]
 Target = Annotated[
-    str, Option(metavar="TARGET", help="Sentences of the target language, tagged or not.")
+    str,
+    Option(
+        metavar="TARGET", help="Sentences of the target language, with or without tags and trees."
+    ),
 ]
 
 
@@ -32,7 +35,8 @@ def reorder(
 
     The options of reading are for TARGET. Only --skip-bad and --max-words also apply to SOURCE.
     """
-    from ilps.reordering.treebank import about_target, read_source, reordered, target_model
+    from ilps.reordering.target import about_target, target_model
+    from ilps.reordering.treebank import read_source, reordered
 
     if source == like == "-":
         raise OptionError("Standard input cannot be both source and target.", "Give $like a file.")

@@ -1,1 +1,1 @@
-"""Rewriting a treebank in another language's word order, by that language's n-gram model."""
+"""Rewriting a treebank in another language's word order, by trigrams and arcs' directions."""

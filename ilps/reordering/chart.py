@@ -1,7 +1,8 @@
 """A chart search for the likeliest order of a tree's words.
 
 Each subtree has a cell of hypotheses. A phrase's are built from left to right, and two that have
-placed the same blocks and have equal states recombine.
+placed the same blocks and have equal states recombine. That loses nothing, since what a block costs
+beside its trigrams depends only on which blocks are still to come.
 """
 
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ilps.features import Ints
+from ilps.models.kneser_ney import Doubles
 from ilps.reordering.phrases import Phrase
 from ilps.reordering.states import STATES, Fragments, StateModel
 
@@ -37,16 +39,33 @@ class _Cell(NamedTuple):
 
 
 def best_order(
-    model: StateModel, tags: Ints, phrases: Sequence[Phrase], search: Search = DEFAULT_SEARCH
+    model: StateModel,
+    tags: Ints,
+    side_costs: Doubles,
+    phrases: Sequence[Phrase],
+    search: Search = DEFAULT_SEARCH,
 ) -> list[int]:
-    """The words, counted from 1, in their new order."""
+    """The words, counted from 1, in their new order.
+
+    `side_costs` is `[word, side]`: what it costs a word to stand before its head, and after it.
+    """
     chart = _Chart(model, tags, search)
     cells: dict[int, _Cell] = {}
     for phrase in phrases:
         cells[phrase.head] = chart.word(phrase.head)
         blocks = [reduce(chart.concatenate, map(cells.pop, block)) for block in phrase.blocks]
-        cells[phrase.head] = chart.arrange(blocks, phrase.needs)
+        costs = _pair_costs(phrase, side_costs, search.swap_cost)
+        cells[phrase.head] = chart.arrange(blocks, phrase.needs, costs)
     return chart.words_of(cells[phrases[-1].head].numbers.item(0))[1:-1]
+
+
+def _pair_costs(phrase: Phrase, side_costs: Doubles, swap_cost: float) -> Doubles:
+    """`[block, other]`: what it costs to put the block anywhere before the other."""
+    costs = swap_cost * np.tri(len(phrase.blocks), k=-1)
+    for word, block, heads_block in phrase.arcs:
+        costs[block, heads_block] += side_costs[word - 1, 0]
+        costs[heads_block, block] += side_costs[word - 1, 1]
+    return costs
 
 
 class _Chart:
@@ -61,10 +80,10 @@ class _Chart:
         return _Cell(self._words.take(slice(word, word + 1)), np.array([word]))
 
     def concatenate(self, first: _Cell, second: _Cell) -> _Cell:
-        return self.arrange([first, second], [0, 1])
+        return self.arrange([first, second], [0, 1], np.zeros((2, 2)))
 
-    def arrange(self, blocks: Sequence[_Cell], needs: Sequence[int]) -> _Cell:
-        """The best orders of the blocks, each after those that it `needs`."""
+    def arrange(self, blocks: Sequence[_Cell], needs: Sequence[int], costs: Doubles) -> _Cell:
+        """The best orders of the blocks, each after those that it `needs`, with `_pair_costs`."""
         if len(blocks) == 1:
             return blocks[0]
         # Scores count from each block's best, so that hypotheses of different blocks compare.
@@ -76,15 +95,16 @@ class _Chart:
         option_numbers = np.concatenate([block.numbers for block in blocks])
         owners = np.arange(len(blocks)).repeat([len(block.numbers) for block in blocks])
         bits, needed = 1 << owners, np.array(needs)[owners]
+        # `[placed, block]`: a block pays at once for all those that are still to come.
+        steps = (~np.arange(1 << len(blocks))[:, None] >> np.arange(len(blocks)) & 1) @ costs.T
         (rows,) = (needed == 0).nonzero()
-        fragments, numbers, placed = options.take(rows), option_numbers[rows], bits[rows]
+        fragments = options.take(rows).less(steps[0, owners[rows]])
+        numbers, placed = option_numbers[rows], bits[rows]
         for remaining in reversed(range(len(blocks) - 1)):
             first, second = (placed[:, None] & (needed | bits) == needed).nonzero()
             joined = self._model.join(fragments.take(first), options.take(second))
-            placed = placed[first]
-            swaps = np.bitwise_count(placed >> owners[second])
-            joined = joined._replace(scores=joined.scores - self._search.swap_cost * swaps)
-            placed |= bits[second]
+            joined = joined.less(steps[placed[first], owners[second]])
+            placed = placed[first] | bits[second]
             rows = _recombined(joined, placed)[
                 : self._search.beam if remaining else self._search.cell
             ]

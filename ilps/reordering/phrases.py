@@ -5,7 +5,7 @@ depend on the root.
 """
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -29,12 +29,14 @@ class Phrase:
     """A head and its dependents, in blocks that move as wholes.
 
     In `blocks`, the head stands for itself and a dependent for its subtree. `needs` has a bit for
-    each of the blocks that must come before a block.
+    each of the blocks that must come before a block. `arcs` are those whose direction the order
+    of the blocks decides: each is a dependent, its block, and its head's block.
     """
 
     head: int
     blocks: list[list[int]]
     needs: list[int]
+    arcs: list[tuple[int, int, int]]
 
 
 def phrases(sentence: Sentence) -> list[Phrase]:
@@ -46,11 +48,10 @@ def phrases(sentence: Sentence) -> list[Phrase]:
         tree = _Tree(lifted(np.array([heads]))[0].tolist())
     gaps = {tree.place[word] for word in bound}
     punctuation = {word for word, tag in enumerate(sentence.tags, 1) if tag == "PUNCT"}
-    ordered: dict[int, list[tuple[int, int]]] = {}
-    for first, second in _ordered_pairs(heads, sentence.deprels):
-        ordered.setdefault(tree.common_ancestor(first, second), []).append((first, second))
+    ordered = tree.by_common_ancestor(_ordered_pairs(heads, sentence.deprels))
+    arcs = tree.by_common_ancestor((word, head) for word, head in enumerate(heads, 1) if head)
     return [
-        _phrase(tree, head, gaps, punctuation, ordered.get(head, ())) for head in tree.bottom_up
+        _phrase(tree, head, gaps, punctuation, ordered[head], arcs[head]) for head in tree.bottom_up
     ]
 
 
@@ -103,10 +104,15 @@ class _Tree:
                 at += 1 if word == head else sizes[word]
         self.last = [first + size - 1 for first, size in zip(self.first, sizes, strict=True)]
 
-    def common_ancestor(self, word: int, other: int) -> int:
-        while not self.first[word] <= self.place[other] <= self.last[word]:
-            word = self.heads[word]
-        return word
+    def by_common_ancestor(self, pairs: Iterable[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+        """For each word, the pairs of words whose order its phrase decides."""
+        found: list[list[tuple[int, int]]] = [[] for _ in self.heads]
+        for word, other in pairs:
+            ancestor = word
+            while not self.first[ancestor] <= self.place[other] <= self.last[ancestor]:
+                ancestor = self.heads[ancestor]
+            found[ancestor].append((word, other))
+        return found
 
 
 def _phrase(
@@ -115,11 +121,12 @@ def _phrase(
     gaps: Collection[int],
     punctuation: Collection[int],
     ordered: Sequence[tuple[int, int]],
+    arcs: Sequence[tuple[int, int]],
 ) -> Phrase:
     """The phrase of one head. Nothing may come between a place in `gaps` and the next."""
     members = tree.members[head]
     if len(members) == 1:
-        return Phrase(head, [members], [0])
+        return Phrase(head, [members], [0], [])
     starts = [tree.place[word] if word == head else tree.first[word] for word in members]
     cuts = [at for at in range(1, len(members)) if starts[at] - 1 not in gaps]
     # Of very many dependents, those furthest from the head stay together.
@@ -147,4 +154,5 @@ def _phrase(
     for first, second in pairs:
         if first != second:
             needs[second] |= 1 << first
-    return Phrase(head, blocks, needs)
+    between = [(word, holding(word), holding(its_head)) for word, its_head in arcs]
+    return Phrase(head, blocks, needs, [arc for arc in between if arc[1] != arc[2]])

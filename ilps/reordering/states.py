@@ -29,6 +29,9 @@ class Fragments(NamedTuple):
     def take(self, rows: Ints | slice) -> "Fragments":
         return Fragments(self.left[rows], self.right[rows], self.scores[rows])
 
+    def less(self, costs: Doubles) -> "Fragments":
+        return Fragments(self.left, self.right, self.scores - costs)
+
 
 class StateModel:
     """A trigram model as tables over states, so that a join is three look-ups."""

@@ -1,4 +1,4 @@
-"""`reorder`: a source's trees, in the order that a target's tags make likeliest."""
+"""`reorder`: a source's trees, in the order that a target's tags and trees make likeliest."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,23 +8,17 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings, gold_heads
 from ilps.corpus.conllu.writer import skipped, to_conllu
 from ilps.corpus.inventory import BLANK, TAG_INDEX
-from ilps.corpus.warnings import counted
-from ilps.corpus.window import windows
 from ilps.errors import InputError
-from ilps.features.words import SYMBOLS
 from ilps.library.pipeline import Pipeline, load
-from ilps.models.kl import trigram_counts
-from ilps.models.kneser_ney import KneserNey
 from ilps.options import takes
-from ilps.pipeline.options import InputOptions, ParseOptions
+from ilps.pipeline.options import InputOptions
 from ilps.reading import Input, ReadOptions, read
 from ilps.reordering.chart import DEFAULT_SEARCH, Search, best_order
 from ilps.reordering.phrases import phrases
 from ilps.reordering.rewriting import check_references, permuted
 from ilps.reordering.states import StateModel
+from ilps.reordering.target import TargetModel, about_target, target_model
 
-# With fewer pairs of tagged neighbours, most of a model is smoothing.
-_FEW_PAIRS = 500
 _TARGETS_OPTIONS = ("format", "encoding", "tag_map", "tiers", "gloss_lang")
 
 
@@ -52,31 +46,6 @@ def reorder(
     model = target_model(pipeline, target, options, target_warnings)
     sentences = list(reordered(read_source(source, options, warnings), model, warnings))
     return ReorderResult(sentences, about_target(target_warnings.messages()) + warnings.messages())
-
-
-def about_target(messages: Iterable[str]) -> list[str]:
-    return [f"In the target: {message}" for message in messages]
-
-
-def target_model(
-    pipeline: Pipeline, sentences: Iterable[Sentence], options: InputOptions, warnings: Warnings
-) -> KneserNey:
-    """The model of the sentences' tags, which are guessed where they have none."""
-    run = pipeline.run(ParseOptions(lang=options.lang, profile=options.profile), warnings)
-    counts = np.zeros(SYMBOLS**3, np.int64)
-    for words in filter(None, map(run.tag, windows(sentences))):
-        counts += trigram_counts(words)
-    tagged = slice(TAG_INDEX[BLANK])
-    pairs = int(counts.reshape(-1, SYMBOLS, SYMBOLS)[:, tagged, tagged].sum())
-    if not pairs:
-        cause = "The target shows no word order: it has no two tagged words in a row."
-        raise InputError(cause, "Give $like sentences, with their words or their UPOS tags.")
-    if pairs < _FEW_PAIRS:
-        warnings.add(
-            f"Only {counted(pairs, 'pair')} of neighbouring words show the word order.",
-            "A few thousand words give a more reliable one.",
-        )
-    return KneserNey(counts)
 
 
 def read_source(
@@ -120,18 +89,19 @@ def _fault(sentence: Sentence) -> InputError | None:
 
 def reordered(
     sentences: Iterable[Sentence],
-    model: KneserNey,
+    model: TargetModel,
     warnings: Warnings,
     search: Search = DEFAULT_SEARCH,
 ) -> Iterator[Sentence]:
     """Each sentence in its best order. Skipped ones pass through."""
-    states = StateModel(model)
+    states = StateModel(model.trigrams)
     for sentence in sentences:
         if sentence.problem is not None:
             yield sentence
             continue
         tags = np.array([TAG_INDEX[tag] for tag in sentence.tags])
-        order = best_order(states, tags, phrases(sentence), search)
+        side_costs = model.directions.side_costs(sentence.deprels)
+        order = best_order(states, tags, side_costs, phrases(sentence), search)
         if order != sorted(order) and any("Entity=" in cell for cell in sentence.column("MISC")):
             what = "The brackets of Entity stay on their words, and may no longer enclose a mention"
             warnings.count(what, "sentence", sentence.line)

@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given, settings
 
 import ilps
-from ilps.corpus import drafts
+from ilps.corpus import Warnings, drafts
 from ilps.corpus.build import with_comments
 from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.inventory import RELATION_INDEX
+from ilps.pipeline.options import InputOptions
 from ilps.reading import read
+from ilps.reordering.target import target_model
 from tests.reading.helpers import row, validator_report
 from tests.reordering.trees import trees
 from tests.support.command import run
@@ -158,6 +161,55 @@ def test_the_command_gives_the_targets_order(reorder, tmp_path):
     failed = run("reorder", source, "--like", like, "-o", source, status=1)
     assert "has no tree" in failed.stderr and "--skip-bad" in failed.stderr
     assert source.read_text().startswith(SVO)
+
+
+def sides_of(result, deprel):
+    return {
+        "after" if word > int(head) else "before"
+        for sentence in result.sentences
+        for word, (head, label) in enumerate(zip(sentence.heads, sentence.deprels, strict=True), 1)
+        if label == deprel
+    }
+
+
+@pytest.mark.parametrize(
+    "source, like, side", [(SVO, SOV, "after"), (SOV, SVO, "before")], ids=["post", "pre"]
+)
+def test_adpositions_take_the_side_that_the_parsed_target_gives_them(reorder, source, like, side):
+    assert sides_of(reorder(source, blanked(like, 6, 7)), "case") == {side}
+
+
+def noun_adp_noun(head, label="case"):
+    """Tags that fit a postposition, with the `head` 1, and a preposition, with 3."""
+    nouns = [(3, "nmod"), (0, "root")] if head == 1 else [(0, "root"), (1, "nmod")]
+    first, last = (
+        row(n, "n", "NOUN", h, deprel=d) for n, (h, d) in zip((1, 3), nouns, strict=True)
+    )
+    return f"{first}{row(2, 'p', 'ADP', head, deprel=label)}{last}\n" * 300
+
+
+@pytest.mark.parametrize("head, side", [(1, "after"), (3, "before")])
+def test_a_targets_own_trees_decide_what_its_tags_cannot(reorder, head, side):
+    result = reorder(noun_adp_noun(4 - head), noun_adp_noun(head))
+    assert sides_of(result, "case") == {side}
+    (warning,) = result.warnings
+    assert "Its own arcs were used, in 300 sentences" in warning
+
+
+@pytest.mark.parametrize("head, label", [(2, "case"), (0, "case"), (9, "case"), (1, "prep")])
+def test_a_target_is_parsed_anew_where_its_arcs_are_no_ud_tree(reorder, head, label):
+    result = reorder(SVO, like := noun_adp_noun(head, label))
+    assert result.to_conllu() == reorder(SVO, blanked(like, 6, 7)).to_conllu()
+    (warning,) = result.warnings
+    assert "Ignored arcs" in warning and "300 sentences, first on line 1" in warning
+
+
+def test_a_target_counts_whole_in_windows_and_beside_skipped_sentences(pipeline, monkeypatch):
+    monkeypatch.setattr("ilps.corpus.window.WINDOW_WORDS", 100)
+    options, warnings = InputOptions(skip_bad=True), Warnings()
+    target = pipeline.read(noun_adp_noun(1) + "1\tbad\n\n" + noun_adp_noun(3), options, warnings)
+    counts = target_model(pipeline, target, options, warnings).directions.counts
+    assert (counts[RELATION_INDEX["case"]].tolist(), warnings.skipped_count) == ([300, 300], 1)
 
 
 def test_a_treebank_in_the_targets_order_stays_as_it_is(reorder):

@@ -6,6 +6,7 @@ from ilps.corpus import Sentence
 
 TAGS = ["NOUN", "VERB", "ADP", "PUNCT", "DET"]
 ORDERED, UNBROKEN = ["conj", "appos"], ["fixed", "flat"]
+FREE = ["case", "nmod", "nmod:poss", "dep"]
 
 
 @st.composite
@@ -24,7 +25,7 @@ def trees(draw, longest, tags=TAGS, projective=False):
 
     words = list(range(1, size + 1))
     attach(words if projective else draw(st.permutations(words)), 0)
-    labels = st.sampled_from(["dep"] * 8 + ORDERED + UNBROKEN)
+    labels = st.sampled_from(FREE * 2 + ORDERED + UNBROKEN)
     return Sentence(
         [f"w{word}" for word in words],
         [draw(st.sampled_from(tags)) for _ in words],
