@@ -45,6 +45,11 @@ def misc_value(misc: str, key: str) -> str:
     return _ESCAPE.sub(lambda code: _ESCAPED[code[1]], value) if "\\" in value else value
 
 
+def gloss_of(misc: str) -> str:
+    """A word's gloss. `MGloss` comes first, since `Gloss` may be a bare translation beside it."""
+    return misc_value(misc, "MGloss") or misc_value(misc, "Gloss")
+
+
 def misc_item(key: str, value: str) -> str:
     """`Key=value`, with what MISC cannot hold escaped as UD's `SpacesAfter` escapes it."""
     escaped = re.sub(r"\\(?=[pstnr\\|\s])", r"\\\\", value)

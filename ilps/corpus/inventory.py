@@ -18,5 +18,5 @@ RELATION_INDEX = {relation: index for index, relation in enumerate(RELATIONS)}
 
 
 def universal(deprel: str) -> str:
-    """The relation without its language-specific subtype: `nmod` for `nmod:poss`."""
-    return deprel.partition(":")[0]
+    """The relation without its subtype or SUD's extension: `nmod` for `nmod:poss` and `nmod@x`."""
+    return deprel.partition(":")[0].partition("@")[0]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Self
 
-from ilps.corpus.cells import GIVEN, GUESSED, NO_SPACE, Cells, Origin, misc_value
+from ilps.corpus.cells import GIVEN, GUESSED, NO_SPACE, Cells, Origin, gloss_of
 from ilps.corpus.columns import CONLLU, predicted
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError
@@ -200,8 +200,8 @@ class Sentence:
 
     @property
     def glosses(self) -> list[str | None]:
-        """Each word's `Gloss` in MISC, or None."""
-        return [misc_value(misc, "Gloss") or None for misc in self.column("MISC")]
+        """Each word's `MGloss` or `Gloss` in MISC, or None."""
+        return [gloss_of(misc) or None for misc in self.column("MISC")]
 
     @property
     def translation(self) -> str | None:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ilps.corpus import Sentence, Warnings, gold_heads
 from ilps.corpus.build import build
+from ilps.corpus.cells import gloss_of
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, TAG_INDEX, universal
 from ilps.errors import InputError
 from ilps.features import Ints
@@ -136,7 +137,7 @@ class GoldTreebank:
             lemmas += sentence.column("LEMMA") if options.case_markers else ()
             digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
             if is_glossed(sentence):
-                digest.update("\t".join(misc_values(sentence, "Gloss")).encode())
+                digest.update("\t".join(map(gloss_of, sentence.column("MISC"))).encode())
 
         scored = [options.punct or tag != TAG_INDEX["PUNCT"] for tag in tags]
         if not any(scored):

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
-from ilps.corpus.cells import misc_value
+from ilps.corpus.cells import gloss_of, misc_value
 from ilps.corpus.inventory import BLANK
 from ilps.features.abbreviations import ALSO_WORDS, FEATURE_OF, KNOWN, VARIANTS
 from ilps.features.layer import Layer
@@ -52,11 +52,11 @@ class Glosses(Layer):
         return cls(np.array(misc, object)) if "Gloss=" in text or "MSeg=" in text else None
 
     def split(self) -> list[Gloss]:
-        return [split_gloss(misc_value(cell, "Gloss")) for cell in self.cells]
+        return [split_gloss(gloss_of(cell)) for cell in self.cells]
 
     def stems(self) -> list[list[str]]:
         """Each word's morphemes from `MSeg`, less those that its gloss shows to be affixes."""
-        return [_stems(misc_value(cell, "MSeg"), misc_value(cell, "Gloss")) for cell in self.cells]
+        return [_stems(misc_value(cell, "MSeg"), gloss_of(cell)) for cell in self.cells]
 
 
 def misc_values(sentence: Sentence, key: str) -> list[str]:
@@ -104,7 +104,7 @@ def gloss_feats(gloss: str) -> str:
 def glossed_feats(feats: Sequence[str], misc: Sequence[str]) -> list[str]:
     """The FEATS column, in which blank cells hold what the glosses state."""
     return [
-        gloss_feats(misc_value(notes, "Gloss")) if cell == BLANK and "Gloss=" in notes else cell
+        gloss_feats(gloss_of(notes)) if cell == BLANK and "Gloss=" in notes else cell
         for cell, notes in zip(feats, misc, strict=True)
     ]
 

@@ -18,7 +18,7 @@ from ilps.tagging.local import LocalTagger, learn_to_tag
 
 _FOLDS = 4
 _TAGGER_WORDS = 4_000  # that train each fold's tagger
-_GLOSSES = re.compile(r"(?:^|\|)((?:Gloss|MSeg)=[^|]*)")
+_GLOSSES = re.compile(r"(?:^|\|)((?:M?Gloss|MSeg)=[^|]*)")
 
 
 def tagged_views(

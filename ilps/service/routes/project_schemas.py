@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, create
 from typing_extensions import TypedDict
 
 from ilps.corpus import Sentence
-from ilps.corpus.cells import misc_value
+from ilps.corpus.cells import gloss_of
 from ilps.corpus.columns import COLUMNS, Column, predicted
 from ilps.corpus.inventory import BLANK
 from ilps.projects.database import Numbered, Project
@@ -207,7 +207,7 @@ def _words(sentence: Sentence, feats: Sequence[str]) -> list[ProjectWord]:
                 "guessed": [*guesses, *["feats"] * (cell != row["FEATS"])],
                 "guesses": guesses,
                 "confidence": row.origins["HEAD"].confidence,
-                "gloss": misc_value(row["MISC"], "Gloss") or None,
+                "gloss": gloss_of(row["MISC"]) or None,
             }
         )
     return words

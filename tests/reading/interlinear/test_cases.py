@@ -28,14 +28,12 @@ PENDING = {
     "stray-english.flextext",
     "two-translations.eaf",
     "bracket-gloss.txt",
-    "cut-text.conllu",
     "empty-gloss-line.txt",
     "empty-record.txt",
     "half-glossed.txt",
     "latex-in-table.csv",
     "phonetic-line.txt",
     "star-placeholder.txt",
-    "sud-root.conllu",
     "two-word-gloss.txt",
 }
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import annotated
 from ilps.corpus.cells import GUESSED, Origin, cell_of, items_of
+from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import BLANK
@@ -70,15 +71,20 @@ class CellMerge:
         return replace(merged_tree.with_columns(others), extras=extras)
 
     def comments(self, base: Sentence | None, ours: Sentence, theirs: Sentence) -> str:
-        """By their keys. None is ever dropped, since other editors drop some unasked."""
+        """By their keys. Other editors drop some unasked, and cut others at an equals sign."""
         before, own = comment_values(base) if base else None, comment_values(ours)
         merged, known = replace(ours), set(map(split_comment, ours.comment_lines))
         for key, value in comment_values(theirs).items():
             old = None if before is None else before.get(key, "")
-            if (key in _LABELS and (not self.traced or old != own.get(key, ""))) or (
-                key,
-                value,
-            ) in known:
+            if key in _LABELS and (not self.traced or old != own.get(key, "")):
+                continue
+            if (
+                (key, value) in known
+                or _is_cut(value, old or "")
+                or _is_cut(value, own.get(key, ""))
+            ):
+                continue
+            if key == "text" and _has_true_text(ours) and not _has_true_text(theirs):
                 continue
             if self._takes(old, own.get(key, ""), value, empty="", is_analysis=True):
                 merged.set_comment(key, value)
@@ -176,6 +182,16 @@ class CellMerge:
             if other not in (before[word], own[word]) and self._takes(*sides, empty=[BLANK]):
                 cells[word] = followed[word]
         return cells
+
+
+def _is_cut(value: str, whole: str) -> bool:
+    return whole.startswith(value) and whole[len(value) :].lstrip().startswith("=")
+
+
+def _has_true_text(sentence: Sentence) -> bool:
+    """Whether its words spell its `# text`, spaces aside."""
+    text, spelt = ("".join(nfc(each).split()) for each in (sentence.text, sentence.surface()))
+    return text == spelt
 
 
 def _cells(sentence: Sentence, name: str) -> list[tuple[str, Origin]]:

@@ -50,7 +50,7 @@ export const WIDGETS = {
     title: "Label",
     key: "L",
     inTree: ".label",
-    show: (label) => ({ name: `${label}`, note: RELATIONS[`${label}`.split(":")[0]] }),
+    show: (label) => ({ name: `${label}`, note: RELATIONS[`${label}`.split(/[:@]/)[0]] }),
     offer({ words, suggestions }) {
       const inUse = words.flatMap(({ deprel }) => deprel ?? []);
       return [
@@ -60,7 +60,7 @@ export const WIDGETS = {
     likely: ({ word, suggestions }) => labelsUnder(suggestions, word.head),
     invent(typed) {
       const value = typed.toLowerCase();
-      return /^[a-z]+:[a-z]+$/.test(value) && { value, name: value, note: "new subtype" };
+      return /^[a-z]+([:@][a-z]+)+$/.test(value) && { value, name: value, note: "new subtype" };
     },
     apply: (context, label, column) =>
       label === "root"

@@ -118,7 +118,7 @@ export function isComplete(words, columns) {
   /** @param {Word} word */
   const isWhole = (word) =>
     columns.every((column) => word[column] !== null) &&
-    (word.head === 0) === (word.deprel?.split(":")[0] === "root");
+    (word.head === 0) === (word.deprel?.split(/[:@]/)[0] === "root");
   const roots = words.filter((word) => word.head === 0);
   return roots.length === 1 && words.every(isWhole) && words.every(reachesRoot);
 }
