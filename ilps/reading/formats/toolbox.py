@@ -161,7 +161,8 @@ class _Reader:
                 phrase.notes.append((role if is_fixed else field.marker, field.value))
         tops = {next(iter(group)) for group in groups}
         groups = [_unwrapped(groups)] if len(tops) > 1 else groups
-        phrase.text = " ".join(self._add(phrase, group) for group in groups).strip()
+        for group in groups:
+            self._add(phrase, group)
         return phrase
 
     def _translate(self, phrase: Phrase, field: Field) -> None:
@@ -172,8 +173,8 @@ class _Reader:
         else:
             phrase.translate(field.value)
 
-    def _add(self, phrase: Phrase, group: dict[str, Field]) -> str:
-        """Add a group's words, and give its line of text."""
+    def _add(self, phrase: Phrase, group: dict[str, Field]) -> None:
+        """Add a group's words and its line of text."""
         lines: dict[str, Line] = {}
         tiers: dict[str, Line] = {}
         english = short_code(self.text.options.gloss_lang or "en") == "en"
@@ -193,8 +194,8 @@ class _Reader:
             else:
                 tiers[tier_key(marker)] = spaced(field.value)
         words = lines.get("word") or lines.get("text")
+        phrase.text += f" {lines['text'].text}" if "text" in lines else ""
         phrase.add_lines(words, lines.get("morph"), tiers, place, self.text.options)
-        return lines["text"].text if "text" in lines else ""
 
 
 def _unwrapped(groups: list[dict[str, Field]]) -> dict[str, Field]:

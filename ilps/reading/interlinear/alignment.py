@@ -8,9 +8,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ilps.corpus.sentence import is_punctuation
-from ilps.reading.interlinear.words import MARKS, MORPHS, Word, join, letters
+from ilps.reading.interlinear.words import GLOSS, MARKS, MORPHS, Word, join, letters
 
-# For each cell of an upper line, the positions of the cells below it.
+# For each cell of an upper line, the positions of the cells below it, of which it may have none.
 Spans = list[list[int]]
 
 # Toolbox pads to a width in bytes or in characters, and people to the width that they see.
@@ -19,6 +19,10 @@ _WIDTHS: list[Callable[[str], int]] = [
     lambda text: len(text.encode()),
     lambda text: sum(not unicodedata.combining(character) for character in text),
 ]
+_ALIKE = 0.55
+# Morphemes with fewer letters than this share of the text's analyse only a part of it.
+_MOST = 0.75
+_MAX_SKIPPED = 10
 
 
 class Line(NamedTuple):
@@ -28,14 +32,20 @@ class Line(NamedTuple):
     text: str = ""
 
 
-def spaced(text: str) -> Line:
-    return Line(text.split(), text.strip())
+def spaced(text: str, indent: int = 0) -> Line:
+    """`indent` is how far right of the line above it starts, as when its first cell is blank."""
+    return Line(text.split(), " " * indent * (indent > 1) + text.strip())
+
+
+def likeness(one: str, other: str) -> float:
+    """The share of their pairs of letters that two lines have in common."""
+    first, second = ({*pairwise(f" {letters(text[:300])} ")} for text in (one, other))
+    return len(first & second) / max(len(first), len(second))
 
 
 def resembles(one: str, other: str) -> bool:
     """Whether two lines spell much the same, as a text and its morphemes do."""
-    first, second = ({*pairwise(f" {letters(text[:300])} ")} for text in (one, other))
-    return len(first & second) > 0.55 * max(len(first), len(second))
+    return likeness(one, other) > _ALIKE
 
 
 def align(
@@ -58,21 +68,37 @@ def _tabbed(line: Line) -> Line:
 def _align(
     words: Line | None, morphs: Line | None, tiers: Mapping[str, Line]
 ) -> tuple[list[Word], list[str]]:
-    base, failed = morphs or words or Line([]), []
-    spans = _morphemes_of(words, morphs) if words and morphs else None
-    if spans is None:
-        if words and morphs and letters("".join(words.cells)) != letters("".join(morphs.cells)):
-            base, morphs, failed = words, None, [MORPHS]
+    if not (words and morphs):
+        base = morphs or words or Line([])
         spans = _groups(base.cells) if morphs else [[at] for at in range(len(base.cells))]
-        words = None
-    forms = words.cells if words else [join(_at(base.cells, span)) for span in spans]
-    found = [Word(form) for form in forms]
-    for key, line in ({MORPHS: morphs, **tiers} if morphs else tiers).items():
-        if (below := _under(base, line, words is None)) is not None:
-            values = [_at(below, span) for span in spans]
-        elif (by_word := _match(forms, line.cells, _groups(line.cells))) is not None:
-            values = [_at(line.cells, span) for span in by_word]
-        else:
+        return _words(None, base, spans, {MORPHS: base, **tiers} if morphs else tiers)
+    if (own := _morphemes_of(words, morphs)) is not None:
+        return _words(words.cells, morphs, own, {MORPHS: morphs, **tiers})
+    # The lines divide their words differently. The one that the glosses belong to gives them.
+    text, analysis = (letters("".join(line.cells)) for line in (words, morphs))
+    found, failed = _align(None, morphs, tiers)
+    is_glossed = GLOSS in tiers and GLOSS not in failed
+    if text == analysis or (is_glossed and len(analysis) >= _MOST * len(text)):
+        return found, failed
+    # A tier that fits the morphemes would fit the words only by chance.
+    found, _ = _align(words, None, {key: tiers[key] for key in failed})
+    return found, [key for key in (MORPHS, *tiers) if key not in found[0].tiers]
+
+
+def _words(
+    forms: Sequence[str] | None, base: Line, spans: Spans, tiers: Mapping[str, Line]
+) -> tuple[list[Word], list[str]]:
+    """Each word has a span of the `base` line. Without `forms`, its cells spell the word."""
+    strict, forms = forms is None, forms or [join(_at(base.cells, span)) for span in spans]
+    found, failed = [Word(form) for form in forms], []
+    for key, line in tiers.items():
+        below, groups = _under(base, line, strict), _match(forms, line.cells, _groups(line.cells))
+        values = below and [_at(below, span) for span in spans]
+        by_word = groups and [_at(line.cells, group) for group in groups]
+        # A line with one cell for each word leaves no morpheme blank.
+        if not values or by_word == [[cell for cell in value if cell] for value in values]:
+            values = by_word
+        if not values:
             failed.append(key)
             continue
         for word, value in zip(found, values, strict=True):
@@ -119,14 +145,35 @@ def _match(upper: Sequence[str], lower: Sequence[str], groups: Spans) -> Spans |
 
 
 def _morphemes_of(words: Line, morphs: Line) -> Spans | None:
+    columns = _by_column(words, morphs)
+    if columns and _outranks_counting(columns, morphs):
+        return columns
     spans = _match(words.cells, morphs.cells, _groups(morphs.cells))
     if spans is None and not any(_binds(cell, 0) and cell[0] != "=" for cell in morphs.cells):
         # The text may write a clitic as a word.
         spans = _match(words.cells, morphs.cells, [[at] for at in range(len(morphs.cells))])
-    spans = spans or _by_spelling(words.cells, morphs.cells) or _by_column(words, morphs)
-    if spans and not all(s or is_punctuation(w) for s, w in zip(spans, words.cells, strict=True)):
-        return None  # a word has no morphemes
-    return spans
+    spans = spans or _by_spelling(words.cells, morphs.cells) or columns
+    if spans and all(s or is_punctuation(w) for s, w in zip(spans, words.cells, strict=True)):
+        return spans
+    return _by_likeness(words.cells, morphs.cells)
+
+
+def _by_likeness(words: Sequence[str], morphs: Sequence[str]) -> Spans | None:
+    """Align the morphemes of some of the words, each with the next word that it spells best."""
+    spans: Spans = []
+    for group in _groups(morphs):
+        if is_punctuation(form := "".join(morphs[at] for at in group)):
+            continue
+        scores = [likeness(word, form) for word in words[len(spans) : len(spans) + _MAX_SKIPPED]]
+        if max(scores, default=0) <= _ALIKE:
+            return None
+        spans += [*([] for _ in range(scores.index(max(scores)))), group]
+    spans += [[] for _ in words[len(spans) :]]
+    # The words that are left out must not be parts of the others.
+    size = len(letters("".join(morphs)))
+    analysed = "".join(word for word, span in zip(words, spans, strict=True) if span)
+    is_closer = abs(len(letters(analysed)) - size) < abs(len(letters("".join(words))) - size)
+    return spans if is_closer else None
 
 
 def _by_spelling(words: Sequence[str], morphs: Sequence[str]) -> Spans | None:
@@ -146,17 +193,19 @@ def _under(upper: Line, lower: Line, strict: bool) -> list[str] | None:
     spans = _match(upper.cells, lower.cells, [[at] for at in range(len(lower.cells))])
     if spans and strict and len(_groups(lower.cells)) < len(lower.cells):
         spans = spans if len(_groups(upper.cells)) < len(upper.cells) else None
+    if columns := _by_column(upper, lower):
+        is_sure = _outranks_counting(columns, lower)
+        spans = columns if is_sure or (not spans and _ends_in_place(columns, lower)) else spans
     if spans is None:
-        spans = _by_column(upper, lower)
-        # Columns cannot show that the last cell has too few or too many words.
-        if spans is None or len(spans[-1]) != 1:
-            return None
+        return None
     cells = [[lower.cells[at] for at in span] for span in spans]
     return [join(each) if len(_groups(each)) == 1 else " ".join(each) for each in cells]
 
 
 def _by_column(upper: Line, lower: Line) -> Spans | None:
     """Align padded lines, in which each cell starts right below the one it belongs to."""
+    if "\t" in upper.text and "\t" in lower.text and (by_tab := _by_tab(upper, lower)):
+        return by_tab
     if not (upper.text and lower.text) or "  " not in upper.text + lower.text:
         return None
     for width in _WIDTHS:
@@ -173,5 +222,34 @@ def _by_column(upper: Line, lower: Line) -> Spans | None:
     return None
 
 
+def _by_tab(upper: Line, lower: Line) -> Spans | None:
+    """Align lines with as many tabs, if the upper has one cell between each two."""
+    above, below = (
+        [len(part.split()) for part in each.text.split("\t")] for each in (upper, lower)
+    )
+    if above != [1] * len(below):
+        return None
+    return [list(range(*bounds)) for bounds in pairwise(accumulate(below, initial=0))]
+
+
 def _starts(text: str, width: Callable[[str], int]) -> list[int]:
-    return [0, *accumulate(map(width, re.findall(r"\S+\s*", text)))][:-1]
+    indent = len(text) - len(text.lstrip())
+    return [*accumulate(map(width, re.findall(r"\S+\s*", text)), initial=indent)][:-1]
+
+
+def _last_column(columns: Spans, line: Line) -> Sequence[str]:
+    """Its cells. No later cell shows that they have not run over from other columns."""
+    return line.cells[next(span for span in reversed(columns) if span)[0] :]
+
+
+def _outranks_counting(columns: Spans, line: Line) -> bool:
+    """Whether the line was padded to these columns, and ends with one word in its own."""
+    is_padded = "  " in line.text or "\t" in line.text
+    return is_padded and len(_groups(_last_column(columns, line))) == 1
+
+
+def _ends_in_place(columns: Spans, line: Line) -> bool:
+    """Whether its last column holds one word, or is the line's last and holds one phrase."""
+    last = _last_column(columns, line)
+    is_phrase = bool(columns[0] and columns[-1] and columns[1:]) and " ".join(last) in line.text
+    return is_phrase or len(_groups(last)) == 1

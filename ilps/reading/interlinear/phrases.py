@@ -11,7 +11,7 @@ from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence, join_comments
 from ilps.corpus.warnings import Warnings
 from ilps.reading.interlinear.alignment import Line, align
-from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, Word, clean, misc, rows
+from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, Word, clean, letters, misc, rows
 from ilps.reading.options import ReadOptions
 from ilps.reading.tiers import short_code
 
@@ -55,11 +55,15 @@ class Phrase:
         tiers = {key: each for key, each in tiers.items() if any(each.cells)}
         lines = {**tiers, **({MORPHS: morphs} if morphs else {})}
         longest = max(len(each.cells) for each in [words or Line([]), *lines.values()])
-        if longest > _MORPHEMES_PER_WORD * options.max_words or len(self.words) > options.max_words:
+        is_full = self.overlong or len(self.words) > options.max_words
+        if is_full or longest > _MORPHEMES_PER_WORD * options.max_words:
             self.overlong += longest
             return
         found, failed = align(words, morphs, tiers) if words or morphs else ([], list(tiers))
         self.words += found
+        typed = " ".join(words.cells) if words else ""
+        if letters(typed) not in letters("".join([self.text, *(word.form for word in found)])):
+            self.notes.append(("unaligned words", typed))
         for key in failed:
             name = f"unaligned {_NAMES[key]}" if key in _NAMES else key
             self.notes.append((name, " ".join(lines[key].cells)))

@@ -69,10 +69,18 @@ def join(values: Sequence[str], morphs: Sequence[str] = ()) -> str:
     return "".join(part + bound for part, bound in zip(parts, [*bounds, ""], strict=True))
 
 
+def answered(value: str) -> str:
+    """Without Toolbox's `***` for a failed look-up, which is `_` among other morphemes' values."""
+    if "***" not in value:
+        return value
+    value = re.sub(r"\*{3,}", BLANK, value)
+    return value if letters(value) else ""
+
+
 def misc(word: Word, before: str = "", after: str = "") -> list[str]:
     """Its tiers as items of MISC, without the punctuation that is split off the word."""
     morphs = word.tiers.get(MORPHS, [])
-    values = {key: clean(join(parts, morphs)) for key, parts in word.tiers.items()}
+    values = {key: answered(clean(join(parts, morphs))) for key, parts in word.tiers.items()}
     if MORPHS not in values and values.get(GLOSS) and re.search(r"\w[-=<]\w", word.form):
         values[MORPHS] = clean(word.form)
     if values.get(WORD_GLOSS) and values.get(GLOSS, "") in ("", values[WORD_GLOSS]):
@@ -80,7 +88,7 @@ def misc(word: Word, before: str = "", after: str = "") -> list[str]:
     if values.get(LABELS) == _label(word):
         del values[LABELS]
     return [
-        misc_item(key, value.lstrip(before).rstrip(after) or value)
+        misc_item(key, _without_punctuation(value, before, after))
         for key, value in values.items()
         if value and not (is_punctuation(value) and value == word.form)
     ]
@@ -100,6 +108,11 @@ def rows(word: Word, quoting: bool) -> Iterator[tuple[str, str, list[str]]]:
     for number, (token, xpos, items) in enumerate(tokens, 1):
         glued = number < len(tokens) or not word.space_after
         yield token, xpos, [*items, NO_SPACE] if glued else items
+
+
+def _without_punctuation(value: str, before: str, after: str) -> str:
+    start, end = len(value) - len(value.lstrip(before)), len(value.rstrip(after))
+    return value[slice(*_with_brackets(value, start, end))] or value
 
 
 def _marks(punctuation: str) -> list[str]:
@@ -132,12 +145,17 @@ def _split(form: str, extra: str) -> tuple[str, str, str]:
         start += 1
     while len(form) - end < _MAX_GLUED and is_glued(form[end - 1]):
         end -= 1
-    # Brackets around a part of the word belong to it.
-    for opening, closing in ("()", "[]"):
-        inner = form[start:end]
-        end += inner.count(opening) > inner.count(closing) and form[end : end + 1] == closing
-        start -= inner.count(closing) > inner.count(opening) and form[start - 1 : start] == opening
+    start, end = _with_brackets(form, start, end)
     return form[:start], form[start:end].strip(), form[end:]
+
+
+def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span, widened by the brackets that enclose only a part of it."""
+    for opening, closing in ("()", "[]", "{}"):
+        inner = text[start:end]
+        end += inner.count(opening) > inner.count(closing) and text[end : end + 1] == closing
+        start -= inner.count(closing) > inner.count(opening) and text[start - 1 : start] == opening
+    return start, end
 
 
 def _label(word: Word) -> str:

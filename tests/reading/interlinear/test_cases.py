@@ -24,17 +24,12 @@ PENDING = {
     "lemma-tier.eaf",
     "numbered-phrases.eaf",
     "pangloss.xml",
-    "respelt-line.eaf",
     "stray-english.flextext",
     "two-translations.eaf",
-    "bracket-gloss.txt",
     "empty-gloss-line.txt",
     "empty-record.txt",
-    "half-glossed.txt",
     "latex-in-table.csv",
     "phonetic-line.txt",
-    "star-placeholder.txt",
-    "two-word-gloss.txt",
 }
 
 

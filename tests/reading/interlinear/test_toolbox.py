@@ -84,7 +84,7 @@ def test_columns_settle_compounds_and_glosses_with_spaces(width):
     assert warnings == []
 
 
-@pytest.mark.parametrize("glosses", ["dog  see", "dog  see  bird  ACC", "dog -PL see"])
+@pytest.mark.parametrize("glosses", ["dog bird", "dog  see  bird  ACC", "dog -PL see"])
 def test_glosses_that_do_not_line_up_are_kept_aside_and_reported(glosses):
     good = "\\ref 1\n\\tx kalu mira\n\\ge dog see\n\n"
     (first, second), [warning] = analysed(f"{good}\\ref 2\n\\tx kalu mira tonga\n\\ge {glosses}\n")
