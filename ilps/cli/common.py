@@ -71,6 +71,8 @@ def print_status(text: str) -> None:
 
 
 def warn(warnings: Warnings | Iterable[str]) -> None:
+    if isinstance(warnings, Warnings) and warnings.reading:
+        print_status(str(warnings.reading))
     for message in warnings.messages(flag) if isinstance(warnings, Warnings) else warnings:
         print_status(f"warning: {message}")
 

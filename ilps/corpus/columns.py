@@ -3,24 +3,18 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
-from ilps.corpus.cells import Cells, cell_of, items_of, misc_item, misc_value, with_item
+from ilps.corpus import morphemes
+from ilps.corpus.cells import Cells, cell_of, items_of
 from ilps.corpus.inventory import BLANK, TAGS, UPOS
-
-_MORPHEME_KEYS = ("MSeg", "Gloss")
-
-
-def _split_to_first(cell: str, forms: Cells) -> list[str]:
-    return [cell, *[BLANK] * (len(forms) - 1)]
 
 
 @dataclass(frozen=True)
 class Column:
     """A column of CoNLL-U.
 
-    A cell must match `pattern`, which `wanted` describes. `split` shares a word's cell among its
-    parts. `merge` joins several words' cells; without it, the cell of their head word stays.
+    A cell must match `pattern`, which `wanted` describes. `merge` joins several words' cells;
+    without it, the cell of their head word stays. A split word's cell stays with its main part.
     `predicted_as` is the member of a parsed `Tree` that holds the column's guesses. Projects
     annotate the columns that have one, and a checked sentence has no blank in a `required` one.
     """
@@ -29,7 +23,6 @@ class Column:
     noun: str
     pattern: str = r"[^\s\0-\x1f\x85]+(?:[^\S\0-\x1f\x85\u2028\u2029][^\s\0-\x1f]+)*"
     wanted: str = "a word, with no tab, line end or run of spaces"
-    split: Callable[[str, Cells], list[str]] = _split_to_first
     merge: Callable[[Cells], str] | None = None
     predicted_as: str | None = None
     required: bool = False
@@ -56,15 +49,6 @@ def _merge_feats(cells: Cells) -> str:
     return cell_of(sorted((feature.removesuffix("=") for feature in features), key=str.lower))
 
 
-def _merge_misc(cells: Cells) -> str:
-    return cell_of(
-        f"{key}={'-'.join(values) if key in _MORPHEME_KEYS else '+'.join(dict.fromkeys(values))}"
-        if any(values)
-        else key
-        for key, values in _by_key(cells).items()
-    )
-
-
 def _by_key(cells: Iterable[str]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for key, _, value in (item.partition("=") for cell in cells for item in items_of(cell)):
@@ -72,21 +56,8 @@ def _by_key(cells: Iterable[str]) -> dict[str, list[str]]:
     return values
 
 
-def _split_misc(cell: str, forms: Cells) -> list[str]:
-    """Where a word is cut between morphemes, each part takes its own and their glosses."""
-    parts = _split_to_first(cell, forms)
-    morphemes, glosses = (re.split(r"([-=~])", misc_value(cell, key)) for key in _MORPHEME_KEYS)
-    ends, cuts = (list(accumulate(map(len, each))) for each in (morphemes[::2], forms))
-    if len(morphemes) == len(glosses) and cuts[-1] == ends[-1] and set(cuts) <= set(ends):
-        bounds = [0, *(2 * ends.index(cut) + 2 for cut in cuts)]
-        for at, (start, end) in enumerate(pairwise(bounds)):
-            for key, pieces in zip(_MORPHEME_KEYS, (morphemes, glosses), strict=True):
-                parts[at] = with_item(parts[at], misc_item(key, "".join(pieces[start : end - 1])))
-    return parts
-
-
 _TABLE = (
-    Column("FORM", "word", split=lambda cell, forms: list(forms), merge="".join),
+    Column("FORM", "word", merge="".join),
     Column("LEMMA", "lemma", merge=_merge_with_plus),
     Column(
         "UPOS", "tag", "|".join(TAGS), f"one of {', '.join(UPOS)}",
@@ -103,7 +74,7 @@ _TABLE = (
         predicted_as="deprels", required=True,
     ),
     Column("DEPS", "enhanced arc"),
-    Column("MISC", "note", split=_split_misc, merge=_merge_misc),
+    Column("MISC", "note", merge=morphemes.join),
 )  # fmt: skip
 COLUMNS = {column.name: column for column in _TABLE}
 CONLLU = ("ID", *COLUMNS)

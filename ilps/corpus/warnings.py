@@ -1,10 +1,64 @@
-"""Warnings for the user, each given once however often its cause occurs."""
+"""What the user is told of an input: each warning once, and how interlinear text was read."""
 
-from ilps.corpus.summary import ReadingSummary
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
 from ilps.errors import Control, IlpsError, InputError, keyword
 
 # Memory stays bounded on any input: past this many, skipped sentences are only counted.
 MAX_LISTED = 1000
+_MAX_NAMES = 200
+
+
+@dataclass
+class ReadingSummary:
+    """`tiers` has the tiers, markers or columns that gave each role, and `choices` all of them.
+
+    `words` counts no punctuation, and counts a word once, whatever `clitics` were split off it.
+    """
+
+    sentences: int = 0
+    words: int = 0
+    glossed_words: int = 0
+    translated_sentences: int = 0
+    clitics: int = 0
+    tiers: dict[str, list[str]] = field(default_factory=dict)
+    choices: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        """Whether the input was interlinear."""
+        return self.sentences > 0
+
+    def __str__(self) -> str:
+        glossed, translated = (
+            # Rounding down keeps 100% for all.
+            f"{100 * part // max(1, whole)}%"
+            for part, whole in (
+                (self.glossed_words, self.words),
+                (self.translated_sentences, self.sentences),
+            )
+        )
+        text = (
+            f"Read {counted(self.sentences, 'sentence')} ({translated} translated) "
+            f"and {counted(self.words, 'word')} ({glossed} glossed)."
+        )
+        roles = [f"{role} from {', '.join(map(quoted, n[:4]))}" for role, n in self.tiers.items()]
+        text += f" Took {'; '.join(roles)}." if roles else ""
+        return text + (f" Split off {counted(self.clitics, 'clitic')}." if self.clitics else "")
+
+    def use(self, role: str, name: str) -> None:
+        """The role is one that the option `tiers` knows."""
+        _extend(self.tiers.setdefault(role, []), [name])
+
+    def offer(self, names: Iterable[str]) -> None:
+        """These can be named in the option `tiers`."""
+        _extend(self.choices, names)
+
+
+def _extend(listed: list[str], names: Iterable[str]) -> None:
+    for name in names:
+        if name not in listed and len(listed) < _MAX_NAMES:
+            listed.append(name)
 
 
 class Warnings:

@@ -162,7 +162,7 @@ class AdaptOptions(InputOptions):
     )
     force: bool = option(False, "Replace a profile even if it has trees that the input lacks.")
 
-    WITHOUT = ("skip_bad", "profile")
+    WITHOUT = ("skip_bad", "split_clitics", "profile")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -191,7 +191,7 @@ class EvaluationOptions(MethodOptions):
         only=("library", "service"),
     )
 
-    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang")
+    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang", "split_clitics")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -210,7 +210,7 @@ class MergeOptions(ReadOptions):
         False, "In CoNLL-U, add each arc's share of the votes to MISC.", only=("command", "service")
     )
 
-    WITHOUT = ("skip_bad", "format", "tag_map", "tiers", "gloss_lang")
+    WITHOUT = ("skip_bad", "format", "tag_map", "tiers", "gloss_lang", "split_clitics")
 
 
 def names(listed: str | Iterable[str]) -> list[str]:

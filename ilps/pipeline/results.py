@@ -15,6 +15,7 @@ from ilps.corpus.conllu.writer import with_header, write
 from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
+from ilps.corpus.warnings import ReadingSummary
 from ilps.models.languages import Language
 from ilps.pipeline.documents import fill_stanza, fill_udapi
 from ilps.pipeline.graphs import Edge
@@ -193,6 +194,11 @@ class ParseResult:
     def warnings(self) -> list[str]:
         """What was repaired, guessed or skipped."""
         return self._warnings.messages()
+
+    @property
+    def reading(self) -> ReadingSummary | None:
+        """How the input was read, if it was interlinear. `str` gives it in words."""
+        return self._warnings.reading or None
 
     @property
     def predicted_uas(self) -> float | None:

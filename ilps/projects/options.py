@@ -22,12 +22,15 @@ class TextOptions(InputOptions):
     checked: bool = option(False, _CHECKED)
 
     WITHOUT: ClassVar[tuple[str, ...]] = ("profile",)
+    SPLITS_INTERLINEAR: ClassVar[bool] = True
 
     def within(self, kept: Json) -> Self:
         """With the options that a project has `kept`, where these leave them open."""
         defaults: Json = {
             name: getattr(self, name) or kept.get(name) for name in (*READING, "lang")
         }
+        if self.split_clitics is None and not kept.get("split_clitics"):
+            defaults["split_clitics"] = False
         return replace(self, tag_map={**kept["tag_map"], **(self.tag_map or {})}, **defaults)
 
 
@@ -44,3 +47,4 @@ class ProjectOptions(ParseOptions):
     tune: bool = option(True, "Also tune the generalist on checked trees, if torch is installed.")
 
     WITHOUT: ClassVar[tuple[str, ...]] = (*FAMILY_OPTIONS, "enhanced", "case_markers")
+    SPLITS_INTERLINEAR: ClassVar[bool] = True

@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import cast
+from typing import ClassVar, cast
 
 from ilps.corpus.inventory import TAGS
 from ilps.errors import OptionError, unknown
@@ -28,12 +28,19 @@ class ReadOptions:
     gloss_lang: str | None = option(
         None, "The language of the glosses to use, where a file has several. Default: English."
     )
+    split_clitics: bool | None = option(
+        None,
+        "Make a word of each clitic that = marks. Default: only for a project's interlinear text.",
+    )
     skip_bad: bool = option(False, "Pass bad sentences through, and list them.")
     max_words: int = option(
         2000, "The longest sentence to accept.", least=1, only=("library", "command")
     )
     max_bytes: int | None = option(None, "The longest input, decompressed.", least=1, only=())
     any_tags: bool = option(False, "Accept tags that are not UPOS, and leave them.", only=())
+
+    # Whether the clitics of interlinear text are split where `split_clitics` leaves it open.
+    SPLITS_INTERLINEAR: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         for each in declared(cast(type, type(self))):

@@ -14,6 +14,7 @@ from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.conllu.skipping import with_skipped_carried
 from ilps.corpus.conllu.writer import skipped
+from ilps.corpus.editing.words import split_clitics
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.trees import with_ud_root
@@ -109,6 +110,20 @@ def _is_clean(block: ConlluBlock, options: ReadOptions, tagset: Tagset) -> bool:
     return is_short and tagset.is_clean(block.tags) and not may_have_root
 
 
+def _with_clitics(sentence: Sentence, options: ReadOptions, warnings: Warnings) -> Sentence:
+    is_default = options.split_clitics is None and options.SPLITS_INTERLINEAR
+    if not (options.split_clitics or (is_default and warnings.reading)):
+        return sentence
+    split = split_clitics(sentence)
+    warnings.reading.clitics += len(split) - len(sentence)
+    if is_default and split is not sentence:
+        warnings.add(
+            "Clitics, which = marks, became words of their own, as UD has them.",
+            "To keep the words whole, turn $split_clitics off.",
+        )
+    return split
+
+
 def _checked(
     parts: Iterator[Part],
     options: ReadOptions,
@@ -120,12 +135,14 @@ def _checked(
     """Check each sentence's length and tags. Errors in `items` name an index, and not a line."""
     tagset = Tagset(options.tag_map)
     xpos_mapper = XposMapper(tagset, warnings)
-    for position, sentence in enumerate(parts):
+    for position, sentence in enumerate(sentences_of(parts) if options.split_clitics else parts):
         check()
         if not isinstance(sentence, Sentence):  # a block has no fault
             yield sentence
             continue
         problem, fault, word = sentence.problem, None, None
+        if len(sentence) <= options.max_words:
+            sentence = _with_clitics(sentence, options, warnings)
         if len(sentence) > options.max_words:
             fault = too_many_words(len(sentence), options.max_words)
         elif len(sentence.extras) > 2 * options.max_words:  # nearly all are empty nodes

@@ -1,15 +1,30 @@
 """Splitting, merging, respelling, adding and dropping words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import count, takewhile
+from functools import reduce
+from itertools import accumulate, count, pairwise, takewhile
 
-from ilps.corpus.cells import NO_SPACE, Cells, cell_of, items_of, with_item
+from ilps.corpus.cells import (
+    GIVEN,
+    GUESSED,
+    NO_SPACE,
+    Cells,
+    cell_of,
+    items_of,
+    misc_value,
+    with_item,
+)
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.numbering import inside_token, renumber
-from ilps.corpus.sentence import Row, Sentence
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.morphemes import WORD_LABEL, clitic_words, divide
+from ilps.corpus.sentence import OWN_LABELS, Row, Sentence
 
 _SPACING = ("SpaceAfter=", "SpacesAfter=")
+# What holds for a whole written word goes on its multiword token.
+_OF_TOKEN = (f"{WORD_LABEL}=", "WordGloss", "Translit=")
 
 
 def retokenize(
@@ -26,6 +41,20 @@ def retokenize(
     for start, end, new in reversed(_differences(list(sentence.forms), list(forms), at)):
         editor.replace(start, end, new)
     return with_renewed_text(sentence.with_rows(editor.rows()), sentence)
+
+
+def split_clitics(sentence: Sentence) -> Sentence:
+    """The sentence with a multiword token for each word that has a boundary of =."""
+    words = enumerate(zip(sentence.forms, sentence.column("MISC"), strict=True))
+    split = {at: parts for at, word in words if (parts := clitic_words(*word))[1:]}
+    if not split:
+        return sentence
+    editor = _WordEditor(sentence, multiword=True)
+    for at in reversed(split):
+        editor.replace(at, at + 1, split[at])
+    lines = [sentence.word_line(at) or 0 for at in range(len(sentence)) for _ in split.get(at, " ")]
+    new = sentence.with_rows(editor.rows())
+    return replace(new, line=sentence.line, word_lines=lines, known_origins={}, tokenlist=None)
 
 
 def with_renewed_text(sentence: Sentence, old: Sentence) -> Sentence:
@@ -50,7 +79,22 @@ def _differences(
         return [(same, same + len(old), new)]
     # In a long stretch, very common words are no anchors: matching by them takes cubic time.
     steps = SequenceMatcher(None, old, new).get_opcodes()
-    return [(same + i, same + j, new[k:m]) for kind, i, j, k, m in steps if kind != "equal"]
+    return [
+        (same + i + start, same + i + end, forms)
+        for kind, i, j, k, m in steps
+        if kind != "equal"
+        for start, end, forms in _apart(old[i:j], new[k:m])
+    ]
+
+
+def _apart(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
+    """Neighbours that were each split or merged are changed one by one."""
+    if "".join(old) != "".join(new):
+        return [(0, len(old), new)]
+    ends = {end: at for at, end in enumerate(accumulate(map(len, new), initial=0))}
+    own = enumerate(accumulate(map(len, old), initial=0))
+    shared = [(at, ends[end]) for at, end in own if end in ends]
+    return [(i, j, new[k:m]) for (i, k), (j, m) in pairwise(shared)]
 
 
 def _common_start(old: list[str], new: list[str]) -> int:
@@ -63,6 +107,7 @@ class _WordEditor:
     def __init__(self, sentence: Sentence, multiword: bool) -> None:
         self._multiword, self._new_ids = multiword, map("new{}".format, count())
         self._words = [row for row in sentence.rows() if row.is_word]
+        self._own_labels = OWN_LABELS in sentence.comments
         self._aliases: dict[str, str] = {}
         # At each old word's place: the words that stand there now, and the rows above them.
         self._places = [[word] for word in self._words] + [[]]
@@ -91,7 +136,8 @@ class _WordEditor:
                 self._merge(start, end)
             if len(forms) > 1:
                 self._split(start, forms)
-            self._words[start]["FORM"] = forms[0]
+            else:
+                self._words[start]["FORM"] = forms[0]
 
     def _merge(self, start: int, end: int) -> None:
         words, token = self._words[start:end], self._tokens.get(start)
@@ -99,32 +145,41 @@ class _WordEditor:
             if (other := self._tokens.get(at)) is not token:
                 raise inside_token(token or other or words[0])
             self._places[at] = []
-        spacing = [_take_spacing(word) for word in words][-1]
+        whole = [_take(word, _SPACING) for word in words][-1]
         ids = {word["ID"] for word in words}
         top = next((word for word in words if word["HEAD"] not in ids), words[0])
         cells = {name: [word[name] for word in words] for name in COLUMNS}
         if token and token.span == (start + 1, end):
-            cells["MISC"].append(token["MISC"])
+            whole += items_of(token["MISC"])
             for at in range(start, end):
                 del self._tokens[at]
-        cells["MISC"] += spacing
-        words[0].update(
+        merged = words[0]
+        merged.update(
             {name: c.merge(cells[name]) if c.merge else top[name] for name, c in COLUMNS.items()}
         )
-        words[0].origins = top.origins
+        merged["MISC"], merged.origins = reduce(with_item, whole, merged["MISC"]), top.origins
+        if label := misc_value(cell_of(_take(merged, _OF_TOKEN[:1])), WORD_LABEL):
+            merged["XPOS"] = label
         self._aliases |= dict.fromkeys(ids, words[0]["ID"])
 
     def _split(self, at: int, forms: list[str]) -> None:
         word = self._words[at]
-        whole, spacing = word["FORM"], _take_spacing(word)
-        self._places[at][:1] = parts = [word, *(Row(ID=next(self._new_ids)) for _ in forms[1:])]
-        for name, column in COLUMNS.items():
-            for part, cell in zip(parts, column.split(word[name], forms), strict=True):
-                part[name] = cell
+        whole, label, spacing = word["FORM"], word["XPOS"], _take(word, _SPACING)
+        misc, labels, host = divide(whole, word["MISC"], label, forms)
+        parts = [word if n == host else Row(ID=next(self._new_ids)) for n in range(len(forms))]
+        self._places[at][:1] = parts
+        for n, part in enumerate(parts):
+            part.update(FORM=forms[n], MISC=misc[n], XPOS=labels[n] if labels else part["XPOS"])
+        if self._own_labels and word["XPOS"] != label and word.origins["UPOS"] == GIVEN:
+            # The tag came of the label, and so follows it.
+            heir = next((part for part in parts if part["XPOS"] == label), word)
+            word["UPOS"], heir["UPOS"] = BLANK, word["UPOS"]
+            word.origins["UPOS"], heir.origins["UPOS"] = GUESSED, GIVEN
         if at in self._tokens:
             return
         if self._multiword or whole not in ("".join(forms), " ".join(forms)):
-            self._tokens[at] = Row(ID=f"{at + 1}-{at + 1}", FORM=whole, MISC=cell_of(spacing))
+            items = [*_take(word, _OF_TOKEN), *spacing]
+            self._tokens[at] = Row(ID=f"{at + 1}-{at + 1}", FORM=whole, MISC=cell_of(items))
             return
         for part in parts[:-1] if whole == "".join(forms) else ():
             part["MISC"] = with_item(part["MISC"], NO_SPACE)
@@ -143,7 +198,8 @@ class _WordEditor:
         return rows
 
 
-def _take_spacing(word: Row) -> list[str]:
+def _take(word: Row, starts: tuple[str, ...]) -> list[str]:
+    """Take the items that start so out of its MISC."""
     items = items_of(word["MISC"])
-    word["MISC"] = cell_of(item for item in items if not item.startswith(_SPACING))
-    return [item for item in items if item.startswith(_SPACING)]
+    word["MISC"] = cell_of(item for item in items if not item.startswith(starts))
+    return [item for item in items if item.startswith(starts)]

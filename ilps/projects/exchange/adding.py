@@ -6,6 +6,7 @@ from itertools import repeat
 
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import basic_arcs, cleared, without_guesses
+from ilps.corpus.editing.words import split_clitics
 from ilps.corpus.graphs import following
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
@@ -54,6 +55,9 @@ def create(
     lang = options.lang or (first.stored.lang if first else None)
     tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
     kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
+    # Later texts are divided as the first is.
+    is_split = all(split_clitics(record.sentence) is record.sentence for record in records)
+    kept["split_clitics"] = is_split and options.split_clitics is not False
     kept |= {"lang": lang, "tag_map": tag_map}
     kept["gloss_feats"] = options.gloss_feats or any(guessed_feats(i.source) for i in incoming)
     Drafter(pipeline, kept, first).redraft(records, warnings, check)

@@ -8,8 +8,8 @@ from ilps.corpus.build import as_comments, build, comment, record_spacing, with_
 from ilps.corpus.cells import cell_of
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
-from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence, join_comments
-from ilps.corpus.warnings import Warnings
+from ilps.corpus.sentence import OWN_LABELS, Sentence, bad_sentence, is_punctuation, join_comments
+from ilps.corpus.warnings import ReadingSummary, Warnings
 from ilps.reading.interlinear.alignment import Line, align
 from ilps.reading.interlinear.words import GLOSS, LABELS, MORPHS, Word, clean, letters, misc, rows
 from ilps.reading.options import ReadOptions
@@ -89,6 +89,7 @@ def sentences(
             warnings.count("Left out what has no words", "phrase", phrase.line)
             continue
         ids.add(sent_id)
+        _count(sentence, warnings.reading)
         if phrase.unaligned and (reported := reported + 1) <= _MAX_REPORTED:
             what = " and ".join(dict.fromkeys(name for name, _ in phrase.unaligned))
             warnings.add(
@@ -99,6 +100,15 @@ def sentences(
             what = "Kept more tiers that do not line up as comments"
             warnings.count(what, "sentence", phrase.unaligned[0][1])
         yield sentence
+
+
+def _count(sentence: Sentence, summary: ReadingSummary) -> None:
+    words = zip(sentence.forms, sentence.glosses, strict=True)
+    glosses = [gloss for form, gloss in words if not is_punctuation(form)]
+    summary.sentences += 1
+    summary.translated_sentences += bool(sentence.translation)
+    summary.words += len(glosses)
+    summary.glossed_words += sum(map(bool, glosses))
 
 
 def _sentence(phrase: Phrase, sent_id: str, options: ReadOptions) -> Sentence | None:

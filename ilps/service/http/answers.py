@@ -105,7 +105,10 @@ def conllu_response(
     text = Spool(limit)
     for piece in pieces:
         text.write(piece)
-    return _response([text], "text/plain", {"Ilps-Method": method, **warning_header(warnings)})
+    headers = {"Ilps-Method": method, **warning_header(warnings)}
+    if warnings.reading:
+        headers["Ilps-Reading"] = json.dumps(str(warnings.reading)[:400])
+    return _response([text], "text/plain", headers)
 
 
 def _response(parts: list[bytes | Spool], media_type: str, headers: Mapping[str, str]) -> Response:

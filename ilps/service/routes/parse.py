@@ -21,7 +21,7 @@ from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import in_lane
 from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
 from ilps.service.http.problems import member
-from ilps.service.routes.trees import Input, ParseAnswer, ParsedSentence, UsedProfile
+from ilps.service.routes.trees import Input, ParseAnswer, ParsedSentence, Reading, UsedProfile
 
 router = APIRouter(tags=["parsing"])
 
@@ -48,6 +48,7 @@ _RANK_EXAMPLES = {
 _FILE_BODIES = text_body("Tagged words", _TAGGED) | form_body()
 _HEADERS = {
     "Ilps-Method": {**TEXT, "description": "With CoNLL-U: the method."},
+    "Ilps-Reading": {**TEXT, "description": "With CoNLL-U of interlinear text: a JSON string."},
     "Ilps-Warnings": {**TEXT, "description": "With CoNLL-U: a JSON list, if any."},
 }
 TREE_ANSWER = {"model": ParseAnswer, "content": {"text/plain": TEXT}, "headers": _HEADERS}
@@ -104,6 +105,7 @@ async def parse(request: Request) -> Response:
             method=method.name,
             warnings=warnings.messages(member),
             predicted_uas=round(expected / words, 4) if words else None,
+            reading=Reading.of(warnings),
             sentences=[],
             conllu="" if options.conllu else None,
             **used,

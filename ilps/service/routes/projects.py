@@ -26,7 +26,7 @@ from ilps.service.http.openapi import (
 )
 from ilps.service.http.problems import Problem, Unreadable, documented, member
 from ilps.service.routes.dependencies import ProjectName, Projects
-from ilps.service.routes.trees import Input
+from ilps.service.routes.trees import Input, Reading
 
 router = APIRouter(prefix="/v1/projects", tags=["projects"], responses=documented(503))
 
@@ -43,6 +43,7 @@ _CREATE = own_body(
 
 class NewProject(ProjectSummary):
     warnings: list[str]
+    reading: Reading | None
 
 
 class ProjectList(BaseModel):
@@ -76,7 +77,8 @@ async def create_project(request: Request, response: Response, store: Projects) 
         )
         create(state.pipeline, name, sentences, options, warnings, check, title=title)
         with store.open(name) as project:
-            return {**summary(project), "warnings": warnings.messages(member)}
+            messages = warnings.messages(member)
+            return {**summary(project), "warnings": messages, "reading": Reading.of(warnings)}
 
     return await in_lane(request, work, RUNS_ONCE)
 

@@ -28,7 +28,7 @@ from ilps.service.http.problems import documented, member
 from ilps.service.routes.dependencies import ProjectCall
 from ilps.service.routes.project_schemas import EditedSentence, Status
 from ilps.service.routes.sentences import EDITS, edited
-from ilps.service.routes.trees import Input
+from ilps.service.routes.trees import Input, Reading
 
 router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 
@@ -62,11 +62,13 @@ class AddedTexts(TextList):
     added: int
     edit: int
     warnings: list[str]
+    reading: Reading | None
 
 
 @dataclass
 class ImportAnswer(ImportReport):
     warnings: list[str] = field(default_factory=list)
+    reading: Reading | None = None
 
 
 @router.get("/texts")
@@ -96,7 +98,13 @@ async def add_text(call: ProjectCall) -> AddedTexts:
                 pipeline, project, sentences, options, warnings, check, title=title
             )
         count = sum(text.sentences for text in added)
-        return {"texts": added, "added": count, "edit": edit, "warnings": warnings.messages(member)}
+        return {
+            "texts": added,
+            "added": count,
+            "edit": edit,
+            "warnings": warnings.messages(member),
+            "reading": Reading.of(warnings),
+        }
 
     return await in_lane(call.request, work, RUNS_ONCE)
 
@@ -141,7 +149,9 @@ async def import_corrections(call: ProjectCall) -> ImportAnswer:
                 ImportOptions, body, state, warnings, check, lambda o: o.within(project.options)
             )
             report = import_file(call.pipeline, project, sentences, options, warnings, source=title)
-        return ImportAnswer(**vars(report), warnings=warnings.messages(member))
+        return ImportAnswer(
+            **vars(report), warnings=warnings.messages(member), reading=Reading.of(warnings)
+        )
 
     return await in_lane(call.request, work, RUNS_ONCE)
 

@@ -1,12 +1,14 @@
 """Sentences and their trees in JSON, as the routes of parsing take and give them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count, repeat
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
 from ilps.corpus import partial_heads
+from ilps.corpus.warnings import ReadingSummary, Warnings
 from ilps.models.languages import Language
 from ilps.pipeline.results import Tree
 from ilps.service.http.answers import Answer
@@ -119,13 +121,26 @@ class UsedProfile(Answer):
     version: Annotated[str, Field(description="Changes whenever the profile does.")]
 
 
+@dataclass
+class Reading(ReadingSummary):
+    """How interlinear text was read. `choices` are the names that the option `tiers` takes."""
+
+    description: str = ""
+
+    @classmethod
+    def of(cls, warnings: Warnings) -> Self | None:
+        summary = warnings.reading
+        return cls(**vars(summary), description=str(summary)) if summary else None
+
+
 class ParseAnswer(Answer, kw_only=True):
-    """`language` and `profile` are there only where one was used."""
+    """`language`, `profile` and `reading` are there only where they apply."""
 
     method: str
     warnings: list[str]
     predicted_uas: ExpectedShare
     language: Language | None = None
     profile: UsedProfile | None = None
+    reading: Reading | None = None
     sentences: list[ParsedSentence]
     conllu: str | None = None

@@ -1,0 +1,180 @@
+"""A word's analysis in MISC: shared among its parts where it is split, and joined again."""
+
+import re
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ilps.corpus.cells import Cells, cell_of, items_of, misc_item, misc_value
+from ilps.corpus.inventory import BLANK
+
+# The whole word's own label, kept while its parts have theirs.
+WORD_LABEL = "WordPos"
+# These record a boundary of = for when the words are merged again.
+_PROCLITIC, _ENCLITIC = "Clitic=Proclitic", "Clitic=Enclitic"
+_BY_MORPHEME = re.compile(r"(M[A-Z]\w*|Gloss)(_.*)?")
+_BOUNDARY = re.compile(r"(?<=[^-=~])([-=~])(?=[^-=~])")
+_ZERO = ("0", "∅", "Ø")
+
+
+class Division(NamedTuple):
+    """Each part's MISC, and its own label if the morphemes have labels. `host` is the main part."""
+
+    misc: list[str]
+    labels: list[str] | None = None
+    host: int = 0
+
+
+def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
+    """Where the `forms` part between morphemes, each takes its own values on every tier."""
+    # Here and below, a morpheme and the boundary that follows it take turns.
+    pieces = _BOUNDARY.split(misc_value(misc, "MSeg") or form)
+    if not pieces[1:] and not misc_value(misc, "MSeg"):
+        pieces = _BOUNDARY.split(_gloss(misc))
+    if not (cuts := _cuts(pieces, forms)):
+        return Division([misc, *[BLANK] * (len(forms) - 1)])
+    parts: list[list[str]] = [[] for _ in forms]
+    undivided = []
+    for item in items_of(misc):
+        key, _, value = item.partition("=")
+        if shares := _shares(key, value, pieces, cuts):
+            for part, share in zip(parts, shares, strict=True):
+                part += [f"{key}={share}"] * bool(share.strip("_-=~"))
+        else:
+            undivided.append(item)
+    cells = list(map(cell_of, parts))
+    host = max(range(len(forms)), key=lambda at: _weight(cells[at], forms[at]))
+    for item in undivided:
+        parts[{_ENCLITIC: 0, _PROCLITIC: -1}.get(item, host)].append(item)
+    for at in (at for at, cut in enumerate(cuts) if pieces[cut] == "="):
+        parts[at + (at >= host)].append(_ENCLITIC if at >= host else _PROCLITIC)
+    if not any(labels := [_label(cell) for cell in cells]):
+        return Division(list(map(cell_of, parts)), None, host)
+    if label != BLANK:
+        parts[host].append(misc_item(WORD_LABEL, label))
+        # Some label a word after its clitic. Otherwise its label outranks that of a stem.
+        if label not in labels and (not labels[host] or "-" in misc_value(cells[host], "MPos")):
+            labels[host] = label
+    return Division(list(map(cell_of, parts)), [each or BLANK for each in labels], host)
+
+
+def _cuts(pieces: list[str], forms: Cells) -> list[int]:
+    """The places of the boundaries at which the forms part, if they part at boundaries."""
+    morphemes, parts = (list(map(_bare, each)) for each in (pieces[::2], forms))
+    clitics = _clitic_boundaries(pieces)
+    if "".join(morphemes) == "".join(parts):
+        ends = list(accumulate(map(len, morphemes)))[:-1]
+        places = {end: 2 * at + 1 for at, end in enumerate(ends)}
+        cuts = [places.get(end, 0) for end in accumulate(map(len, parts[:-1]))]
+        return cuts if all(map(int.__lt__, [0, *cuts], cuts)) else []
+    choices = (clitics, list(range(1, len(pieces), 2)))
+    return next((cuts for cuts in choices if len(cuts) == len(forms) - 1), [])
+
+
+def _bare(morpheme: str) -> str:
+    return "" if morpheme in _ZERO else re.sub("[-=~]", "", morpheme).casefold()
+
+
+def _clitic_boundaries(pieces: list[str]) -> list[int]:
+    """Those between two parts that are both spoken."""
+    marks = [at for at in range(1, len(pieces), 2) if pieces[at] == "="]
+    spoken = [any(map(_bare, part)) for part in _between(pieces, marks)]
+    return [cut for at, cut in enumerate(marks) if spoken[at + 1] and any(spoken[: at + 1])]
+
+
+def _between(pieces: list[str], cuts: list[int]) -> list[list[str]]:
+    return [pieces[start + 1 : end] for start, end in pairwise([-1, *cuts, len(pieces)])]
+
+
+def _shares(key: str, value: str, pieces: list[str], cuts: list[int]) -> list[str]:
+    """By its morphemes, or else by its signs of =, since a gloss may have hyphens of its own."""
+    own = _BOUNDARY.split(value)
+    ours, theirs = ([at for at, p in enumerate(each) if p == "="] for each in (own, pieces))
+    if len(ours) == len(theirs) and set(cuts) <= set(theirs):
+        cuts = [ours[theirs.index(cut)] for cut in cuts]
+    elif len(own) != len(pieces) or not _BY_MORPHEME.fullmatch(key):
+        return []
+    return list(map("".join, _between(own, cuts)))
+
+
+def _gloss(misc: str) -> str:
+    return misc_value(misc, "MGloss") or misc_value(misc, "Gloss")
+
+
+def _is_lexical(gloss: str) -> bool:
+    """Grammatical glosses are in capitals, or begin with a person."""
+    return any(part[:1].isalpha() and not part.isupper() for part in re.split(r"[-=~.:]", gloss))
+
+
+def _weight(misc: str, form: str) -> tuple[bool, bool, int]:
+    """The host has a lexical gloss, no mark of its own, and the most letters."""
+    return _is_lexical(_gloss(misc)), form == form.strip("-=~"), len(form)
+
+
+def _label(misc: str) -> str:
+    """What its last derivation gives, as in `v>n`, or else its stem's label."""
+    labels = _BOUNDARY.split(misc_value(misc, "MPos"))[::2]
+    glosses = _BOUNDARY.split(_gloss(misc))[::2]
+    derived = [label.rpartition(">")[2] for label in labels if re.search(r"\w>\w", label)]
+    stems = [label for label, gloss in zip(labels, glosses, strict=False) if _is_lexical(gloss)]
+    label = [*derived[-1:], *stems, *labels][0].strip("-=~ ")
+    return "" if re.fullmatch(r"[_*?]*|<.*>", label) else "_".join(label.split())
+
+
+def clitic_words(form: str, misc: str) -> list[str]:
+    """The forms of a word's host and clitics, as far as possible in the word's own spelling."""
+    own = _BOUNDARY.split(form)
+    pieces = _BOUNDARY.split(misc_value(misc, "MSeg") or form)
+    if "=" not in pieces or "://" in form or not (cuts := _clitic_boundaries(pieces)):
+        return [form]
+    if len(written := _clitic_boundaries(own)) == len(cuts):
+        parts = list(map("".join, _between(own, written)))
+        are_words = _gloss(misc) or all(any(map(str.isalpha, part)) for part in parts)
+        return parts if are_words else [form]
+    parts = ["".join(each for each in part[::2] if _bare(each)) for part in _between(pieces, cuts)]
+    return _as_spelt(form, [part.strip("-=~") for part in parts])
+
+
+def _as_spelt(form: str, parts: list[str]) -> list[str]:
+    """The word's letters, if all but one of the parts stand in it unchanged."""
+    if not parts[1:]:
+        return [form]
+    for at, part in ((-1, form[-len(parts[-1]) :]), (0, form[: len(parts[0])])):
+        rest = (form[: -len(part)] if at else form[len(part) :]).strip("-=~")
+        if rest and part.casefold() == parts[at].casefold():
+            others = _as_spelt(rest, parts[:-1] if at else parts[1:])
+            return [*others, part] if at else [part, *others]
+    return parts
+
+
+def join(cells: Cells) -> str:
+    """The MISC of words that are merged. Their morphemes get the boundary that parted them."""
+    items = list(map(items_of, cells))
+    words = [dict(item.partition("=")[::2] for item in each) for each in items]
+    marks = list(map(_boundary, cells, cells[1:]))
+    joined = [_ENCLITIC] * (_ENCLITIC in items[0]) + [_PROCLITIC] * (_PROCLITIC in items[-1])
+    values: dict[str, dict[str, None]] = {}
+    for item in (item for each in items for item in each if item not in (_ENCLITIC, _PROCLITIC)):
+        key, _, value = item.partition("=")
+        values.setdefault(key, {})[value] = None
+    for key, distinct in values.items():
+        is_divided = set(marks) == {"="} and len(distinct) > 1 and all(key in w for w in words)
+        if _BY_MORPHEME.fullmatch(key) or is_divided:
+            value, *others = (word.get(key) or _unknown(word) for word in words)
+            for mark, other in zip(marks, others, strict=True):
+                value = f"{value.rstrip('-=~')}{mark}{other.lstrip('-=~')}"
+        else:
+            value = "+".join(distinct)
+        joined.append(f"{key}={value}" if any(distinct) else key)
+    return cell_of(joined)
+
+
+def _boundary(left: str, right: str) -> str:
+    if _PROCLITIC in items_of(left) or _ENCLITIC in items_of(right):
+        return "="
+    edges = "".join(misc_value(left, k)[-1:] + misc_value(right, k)[:1] for k in ("MSeg", "Gloss"))
+    return next((mark for mark in "=~" if mark in edges), "-")
+
+
+def _unknown(word: dict[str, str]) -> str:
+    """A blank for each of its morphemes."""
+    return re.sub(r"[^-=~]+", BLANK, word.get("MSeg") or BLANK)
