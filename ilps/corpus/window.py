@@ -42,7 +42,15 @@ class Window:
         return any(isinstance(part, Sentence) and is_marked(part) for part in self.parts)
 
     def column(self, name: str) -> list[str]:
-        return [cell for part in self.parts for cell in part.column(name)]
+        return _joined(part.column(name) for part in self.parts)
+
+    @property
+    def forms(self) -> list[str]:
+        return _joined(part.forms for part in self.parts)
+
+    @property
+    def tags(self) -> list[str]:
+        return _joined(part.tags for part in self.parts)
 
     def graphs(
         self, heads: Sequence[int], deprels: Sequence[str]
@@ -66,16 +74,18 @@ class Window:
         deprels: list[str],
         warnings: Warnings,
         deps: list[str] | None = None,
+        tags: list[str] | None = None,
     ) -> Iterator[bytes]:
-        """CoNLL-U in pieces, with a new head and label for each word, and perhaps DEPS."""
+        """CoNLL-U in pieces, with a new head and label for each word, and perhaps DEPS and UPOS."""
         end = 0
         for part in self.parts:
             span = slice(end, end := end + len(part))
-            tree, cells = (heads[span], deprels[span]), None if deps is None else deps[span]
+            tree = heads[span], deprels[span]
+            graph, upos = (None if cells is None else cells[span] for cells in (deps, tags))
             if isinstance(part, ConlluBlock):
-                yield part.write(*tree, warnings, cells)
+                yield part.write(*tree, warnings, graph, upos)
             else:
-                yield write(part, *tree, deps=cells, warnings=warnings).encode()
+                yield write(part, *tree, tags=upos, deps=graph, warnings=warnings).encode()
 
 
 def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
@@ -113,6 +123,13 @@ def parts_after(parts: list[Part], first: Sequence[Part]) -> list[Part]:
     if first and isinstance(last := parts[len(first) - 1], ConlluBlock):
         return [*last.split(len(first[-1]))[1:], *rest]
     return rest
+
+
+def _joined(columns: Iterable[Sequence[str]]) -> list[str]:
+    cells: list[str] = []
+    for column in columns:
+        cells += column
+    return cells
 
 
 def _unmarked_blocks(parts: Iterable[Part]) -> Iterator[Part]:

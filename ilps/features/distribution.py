@@ -10,7 +10,8 @@ import numpy as np
 
 from ilps.corpus.inventory import UPOS
 from ilps.features.arrays import Floats, Ints
-from ilps.features.spelling import normalize, word_types
+from ilps.features.groups import group_sums
+from ilps.features.spelling import has_letter, normalize, word_types
 from ilps.features.words import Words
 
 # Word types are grouped by their last 1, 2 and 3 letters, and by their first 2 and 4.
@@ -27,7 +28,7 @@ class Distribution:
     """
 
     def __init__(self, words: Words) -> None:
-        forms, cased = word_types(words.forms)
+        forms, cased = words.types
         spellings, folded = word_types([normalize(form) for form in forms])
         self.types = folded[cased]
         self._uses = np.bincount(self.types)
@@ -74,7 +75,7 @@ class Distribution:
         centred = of_words - of_words.mean(0)
         before = np.roll(centred, 1, 0) * ~self._first[:, None]
         after = np.roll(centred, -1, 0) * ~self._last[:, None]
-        totals = _sums(self.types, np.hstack([centred, before, after]))
+        totals = group_sums(self.types, np.hstack([centred, before, after]))
         uses = self._uses[:, None].astype(np.float32)
         # Each mean is drawn towards zero where few words show it.
         means = [2 * totals / (uses + 1)]
@@ -82,8 +83,11 @@ class Distribution:
         weights = np.sqrt(uses)
         weighted = totals / weights
         for groups in self._affixes:
-            others = _sums(groups, weighted)[groups] - weighted
-            means.append(3 * others / (_sums(groups, weights)[groups] - weights + 3))
+            others = group_sums(groups, weighted).take(groups, 0)
+            others -= weighted
+            others *= 3
+            others /= group_sums(groups, weights)[groups] - weights + 3
+            means.append(others)
         confidence = 3 * guesses.max(1).mean() - 2.2
         text = [*self._of_text, *trust, 2 * known.mean() - 1, confidence, *3 * guesses.mean(0)]
         everywhere = np.broadcast_to(np.array(text, np.float32), (len(uses), len(text)))
@@ -103,14 +107,17 @@ class Distribution:
         """On the left and on the right: the log of each group's kinds of neighbour per use."""
         sides, count = [], kinds.max() + 2
         for shift, at_edge in ((1, self._first), (-1, self._last)):
-            pairs = groups * count + np.where(at_edge, 0, np.roll(kinds, shift) + 1)
-            sides.append(np.log(np.bincount(np.unique(pairs) // count) / np.bincount(groups)))
+            pairs = np.sort(groups * count + np.where(at_edge, 0, np.roll(kinds, shift) + 1))
+            # Several times as fast as `np.unique`, which hashes.
+            distinct = pairs[np.append(True, pairs[1:] != pairs[:-1])]
+            sides.append(np.log(np.bincount(distinct // count) / np.bincount(groups)))
         return sides
 
 
 def _shape(form: str) -> tuple[bool, ...]:
-    lettered, digits = any(map(str.isalpha, form)), any(map(str.isdigit, form))
-    joined = lettered and any(unicodedata.category(sign)[0] == "P" for sign in form)
+    lettered, others = has_letter(form), "" if form.isalpha() else form
+    digits = any(map(str.isdigit, others))
+    joined = lettered and "P" in [unicodedata.category(sign)[0] for sign in others]
     return lettered, digits, not (lettered or digits), form[:1].isupper(), form.isupper(), joined
 
 
@@ -123,15 +130,6 @@ def _frequency(counts: Ints, total: int, per: int) -> Floats:
 def _derivations(spellings: list[str]) -> Floats:
     """Whether each word is another of the text with a suffix of 1 to 3 letters, or a prefix."""
     known = {word for word in spellings if len(word) > 1}
-    rows = [
-        [*(word[:-size] in known for size in (1, 2, 3)), word[1:] in known or word[2:] in known]
-        for word in spellings
-    ]
-    return np.array(rows, np.float32)
-
-
-def _sums(groups: Ints, values: Floats) -> Floats:
-    """The sum of each group's rows."""
-    width = values.shape[1]
-    cells = groups[:, None] * width + np.arange(width)
-    return np.bincount(cells.ravel(), values.ravel()).reshape(-1, width).astype(np.float32)
+    stems = (slice(-1), slice(-2), slice(-3), slice(1, None), slice(2, None))
+    found = np.array([[word[stem] in known for word in spellings] for stem in stems])
+    return np.column_stack([*found[:3], found[3:].any(0)]).astype(np.float32)

@@ -15,13 +15,20 @@ from ilps.features.arrays import Hashes, Ints
 # Slots: the word, five suffixes, four prefixes, two inner pairs and the shape.
 SLOT_GROUPS = (1, 5, 4, 3)
 SLOTS = sum(SLOT_GROUPS)
+# For each slot but the shape's: its mark, its part of a word, and the fewest letters that have one.
+_NGRAMS = (
+    ("=", slice(None), 0),
+    *(("$", slice(-size, None), size) for size in range(1, 6)),
+    *(("^", slice(size), size) for size in range(1, 5)),
+    ("<", slice(1, 3), 3),
+    (">", slice(-4, -2), 4),
+)
 
 Form = TypeVar("Form", bound=Hashable)
 
 
-def spellings(forms: Sequence[str]) -> Ints:
+def spellings(distinct: Sequence[str], types: Ints) -> Ints:
     """`[word, 2]`: hashes of the word and of its last two letters, or 0 for a blank form."""
-    distinct, types = word_types(forms)
     words = ["" if form == BLANK else form.lower() for form in distinct]
     hashes = map(crc32, map(str.encode, words + [word[-2:] for word in words]))
     return np.fromiter(hashes, np.int64, 2 * len(words)).reshape(2, -1).T.take(types, 0)
@@ -58,32 +65,33 @@ class Lexicon:
         return np.array(numbers).reshape(*positions.shape, -1)
 
 
+def has_letter(form: str) -> bool:
+    return form.isalpha() or any(map(str.isalpha, form))
+
+
 def shape(form: str) -> str:
     """Letter case, digits and length, which mean something in scripts that no source has."""
-    if not any(map(str.isalpha, form)):
+    if not has_letter(form):
         return "digits" if any(map(str.isdigit, form)) else "signs"
     case = "upper" if form.isupper() else "title" if form[0].isupper() else "lower"
-    return f"{case}{'9' if any(map(str.isdigit, form)) else ''}.{min(len(form), 8)}"
+    has_digit = not form.isalpha() and any(map(str.isdigit, form))
+    return f"{case}{'9' * has_digit}.{min(len(form), 8)}"
 
 
 def ngram_hashes(forms: Sequence[str]) -> Hashes:
     """`[word, slot]`. An n-gram longer than its word is 0."""
-    rows = []
-    for form in forms:
-        word = normalize(form)
-        keys = [
-            f"={word}",
-            *(f"${word[-size:]}" if len(word) >= size else "" for size in range(1, 6)),
-            *(f"^{word[:size]}" if len(word) >= size else "" for size in range(1, 5)),
-            f"<{word[1:3]}" if len(word) > 2 else "",
-            f">{word[-4:-2]}" if len(word) > 3 else "",
-            f"#{shape(form)}",
-        ]
-        rows.append([crc32(key.encode("utf-8", "replace")) for key in keys])
-    return np.array(rows, np.uint32)
+    words = [normalize(form).encode("utf-8", "replace").decode() for form in forms]
+    slots = [
+        [crc32(f"{mark}{word[cut]}".encode()) if len(word) >= fewest else 0 for word in words]
+        for mark, cut, fewest in _NGRAMS
+    ]
+    slots.append([crc32(f"#{shape(form)}".encode()) for form in forms])
+    return np.array(slots, np.uint32).T.copy()
 
 
 def look_up(vocabulary: Hashes, hashes: Hashes) -> Ints:
     """Rows of a sorted vocabulary whose first entry, 0, stands for everything unknown."""
-    rows = np.searchsorted(vocabulary, hashes).clip(max=len(vocabulary) - 1)
-    return np.where(vocabulary[rows] == hashes, rows, 0)
+    # In sorted order, the search stays in the processor's cache.
+    distinct, places = np.unique(hashes, return_inverse=True)
+    rows = np.searchsorted(vocabulary, distinct).clip(max=len(vocabulary) - 1)
+    return np.where(vocabulary[rows] == distinct, rows, 0)[places].reshape(hashes.shape)

@@ -47,7 +47,7 @@ class Words:
     def encode(cls, sentences: Iterable[Sentence], *, glosses: bool = False) -> Self:
         """Leaves out skipped sentences. With `glosses`, any become a layer and fill blank FEATS."""
         window = sentences if isinstance(sentences, Window) else Window(list(sentences))
-        forms, cells = window.column("FORM"), window.column("FEATS")
+        forms, cells = window.forms, window.column("FEATS")
         layers: dict[type[Layer], Layer] = {}
         if glosses and (layer := Glosses.of(misc := window.column("MISC"))):
             cells, layers[Glosses] = glossed_feats(cells, misc), layer
@@ -56,7 +56,7 @@ class Words:
         for row, cell in enumerate(distinct):
             for column in feat_columns(cell):
                 table[row, column] = 1
-        tags = np.array([TAG_INDEX[tag] for part in window.parts for tag in part.tags], np.int64)
+        tags = tag_numbers(window.tags)
         lengths = np.array([length for part in window.parts for length in part.lengths], int)
         return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct, None, layers)
 
@@ -96,8 +96,13 @@ class Words:
         return np.where(external[self.feats] < 0, self.tags, external[self.feats])
 
     @cached_property
+    def types(self) -> tuple[list[str], Ints]:
+        """The distinct forms, and which of them each word is."""
+        return word_types(self.forms)
+
+    @cached_property
     def spelt(self) -> Ints:
-        return spellings(self.forms)
+        return spellings(*self.types)
 
     def tag_trigrams(self) -> tuple[Ints, Ints, Ints]:
         """The tag before each word, its own, and the one after."""
@@ -202,6 +207,10 @@ def concatenate(parts: Iterable[Words]) -> Words:
         feats=np.concatenate([part.feats + row for part, row in zip(parts, rows, strict=False)]),
         feat_table=np.concatenate([part.feat_table for part in parts]),
     )
+
+
+def tag_numbers(tags: Sequence[str]) -> Ints:
+    return np.fromiter(map(TAG_INDEX.__getitem__, tags), np.int64, len(tags))
 
 
 def _marks(forms: Sequence[str], tags: Ints) -> Ints:

@@ -27,7 +27,8 @@ class BiaffineScores:
         rows = chosen + length * np.arange(count)[:, None]
         hidden = self.governors.reshape(count * length, -1).take(rows.ravel(), 0)
         hidden += self.dependents.reshape(hidden.shape)
-        hidden[(chosen < np.arange(length)).ravel()] += self.side
+        sides = np.array([np.zeros_like(self.side), self.side])
+        hidden += sides.take((chosen < np.arange(length)).ravel(), 0)
         # With labels on the first axis, numpy reduces over them several times faster.
         probabilities = self.weights.T @ np.maximum(hidden, 0, out=hidden).T
         probabilities -= probabilities.max(0)

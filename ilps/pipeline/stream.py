@@ -163,12 +163,14 @@ class ParsedWindow:
         return Tree(sentence, sentence.tags, deps=[] if self._options.wants_graphs else None)
 
     def to_conllu(self, options: ParseOptions, warnings: Warnings) -> Iterator[bytes]:
-        """In pieces. Where only arcs are new, no tree needs to become an object."""
+        """In pieces. Where only tags and arcs are new, no tree needs to become an object."""
         marked = any(options.marks.values()) or options.mark_drafts or options.surprisal
         marked = marked or self._sentences.has_status
-        if self.words and self.words.tag_probabilities is None and not marked:
+        if self.words and not marked:
             deps = self._graphs.deps if self._graphs else None
-            return self._sentences.write(*self._arcs(), warnings, deps)
+            guessed = self.words.tag_probabilities is not None
+            tags = np.array(TAGS, object)[self.words.tags].tolist() if guessed else None
+            return self._sentences.write(*self._arcs(), warnings, deps, tags)
         return (tree.to_conllu(**options.marks, warnings=warnings).encode() for tree in self)
 
     def __iter__(self) -> Iterator[Tree]:

@@ -107,7 +107,8 @@ def _is_clean(block: ConlluBlock, options: ReadOptions, tagset: Tagset) -> bool:
     labels = block.edges[:, CONLLU.index("DEPREL")] + 1
     may_have_root = ord("R") in np.frombuffer(block.data, np.uint8)[labels]  # as in ROOT
     is_short = max(block.lengths) <= options.max_words
-    return is_short and tagset.is_clean(block.tags) and not may_have_root
+    is_tidy = is_short and tagset.is_clean(block.tags) and not may_have_root
+    return is_tidy and not XposMapper.may_fill(block)
 
 
 def _with_clitics(sentence: Sentence, options: ReadOptions, warnings: Warnings) -> Sentence:

@@ -1,12 +1,13 @@
 """Giving untagged words a tag, and the parsers and the user a sense of how doubtful it is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from ilps.corpus import Sentence, Warnings
+from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
+from ilps.corpus.window import Window
 from ilps.features import Floats, Words
 from ilps.features.regression import logistic, normalized
 from ilps.tagging.calibration import regression_for, tag_features
@@ -40,11 +41,11 @@ class TagFiller:
         self._guessed, self._expected_right, self._warned = 0, 0.0, False
 
     def __call__(
-        self, window: Iterable[Sentence], words: Words, guess_tags: Callable[[Words], Guess | None]
+        self, window: Window, words: Words, guess_tags: Callable[[Words], Guess | None]
     ) -> Words:
         if not (words.tags == _BLANK).any():
             return words
-        labels = OwnLabels([sentence for sentence in window if sentence.tags], self._inferred)
+        labels = OwnLabels(window, self._inferred)
         understood = labels.tags != _BLANK
         tags = np.where(understood, labels.tags, words.tags)
         probabilities = np.eye(len(TAGS), dtype=np.float32)[tags]

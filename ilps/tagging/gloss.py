@@ -76,7 +76,7 @@ def encode_glosses(
         ]
     )
     hashes = np.array([_hashes(gloss) for gloss in distinct], np.uint32)[types]
-    forms, cased = word_types(words.forms)
+    forms, cased = words.types
     shapes = [(f[:1].isupper(), f.isdigit(), not any(map(str.isalnum, f))) for f in forms]
     features = [_stem_features(words, distinct, types, ngram, check), np.array(shapes, "f")[cased]]
     return hashes, np.hstack(features)

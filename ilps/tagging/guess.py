@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ilps.bundle import Bundle
 from ilps.corpus.inventory import UPOS
 from ilps.features import CancelCheck, Floats, Ints, Words
+from ilps.features.groups import group_sums
 from ilps.features.layer import Layer
 from ilps.features.regression import normalized
-from ilps.features.spelling import word_types
 
 Model = TypeVar("Model")
 
@@ -75,7 +75,6 @@ def with_given_tags(probabilities: Floats, words: Words) -> Floats:
 
 def agree_across_uses(probabilities: Floats, words: Words) -> Floats:
     """A word's other occurrences are evidence for its tag."""
-    forms, types = word_types(words.forms)
-    totals = np.zeros((len(forms), len(UPOS)), np.float32)
-    np.add.at(totals, types, probabilities)
+    _, types = words.types
+    totals = group_sums(types, probabilities, np.float32)
     return normalized(probabilities * (totals[types] - probabilities + 0.5))

@@ -18,7 +18,7 @@ from ilps.features import Floats, Ints, Words
 from ilps.features.arrays import Hashes
 from ilps.features.glosses import Glosses
 from ilps.features.regression import Schedule, class_scores, fit_in_batches, normalized, softmax
-from ilps.features.spelling import look_up, ngram_hashes, normalize, word_types
+from ilps.features.spelling import look_up, ngram_hashes, normalize
 from ilps.tagging.distribution import DistributionTagger
 from ilps.tagging.guess import Guess, load_tagger, with_given_tags
 from ilps.tagging.multilingual import MultilingualTagger
@@ -186,7 +186,7 @@ def _by_spelling(word_list: WordList) -> dict[str, Floats]:
 
 
 def _keys(words: Words) -> Hashes:
-    forms, types = word_types(words.forms)
+    forms, types = words.types
     ngrams = ngram_hashes(forms)[types]
     before, after = (np.roll(ngrams[:, _NEIGHBOUR_SLOTS], shift, 0) for shift in (1, -1))
     before[words.starts] = after[words.starts + words.lengths - 1] = 0

@@ -7,7 +7,7 @@ import safetensors.numpy
 
 from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.features.network import Network
-from ilps.features.spelling import look_up, ngram_hashes, word_types
+from ilps.features.spelling import has_letter, look_up, ngram_hashes
 from ilps.tagging.guess import NgramGuess, in_batches
 
 _LONG_SLOTS = [0, 4, 5, 9]
@@ -23,13 +23,13 @@ class MultilingualTagger:
         self._ngrams = safetensors.numpy.load(vocabulary)["ngrams"]
 
     def __call__(self, words: Words, check: CancelCheck = lambda: None) -> NgramGuess:
-        forms, types = word_types(words.forms)
+        forms, types = words.types
         hashes = ngram_hashes(forms)
         rows = look_up(self._ngrams, hashes)
         probabilities = self.in_context(rows[types], words, check)
         # Short n-grams occur in any language by chance; a known language has the long ones too.
         long = (rows[:, _LONG_SLOTS] > 0).sum(1) / (hashes[:, _LONG_SLOTS] > 0).sum(1).clip(1)
-        lettered = np.array([any(map(str.isalpha, form)) for form in forms])[types]
+        lettered = np.array(list(map(has_letter, forms)))[types]
         familiar = (long[types] * probabilities.max(1) ** 4)[lettered]
         known = np.column_stack([rows[:, 0] > 0, long]).astype(np.float32)[types]
         return NgramGuess(probabilities, known, float(familiar.mean()) if len(familiar) else 0.0)

@@ -7,6 +7,7 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.warnings import quoted
+from ilps.corpus.window import Part, Window
 from ilps.features import Floats, Ints
 from ilps.features.regression import normalized
 from ilps.features.spelling import word_types
@@ -21,9 +22,9 @@ class OwnLabels:
     `tags` has each word's UPOS if its label is a usual one, and else the blank tag.
     """
 
-    def __init__(self, sentences: Sequence[Sentence], inferred: dict[str, Floats]) -> None:
+    def __init__(self, window: Window, inferred: dict[str, Floats]) -> None:
         self._inferred = inferred
-        self._labels, self._types = word_types([x for each in sentences for x in _labels(each)])
+        self._labels, self._types = word_types([x for part in window.parts for x in _labels(part)])
         self._usual = {label: usual_upos(label) for label in self._labels if is_label(label)}
         tags = [TAG_INDEX[self._usual.get(label) or BLANK] for label in self._labels]
         self.tags: Ints = np.array(tags)[self._types]
@@ -71,10 +72,10 @@ def _listed(pairs: dict[str, str]) -> str:
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
-def _labels(sentence: Sentence) -> Sequence[str]:
-    if not sentence.own_labels:
-        return [BLANK] * len(sentence)
-    pairs = zip(sentence.tags, sentence.column("XPOS"), strict=True)
+def _labels(part: Part) -> Sequence[str]:
+    if not (isinstance(part, Sentence) and part.own_labels and part.tags):
+        return [BLANK] * len(part)
+    pairs = zip(part.tags, part.column("XPOS"), strict=True)
     return [label if tag == BLANK else BLANK for tag, label in pairs]
 
 

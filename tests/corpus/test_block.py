@@ -32,7 +32,9 @@ def outcome(text, **options):
     for each in windows:
         words = Words.encode(each)
         heads = [head for length in words.lengths for head in range(length)]
-        output = b"".join(each.write(heads, ["dep" if h else "root" for h in heads], warnings))
+        labels = ["dep" if head else "root" for head in heads]
+        tags = ["INTJ" if tag == "_" else tag for tag in each.tags]
+        output = b"".join(each.write(heads, labels, warnings, tags=tags))
         places = [
             (s.comments, s.extras, s.rows(), [*map(s.word_line, range(len(s)))]) for s in each
         ]
@@ -49,7 +51,7 @@ def agree(text, **options):
         assert quick == outcome(text, **options)
 
 
-@pytest.mark.parametrize("text", [CLEAN, RICH])
+@pytest.mark.parametrize("text", [CLEAN, RICH, RICH.replace("PUNCT", "_")])
 def test_a_flawless_file_is_one_block(text):
     (part,) = read(text).parts
     assert isinstance(part, ConlluBlock)
@@ -95,6 +97,7 @@ def test_files_as_people_save_them(path, chunk, monkeypatch):
         (RICH + "# the end\n", {}),
         (RICH + row(1, tag="n"), {}),
         (RICH, {"max_words": 3}),
+        ("1\tdog\t_\t_\tNN\t_\t_\t_\t_\t_\n\n", {"tag_map": {"NN": "NOUN"}}),
         (RICH, {"tag_map": {"X": "NOUN"}}),
         (row("0.1") + "\n" + RICH, {}),
         (row("01") + "\n" + row("1-") + row(1) + "\n" + row("1-1") + row(1), {"skip_bad": True}),

@@ -11,7 +11,7 @@ import pytest
 from ilps import compiled
 from ilps.decoding.eisner import best_projective_trees
 from ilps.decoding.spanning_tree import best_trees
-from tests.support.toy import toy_treebank
+from tests.support.toy import blanked, toy_treebank
 
 TEXT = toy_treebank(20) + toy_treebank(20, head_final=True)
 SCRIPT = """
@@ -40,6 +40,11 @@ def test_decoders_break_ties_alike(monkeypatch, decoder):
 @pytest.mark.parametrize("options", [{}, {"method": "ens-kl", "top_k": 3}, {"keep": True}])
 def test_whole_parses_agree(monkeypatch, pipeline, options):
     first, second = both_ways(monkeypatch, lambda: pipeline.parse(TEXT, **options).sentences)
+    assert first == second
+
+
+def test_guessed_tags_agree(monkeypatch, pipeline):
+    first, second = both_ways(monkeypatch, lambda: pipeline.parse(blanked(TEXT, 3)).sentences)
     assert first == second
 
 

@@ -1,8 +1,8 @@
 """The quick path through CoNLL-U: flawless sentences stay in one buffer from reading to writing."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -19,7 +19,6 @@ from ilps.corpus.sentence import Sentence, join_comments
 from ilps.corpus.warnings import Warnings
 
 _TAB, _BREAK, _SPACE, _HASH, _DASH, _ZERO = b"\t\n #-0"
-_HEAD, _DEPS = CONLLU.index("HEAD"), CONLLU.index("DEPS")
 
 
 @dataclass
@@ -59,13 +58,23 @@ class ConlluBlock:
     def tags(self) -> list[str]:
         return self.column("UPOS")
 
+    @cached_property
+    def forms(self) -> list[str]:
+        return self.column("FORM")
+
     def column(self, name: str) -> list[str]:
         """A cell for each word."""
-        edges, place = self._edges, CONLLU.index(name)
-        sizes = edges[:, place + 1] - edges[:, place]
-        at = (edges[:, place + 1] - sizes.cumsum() + 1).repeat(sizes) + np.arange(sizes.sum())
-        cells: bytes = np.frombuffer(self.data, np.uint8).take(at[:-1]).tobytes()
-        return cells.decode().split("\n" if name == "MISC" else "\t")
+        return self._text(name)[:-1].decode().split("\t")
+
+    def is_blank(self, name: str) -> bool:
+        """Whether all of a column's cells are."""
+        return self._text(name) == f"{BLANK}\t".encode() * len(self)
+
+    def _text(self, name: str) -> bytes:
+        """A column's cells, each followed by a tab."""
+        cells = np.empty(self.starts[-1, 0] - self.starts[0, 0], np.uint8)
+        size = _GATHER.for_work(10 * len(self))(self.data, self._edges, CONLLU.index(name), cells)
+        return cells[:size].tobytes()
 
     def holds(self, text: bytes) -> bool:
         return self.data.find(text, self.starts[0, 0], self.starts[-1, 0]) >= 0
@@ -84,9 +93,9 @@ class ConlluBlock:
 
     def graphs(self) -> Iterator[tuple[slice, int, list[str]]]:
         """Each sentence that has some DEPS: its words' places, its line, and its cells."""
-        cells, starts = self.column("DEPS"), (self.starts - [0, self.starts[0, 1], 0]).tolist()
-        if cells.count(BLANK) == len(cells):
+        if self.is_blank("DEPS"):
             return
+        cells, starts = self.column("DEPS"), (self.starts - [0, self.starts[0, 1], 0]).tolist()
         for (_, first, line), (_, end, _) in pairwise(starts):
             if (deps := cells[first:end]).count(BLANK) < len(deps):
                 yield slice(first, end), line, deps
@@ -97,24 +106,31 @@ class ConlluBlock:
         deprels: Sequence[str],
         warnings: Warnings,
         deps: list[str] | None = None,
+        tags: Sequence[str] | None = None,
     ) -> bytes:
-        """The text with new heads and labels, and perhaps DEPS."""
-        edges, arcs = self._edges, map(_arc, heads, deprels)
+        """The text with new heads and labels, and perhaps DEPS and UPOS."""
+        numerals = list(map(numeral, heads))
         if deps is None and (graphs := list(self.graphs())):
             deps = self.column("DEPS")
             old = list(zip(self.column("HEAD"), self.column("DEPREL"), strict=True))
-            new = list(zip(map(numeral, heads), deprels, strict=True))
+            new = list(zip(numerals, deprels, strict=True))
             for span, line, cells in graphs:
                 deps[span] = following(cells, old[span], new[span], {})
                 warn_of_deps(cells, deps[span], old[span], new[span], warnings, line)
-        if deps is not None:
-            arcs = map(b"\t".join, zip(arcs, map(str.encode, deps), strict=True))
-        starts = [self.starts[0, 0], *edges[:, _DEPS + (deps is not None)].tolist()]
-        ends = [*edges[:, _HEAD].tolist(), self.starts[-1, 0]]
-        pieces = [b""] * (2 * len(self) + 1)
-        pieces[0::2] = [self.data[start:end] for start, end in zip(starts, ends, strict=True)]
-        pieces[1::2] = arcs
-        return b"".join(pieces)
+        columns = {"UPOS": tags, "HEAD": numerals, "DEPREL": deprels, "DEPS": deps}
+        return self._with_columns({name: cells for name, cells in columns.items() if cells})
+
+    def _with_columns(self, columns: Mapping[str, Sequence[str]]) -> bytes:
+        """The text with these cells. The columns come in CoNLL-U's order."""
+        texts = [("\t".join(cells) + "\t").encode() for cells in columns.values()]
+        places = np.array([CONLLU.index(name) for name in columns])
+        cursors = np.cumsum([0, *map(len, texts)])
+        start, end = self.starts[[0, -1], 0].tolist()
+        text = np.empty(end - start + cursors[-1], np.uint8)
+        size = _SPLICE.for_work(len(text))(
+            self.data, start, end, self._edges, places, b"".join(texts), cursors, text
+        )
+        return text[:size].tobytes()
 
 
 def from_block(text: str) -> Sentence:
@@ -134,9 +150,46 @@ def sentences_of(parts: Iterable[Part]) -> Iterator[Sentence]:
         yield from part.sentences() if isinstance(part, ConlluBlock) else [part]
 
 
-@lru_cache(maxsize=1 << 14)
-def _arc(head: int, deprel: str) -> bytes:
-    return f"\t{head}\t{deprel}".encode()
+def _gather(data: bytes, edges: NDArray[np.int64], place: int, cells: NDArray[np.uint8]) -> int:
+    """Fill `cells` with one column's, each followed by a tab, and count their bytes."""
+    size = 0
+    for word in range(len(edges)):
+        size = _copy(data, edges[word, place] + 1, edges[word, place + 1], cells, size) + 1
+        cells[size - 1] = _TAB
+    return size
+
+
+def _splice(
+    data: bytes,
+    start: int,
+    end: int,
+    edges: NDArray[np.int64],
+    places: NDArray[np.int64],
+    cells: bytes,
+    cursors: NDArray[np.int64],
+    text: NDArray[np.uint8],
+) -> int:
+    """Fill `text` from `data`, with new columns at `places`, and count its bytes.
+
+    Each of the new `cells` ends with a tab, and `cursors` has where each column's next one begins.
+    """
+    size = 0
+    for word in range(len(edges)):
+        for column in range(len(places)):
+            size = _copy(data, start, edges[word, places[column]] + 1, text, size)
+            start, at = edges[word, places[column] + 1], cursors[column]
+            while cells[at] != _TAB:
+                text[size] = cells[at]
+                size, at = size + 1, at + 1
+            cursors[column] = at + 1
+    return _copy(data, start, end, text, size)
+
+
+def _copy(data: bytes, start: int, end: int, target: NDArray[np.uint8], size: int) -> int:
+    """Append to the first `size` bytes of `target`, and give their new number."""
+    for offset in range(end - start):
+        target[size + offset] = data[start + offset]
+    return size + end - start
 
 
 def _scan(data: bytes, edges: NDArray[np.int64], starts: NDArray[np.int64]) -> int:
@@ -187,4 +240,4 @@ def _is_padded(data: bytes, row: NDArray[np.int64]) -> bool:
     return False
 
 
-_SCAN = Kernel(_scan)
+_SCAN, _GATHER, _SPLICE = Kernel(_scan), Kernel(_gather), Kernel(_splice)

@@ -5,20 +5,21 @@ where the counts of the next words are far from those of the part so far.
 """
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
-from ilps.corpus.window import Part
-from ilps.features import Floats, Ints
+from ilps.corpus.window import Part, Window
+from ilps.features import Floats, Ints, Kernel
+from ilps.features.words import tag_numbers
 
 FEWEST_WORDS = 100
 # How many of the next words are compared, and how far that is trusted. The short span finds a
 # short part amid others, but any text has odd passages.
 _SPANS = {500: 0.7, 2_000: 1.0}
 LOOKAHEAD = 2 * max(_SPANS)
+_PLACES_AT_ONCE = 64
 
 # The distances that mean a change, by the words on the smaller side. They lie above all that
 # occur within a treebank of `source` or `tune`: see benchmarks/accuracy/changes.py.
@@ -63,26 +64,34 @@ class ChangeDetector:
         places = _places(len(self._codes), ended)
         counts = self._counts_before(places)
         ends = [(places.searchsorted(places + span)).clip(max=len(places) - 1) for span in _SPANS]
-        evidence = np.array([_evidence(counts, counts[end] - counts) for end in ends])
-        evidence *= np.array([*_SPANS.values()])[:, None]
-        alarms = np.flatnonzero((evidence.max(0) > 1) & (places < within + FEWEST_WORDS))
-        if not len(alarms):
+        trust = np.array([*_SPANS.values()])[:, None]
+
+        def evidence(rows: slice) -> Floats:
+            """`[span, place]`"""
+            pairs = ((counts[rows], counts[end[rows]] - counts[rows]) for end in ends)
+            return trust * np.array([_evidence(before, after) for before, after in pairs])
+
+        # A few places at a time, as those after the first alarm will be looked at again.
+        last = places.searchsorted(within + FEWEST_WORDS)
+        for start in range(0, last, _PLACES_AT_ONCE):
+            found = evidence(slice(start, min(start + _PLACES_AT_ONCE, last)))
+            if (alarms := np.flatnonzero(found.max(0) > 1)).size:
+                break
+        else:
             return None
         # The first alarm comes as the change enters a span, and the evidence peaks at the change.
-        first = alarms[0]
-        span = evidence[:, first].argmax()
-        peak = first + evidence[span, first : ends[span][first]].argmax()
+        first, span = start + alarms[0], found[:, alarms[0]].argmax()
+        peak = first + evidence(slice(first, ends[span][first]))[span].argmax()
         end = ends[span][peak]
         cut = self._likeliest_cut(counts[peak], counts[end] - counts[peak], places[end])
         return cut if cut is not None and cut < within else None
 
     def _counts_before(self, places: Ints) -> Floats:
         """`[place, code]`, from the start of the part."""
-        rows = np.arange(1, len(places)).repeat(np.diff(places))
-        cells = (rows[:, None] * _CODES + self._codes).ravel()
-        counts = np.bincount(cells, minlength=len(places) * _CODES).reshape(-1, _CODES)
-        before: Floats = counts.cumsum(0, np.float32) + self._earlier
-        return before
+        counts = np.zeros((len(places), _CODES), np.float32)
+        counts[0] = self._earlier
+        _COUNT.for_work(10 * len(self._codes))(self._codes, places, counts)
+        return counts
 
     def _likeliest_cut(self, before: Floats, after: Floats, end: int) -> int | None:
         """The start of a sentence that best parts words like those before from those after."""
@@ -100,6 +109,16 @@ def _places(words: int, ended: bool) -> Ints:
     """Where to look. Near the ends, where a part may be short, places lie closer."""
     near = np.arange(0, min(words, 10 * FEWEST_WORDS), FEWEST_WORDS)
     return np.unique([*range(0, words, min(_SPANS) // 2), *near, *words - near * ended, words])
+
+
+def _count(codes: Ints, places: Ints, counts: Floats) -> None:
+    """Each row of `counts` is the one above, and the codes of the words between their places."""
+    for place in range(1, len(places)):
+        row = counts[place]
+        row += counts[place - 1]
+        for word in range(places[place - 1], places[place]):
+            for kind in range(codes.shape[1]):
+                row[codes[word, kind]] += 1
 
 
 def _evidence(before: Floats, after: Floats) -> Floats:
@@ -135,9 +154,8 @@ def _distance(before: Floats, after: Floats) -> tuple[Floats, Floats]:
 
 def _codes(parts: Sequence[Part], lengths: Ints) -> Ints:
     """`[word, 4]`. A list shows nothing of its language's text, and nor do signs or blanks."""
-    forms = list(chain.from_iterable(part.column("FORM") for part in parts))
-    names = chain.from_iterable(part.tags for part in parts)
-    tags = np.fromiter(map(TAG_INDEX.__getitem__, names), np.int64, len(forms))
+    window = Window(parts)
+    forms, tags = window.forms, tag_numbers(window.tags)
     before = np.roll(tags, 1)
     before[lengths.cumsum() - lengths] = len(TAGS)
     beginnings, endings, lettered = _letter_pairs(forms)
@@ -160,7 +178,7 @@ def _letter_pairs(forms: list[str]) -> tuple[Ints, Ints, NDArray[np.bool]]:
     text = np.frombuffer(joined.encode("utf-32-le", "replace"), "<u4")
     sizes = np.fromiter(map(len, forms), np.int64, len(forms))
     ends = (sizes + 1).cumsum()
-    letters = text[np.array([ends - sizes, ends - sizes + 1, ends - 2, ends - 1])]
+    letters = text.take([ends - sizes, ends - sizes + 1, ends - 2, ends - 1])
     lettered = np.strings.isalpha(letters[0].view("<U1"))
     for script in (_IDEOGRAPHS, _HANGUL):
         letters[(letters >= script.start) & (letters < script.stop)] = script.start
@@ -176,3 +194,6 @@ def _listed(forms: list[str], lengths: Ints) -> NDArray[np.bool]:
         words = [word.lower() for word in words if word[:1].isalpha()]
         listed[sentence] = len(words) >= _SHORTEST_RUN and len(set(words)) > 0.9 * len(words)
     return listed.repeat(lengths)
+
+
+_COUNT = Kernel(_count)

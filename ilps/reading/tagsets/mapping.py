@@ -38,8 +38,8 @@ class Tagset:
         return self.upos(tag) not in (None, BLANK) or tag in self._map
 
     def is_clean(self, tags: Iterable[str]) -> bool:
-        """Whether these need no repair, and none is blank."""
-        return (self._clean - {BLANK}).issuperset(tags)
+        """Whether these need no repair."""
+        return self._clean.issuperset(tags)
 
     def mapped(self, tag: str) -> str | None:
         """The UPOS that the tag map gives `tag`, if it has the tag."""
@@ -53,7 +53,7 @@ class Tagset:
 
     def repair(self, sentence: Sentence, warnings: Warnings) -> list[int]:
         """Rewrite the tags as UPOS. If some are unknown, give their indices and change nothing."""
-        if self._clean.issuperset(sentence.tags):
+        if self.is_clean(sentence.tags):
             return []
         resolved = [self._resolve(tag) for tag in sentence.tags]
         # The map may be for XPOS, and not for the UPOS column.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
+from ilps.corpus.conllu.block import ConlluBlock
 from ilps.corpus.inventory import BLANK, UPOS
 from ilps.corpus.sentence import OWN_LABELS, Sentence, is_punctuation
 from ilps.corpus.warnings import Warnings, quoted
@@ -34,6 +35,13 @@ class XposMapper:
     def __init__(self, tagset: Tagset, warnings: Warnings) -> None:
         self.tagset, self.warnings = tagset, warnings
         self.unmapped: dict[str, str] = {}
+
+    @staticmethod
+    def may_fill(block: ConlluBlock) -> bool:
+        """Whether `fill` may have work to do on some of its sentences."""
+        return BLANK in block.tags and (
+            not block.is_blank("XPOS") or block.holds(OWN_LABELS.encode())
+        )
 
     def fill(self, sentence: Sentence) -> Sentence:
         if sentence.own_labels or OWN_LABELS in sentence.comments:
