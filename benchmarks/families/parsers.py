@@ -216,9 +216,9 @@ def speeds(root) -> None:
     joined.write_text(treebanks.as_conllu(sentences), "utf-8")
     ours, peer = [*timing.ILPS, joined, "-o", out, "--method"], timing.UDPIPE
     commands = {
-        "UDPipe's default, beam 5": [*peer, model, "", joined, out],
+        "UDPipe's default, beam 5": [*peer, model, "none", "", joined, out],
         "`transition`, beam 5": [*ours, "transition", "--beam", "5"],
-        "UDPipe, beam 1": [*peer, model, "beam_search=1", joined, out],
+        "UDPipe, beam 1": [*peer, model, "none", "beam_search=1", joined, out],
         "`transition`, beam 1": [*ours, "transition", "--beam", "1"],
         "`msp`": [*ours, "msp"],
     }

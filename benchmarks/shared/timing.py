@@ -55,3 +55,16 @@ def peer_model(root: Path) -> Path:
         sentence.deprels = list(map(universal, sentence.deprels))
     options = f"{udpipe.DELEXICALIZED};iterations=2"
     return udpipe.train(treebanks.as_conllu(sample), model, parser=options)
+
+
+def tagging_peer_model(root: Path, sentences: list) -> Path:
+    """The same parser, after a tagger that guesses UPOS alone, as ilps does.
+
+    That tagger learns from the sentences that it will tag, as it is quickest on words it knows.
+    """
+    return udpipe.train(
+        treebanks.as_conllu(sentences),
+        treebanks.scratch() / "tagging.udpipe",
+        tagger=f"{udpipe.UPOS_ONLY};iterations=2",
+        parser=f"from_model=file:{peer_model(root)}",
+    )

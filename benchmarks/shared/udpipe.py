@@ -1,4 +1,4 @@
-"""UDPipe 1, the peer. As a script it parses a file: udpipe.py MODEL OPTIONS INPUT OUTPUT."""
+"""UDPipe 1, the peer. As a script: udpipe.py MODEL TAGGER PARSER INPUT OUTPUT."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,11 @@ from pathlib import Path
 from ufal.udpipe import InputFormat, Model, Pipeline, ProcessingError, Sentence, Sentences, Trainer
 
 DELEXICALIZED = "embedding_form=0;embedding_feats=0;use_gold_tags=1"
+UPOS_ONLY = ";".join(
+    f"{action}_{column}=0"
+    for action in ("use", "provide")
+    for column in ("lemma", "xpostag", "feats")
+)
 
 
 def train(conllu: str, model: Path, *, tagger: str = "none", parser: str = "none") -> Path:
@@ -37,6 +42,6 @@ def process(model: Path | str, conllu: str, *, tagger: str = "none", parser: str
 
 
 if __name__ == "__main__":
-    model, options, source, target = sys.argv[1:]
-    parsed = process(model, Path(source).read_text("utf-8"), parser=options)
+    model, tagger, parser, source, target = sys.argv[1:]
+    parsed = process(model, Path(source).read_text("utf-8"), tagger=tagger, parser=parser)
     Path(target).write_text(parsed, "utf-8")
