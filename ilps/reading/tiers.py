@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
+from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError, OptionError
 
@@ -25,6 +26,12 @@ _USUAL = {
     "end": "elanend end",
     "speaker": "elanparticipant participant sp spk spkr",
 }
+# Toolbox's markers that end in e for English.
+_ENGLISH = ("ge", "gle", "fte", "fe", "te")
+_USUAL_LANGUAGES = (
+    "en", "eng", "fr", "fra", "fre", "es", "spa", "de", "deu", "ger", "ru", "rus", "pt", "por",
+    "zh", "zho", "nep", "hin", "swa", "bis", "tpi",
+)  # fmt: skip
 _SYNONYMS = {
     "words": "word",
     "morpheme": "morph",
@@ -74,8 +81,29 @@ def check_count(count: int, line: int, limit: int = 200) -> None:
         raise InputError(f"there are more than {limit:,} tiers.", "Export fewer.", line=line)
 
 
+def answered(value: str) -> str:
+    """Without Toolbox's `***` for a failed look-up, which is `_` among other morphemes' values."""
+    if "***" not in value:
+        return value
+    value = re.sub(r"\*{3,}", BLANK, value)
+    return value if any(map(str.isalnum, value)) else ""
+
+
 def listing(names: Iterable[str]) -> str:
     return ", ".join(map(quoted, list(dict.fromkeys(names))[:30])) or "none"
+
+
+@lru_cache(maxsize=1024)
+def named_language(name: str) -> str:
+    """The code of the language that a name such as `ge`, `ft_eng` or `French` gives, or ""."""
+    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold())
+    rest = " ".join(part for part in parts if not usual_role(part))
+    if name.partition("@")[0].casefold() in _ENGLISH:
+        return "en"
+    code = short_code(rest) if len(rest) > 1 else ""
+    # Most short names, and many long ones, are also those of some little-known language.
+    is_major = len(rest) > 3 and (len(code) == 2 or code in _USUAL_LANGUAGES)
+    return code if is_major or rest in _USUAL_LANGUAGES else ""
 
 
 @lru_cache(maxsize=256)

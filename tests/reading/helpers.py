@@ -75,3 +75,9 @@ def analysis(sentence: Sentence) -> list[str]:
     """Each word as form/morphemes/gloss/label, without the parts that it lacks."""
     columns = sentence.forms, misc(sentence, "MSeg"), sentence.glosses, sentence.column("XPOS")
     return ["/".join(p for p in word if p and p != "_") for word in zip(*columns, strict=True)]
+
+
+def tiers_read(source, **options) -> dict[str, list[str]]:
+    """Which markers, columns or lines gave each role."""
+    read_all(source, ReadOptions(**options), warnings := Warnings())
+    return warnings.reading.tiers

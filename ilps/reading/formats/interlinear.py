@@ -8,12 +8,13 @@ from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from ilps.corpus.limits import MAX_HELD, too_long
+from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.abbreviations import grammatical
-from ilps.reading.interlinear.alignment import align, resembles, spaced
+from ilps.reading.interlinear.alignment import Line, align, likeness, resembles, spaced
 from ilps.reading.interlinear.phrases import Phrase
-from ilps.reading.interlinear.words import GLOSS, LABELS
+from ilps.reading.interlinear.words import GLOSS, LABELS, letters, vocabulary
 from ilps.reading.tables.cells import is_blank, is_comment
 from ilps.reading.tagsets.usual_labels import usual_upos
 from ilps.reading.unsupported import refuse_latex
@@ -29,15 +30,21 @@ _FINAL = (".", "?", "!")
 # A line is classified by this many characters, and the format is detected in this many lines.
 _PREFIX = 1000
 _SAMPLED_LINES = 80
+_AHEAD = 6
+_BRACKETED = re.compile(r"\[[^]]*\]\W?|/[^/]*/\W?")
 
 
 class Row(NamedTuple):
-    """A line that is not blank. It is `apart` if it has a number, or a blank line above it."""
+    """A line that is not blank. It is `apart` if it has a number, or a blank line above it.
+
+    `start` is the column in which its text starts.
+    """
 
     line: int
     text: str
     number: str
     apart: bool
+    start: int
 
 
 class Group(NamedTuple):
@@ -54,7 +61,13 @@ class Example:
     number: str
     headings: list[Row] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
-    translations: list[str] = field(default_factory=list)
+    translations: list[Row] = field(default_factory=list)
+    # Further spellings of the words, and further lines of glosses.
+    others: list[Row] = field(default_factory=list)
+
+    @property
+    def translation(self) -> str:
+        return " ".join(row.text for row in self.translations)
 
 
 def _rows(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
@@ -71,7 +84,7 @@ def _rows(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
             main = found[1] or found[2] or main
             number = main + (found[3] or "")
         if content := text[found.end() :].strip():
-            yield Row(line, content, number, bool(number) or gap > double)
+            yield Row(line, content, number, bool(number) or gap > double, found.end())
             gap, number = 0, ""
 
 
@@ -95,12 +108,52 @@ def _is_glossed(upper: Row, lower: Row) -> bool:
 def _lines_up(upper: Row, lower: Row) -> bool:
     if max(len(upper.text), len(lower.text)) > _PREFIX:
         return len(upper.text.split()) == len(lower.text.split())
-    return not align(None, spaced(upper.text), {GLOSS: spaced(lower.text)})[1]
+    found, failed = align(None, spaced(upper.text), {GLOSS: _cells(lower, upper)})
+    filled = [any(word.tiers.get(GLOSS, ())) for word in found if letters(word.form)]
+    return not failed and 2 * sum(filled) >= len(filled) + bool(filled)
 
 
-def _vocabulary(text: str) -> set[str]:
-    """Words cut short, so that a gloss matches its inflected translation."""
-    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text[:_PREFIX].casefold())}
+def _cells(row: Row, above: Row) -> Line:
+    return spaced(row.text, row.start - above.start)
+
+
+def _further_spellings(rows: list[Row]) -> list[Row]:
+    """The rows above a line of glosses that are neither its words nor their usual spelling."""
+    ends = (
+        at
+        for at in range(1, min(5, len(rows)))
+        if _is_glossed(rows[at - 1], rows[at])
+        or (
+            rows[at + 1 :]
+            and rows[at + 1].text[0] in _OPENING
+            and _lines_up(*rows[at - 1 : at + 1])
+        )
+    )
+    if (at := next(ends, 0)) < 2:
+        return []
+    *above, words = rows[:at]
+    others = []
+    # A line of sounds or of placeholders may stand between the words and their glosses.
+    is_aside = _BRACKETED.fullmatch(words.text) and not re.search("[-=]", words.text)
+    if (is_aside and _respells(words, above[-1])) or not letters(words.text):
+        others.append(words)
+        words = above.pop()
+    # One of them may be a heading, or be in another script. Two are words and their glosses.
+    unlike = [row for row in above if not _respells(row, words)]
+    if unlike[1:] or any(likeness(row.text, rows[at].text) > 0.3 for row in unlike):
+        return []
+    usual = max(
+        above,
+        key=lambda row: resembles(row.text, words.text) + (not _BRACKETED.fullmatch(row.text)) / 2,
+        default=None,
+    )
+    return [*(row for row in above if row is not usual), *others]
+
+
+def _respells(row: Row, words: Row) -> bool:
+    """A line of sounds, in brackets, need have fewer letters in common with the words."""
+    is_phonetic = _BRACKETED.fullmatch(row.text) and likeness(row.text, words.text) > 0.2
+    return bool(is_phonetic) or resembles(row.text, words.text)
 
 
 class _Examples:
@@ -125,7 +178,7 @@ class _Examples:
 
     def _block(self, most: int) -> list[Row]:
         """The next rows, as far as they stand together."""
-        self.ahead.extend(islice(self.rows, 5 - len(self.ahead)))
+        self.ahead.extend(islice(self.rows, _AHEAD - len(self.ahead)))
         rows = list(self.ahead)[:most]
         return rows[: next((at for at, row in enumerate(rows) if at and row.apart), most)]
 
@@ -151,7 +204,7 @@ class _Examples:
             return True
         if resembles(row.text, below[0].text) and below[1:]:
             return False
-        shared = _vocabulary(row.text) & _vocabulary(example.groups[-1].glosses.text)
+        shared = vocabulary(row.text) & vocabulary(example.groups[-1].glosses.text)
         is_quoted = bool(_QUOTED.fullmatch(row.text))
         return is_quoted or (
             not row.apart and (follows or bool(shared) or not _lines_up(row, below[0]))
@@ -160,8 +213,11 @@ class _Examples:
     def _read_next(self, example: Example) -> None:
         take = self.ahead.popleft
         if example.groups and self._is_translation(example):
-            example.translations.append(take().text)
+            example.translations.append(take())
             return
+        for row in _further_spellings(self._block(_AHEAD)):
+            self.ahead.remove(row)
+            example.others.append(row)
         row, *below = self._block(3)
         text = None
         if self._is_unglossed(row, below):
@@ -181,6 +237,16 @@ class _Examples:
         elif after and not after[0].apart and _are_labels(words, glosses):
             labels, glosses = (glosses, take()) if _lines_up(words, after[0]) else (None, glosses)
         example.groups.append(Group(text, words, glosses, labels))
+        if self._is_glossed_again(words):
+            example.others.append(take())
+
+    def _is_glossed_again(self, words: Row) -> bool:
+        """Whether the next row glosses these words in another language."""
+        row, *below = self._block(2) or [words]
+        if row is words or row.apart or row.text[0] in _OPENING or _is_sentence(row.text):
+            return False
+        is_glosses = not letters(row.text) or (_is_glossed(words, row) and _lines_up(words, row))
+        return is_glosses and not (below and _is_glossed(row, below[0]))
 
     def _is_unglossed(self, row: Row, below: list[Row]) -> bool:
         """Whether the row has a quoted translation right below it, or a number and nothing else."""
@@ -209,7 +275,7 @@ def _evidence(example: Example) -> int:
     _, words, glosses, _ = max(example.groups, key=lambda g: sum(_gloss_scores(g.words, g.glosses)))
     if not glosses.text:
         return 0
-    translation = " ".join(example.translations)
+    translation = example.translation
     grammar, lined_up = _gloss_scores(words, glosses), _lines_up(words, glosses)
     is_quoted = bool(_QUOTED.fullmatch(translation))
     is_bare = not re.search(r"\w[,;.!?](\s|$)", glosses.text[:_PREFIX])
@@ -226,9 +292,9 @@ def _evidence(example: Example) -> int:
     if not (is_bare and translation) or _is_sentence(glosses.text):
         return 0
     # With no abbreviations, the translation must use the glosses' words, and not the text's.
-    meanings, used = _vocabulary(glosses.text), _vocabulary(translation)
-    names = _vocabulary(" ".join(filter(str.istitle, glosses.text[:_PREFIX].split())))
-    is_foreign = not (_vocabulary(words.text) & (used | meanings)) - names
+    meanings, used = vocabulary(glosses.text), vocabulary(translation)
+    names = vocabulary(" ".join(filter(str.istitle, glosses.text[:_PREFIX].split())))
+    is_foreign = not (vocabulary(words.text) & (used | meanings)) - names
     is_refrain = glosses.text.casefold() in translation.casefold()
     shared = len(meanings & used) / max(1, len(meanings)) * (is_foreign and not is_refrain)
     if lined_up and shared >= (0.3 if is_quoted else 0.6) and (is_quoted or is_sentence):
@@ -247,7 +313,9 @@ def _detect(text: TextInput) -> bool:
     # Among glossed examples, a numbered one with no glosses is no sign of prose.
     counted = [each for each, evidence in examples if evidence or (each.number and each.groups)]
     covered = sum(
-        min(2, len(example.translations)) + sum(4 - group.count(None) for group in example.groups)
+        min(2, len(example.translations))
+        + len(example.others)
+        + sum(4 - group.count(None) for group in example.groups)
         for example in counted
     )
     filled = sum(bool(line.strip()) and not is_comment([line]) for line in head)
@@ -268,7 +336,19 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
         if not (count or example.groups):
             remedy = "Write each example's words and glosses on successive lines."
             raise InputError("no line has glosses below it.", remedy, line=text.line)
+        _report(example, text.warnings)
         yield _phrase(example, text)
+
+
+def _report(example: Example, warnings: Warnings) -> None:
+    """Say which line gave what. Lines that go on from those above them are not counted."""
+    if not (example.groups and example.groups[0].glosses.text):
+        return
+    rows = [*example.groups[0], *example.translations[:1]]
+    lines = sorted(row.line for row in [*rows, *example.others] if row)
+    for role, row in zip(("text", "morph", "gloss", "pos", "translation"), rows, strict=False):
+        if row:
+            warnings.reading.use(role, f"line {lines.index(row.line) + 1}")
 
 
 def _phrase(example: Example, text: TextInput) -> Phrase:
@@ -278,12 +358,17 @@ def _phrase(example: Example, text: TextInput) -> Phrase:
         phrase.notes.append(("note", row.text))
         if not is_comment([row.text]):
             text.warnings.count("Kept lines that have no glosses as comments", "line", row.line)
+    for row in example.others:
+        phrase.notes.append(("phonetic" if _BRACKETED.fullmatch(row.text) else "note", row.text))
+    phrase.text = " ".join(group.text.text for group in example.groups if group.text)
     for above, words, glosses, labels in example.groups:
-        tiers = {GLOSS: spaced(glosses.text), LABELS: spaced(labels.text if labels else "")}
+        tiers = {
+            GLOSS: _cells(glosses, words),
+            LABELS: _cells(labels, words) if labels else Line([]),
+        }
         surface = spaced(above.text) if above and _lines_up(above, words) else None
         phrase.add_lines(surface, spaced(words.text), tiers, glosses.line, text.options)
-    phrase.text = " ".join(group.text.text for group in example.groups if group.text)
-    translation = " ".join(example.translations)
+    translation = example.translation
     if found := _QUOTED.fullmatch(translation):
         translation = found[1]
         phrase.notes.append(("source", found[2] or ""))

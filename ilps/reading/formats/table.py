@@ -12,6 +12,7 @@ from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.formats.conllu import ROW
+from ilps.reading.interlinear.word_tables import with_keys
 from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines
 from ilps.reading.tables.cells import (
@@ -58,7 +59,7 @@ def _read(text: TextInput) -> Iterator[Sentence]:
     delimiter, reader = _delimiter(text), TableReader(text.warnings)
     # Tabs keep a cell's own markup apart from a line of markup.
     content = lines(text.refusing(UNSUPPORTED)) if delimiter == "\t" else text.lines()
-    sentences = delimiter and _read_rows(split_rows(content, delimiter), text.tagset, reader)
+    sentences = delimiter and _read_rows(split_rows(content, delimiter), text.options, reader)
     if not sentences:
         raise InputError(_NO_HEADER, HEADER_REMEDY, line=1)
     return sentences
@@ -68,12 +69,12 @@ def read_workbook(
     data: bytes, options: ReadOptions, warnings: Warnings, check: Callable[[], None]
 ) -> Iterator[Sentence]:
     """The sentences of every visible sheet that has a column of words."""
-    tagset, reader = Tagset(options.tag_map), TableReader(warnings)
+    reader = TableReader(warnings)
     left_out: list[str] = []
     found = False
     for name, rows in sheets(data, options, check):
         first = list(islice(rows, 200))
-        sentences = _read_rows(chain(first, rows), tagset, reader)
+        sentences = _read_rows(chain(first, rows), options, reader)
         if sentences is None and any("".join(cells) for _, cells in first):
             left_out.append(quoted(name))
         for sentence in sentences or ():
@@ -87,9 +88,9 @@ def read_workbook(
 
 
 def _read_rows(
-    rows: Iterator[Row], tagset: Tagset, reader: TableReader
+    rows: Iterator[Row], options: ReadOptions, reader: TableReader
 ) -> Iterator[Sentence] | None:
-    first = list(islice(rows, 200))
+    first, tagset = list(islice(rows, 200)), Tagset(options.tag_map)
     header = find_header(first)
     if header is None and _is_conllu(first):
         return sentences_of(read_conllu(map(_conllu_line, chain(first, rows)), reader.warnings))
@@ -107,6 +108,7 @@ def _read_rows(
     if "ID" in roles and SENTENCE not in roles and _numbers_sentences(first, roles["ID"]):
         roles[SENTENCE] = roles.pop("ID")
         reader.warnings.add("Read the ID column as the numbers of sentences, because it repeats.")
+    header = with_keys(header, first, options, reader.warnings)
     return map(reader.conform, reader.read(chain(first, rows), header))
 
 

@@ -9,6 +9,7 @@ from ilps.corpus.inventory import UPOS
 from ilps.corpus.sentence import Sentence
 from ilps.reading.formats import InputFormat, TextInput, vrt
 from ilps.reading.formats.slash import has_pairs
+from ilps.reading.interlinear.word_tables import with_keys
 from ilps.reading.tables.cells import (
     HEADER_REMEDY,
     Header,
@@ -91,6 +92,7 @@ def _read(text: TextInput) -> Iterator[Sentence]:
         rows = ((line, [word]) for line, word in enumerate(lines, 1))
     first = list(islice(rows, 200))
     header = find_header(first) or Header(0, [], {"FORM": 0, "UPOS": 1})
+    header = with_keys(header, first, text.options, text.warnings)
     return TableReader(text.warnings).read(chain(first, rows), header)
 
 

@@ -93,8 +93,8 @@ def _words(
     found, failed = [Word(form) for form in forms], []
     for key, line in tiers.items():
         below, groups = _under(base, line, strict), _match(forms, line.cells, _groups(line.cells))
-        values = below and [_at(below, span) for span in spans]
-        by_word = groups and [_at(line.cells, group) for group in groups]
+        values = [_at(below, span) for span in spans] if below else []
+        by_word = [_at(line.cells, group) for group in groups or ()]
         # A line with one cell for each word leaves no morpheme blank.
         if not values or by_word == [[cell for cell in value if cell] for value in values]:
             values = by_word
@@ -237,19 +237,13 @@ def _starts(text: str, width: Callable[[str], int]) -> list[int]:
     return [*accumulate(map(width, re.findall(r"\S+\s*", text)), initial=indent)][:-1]
 
 
-def _last_column(columns: Spans, line: Line) -> Sequence[str]:
-    """Its cells. No later cell shows that they have not run over from other columns."""
-    return line.cells[next(span for span in reversed(columns) if span)[0] :]
-
-
 def _outranks_counting(columns: Spans, line: Line) -> bool:
-    """Whether the line was padded to these columns, and ends with one word in its own."""
-    is_padded = "  " in line.text or "\t" in line.text
-    return is_padded and len(_groups(_last_column(columns, line))) == 1
+    """Whether the line was padded to these columns."""
+    return ("  " in line.text or "\t" in line.text) and _ends_in_place(columns, line)
 
 
 def _ends_in_place(columns: Spans, line: Line) -> bool:
-    """Whether its last column holds one word, or is the line's last and holds one phrase."""
-    last = _last_column(columns, line)
-    is_phrase = bool(columns[0] and columns[-1] and columns[1:]) and " ".join(last) in line.text
-    return is_phrase or len(_groups(last)) == 1
+    """Whether its last cells are one word or phrase. No later cell shows where they belong."""
+    at = max(at for at, span in enumerate(columns) if span)
+    last = line.cells[columns[at][0] :]
+    return len(_groups(last)) == 1 or (at > 0 and " ".join(last) in line.text)

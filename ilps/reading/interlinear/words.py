@@ -11,9 +11,11 @@ from ilps.corpus.characters import nfc
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import is_punctuation
 from ilps.reading.tagsets.usual_labels import usual_upos
+from ilps.reading.tiers import answered
 
 # The tiers that have a fixed key in MISC.
 MORPHS, GLOSS, LABELS, WORD_GLOSS = "MSeg", "Gloss", "MPos", "WordGloss"
+LEMMAS = "MLemma"
 MARKS = "-=‐‑~"
 
 # What FLEx and Toolbox write where they have no answer.
@@ -56,6 +58,11 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFD", nfc(text)).casefold()))
 
 
+def vocabulary(text: str) -> set[str]:
+    """Words cut short, so that a gloss matches its inflected translation."""
+    return {word[:4] for word in re.findall(r"[^\W\d_]{3,}", text[:1000].casefold())}
+
+
 def join(values: Sequence[str], morphs: Sequence[str] = ()) -> str:
     """One value for each morpheme as one string, with the boundaries that `morphs` show."""
     if len(values) < 2 or not any(values):
@@ -67,14 +74,6 @@ def join(values: Sequence[str], morphs: Sequence[str] = ()) -> str:
     ]
     parts = [value.strip(MARKS + " ") or BLANK for value in values]
     return "".join(part + bound for part, bound in zip(parts, [*bounds, ""], strict=True))
-
-
-def answered(value: str) -> str:
-    """Without Toolbox's `***` for a failed look-up, which is `_` among other morphemes' values."""
-    if "***" not in value:
-        return value
-    value = re.sub(r"\*{3,}", BLANK, value)
-    return value if letters(value) else ""
 
 
 def misc(word: Word, before: str = "", after: str = "") -> list[str]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
@@ -16,6 +16,9 @@ from ilps.reading.tiers import usual_role
 Row: TypeAlias = tuple[int, list[str]]
 
 SENTENCE = "SENTENCE"
+# The key, and the usual names, of a column that says which text a row belongs to.
+NEWDOC = "newdoc id"
+TEXT_IDS = "textid docid documentid document storyid story newdoc newdocid"
 HEADER_REMEDY = "Add a header row that names the columns, such as Sentence, Word and POS."
 
 # Names in lower case, without spaces and punctuation. A name of an earlier group wins.
@@ -93,11 +96,15 @@ def without_separator(text: str) -> tuple[str, str]:
 
 
 class Header(NamedTuple):
-    """Which column has which role. With no header row, `names` is empty and `line` ends a title."""
+    """Which column has which role. With no header row, `names` is empty and `line` ends a title.
+
+    `keys` has the key in MISC or in the comments of further columns, such as the glosses.
+    """
 
     line: int
     names: list[str]
     roles: dict[str, int]
+    keys: Mapping[int, str] = {}
 
 
 def find_header(rows: Sequence[Row]) -> Header | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import starmap
 
 from ilps.corpus.build import (
@@ -22,12 +21,13 @@ from ilps.corpus.sentence import Sentence, bad_sentence, word_ids
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
-from ilps.reading.tables.cells import SENTENCE, Header, Row, cell_at, is_comment
-from ilps.reading.tiers import usual_role
+from ilps.reading.tables.cells import NEWDOC, SENTENCE, Header, Row, cell_at, is_comment
+from ilps.reading.tiers import answered
 
 # TreeTagger's tag for a sentence's end: in most of its languages, in German and Dutch, in Spanish.
 END_TAGS = ("SENT", "$.", "FS")
 _CLOSERS = (")", "]", "»", "”", "’", "''")
+_OF_WORDS = ("Gloss", "MSeg")
 _FIRST_ID = r"1|1-\d+|0\.\d+"
 
 
@@ -40,7 +40,7 @@ class TableReader:
     def __init__(self, warnings: Warnings, *, by_tag: bool = True) -> None:
         self.by_tag = by_tag
         self.warnings, self.conform = warnings, Conformer(warnings)
-        self.count = 0
+        self.count, self.title = 0, ""
 
     def read(self, rows: Iterable[Row], header: Header) -> Iterator[Sentence]:
         last = None  # Held back, in case the table ends with comments.
@@ -122,6 +122,8 @@ class TableReader:
         name = " ".join(cell_at(rows[0][1], header.roles.get(SENTENCE)).split())
         if " " in name:
             comments, name = [*comments, f"# sentence = {name}"], ""
+        if (title := notes.pop(NEWDOC, self.title)) != self.title:
+            comments, self.title = [f"# {NEWDOC} = {title}", *comments], title
         original = record_spacing(sentence, notes.pop("text", ""))
         comments = [*comments, *original, *starmap(comment, notes.items())]
         # The validator reads a slash as the start of a language code.
@@ -129,6 +131,9 @@ class TableReader:
 
 
 def _starts_sentence(cells: list[str], words: list[Row], header: Header, gap: bool) -> bool:
+    for at, key in header.keys.items():
+        if key == NEWDOC and cell_at(cells, at) not in ("", cell_at(words[0][1], at)):
+            return True
     if (column := header.roles.get(SENTENCE)) is not None:
         # A label may stand in the sentence's first row alone, as merged cells leave it.
         name, current = cell_at(cells, column), cell_at(words[0][1], column)
@@ -157,29 +162,16 @@ def _further_columns(rows: list[Row], header: Header) -> tuple[dict[int, str], d
     """
     keys: dict[int, str] = {}
     notes: dict[str, str] = {}
-    for column, name in enumerate(header.names[:100]):
-        if column in header.roles.values() or not (key := _usual_key(name)):
-            continue
+    for column, key in header.keys.items():
         values = [" ".join(cell_at(cells, column).split()) for _, cells in rows]
-        if key in ("Gloss", "MSeg"):
-            keys[column] = name if key in keys.values() else key
+        if key in _OF_WORDS:
+            keys[column] = key
         elif len(filled := set(values) - {""}) == 1 and (
             values[0] or values[-1] or " " in min(filled)
         ):
-            keys[column], notes[name[:100] if key in notes else key] = "", filled.pop()
+            keys[column] = ""
+            notes[header.names[column][:100] if key in notes else key] = filled.pop()
     return keys, notes
-
-
-@lru_cache(maxsize=1024)
-def _usual_key(name: str) -> str | None:
-    if re.fullmatch(r"(?i)text_[a-z]{2,3}", name) and usual_role(name) == "text":
-        return name.lower()
-    if name.casefold() in ("english", "eng"):
-        return "text_en"
-    keys = {"gloss": "Gloss", "morph": "MSeg", "text": "text", "translation": "translation"}
-    # These may hold something else: a number, features, or a paraphrase of either word or sentence.
-    unclear = re.search(r"(?i)(\b|_)(no|nr|number|length|count)\b|^morph$|^free.gloss", name)
-    return None if unclear else keys.get(usual_role(name))
 
 
 def _word(row: Row, header: Header, keys: dict[int, str], *, keep_id: bool) -> dict[str, str]:
@@ -203,6 +195,7 @@ def _word(row: Row, header: Header, keys: dict[int, str], *, keep_id: bool) -> d
     misc = [word["MISC"]] if word.get("MISC", "") not in ("", BLANK) else []
     for column, value in enumerate(cells):
         key = keys.get(column, cell_at(header.names, column) or f"Column{column + 1}")[:100]
+        value = answered(value) if key in _OF_WORDS else value
         if value and key and column not in used:
             misc.append(misc_item(key, value))
     word.pop(SENTENCE, None)

@@ -26,10 +26,6 @@ PENDING = {
     "pangloss.xml",
     "stray-english.flextext",
     "two-translations.eaf",
-    "empty-gloss-line.txt",
-    "empty-record.txt",
-    "latex-in-table.csv",
-    "phonetic-line.txt",
 }
 
 

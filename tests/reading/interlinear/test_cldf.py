@@ -55,3 +55,36 @@ def test_an_ordinary_table_has_glosses_and_comments(name):
 def test_a_translation_of_each_word_stays_with_it():
     [sentence], _ = analysed("Word,Translation\nkalu,dog\nmira,see\n")
     assert sentence.column("MISC") == ["Translation=dog", "Translation=see"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "glosses"),
+    [
+        (r"\textsc{1sg}\tsee.\textsc{pst}", ["1SG", "see.PST"]),
+        ("\\textit{I}\tsee.\textsc{pst}", ["I", "see.PST"]),
+        (r"\textbf{\textsc{1sg}} see\textsubscript{1}", ["1SG", r"see\textsubscript{1}"]),
+        (r"I\textend", ["I", "extend"]),
+        ("I\tsee\\tr", ["I", "see\\tr"]),
+    ],
+)
+def test_a_backslash_and_t_part_words_only_where_they_stand_for_a_tab(cell, glosses):
+    [sentence], _ = analysed(f"Primary_Text,Gloss\nni rek,{cell}\n")
+    assert sentence.glosses == glosses
+
+
+def test_a_half_analysed_example_keeps_all_of_its_words():
+    text = "Primary_Text,Analyzed_Word,Gloss\nKaluma mira tonga sapo,kalu-ma\\tmira,dog-PL\\tsee\n"
+    [sentence], _ = analysed(text)
+    assert analysis(sentence) == ["Kaluma/kalu-ma/dog-PL", "mira/mira/see", "tonga", "sapo"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Primary_Text,Text_ID\n1,a,hunt\n2,b,hunt\n3,c,flood\n",
+        "Sentence,Word,Story\n1,a,hunt\n2,b,hunt\n2,c,flood\n",
+    ],
+)
+def test_each_text_begins_a_document(text):
+    sentences, _ = analysed(text)
+    assert [sentence.comment("newdoc id") for sentence in sentences] == ["hunt", None, "flood"]

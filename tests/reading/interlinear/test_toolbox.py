@@ -1,7 +1,7 @@
 import pytest
 
 from ilps.errors import InputError, OptionError
-from tests.reading.helpers import analysed, analysis, misc, read_all, words
+from tests.reading.helpers import analysed, analysis, misc, read_all, tiers_read, words
 
 RECORD = """\
 \\_sh v3.0  400  Text
@@ -39,6 +39,7 @@ def test_a_wrapped_record_is_one_sentence_with_all_of_its_fields():
     assert misc(sentence, "MPos")[:2] == ["n-sfx", "pfx-vt"]
     assert (set(sentence.tags), sentence.own_labels, warnings) == ({"_"}, True, [])
     assert sentence.comments.splitlines() == [
+        "# newdoc id = Hunting",
         "# sent_id = hunt_001",
         "# text = Kaluma nimira, tongaya.",
         "# ref = hunt 001",
@@ -125,9 +126,9 @@ def test_unusual_markers_are_named_by_the_option():
 
 def test_a_second_line_of_glosses_is_kept():
     text = "\\tx kalu\n\\gn perro\n\\ge dog\n"
-    [english], [warning] = analysed(text)
+    [english], _ = analysed(text)
     assert (english.glosses, misc(english, "gn")) == (["dog"], ["perro"])
-    assert "--tiers" in warning
+    assert tiers_read(text) == {"text": ["tx"], "gloss": ["ge"]}
     assert analysed(text, gloss_lang="es")[0][0].glosses == ["perro"]
 
 
@@ -172,3 +173,49 @@ def test_an_overlong_sentence_is_refused():
 def test_latex_is_refused(text):
     with pytest.raises(InputError, match="this looks like LaTeX"):
         words(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\tx  bolu  tami  rek\n\\geN       fish  eat",
+        "\\tx bolu  tami  rek\n\\mb       tami  rek\n\\ge       fish  eat",
+    ],
+)
+def test_the_first_word_may_lack_its_gloss(text):
+    assert analysed(text)[0][0].glosses == [None, "fish", "eat"]
+
+
+@pytest.mark.parametrize(
+    "empty",
+    [
+        "\\ref 1\n\\tx\n\\ELANParticipant Ana\n\\ft She sleeps.\n\n\\ref 2\n",
+        "\\ref 1\n\\ft She sleeps.\n\\ref 2\n",
+        "\\t\n\\m\n\\f She sleeps.\n\n",
+    ],
+)
+def test_a_record_without_text_gives_the_next_nothing(empty):
+    [sentence], [warning] = analysed(f"{empty}\\t bolu rek\n\\g dog see\n")
+    assert "sleeps" not in sentence.comments and "Ana" not in sentence.comments
+    assert warning.startswith("Left out what has no words (1 phrase, first on line")
+
+
+def test_the_translation_of_a_title_is_not_a_sentences():
+    [sentence], _ = analysed("\\id Bolu\n\\ft The dog\n\\ref 1\n\\tx bolu rek\n")
+    assert (sentence.translation, sentence.comment("title")) == (None, "The dog")
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("id A|ref 1|tx a|ref 2|tx b|id B|ref 1|tx|ft Gone.|ref 2|tx c", ["A", None, "B"]),
+        ("id A|tx a|ft X.|tx b|ft X.|id B|tx c|ft X.|tx d|ft X.", ["A", None, "B", None]),
+        ("name A|ref 1|tx a|ref 2|tx b|name B|ref 3|tx c", ["A", None, "B"]),
+        ("ref 1|id A|tx a|ref 2|id A|tx b|ref 3|id B|tx c", ["A", None, "B"]),
+        ("id 1|tx a|ft X.|id 2|tx b|ft X.", [None, None]),
+        ("id 1|ref x1|tx a|id 2|ref x2|tx b", [None, None]),
+    ],
+)
+def test_each_text_begins_a_document(text, titles):
+    sentences, _ = analysed("\\" + text.replace("|", "\n\\"))
+    assert [sentence.comment("newdoc id") for sentence in sentences] == titles

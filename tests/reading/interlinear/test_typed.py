@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.helpers import analysed, analysis
+from tests.reading.helpers import analysed, analysis, tiers_read
 
 ONE = "kalu-ma mira tonga", "dog-PL see.PST bird", "‘The dogs saw a bird.’"
 TWO = "ni-sapo ke.", "1SG-sleep here", "‘I sleep here.’"
@@ -130,3 +130,44 @@ def test_examples_with_no_glosses_are_sentences_too():
         ("5", "tonga", None),
     ]
     assert warnings == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Kaluma mira tonga", "[kaɫuma miɾa tɔŋa]", ONE[0], ONE[1]],
+        ["Kaluma mira tonga", "kʰɐɫʊmɐ mɪɾɐ tɔŋɐ", ONE[0], ONE[1]],
+        ["Калума мира тонга", "Kaluma mira tonga", "/kaluma mira toŋa/", ONE[0], ONE[1]],
+        ["Kaluma mira tonga", ONE[0], "[kaɫuma miɾa tɔŋa]", ONE[1]],
+        ["Kalu (field notes)", "Kaluma mira tonga", ONE[0], ONE[1]],
+        ["Kaluma mira tonga", ONE[0], "*** *** ***", ONE[1]],
+        ["Kaluma mira tonga", ONE[0], ONE[1], "perro-PL ver.PST pájaro"],
+    ],
+)
+def test_further_lines_are_comments(lines):
+    example = "\n".join([*lines, ONE[2]])
+    sentences, warnings = analysed(f"(1) {example}\n(2) {example}")
+    assert (len(sentences), warnings) == (2, [])
+    for sentence in sentences:
+        assert analysis(sentence) == ["Kaluma/kalu-ma/dog-PL", *WORDS[0][1:]]
+        assert sentence.translation == "The dogs saw a bird."
+        assert all(line in sentence.comments for line in lines if line not in ONE)
+    assert tiers_read(example)["gloss"] == [f"line {lines.index(ONE[1]) + 1}"]
+
+
+def test_a_wrapped_example_may_repeat_its_words():
+    [sentence], _ = analysed("(1) kalu mira\ndog see\nkalu-ma mira\ndog-PL see\n'Dogs see.'")
+    assert sentence.glosses == ["dog", "see", "dog-PL", "see"]
+
+
+@pytest.mark.parametrize(
+    ("line", "glosses"),
+    [
+        ("dog-PL   see.PST", ["dog-PL", "see.PST", None]),
+        ("         see.PST  bird", [None, "see.PST", "bird"]),
+        ("dog-PL            tree frog", ["dog-PL", None, "tree frog"]),
+    ],
+)
+def test_columns_show_which_words_are_glossed(line, glosses):
+    [sentence], _ = analysed(f"(1) kalu-ma  mira     tonga\n    {line}\n    'Dogs saw it.'")
+    assert sentence.glosses == glosses
