@@ -44,6 +44,13 @@ def body_of(request):
     return json.loads(body) if "json" in kind else body
 
 
+def turn_of(method, path):
+    """What is in a project is removed before the project is, and only that can be restored."""
+    if path.endswith(("/restore", "/erase")):
+        return 3
+    return 0 if method != "delete" else 2 if path.endswith("{name}") else 1
+
+
 def test_every_example_runs_as_it_is_filled_in(visit, service, client):
     paths = client.get("/openapi.json").json()["paths"]
     operations = [
@@ -53,14 +60,14 @@ def test_every_example_runs_as_it_is_filled_in(visit, service, client):
         if not any(part in path for part in UNKNOWABLE)
         and operation.keys() & {"parameters", "requestBody"}
     ]
-    operations.sort(key=lambda each: (each[0] == "delete", "/merge" in each[1]))
+    operations.sort(key=lambda each: (turn_of(*each[:2]), "/merge" in each[1]))
     page, ran = visit(service.url, "/docs"), 0
     for method, path, operation in operations:
         block = page.locator(f".opblock-{method}:has([data-path='{path}'])")
         block.locator(".opblock-summary-control").dispatch_event("click")
         wait_until_filled_in(block, operation)
         for example in choose_each_example(block, operation):
-            if (method, path) == ("post", "/v1/projects"):
+            if (method, path) == ("post", "/v1/projects") or path.endswith("/erase"):
                 client.delete("/v1/projects/faroese")
             with page.expect_response(lambda got: got.request.resource_type == "fetch") as got:
                 block.locator(".execute").dispatch_event("click")

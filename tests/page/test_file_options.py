@@ -128,6 +128,7 @@ def test_an_imports_encoding_goes_with_its_file(visit, service, client):
     page = visit(service.url, "/projects#encodings/1")
     encoding = page.get_by_role("dialog").get_by_label("File encoding")
     page.locator("#import").click()
+    page.get_by_role("dialog").get_by_text("More options").click()
     encoding.fill("windows-1252")
     for name, left in [("old.conllu", "windows-1252"), ("new.conllu", "")]:
         upload(page, name, b"", "dialog [type=file]")
