@@ -8,7 +8,7 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError, OptionError
 
-ROLES = ("text", "word", "morph", "gloss", "pos", "translation", "ref", "speaker")
+ROLES = ("text", "word", "morph", "gloss", "pos", "lemma", "translation", "ref", "speaker", "note")
 
 # Parts of names. An earlier role wins, so `word-gls` is a gloss and `utterance_id` a reference.
 _USUAL = {
@@ -26,12 +26,6 @@ _USUAL = {
     "end": "elanend end",
     "speaker": "elanparticipant participant sp spk spkr",
 }
-# Toolbox's markers that end in e for English.
-_ENGLISH = ("ge", "gle", "fte", "fe", "te")
-_USUAL_LANGUAGES = (
-    "en", "eng", "fr", "fra", "fre", "es", "spa", "de", "deu", "ger", "ru", "rus", "pt", "por",
-    "zh", "zho", "nep", "hin", "swa", "bis", "tpi",
-)  # fmt: skip
 _SYNONYMS = {
     "words": "word",
     "morpheme": "morph",
@@ -46,11 +40,21 @@ def usual_role(name: str) -> str:
     """The role that a name such as `ge`, `Word gloss` or `A_morph-txt-fr` suggests, or ""."""
     # ELAN puts a speaker before FLEx's names, and a language after them.
     name = flex[0] if (flex := re.search("(phrase|word|morph)-[a-z]+", name[:100])) else name
-    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold())
+    parts = name_parts(name)
     found = {*parts, "".join(parts)}
     role = next((role for role, names in _USUAL.items() if found & set(names.split())), "")
     # FLEx calls a translation the gloss of a phrase.
     return "translation" if role == "gloss" and found & {"phrase", "sentence"} else role
+
+
+def name_parts(name: str) -> list[str]:
+    """The words of a name such as `freeTranslation_en2`, in lower case."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold())
+
+
+def is_filled(value: str) -> bool:
+    """Whether it says something, unlike the placeholders `***`, `???` and `_`."""
+    return bool(value.strip("*?_-= "))
 
 
 def named_roles(tiers: str | None) -> dict[str, str]:
@@ -91,19 +95,6 @@ def answered(value: str) -> str:
 
 def listing(names: Iterable[str]) -> str:
     return ", ".join(map(quoted, list(dict.fromkeys(names))[:30])) or "none"
-
-
-@lru_cache(maxsize=1024)
-def named_language(name: str) -> str:
-    """The code of the language that a name such as `ge`, `ft_eng` or `French` gives, or ""."""
-    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:100]).casefold())
-    rest = " ".join(part for part in parts if not usual_role(part))
-    if name.partition("@")[0].casefold() in _ENGLISH:
-        return "en"
-    code = short_code(rest) if len(rest) > 1 else ""
-    # Most short names, and many long ones, are also those of some little-known language.
-    is_major = len(rest) > 3 and (len(code) == 2 or code in _USUAL_LANGUAGES)
-    return code if is_major or rest in _USUAL_LANGUAGES else ""
 
 
 @lru_cache(maxsize=256)

@@ -50,7 +50,7 @@ UNSUPPORTED = (
         rf"""|<{_ELEMENT} {{1,9}}+{_ELEMENT} ?= ?["']|[^\n<\t]{{0,300}}+</{_ELEMENT}>(?![\t/])"""
         rf"|[^\n<\t]{{0,300}}+<{_ELEMENT}(?: [^\n<>]{{0,200}}+)?>[^<\t]{{0,900}}+"
         rf"(?:<[^\n/<>][^\n<>]{{0,200}}+>[^<\t]{{0,300}}+){{0,5}}</{_ELEMENT}>(?![\t/])",
-        f"Of XML, ilps reads FLEx's and ELAN's texts, and vertical text with <s>. {_EXPORT}",
+        f"Of XML, ilps reads FLEx, ELAN, Pangloss, and vertical text with <s>. {_EXPORT}",
     ),
     Shape(
         "JSON",

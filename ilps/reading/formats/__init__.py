@@ -109,6 +109,8 @@ def _adapt(outside: Any) -> InputFormat:
 _BUILT_IN = {
     "flex": "ilps.reading.formats.flex:FORMAT",
     "elan": "ilps.reading.formats.elan:FORMAT",
+    "pangloss": "ilps.reading.formats.pangloss:FORMAT",
+    "elan-table": "ilps.reading.formats.elan_table:FORMAT",
     "cldf": "ilps.reading.formats.cldf:FORMAT",
     "vrt": "ilps.reading.formats.vrt:FORMAT",
     "conllx": "ilps.reading.formats.conllx:FORMAT",

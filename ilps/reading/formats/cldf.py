@@ -9,13 +9,13 @@ from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, align, resembles, spaced
 from ilps.reading.interlinear.line_roles import WORDS, LineRoles
 from ilps.reading.interlinear.phrases import Phrase
+from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, LABELS, LEMMAS, MORPHS, letters, tier_key
 from ilps.reading.tables.cells import TEXT_IDS, find_header, is_comment, sample_rows, split_rows
 from ilps.reading.tiers import (
     ROLES,
     check_named,
     listing,
-    named_language,
     named_roles,
     short_code,
     usual_role,
@@ -153,7 +153,9 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
 
 def _phrase(text: TextInput, line: int, values: dict[str, str], roles: LineRoles) -> Phrase:
     own_first = dict(sorted(values.items(), key=lambda pair: letters(pair[0]) not in _ROLES))
-    chosen = {role: name for role in (*ROLES, *_KEYS) if (name := roles.choose(role, own_first))}
+    chosen = {
+        role: name for role in ROLES if role != "note" and (name := roles.choose(role, own_first))
+    }
     for name in values:
         if roles[name] in ROLES and name in chosen.values():
             text.warnings.reading.use(roles[name], name)

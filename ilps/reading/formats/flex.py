@@ -1,27 +1,85 @@
 """FieldWorks' interlinear texts, as `.flextext` files."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
+from ilps.corpus.limits import CHUNK, MAX_HELD
+from ilps.corpus.warnings import ReadingSummary
 from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import spaced
+from ilps.reading.interlinear.annotations import seconds
 from ilps.reading.interlinear.gloss_languages import GlossLanguages
 from ilps.reading.interlinear.phrases import Phrase
-from ilps.reading.interlinear.words import GLOSS, LABELS, MARKS, MORPHS, WORD_GLOSS, Word, tier_key
+from ilps.reading.interlinear.words import (
+    GLOSS,
+    LABELS,
+    LEMMAS,
+    MARKS,
+    MORPHS,
+    WORD_GLOSS,
+    Word,
+    tier_key,
+)
 from ilps.reading.markup import Element, elements, has_element
-from ilps.reading.tiers import check_count, short_code
+from ilps.reading.tiers import check_count, is_filled, short_code
 
-_MORPH_KEYS = {"txt": MORPHS, "gls": GLOSS, "msa": LABELS, "cf": "MLemma", "hn": "MHomograph"}
+_MORPH_KEYS = {"txt": MORPHS, "gls": GLOSS, "msa": LABELS, "cf": LEMMAS, "hn": "MHomograph"}
 _WORD_KEYS = {"txt": "Form", "punct": "Form", "gls": WORD_GLOSS, "pos": "Pos"}
 _ATTRIBUTES = {"speaker": "speaker", "begin-time-offset": "start", "end-time-offset": "end"}
 _BOUND = {"prefix": "{}-", "suffix": "-{}", "infix": "-{}-", "proclitic": "{}=", "enclitic": "={}"}
+_GLOSS_AFFIXES = ("glsPrepend", "glsAppend")
+_STATUS = "AnalysisStatus"
+_ROLES = {
+    "phrase": {"segnum": "ref", "txt": "text", "gls": "translation"},
+    "word": {"txt": "word", "gls": "gloss", "pos": "pos"},
+    "morph": {"txt": "morph", "gls": "gloss", "msa": "pos", "cf": "lemma"},
+}
 
 
 def _phrases(text: TextInput) -> Iterator[Phrase]:
-    languages = GlossLanguages(text.options)
+    """The file is read twice, since all its glosses decide which language is used."""
+    with SpooledTemporaryFile(MAX_HELD, "w+", encoding="utf-8", errors="surrogatepass") as copy:
+        counts = _survey(_copied(text.pieces, copy), text.warnings.reading)
+        languages = GlossLanguages(counts, text.options, text.warnings)
+        copy.seek(0)
+        yield from _read(iter(partial(copy.read, CHUNK), ""), languages, text)
+
+
+def _copied(pieces: Iterable[str], copy: IO[str]) -> Iterator[str]:
+    for piece in pieces:
+        copy.write(piece)
+        yield piece
+
+
+def _survey(pieces: Iterable[str], reading: ReadingSummary) -> Counter[str]:
+    """Count the glosses in each language, and record which items give the other roles."""
+    counts = Counter[str]()
+    for item in elements(pieces, ["item"]):
+        owner, kind, code = item.parent, item.get("type"), short_code(item.get("lang"))
+        if not (owner and owner.parent and is_filled(item.text)):
+            continue
+        level = "phrase" if owner.parent.tag == "phrases" else owner.tag
+        if (role := _ROLES.get(level, {}).get(kind)) == "gloss":
+            counts[code] += 1
+            check_count(len(counts), item.line)
+        elif role:
+            reading.use(role, _short_name(kind, code) if role == "translation" else kind)
+    return counts
+
+
+def _short_name(kind: str, language: str) -> str:
+    return f"{kind} ({language})" if language else kind
+
+
+def _read(pieces: Iterable[str], languages: GlossLanguages, text: TextInput) -> Iterator[Phrase]:
     headings: list[tuple[str, str]] = []
     current = None
     # Some versions of FLEx write a phrase as a word.
-    for element in elements(text.pieces, ["phrase", "word", "item"]):
+    for element in elements(pieces, ["phrase", "word", "item"]):
         if element.tag == "item":
             headings.append((_name(element), element.text))
             continue
@@ -33,8 +91,12 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
                 titles = (value for key, value in headings if key.partition("_")[0] == "title")
                 phrase.title, current = next(filter(str.strip, titles), ""), whole
             phrase.notes, headings = [*phrase.notes, *headings], []
+        if any(word.tiers.keys() & {GLOSS, WORD_GLOSS} for word in phrase.words):
+            text.warnings.reading.use("gloss", _short_name("gls", phrase.gloss_lang))
+        if guesses := sum(_STATUS in word.tiers for word in phrase.words):
+            what = f"Used analyses that FLEx only guessed, and marked them with {_STATUS}"
+            text.warnings.count(what, "word", phrase.line, guesses)
         yield phrase
-    languages.report(text.warnings)
 
 
 def _text_of(element: Element | None) -> Element | None:
@@ -61,13 +123,13 @@ def _phrase(element: Element, languages: GlossLanguages, limit: int) -> Phrase:
             phrase.notes.append((_name(item), item.text))
     for attribute, key in _ATTRIBUTES.items():
         value = element.get(attribute)
-        timed = key != "speaker" and value.isdecimal() and len(value) < 15
-        phrase.notes.append((key, f"{int(value) / 1000:.3f}" if timed else value))
+        time = None if key == "speaker" else seconds(value)
+        phrase.notes.append((key, value if time is None else f"{time / 1000:.3f}"))
     if len(words := element.find("words", "word")) > limit:
         phrase.overlong, words = len(words), []
-    items = [i for w in words for i in [*w.find("item"), *w.find("morphemes", "morph", "item")]]
-    glosses = [item for item in items if item.get("type") == "gls" and item.text.strip()]
-    phrase.gloss_lang = languages.choose([short_code(item.get("lang")) for item in glosses])
+    items = [item for word in words for item in _items(word)]
+    glosses = [item for item in items if item.get("type") == "gls" and is_filled(item.text)]
+    phrase.gloss_lang = languages.choose(Counter(short_code(item.get("lang")) for item in glosses))
     quoting = False
     for each in words:
         word = _word(each, phrase.gloss_lang)
@@ -83,6 +145,10 @@ def _phrase(element: Element, languages: GlossLanguages, limit: int) -> Phrase:
     return phrase
 
 
+def _items(word: Element) -> list[Element]:
+    return [*word.find("item"), *word.find("morphemes", "morph", "item")]
+
+
 def _word(element: Element, language: str) -> Word:
     values = _values(element, _WORD_KEYS, language)
     word = Word(values.pop("Form", ""), label=values.pop("Pos", ""))
@@ -93,6 +159,9 @@ def _word(element: Element, language: str) -> Word:
         word.tiers[key] = [morph.get(key, "") for morph in morphs]
     for key, value in values.items():
         word.tiers[f"Word_{key}" if key in word.tiers else key] = [value]
+    parts = [element, *element.find("morphemes"), *_items(element)]
+    if any(part.get("analysisStatus").startswith("guess") and part.text.strip() for part in parts):
+        word.tiers[_STATUS] = ["guess"]
     word.form = word.form or "".join(morph.strip(MARKS) for morph in word.tiers.get(MORPHS, []))
     return word
 
@@ -107,14 +176,32 @@ def _morph(element: Element, language: str) -> dict[str, str]:
 def _values(element: Element, keys: dict[str, str], language: str) -> dict[str, str]:
     """Its items by their keys. The key of a further writing system names it."""
     values: dict[str, str] = {}
-    for item in element.find("item"):
-        kind, code = item.get("type"), item.get("lang")
+    items = [item for item in element.find("item") if item.text.strip()]
+    affixes = {
+        (item.get("type"), item.get("lang")): item.text.strip(" .+" + MARKS)
+        for item in items
+        if item.get("type") in _GLOSS_AFFIXES and is_filled(item.text)
+    }
+    is_glossed = any(item.get("type") == "gls" for item in items)
+    for item in items:
+        kind, code, value = item.get("type"), item.get("lang"), item.text.strip()
+        if kind in _GLOSS_AFFIXES and is_glossed:
+            continue
+        if kind == "gls":
+            # They give an irregular form's inflection, which has no morpheme of its own.
+            before, after = (_gloss_affix(affixes, each, code) for each in _GLOSS_AFFIXES)
+            value = ".".join(filter(None, [before, value, after]))
         key = keys.get(kind) or tier_key(kind)
         if key in values or (kind == "gls" and short_code(code) not in (language, "")):
             key = f"{key}_{code}"
-        if value := item.text.strip():
-            values[key] = value
+        values[key] = value
     return values
+
+
+def _gloss_affix(affixes: dict[tuple[str, str], str], kind: str, language: str) -> str:
+    """In the gloss's language, or else in any."""
+    others = (value for (each, _), value in islice(affixes.items(), 10) if each == kind)
+    return affixes.get((kind, language)) or next(others, "")
 
 
 FORMAT = InputFormat(

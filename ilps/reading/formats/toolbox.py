@@ -11,9 +11,10 @@ from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.alignment import Line, resembles, spaced
 from ilps.reading.interlinear.line_roles import WORDS, LineRoles
 from ilps.reading.interlinear.phrases import Phrase
+from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, LABELS, LEMMAS, tier_key
 from ilps.reading.tables.cells import is_blank
-from ilps.reading.tiers import ROLES, check_count, check_named, listing, named_language, usual_role
+from ilps.reading.tiers import ROLES, check_count, check_named, listing, usual_role
 from ilps.reading.unsupported import refuse_latex
 
 _FIELD = re.compile(r"\s{0,20}\\(\w[\w@.+-]{0,60})(?:\s|$)")

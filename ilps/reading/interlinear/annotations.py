@@ -1,15 +1,16 @@
-"""An ELAN file as tiers of annotations, each annotation linked to those that depend on it."""
+"""Tiers of annotations, as ELAN has them, each annotation linked to those that depend on it."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
-from ilps.reading.markup import Element, elements
-from ilps.reading.tiers import check_count
+from ilps.reading.tiers import check_count, is_filled
 
-_TAGS = ("TIME_SLOT", "ANNOTATION", "LINGUISTIC_TYPE")
+_TIME = re.compile(r"(?:(?:(\d{1,3}):)?(\d\d?):)?(\d{1,12}(?:[.,]\d{0,20})?)(?::(\d\d))?")
 _MAX_TIERS = 1000
 _MAX_DEPTH = 20
 
@@ -20,10 +21,10 @@ class Annotation:
 
     value: str
     line: int
-    id: str
-    ref: str
-    previous: str
-    slots: tuple[str, str]
+    id: str = ""
+    ref: str = ""
+    previous: str = ""
+    slots: tuple[str, str] = ("", "")
     span: tuple[int, int] | None = None
     parent: "Annotation | None" = None
     children: "dict[Tier, list[Annotation]]" = field(default_factory=dict)
@@ -43,15 +44,20 @@ class Annotation:
 
 @dataclass(eq=False)
 class Tier:
-    """A tier of annotations. It `divides` if several may depend on one of its parent tier."""
+    """A tier of annotations. It `divides` if several may depend on one of its parent tier.
+
+    It is `controlled` if its values come from a list, and `user_set` if an option gave its role.
+    """
 
     id: str
-    kind: str
-    participant: str
-    language: str
-    parent_id: str
+    kind: str = ""
+    participant: str = ""
+    language: str = ""
+    parent_id: str = ""
     divides: bool = False
+    controlled: bool = False
     role: str = ""
+    user_set: bool = False
     parent: "Tier | None" = None
     children: "list[Tier]" = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
@@ -66,55 +72,47 @@ class Tier:
         named = self.participant or self.id.partition("@")[2]
         return named or (self.parent.speaker if self.parent else "")
 
+    @cached_property
+    def filled(self) -> list[Annotation]:
+        return [each for each in self.annotations if is_filled(each.value)]
+
+    @cached_property
+    def _timed(self) -> list[Annotation]:
+        return sorted((each for each in self.annotations if each.span), key=_span)
+
+    def at(self, time: float) -> Annotation | None:
+        """Its annotation at a time in milliseconds."""
+        at = bisect_right(self._timed, time, key=lambda each: _span(each)[0]) - 1
+        return self._timed[at] if at >= 0 and time <= _span(self._timed[at])[1] else None
+
     def subtree(self, without: "Tier | None" = None) -> "list[Tier]":
         """Itself and the tiers below it, except `without` and those below that."""
         below = [tier for tier in self.children if tier is not without]
         return [self, *(each for tier in below for each in tier.subtree(without))]
 
 
-def read_tiers(pieces: Iterable[str], warnings: Warnings) -> list[Tier]:
-    """The tiers that have annotations. ELAN writes one after the other, so all are held."""
-    tiers: dict[str, Tier] = {}
-    times: dict[str, int] = {}
-    constraints: dict[str, str] = {}
-    time = 0
-    for element in elements(pieces, _TAGS):
-        if element.tag == "TIME_SLOT":
-            value = element.get("TIME_VALUE")[:15]
-            # Slots are in order, so one with no time comes no earlier than the one before it.
-            time = times[element.get("TIME_SLOT_ID")] = int(value) if value.isdecimal() else time
-        elif element.tag == "LINGUISTIC_TYPE":
-            constraints[element.get("LINGUISTIC_TYPE_ID")] = element.get("CONSTRAINTS")
-        elif element.parent:
-            _tier(element.parent, tiers).annotations += _annotations(element, times)
-    for tier in tiers.values():
-        tier.divides = constraints.get(tier.kind, "") not in ("", "Symbolic_Association")
-        if tier.parent_id in tiers:
-            attach(tier, tiers[tier.parent_id], warnings)
-    return list(tiers.values())
+def seconds(time: str) -> float | None:
+    """The number of a time such as `1500`, `1.5`, `00:00:01.500` or, with frames, `00:00:01:12`."""
+    if not (found := _TIME.fullmatch(time.strip())):
+        return None
+    hours, minutes, rest, frames = (float(each.replace(",", ".")) for each in found.groups("0"))
+    return 3600 * hours + 60 * minutes + rest + frames / 25
 
 
-def _tier(element: Element, tiers: dict[str, Tier]) -> Tier:
-    if (name := element.get("TIER_ID")) not in tiers:
-        check_count(len(tiers) + 1, element.line, _MAX_TIERS)
-        keys = ("LINGUISTIC_TYPE_REF", "PARTICIPANT", "LANG_REF", "PARENT_REF")
-        kind, participant, language, parent = map(element.get, keys)
-        tiers[name] = Tier(name, kind, participant, language, parent)
+def tier_named(name: str, tiers: dict[str, Tier], line: int) -> Tier:
+    """The tier with this id, which is added if it is new."""
+    if name not in tiers:
+        check_count(len(tiers) + 1, line, _MAX_TIERS)
+        tiers[name] = Tier(name)
     return tiers[name]
 
 
-def _annotations(element: Element, times: dict[str, int]) -> Iterator[Annotation]:
-    for each in [*element.find("ALIGNABLE_ANNOTATION"), *element.find("REF_ANNOTATION")]:
-        slots = each.get("TIME_SLOT_REF1"), each.get("TIME_SLOT_REF2")
-        yield Annotation(
-            each.text.strip(),
-            each.line,
-            each.get("ANNOTATION_ID"),
-            each.get("ANNOTATION_REF"),
-            each.get("PREVIOUS_ANNOTATION"),
-            slots,
-            (times[slots[0]], times[slots[1]]) if all(slot in times for slot in slots) else None,
-        )
+def link(tiers: dict[str, Tier], warnings: Warnings) -> list[Tier]:
+    """The tiers, each attached to the parent that it names."""
+    for tier in tiers.values():
+        if tier.parent_id in tiers:
+            attach(tier, tiers[tier.parent_id], warnings)
+    return list(tiers.values())
 
 
 def attach(tier: Tier, parent: Tier, warnings: Warnings) -> None:
@@ -128,14 +126,11 @@ def attach(tier: Tier, parent: Tier, warnings: Warnings) -> None:
     tier.parent = parent
     parent.children.append(tier)
     by_id = {each.id: each for each in parent.annotations}
-    by_slot = {each.slots[0]: each for each in parent.annotations if each.span}
-    timed = sorted((each for each in parent.annotations if each.span), key=_span)
+    by_slot = {each.slots[0]: each for each in parent.annotations if each.slots[0]}
     for each in _in_order(tier.annotations):
         each.parent = by_id.get(each.ref) if each.ref else by_slot.get(each.slots[0])
         if each.parent is None and each.span:
-            middle = sum(each.span) / 2
-            at = bisect_right(timed, middle, key=lambda other: _span(other)[0]) - 1
-            each.parent = timed[at] if at >= 0 and middle <= _span(timed[at])[1] else None
+            each.parent = parent.at(sum(each.span) / 2)
         if each.parent is None:
             what = f"Left out annotations of {quoted(tier.id)} that belong to none above them"
             warnings.count(what, "annotation", each.line)
@@ -143,7 +138,7 @@ def attach(tier: Tier, parent: Tier, warnings: Warnings) -> None:
         siblings = each.parent.children.setdefault(tier, [])
         siblings.append(each)
         tier.divides |= len(siblings) > 1
-        if each.span and each.slots[1] != each.parent.slots[1]:
+        if each.slots[1] and each.slots[1] != each.parent.slots[1]:
             by_slot.setdefault(each.slots[1], each.parent)
 
 
@@ -157,7 +152,7 @@ def _span(annotation: Annotation) -> tuple[int, int]:
 
 def _in_order(annotations: list[Annotation]) -> list[Annotation]:
     """By time, with each one right after the annotation that it follows."""
-    by_end = {each.slots[1]: each.id for each in annotations if each.span}
+    by_end = {each.slots[1]: each.id for each in annotations if each.slots[1]}
     following = {each.previous or by_end.get(each.slots[0]): each for each in annotations}
     following.pop(None, None)
     later = set(following.values())

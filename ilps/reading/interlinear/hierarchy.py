@@ -1,19 +1,30 @@
-"""What each tier of an ELAN file holds: as it is named, or as the hierarchy and its values show."""
+"""The role of each tier: as it is named, or as the hierarchy and its values show."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ilps.corpus.warnings import Warnings, quoted
+from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 from ilps.reading.interlinear.abbreviations import grammatical
-from ilps.reading.interlinear.alignment import resembles
-from ilps.reading.interlinear.annotations import Tier, attach
+from ilps.reading.interlinear.annotations import Tier
+from ilps.reading.interlinear.contents import (
+    is_labelling,
+    is_numbering,
+    is_tag,
+    same_letters,
+    same_stem,
+    share,
+    spaced_share,
+    spells,
+    values,
+)
+from ilps.reading.interlinear.speech import speech_tiers
+from ilps.reading.interlinear.tier_languages import CONTACT_LANGUAGES, named_language
 from ilps.reading.tagsets.usual_labels import usual_upos
-from ilps.reading.tiers import check_count, check_named, listing, named_roles, usual_role
+from ilps.reading.tiers import check_count, listing, name_parts, usual_role
 
 REMEDY = 'Name the tiers with $tiers, as in "word=words,morph=mb,gloss=ge,translation=ft".'
-# The roles of the tiers that an independent tier may belong to, nearest first.
-_PARENT_ROLES = {"morph": ["word"], "gloss": ["morph", "word"], "pos": ["morph", "word"]}
+_LEMMA_NAMES = "lemma lemmas lemmata lemme lema lexeme lexème lx cf citation headword лемма"
 
 
 class Layout(NamedTuple):
@@ -23,53 +34,34 @@ class Layout(NamedTuple):
     words: Tier | None
 
 
-def layouts(tiers: list[Tier], option: str | None, warnings: Warnings) -> list[Layout]:
+def layouts(tiers: list[Tier], named: dict[str, str], warnings: Warnings) -> list[Layout]:
     """Give the tiers their roles, and find the phrases and words of each speaker."""
-    named = named_roles(option)
-    check_named(named, [name for tier in tiers for name in (tier.name, tier.id)], "tier")
     for tier in tiers:
-        # A linguistic type tells the role only of tiers that have it to themselves.
-        shared = any(other.kind == tier.kind and other.name != tier.name for other in tiers)
-        usual = usual_role(tier.name) or ("" if shared else usual_role(tier.kind))
-        user_set = named.get(tier.id.casefold()) or named.get(tier.name.casefold())
-        tier.role = user_set or ("other" if usual in {*named.values()} - {"translation"} else usual)
-    unnamed = [tier for tier in tiers if not tier.role]
-    found = [_layout(root) for root in _main_tiers(tiers, warnings)]
-    if not found:
+        tier.language = tier.language or _named_language(tier)
+        role = named.get(tier.id.casefold()) or named.get(tier.name.casefold())
+        usual, tier.user_set = _usual_role(tier, tiers), bool(role)
+        tier.role = role or ("other" if usual in {*named.values()} - {"translation"} else usual)
+    if not (found := [_layout(root) for root in speech_tiers(tiers, warnings)]):
         cause = f"no tier is known to hold the text. There are {listing(t.id for t in tiers)}."
         raise InputError(cause, REMEDY)
-    if guessed := {f"{quoted(tier.name)} as {tier.role}": None for tier in unnamed if tier.role}:
-        warnings.add(f"Read the tiers {', '.join(guessed)}.", REMEDY)
     return found
 
 
-def _main_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
-    """The independent tiers of utterances. Any other is put below one of them, by its times."""
-    roots = [tier for tier in tiers if tier.parent is None]
-    spoken = [
-        root
-        for root in roots
-        if (root.role in ("", "ref", "text") and any(tier.divides for tier in root.subtree()))
-        or any(tier.role in ("text", "word") and tier is not root for tier in root.subtree())
-        or root.role == "text"
-    ]
-    kinds = {root.name for root in spoken}
-    speakers = {root.speaker for root in spoken}
-    for root in roots:
-        is_new = root.speaker and root.speaker not in speakers and not root.role
-        if root not in spoken and (root.name in kinds or is_new or not (kinds or root.role)):
-            spoken.append(root)
-    spoken = spoken or [root for root in roots if root.role in ("ref", "word", "morph")]
-    others = [root for root in roots if spoken and root not in spoken]
-    for root in sorted(others, key=lambda t: (t.role != "word", t.role != "morph")):
-        main = next((each for each in spoken if each.speaker == root.speaker), spoken[0])
-        timed = [tier for tier in main.subtree() if tier.annotations[0].span]
-        parents = [
-            tier for role in _PARENT_ROLES.get(root.role, []) for tier in timed if tier.role == role
-        ]
-        attach(root, [*parents, main][0], warnings)
-        root.role = root.role or "other"
-    return spoken
+def _named_language(tier: Tier) -> str:
+    # ELAN's templates have the tier `ge` for glosses in any language.
+    return "" if tier.name == "ge" else named_language(tier.name, tier.speaker)
+
+
+def _usual_role(tier: Tier, tiers: list[Tier]) -> str:
+    """The role that its format or its name gives it, unless its values belie that."""
+    # A linguistic type tells the role only of tiers that have it to themselves.
+    shared = any(other.kind == tier.kind and other.name != tier.name for other in tiers)
+    role = tier.role or usual_role(tier.name) or ("" if shared else usual_role(tier.kind))
+    if not (tier.filled or tier.children):
+        return "other"
+    if role in ("text", "") and not tier.divides and is_numbering(tier):
+        return "ref"
+    return role
 
 
 def _layout(root: Tier) -> Layout:
@@ -86,13 +78,8 @@ def _layout(root: Tier) -> Layout:
 
 
 def _word_tier(root: Tier) -> Tier | None:
-    """The first tier that divides the phrases into cells without spaces."""
-    dividing = [
-        tier
-        for tier in root.subtree()[1:]
-        if tier.divides and tier.role in ("word", "morph", "text", "")
-        and (tier.role == "word" or _share(tier, lambda value: " " in value) < 0.3)
-    ]  # fmt: skip
+    """The first tier that divides the phrases into words."""
+    dividing = [tier for tier in root.subtree()[1:] if tier.divides and _may_hold_words(tier)]
     dividing = [tier for tier in dividing if tier.role == "word"] or dividing
     choices = [t for t in dividing if not any(t in other.subtree()[1:] for other in dividing)]
     choices = [tier for tier in choices if tier.children] or choices
@@ -102,32 +89,149 @@ def _word_tier(root: Tier) -> Tier | None:
     return choices[0] if choices else None
 
 
+def _may_hold_words(tier: Tier) -> bool:
+    if tier.role not in ("morph", "text", "") or spaced_share(tier) >= 0.3:
+        return tier.role == "word"
+    above = tier.parent
+    if tier.role == "morph" or tier.children or not above or above.role not in ("text", ""):
+        return True
+    # Labels divide a phrase too, but do not spell it.
+    return not above.filled or spells(tier, above, above) > 0.1
+
+
 def _name_word_tiers(words: Tier) -> None:
     below = words.subtree()[1:]
     for tier in below:
-        # A tier such as `word-cf` or `mb2` is named after its level.
-        if tier.role in ("word", "text") or (tier.role == "morph" and words.role == "morph"):
+        # A tier such as `word-hn` or `mb2` is named after its level.
+        if tier.role in ("word", "text", "ref") or (tier.role == "morph" and words.role == "morph"):
             tier.role = "other"
         elif tier.role == "translation":
             tier.role = "gloss"
+        elif tier.role == "morph" and not tier.user_set and _is_grammar(tier, words):
+            tier.role = ""
+    _name_lemmas(below)
     if words.role != "morph":
-        _name("morph", below, lambda tier: tier.divides and not _share(tier, grammatical))
-    _name("pos", below, lambda tier: _share(tier, usual_upos) > 0.6)
-    _name("gloss", below, lambda tier: 1 + _share(tier, grammatical))
+        _name("morph", below, lambda tier: _morpheme_fit(tier, words))
+    _name("pos", below, lambda tier: share(tier, usual_upos) > 0.6)
+    for tier in below:
+        if tier.role in ("gloss", "") and not tier.user_set and _repeats_forms(tier, words):
+            tier.role = "other"
+        elif not tier.role and _named_language(tier):
+            tier.role = "gloss"
+    fits = {tier: _gloss_fit(tier, words) for tier in below if not tier.role}
+    best = max(fits, key=fits.__getitem__, default=None)
+    # A few stray glosses on a named tier do not stand in for a full set on an unnamed one.
+    named = [tier for tier in below if tier.role == "gloss"]
+    if best and fits[best] and not any(t.user_set or 2 * _size(t) > _size(best) for t in named):
+        best.role = "gloss"
+
+
+def _name_lemmas(tiers: list[Tier]) -> None:
+    """These names mean lemmas only near the words: elsewhere `cf` is a cross-reference."""
+    if all(tier.role != "lemma" for tier in tiers):
+        for tier in tiers:
+            is_named = set(name_parts(tier.name)) & set(_LEMMA_NAMES.split())
+            if is_named and not tier.user_set and tier.role not in ("gloss", "pos"):
+                tier.role = "lemma"
+
+
+def _size(tier: Tier) -> int:
+    return len(tier.filled)
+
+
+def _is_grammar(tier: Tier, words: Tier) -> bool:
+    """Whether it holds glosses or an analyser's tags, and not the words' parts."""
+    is_grammatical = share(tier, is_tag) > 0.8 or share(tier, grammatical) > 0.3
+    return is_grammatical and spells(tier, words, words, same_stem) < 0.2
+
+
+def _morpheme_fit(tier: Tier, words: Tier) -> float:
+    """Morphemes divide the words, in cells or with hyphens."""
+    spelt = spells(tier, words, words)
+    if spelt > 0.5 and (tier.divides or share(tier, lambda value: {*"-="} & {*value}) > 0.1):
+        return 1 + spelt
+    # In another script than the words, they are known by the glosses that depend on them.
+    return tier.divides and bool(tier.children) and not share(tier, grammatical)
+
+
+def _repeats_forms(tier: Tier, words: Tier) -> bool:
+    """Whether it repeats the words or morphemes, as lemmas and other spellings do."""
+    forms = [each for each in words.subtree() if each is words or each.role == "morph"]
+    # Glosses are often like the words of a creole, so a named tier must be closer still.
+    test, least = (same_letters, 0.7) if tier.role else (same_stem, 0.5)
+    return any(spells(tier, each, each, test) > least for each in forms if tier in each.subtree())
+
+
+def _gloss_fit(tier: Tier, words: Tier) -> float:
+    """Glosses have meanings, which are about as varied as the words."""
+    if share(tier, is_tag) > 0.9 or len({*values(tier)}) < 0.3 * len(
+        {*values(words)[: _size(tier)]}
+    ):
+        return 0
+    return _size(tier) * (1 + share(tier, grammatical))
 
 
 def _name_phrase_tiers(top: Tier, words: Tier | None) -> None:
-    level = [tier for tier in top.subtree(words) if tier is top or not tier.divides]
+    tiers = top.subtree(words)
+    level = [tier for tier in tiers if tier is top or not tier.divides]
+    has_text = any(tier.role == "text" for tier in level)
+    for tier in level:
+        if tier.user_set:
+            continue
+        if tier.role == "ref" and not (has_text or is_numbering(tier)) and spaced_share(tier) > 0.5:
+            tier.role = ""
+        elif tier.role == "gloss" and _is_prose(tier):
+            tier.role = "translation"
     if len(level) > 1 or words:
-        _name("ref", level, lambda t: _share(t, lambda v: " " not in v and v[-1].isdigit()) > 0.9)
+        _name("ref", level, lambda t: share(t, lambda v: " " not in v and v[-1].isdigit()) > 0.9)
     if words:
-        _name("text", level, lambda tier: _spells(tier, top, words) > 0.3)
+        _name("text", level, lambda tier: spells(tier, words, top) > 0.3)
     elif not any(tier.role in ("word", "morph") for tier in level):
-        _name("text", level, lambda tier: True)
+        _name("text", level, lambda t: 1 + 2 * (t is top) + (t.language not in CONTACT_LANGUAGES))
     if not words:
-        _name("gloss", level, lambda t: _share(t, lambda v: 2 in map(grammatical, v.split())) > 0.3)
-    if len([tier for tier in level if not tier.role]) == 1:
-        _name("translation", level, lambda tier: tier is not top)
+        _name("gloss", level, lambda t: share(t, lambda v: 2 in map(grammatical, v.split())) > 0.3)
+    texts = [tier for tier in level if tier.role == "text"]
+    text = min(texts, key=lambda tier: tier.language in CONTACT_LANGUAGES, default=None)
+    if text and not (words and words.role == "word"):
+        _name_glossed_line(level, text, words)
+    if text:
+        _name_lemmas([tier for tier in tiers if tier is not text and spells(tier, text, top) > 0.3])
+    _name_translations(tiers, text or words, top)
+
+
+def _is_prose(tier: Tier) -> bool:
+    """Whether it holds sentences, and not lines of glosses."""
+    is_glossing = share(tier, lambda value: any(map(grammatical, value.split()))) > 0.1
+    return not is_glossing and share(tier, lambda v: v[0].isupper() and v[-1] in ".?!") > 0.5
+
+
+def _name_glossed_line(level: list[Tier], text: Tier, morphs: Tier | None) -> None:
+    """Where the analysis depends on a respelling of the text, that line has the words."""
+    lines = (tier for role in ("morph", "gloss") for tier in level if tier.role == role)
+    analysis = morphs or next(lines, None)
+    line = analysis and analysis.parent
+    if not line or line is text or line.user_set or line.role not in ("", "text"):
+        return
+    if line in level and not any(tier.role == "word" for tier in level):
+        line.role = "word"
+
+
+def _name_translations(tiers: list[Tier], text: Tier | None, top: Tier) -> None:
+    """A tier in another language than the text is one, and so is the only other tier of prose."""
+    candidates = [
+        tier
+        for tier in tiers
+        if tier.role in ("", "text") and tier is not text and not tier.user_set
+        and not (text and spells(tier, text, top) > 0.3)
+    ]  # fmt: skip
+    prose = [t for t in candidates if not is_labelling(t) and _size(t) > 0.3 * _size(text or top)]
+    for tier in candidates:
+        is_foreign = text and tier.language not in ("", text.language)
+        if is_foreign and (tier in prose or _named_language(tier)):
+            tier.role = "translation"
+    prose = [tier for tier in prose if not (tier.role or tier.divides or tier is top)]
+    if len(prose) == 1 and (not text or spaced_share(prose[0]) >= spaced_share(text) / 2):
+        _name("translation", tiers, lambda tier: tier in prose)
 
 
 def _name(role: str, tiers: list[Tier], fit: Callable[[Tier], float]) -> None:
@@ -136,19 +240,3 @@ def _name(role: str, tiers: list[Tier], fit: Callable[[Tier], float]) -> None:
         fits = {tier: fit(tier) for tier in tiers if not tier.role}
         if any(fits.values()):
             max(fits, key=fits.__getitem__).role = role
-
-
-def _share(tier: Tier, test: Callable[[str], object]) -> float:
-    """The share of the tier's first values that pass the test."""
-    values = [each.value[:200] for each in tier.annotations[:200] if each.value]
-    return sum(bool(test(value)) for value in values) / max(1, len(values))
-
-
-def _spells(tier: Tier, top: Tier, words: Tier) -> float:
-    """The share of phrases in which the tier spells the words."""
-    pairs = [
-        [" ".join(each.value for each in phrase.on(one, top)) for one in (tier, words)]
-        for phrase in top.annotations[:50]
-    ]
-    pairs = [pair for pair in pairs if all(pair)]
-    return sum(resembles(*pair) for pair in pairs) / max(1, len(pairs))

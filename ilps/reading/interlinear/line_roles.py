@@ -6,10 +6,11 @@ from typing import TypeVar
 
 from ilps.reading.interlinear.abbreviations import grammatical
 from ilps.reading.interlinear.alignment import resembles
+from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import letters, vocabulary
 from ilps.reading.options import ReadOptions
 from ilps.reading.tagsets.usual_labels import usual_upos
-from ilps.reading.tiers import named_language, named_roles, short_code, usual_role
+from ilps.reading.tiers import named_roles, short_code, usual_role
 
 Value = TypeVar("Value")
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from ilps.corpus.warnings import Warnings
 from ilps.reading.interlinear.line_roles import LineRoles
+from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, MORPHS, letters
 from ilps.reading.options import ReadOptions
 from ilps.reading.tables.cells import NEWDOC, SENTENCE, TEXT_IDS, Header, Row
-from ilps.reading.tiers import check_named, named_language, named_roles, usual_role
+from ilps.reading.tiers import check_named, named_roles, usual_role
 
 _COLUMNS = {"word": "FORM", "pos": "UPOS", "ref": SENTENCE}
 _KEYS = {"gloss": GLOSS, "morph": MORPHS, "text": "text", "speaker": "speaker", "title": NEWDOC}

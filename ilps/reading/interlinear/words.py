@@ -10,6 +10,7 @@ from ilps.corpus.cells import NO_SPACE, misc_item
 from ilps.corpus.characters import nfc
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import is_punctuation
+from ilps.reading.interlinear.derivations import derived_label
 from ilps.reading.tagsets.usual_labels import usual_upos
 from ilps.reading.tiers import answered
 
@@ -79,7 +80,10 @@ def join(values: Sequence[str], morphs: Sequence[str] = ()) -> str:
 def misc(word: Word, before: str = "", after: str = "") -> list[str]:
     """Its tiers as items of MISC, without the punctuation that is split off the word."""
     morphs = word.tiers.get(MORPHS, [])
-    values = {key: answered(clean(join(parts, morphs))) for key, parts in word.tiers.items()}
+    tiers = dict(word.tiers)
+    if len(morphs) == len(tiers.get(LEMMAS, [])) > 1:
+        tiers[LEMMAS] = list(map(_undivided, tiers[LEMMAS], morphs))
+    values = {key: answered(clean(join(parts, morphs))) for key, parts in tiers.items()}
     if MORPHS not in values and values.get(GLOSS) and re.search(r"\w[-=<]\w", word.form):
         values[MORPHS] = clean(word.form)
     if values.get(WORD_GLOSS) and values.get(GLOSS, "") in ("", values[WORD_GLOSS]):
@@ -91,6 +95,13 @@ def misc(word: Word, before: str = "", after: str = "") -> list[str]:
         for key, value in values.items()
         if value and not (is_punctuation(value) and value == word.form)
     ]
+
+
+def _undivided(lemma: str, morph: str) -> str:
+    """A citation form with no more boundaries than its morpheme, as `ge…t` for `ge-...-t`."""
+    if len(_parts([lemma])) == len(_parts([morph])):
+        return lemma
+    return "_".join(_parts([re.sub(r"[- ]{0,2}(\.{3}|…)[- ]{0,2}", "…", lemma)]))
 
 
 def rows(word: Word, quoting: bool) -> Iterator[tuple[str, str, list[str]]]:
@@ -158,7 +169,7 @@ def _with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _label(word: Word) -> str:
-    """The word's own part of speech, or else its stem's."""
+    """The word's own part of speech, or else its last derivation's or its stem's."""
     if word.label.strip() not in _NO_LABEL:
         return clean(word.label)
     labels = word.tiers.get(LABELS, [])
@@ -173,7 +184,8 @@ def _label(word: Word) -> str:
         lexical = bool(re.search(r"[^\W\d_]{2}", glosses[at])) and not glosses[at].isupper()
         return free, bool(usual_upos(labels[at])), lexical
 
-    label = labels[max(range(len(labels)), key=stem_likeness)] if labels else ""
+    stem = labels[max(range(len(labels)), key=stem_likeness)] if labels else ""
+    label = derived_label(labels, morphs) or stem
     return "" if (label := clean(label).strip(MARKS)) in _NO_LABEL else label
 
 

@@ -13,26 +13,11 @@ from tests.projects.workbench import Workbench
 
 FOLDER = Path(__file__).parent / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
-PENDING = {
-    "appended-gloss.flextext",
-    "derived-noun.flextext",
-    "elan-tab-export.txt",
-    "forms-as-glosses.eaf",
-    "fractional-times.eaf",
-    "label-tier.eaf",
-    "language-named-translation.eaf",
-    "lemma-tier.eaf",
-    "numbered-phrases.eaf",
-    "pangloss.xml",
-    "stray-english.flextext",
-    "two-translations.eaf",
-}
 
 
 def cases(project):
-    pending = pytest.mark.xfail(strict=True, reason="not read rightly yet")
     return [
-        pytest.param(case, id=case["file"], marks=[pending] if case["file"] in PENDING else [])
+        pytest.param(case, id=case["file"])
         for case in CASES
         if case.get("project", False) == project
     ]

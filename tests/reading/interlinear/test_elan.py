@@ -1,5 +1,6 @@
 import pytest
 
+from ilps.corpus import Warnings
 from ilps.errors import InputError
 from tests.reading.helpers import analysed, analysis, misc, words
 
@@ -84,11 +85,13 @@ def test_speakers_take_turns_by_time(names):
     ]
 
 
-def test_unusual_names_follow_the_hierarchy_with_a_warning():
+def test_unusual_names_follow_the_hierarchy():
     text = eaf(speaker("aa bb cc dd ee ff"))
-    [sentence], [warning] = analysed(text)
+    [sentence], [] = analysed(text)
     assert (analysis(sentence), sentence.translation) == (WORDS, "Dogs see.")
-    assert '"bb" as word, "cc" as morph, "ee" as pos, "dd" as gloss' in warning
+    words(text, warnings := Warnings())
+    used = [warnings.reading.tiers[role] for role in ("word", "morph", "pos", "gloss")]
+    assert used == [["bb"], ["cc"], ["ee"], ["dd"]]
     [named], _ = analysed(text, tiers="gloss=ee,pos=dd@A")
     assert named.glosses == ["n-sfx", "vt"]
     with pytest.raises(InputError, match='no tier is named "gg"'):
@@ -96,11 +99,12 @@ def test_unusual_names_follow_the_hierarchy_with_a_warning():
 
 
 def test_two_tiers_that_could_hold_the_words_need_the_option():
-    cells = [tier(name, "many", "u", (name, "1", name)) for name in ("aa", "bb")]
-    text = eaf(tier("u", "top", "", ("1", (0, 2), "aa")), *cells)
+    forms = {"aa": "kalu", "bb": "kalú"}
+    cells = [tier(name, "many", "u", (name, "1", form)) for name, form in forms.items()]
+    text = eaf(tier("u", "top", "", ("1", (0, 2), "kalu")), *cells)
     with pytest.raises(InputError, match=r'"aa", "bb" could each hold the words.*--tiers'):
         words(text)
-    assert words(text, tiers="word=bb") == [[("bb", "_")]]
+    assert words(text, tiers="word=bb") == [[("kalú", "_")]]
 
 
 def test_markers_are_not_words_and_are_not_lost():

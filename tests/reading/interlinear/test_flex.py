@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from ilps.corpus import Warnings
 from ilps.errors import InputError, LimitError
 from tests.reading.helpers import analysed, analysis, misc, words
 
@@ -110,3 +111,80 @@ def test_size_limits_hold():
         words(TEXT.replace("tonga", "a" * 9_000_000))
     with pytest.raises(LimitError):
         words(TEXT, max_bytes=500)
+
+
+def flextext(*phrases):
+    """A phrase is a list of words, and a word has the items of each of its morphemes."""
+
+    def word(morphs):
+        inner = "".join(f"<morph>{each}</morph>" for each in morphs)
+        return f"<word><morphemes>{inner}</morphemes></word>"
+
+    body = "".join(f"<phrase><words>{''.join(map(word, p))}</words></phrase>" for p in phrases)
+    return f"<interlinear-text><phrases>{body}</phrases></interlinear-text>"
+
+
+def glossed(form, **glosses):
+    return [item("txt", form) + "".join(item("gls", v, code) for code, v in glosses.items())]
+
+
+def test_the_whole_file_decides_the_language_of_glosses():
+    both, french = glossed("gi", en="and", fr="et"), glossed("bolu", fr="chien", en="***")
+    text = flextext([both], [french, french, both], [glossed("sanu", en="child")], [french] * 2)
+    sentences, [warning] = analysed(text)
+    assert [s.glosses[-1] for s in sentences] == ["et", "et", "child", "chien"]
+    assert 'Used "fr"' in warning
+    assert analysed(text, gloss_lang="en")[0][1].glosses == [None, None, "and"]
+    assert analysed(flextext([both] * 9 + [french]))[0][0].glosses[0] == "and"
+
+
+@pytest.mark.parametrize(
+    ("more", "gloss", "spanish"),
+    [
+        (item("glsAppend", "+PST") + item("glsAppend", ".PAS", "es"), "see.PST", "ver.PAS"),
+        (item("glsPrepend", "3SG.") + item("glsAppend", "PST"), "3SG.see.PST", "3SG.ver.PST"),
+        (item("glsAppend", "") + item("glsPrepend", "***"), "see", "ver"),
+    ],
+)
+def test_an_irregular_inflection_is_part_of_the_gloss(more, gloss, spanish):
+    [sentence], _ = analysed(flextext([[glossed("rek", en="see", es="ver")[0] + more]]))
+    assert sentence.column("MISC") == [f"MSeg=rek|Gloss={gloss}|Gloss_es={spanish}"]
+
+
+@pytest.mark.parametrize(
+    ("morphs", "label"),
+    [
+        ("rek:v -ni:v>n -lo:n>adj -ma:adj:Any", "adj"),
+        ("a-:n>v o-:v>n rek:v", "v"),
+        ("a-:n>adv rek:v -ni:v>n", "adv"),
+        ("rek:v -ni:v>n -su:n>n", "n"),
+        ("rek:v -ni:v>??? =ka:v>n", "v"),
+    ],
+)
+def test_the_last_derivation_gives_the_label(morphs, label):
+    parts = [each.split(":", 1) for each in morphs.split()]
+    word = [item("txt", form) + item("msa", category) for form, category in parts]
+    assert analysed(flextext([word]))[0][0].column("XPOS") == [label]
+
+
+def test_citation_forms_are_kept_part_for_part():
+    word = [item("txt", "ni-"), item("txt", "mir") + item("cf", "mira"), item("txt", "=ya")]
+    assert misc(analysed(flextext([word]))[0][0], "MLemma") == ["_-mira=_"]
+    word[0] += item("cf", "ni-...-ke")
+    assert misc(analysed(flextext([word]))[0][0], "MLemma") == ["ni…ke-mira=_"]
+
+
+def test_guesses_are_marked_and_counted():
+    text = TEXT.replace("<morphemes>", '<morphemes analysisStatus="guessByHumanApproved">', 1)
+    guess = '<item type="gls" lang="en" analysisStatus="guess">bird</item>'
+    text = text.replace(item("txt", "tonga"), item("txt", "tonga") + guess)
+    [sentence], [warning] = analysed(text, gloss_lang="en")
+    assert misc(sentence, "AnalysisStatus") == [None, "guess", None, "guess", None, None]
+    assert "FLEx only guessed" in warning
+    assert "(2 words" in warning
+
+
+def test_the_choice_is_reported():
+    words(TEXT, warnings := Warnings(), gloss_lang="es")
+    assert warnings.reading.tiers["gloss"] == ["gls (es)"]
+    assert warnings.reading.tiers["translation"] == ["gls (en)", "gls (es)"]
