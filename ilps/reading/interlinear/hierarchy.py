@@ -1,5 +1,6 @@
 """The role of each tier: as it is named, or as the hierarchy and its values show."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -48,6 +49,8 @@ def layouts(tiers: list[Tier], named: dict[str, str], warnings: Warnings) -> lis
 
 
 def _named_language(tier: Tier) -> str:
+    if tier.name == "fr" and share(tier, re.compile("[а-я]").search) > 0.5:
+        return "ru"  # Beside `fe`, it is the free translation into Russian.
     # ELAN's templates have the tier `ge` for glosses in any language.
     return "" if tier.name == "ge" else named_language(tier.name, tier.speaker)
 
@@ -59,6 +62,9 @@ def _usual_role(tier: Tier, tiers: list[Tier]) -> str:
     role = tier.role or usual_role(tier.name) or ("" if shared else usual_role(tier.kind))
     if not (tier.filled or tier.children):
         return "other"
+    is_varied = not (tier.parent or is_labelling(tier)) and spaced_share(tier) > 0.3
+    if (role == "text" and not tier.filled) or (role == "speaker" and is_varied):
+        return ""  # It only marks out the phrases, or is named after who speaks on it.
     if role in ("text", "") and not tier.divides and is_numbering(tier):
         return "ref"
     return role
@@ -145,10 +151,14 @@ def _is_grammar(tier: Tier, words: Tier) -> bool:
     return is_grammatical and spells(tier, words, words, same_stem) < 0.2
 
 
+def _is_segmented(tier: Tier) -> bool:
+    return share(tier, re.compile("[-=]").search) > 0.1
+
+
 def _morpheme_fit(tier: Tier, words: Tier) -> float:
     """Morphemes divide the words, in cells or with hyphens."""
     spelt = spells(tier, words, words)
-    if spelt > 0.5 and (tier.divides or share(tier, lambda value: {*"-="} & {*value}) > 0.1):
+    if spelt > 0.5 and (tier.divides or _is_segmented(tier)):
         return 1 + spelt
     # In another script than the words, they are known by the glosses that depend on them.
     return tier.divides and bool(tier.children) and not share(tier, grammatical)
@@ -187,11 +197,14 @@ def _name_phrase_tiers(top: Tier, words: Tier | None) -> None:
     if words:
         _name("text", level, lambda tier: spells(tier, words, top) > 0.3)
     elif not any(tier.role in ("word", "morph") for tier in level):
-        _name("text", level, lambda t: 1 + 2 * (t is top) + (t.language not in CONTACT_LANGUAGES))
+        filled = [tier for tier in level if tier.filled]
+        _name("text", filled, lambda t: 1 + 2 * (t is top) + (t.language not in CONTACT_LANGUAGES))
     if not words:
         _name("gloss", level, lambda t: share(t, lambda v: 2 in map(grammatical, v.split())) > 0.3)
     texts = [tier for tier in level if tier.role == "text"]
     text = min(texts, key=lambda tier: tier.language in CONTACT_LANGUAGES, default=None)
+    if text and not words and any(tier.role == "gloss" for tier in level):
+        _name("morph", level, lambda tier: _is_segmented(tier) and spells(tier, text, top) > 0.5)
     if text and not (words and words.role == "word"):
         _name_glossed_line(level, text, words)
     if text:

@@ -39,8 +39,8 @@ def _is_transcribed(root: Tier) -> bool:
 
 
 def _may_be_speech(root: Tier) -> bool:
-    is_divided = root.role == "ref" and bool(root.children)
-    return bool(root.role in ("", "text") and root.filled) or is_divided or _is_transcribed(root)
+    is_reference = root.role == "ref" and bool(root.children)
+    return root.role in ("", "text") or is_reference or _is_transcribed(root)
 
 
 def _promise(root: Tier) -> tuple[float, ...]:

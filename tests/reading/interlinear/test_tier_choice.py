@@ -277,3 +277,15 @@ def test_the_choice_is_reported():
     roles = {"text": ["tx"], "word": ["wd"], "gloss": ["xx"], "translation": ["English"]}
     assert warnings.reading.tiers == roles
     assert warnings.reading.choices == ["tx", "wd", "xx", "yy", "English", "xx@A"]
+
+
+def test_text_may_be_on_a_speakers_tier_or_below_an_empty_one():
+    assert forms(("SP1", "", timed(SAID))) == WORDS
+    assert forms(("utterance", "", timed(["", ""])), ("kal", "utterance", SAID)) == WORDS
+
+
+def test_whole_lines_with_other_names_are_known_by_their_values():
+    lines = ("xx", "tx", ["bolu-ma tami rek-ta"]), ("yy", "tx", ["dog-PL fish eat-PST"])
+    first = sentences(TEXT, *lines, ("fr", "tx", ["Собаки ели рыбу."]))[0]
+    assert analysis(first)[0] == "boluma/bolu-ma/dog-PL"
+    assert first.comment("text_ru") == "Собаки ели рыбу."
