@@ -15,7 +15,7 @@ import { nameOptionsInForce } from "./options.js";
 const KEY = "parse form";
 const HINT =
   "Glossed examples, Toolbox text, CoNLL-U, word/TAG pairs, a table or plain text. " +
-  "A file may also be FLEx (.flextext), ELAN (.eaf), CLDF, xlsx or gzipped. " +
+  "A file may also be FLEx (.flextext), ELAN (.eaf), Pangloss, CLDF, xlsx or gzipped. " +
   "Tab types a tab; Esc and then Tab leaves the text.";
 const NO_FILE = { format: "", encoding: "", tiers: "" };
 // These belong to one input, and so an example clears them.
