@@ -4,7 +4,7 @@ import re
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from ilps.corpus.cells import Cells, cell_of, items_of, misc_item, misc_value
+from ilps.corpus.cells import Cells, cell_of, gloss_of, items_of, misc_item, misc_value
 from ilps.corpus.inventory import BLANK
 
 # The whole word's own label, kept while its parts have theirs.
@@ -29,7 +29,7 @@ def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
     # Here and below, a morpheme and the boundary that follows it take turns.
     pieces = _BOUNDARY.split(misc_value(misc, "MSeg") or form)
     if not pieces[1:] and not misc_value(misc, "MSeg"):
-        pieces = _BOUNDARY.split(_gloss(misc))
+        pieces = _BOUNDARY.split(gloss_of(misc))
     if not (cuts := _cuts(pieces, forms)):
         return Division([misc, *[BLANK] * (len(forms) - 1)])
     parts: list[list[str]] = [[] for _ in forms]
@@ -96,10 +96,6 @@ def _shares(key: str, value: str, pieces: list[str], cuts: list[int]) -> list[st
     return list(map("".join, _between(own, cuts)))
 
 
-def _gloss(misc: str) -> str:
-    return misc_value(misc, "MGloss") or misc_value(misc, "Gloss")
-
-
 def _is_lexical(gloss: str) -> bool:
     """Grammatical glosses are in capitals, or begin with a person."""
     return any(part[:1].isalpha() and not part.isupper() for part in re.split(r"[-=~.:]", gloss))
@@ -107,13 +103,13 @@ def _is_lexical(gloss: str) -> bool:
 
 def _weight(misc: str, form: str) -> tuple[bool, bool, int]:
     """The host has a lexical gloss, no mark of its own, and the most letters."""
-    return _is_lexical(_gloss(misc)), form == form.strip("-=~"), len(form)
+    return _is_lexical(gloss_of(misc)), form == form.strip("-=~"), len(form)
 
 
 def _label(misc: str) -> str:
     """What its last derivation gives, as in `v>n`, or else its stem's label."""
     labels = _BOUNDARY.split(misc_value(misc, "MPos"))[::2]
-    glosses = _BOUNDARY.split(_gloss(misc))[::2]
+    glosses = _BOUNDARY.split(gloss_of(misc))[::2]
     derived = [label.rpartition(">")[2] for label in labels if re.search(r"\w>\w", label)]
     stems = [label for label, gloss in zip(labels, glosses, strict=False) if _is_lexical(gloss)]
     label = [*derived[-1:], *stems, *labels][0].strip("-=~ ")
@@ -128,7 +124,7 @@ def clitic_words(form: str, misc: str) -> list[str]:
         return [form]
     if len(written := _clitic_boundaries(own)) == len(cuts):
         parts = list(map("".join, _between(own, written)))
-        are_words = _gloss(misc) or all(any(map(str.isalpha, part)) for part in parts)
+        are_words = gloss_of(misc) or all(any(map(str.isalpha, part)) for part in parts)
         return parts if are_words else [form]
     parts = ["".join(each for each in part[::2] if _bare(each)) for part in _between(pieces, cuts)]
     return _as_spelt(form, [part.strip("-=~") for part in parts])

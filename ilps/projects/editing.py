@@ -82,11 +82,9 @@ def _with_edits(sentence: Sentence, words: Sequence[WordEdit]) -> tuple[Sentence
             raise InputError(cause, remedy, field=f"words[{at}].head")
         for name, value in word.cells.items():
             differs, origin = value != cells[name][at], origins[name][at]
-            is_set = (differs or not origin.is_guess) and value != word.guesses.get(name)
+            is_set = not origin.is_guess or (differs and value != word.guesses.get(name))
             is_set = is_set if word.user_set is None else name in word.user_set
             is_set &= value is not None and not (value == BLANK and COLUMNS[name].required)
-            if name in word.guesses and value is not None and not (is_set or origin.is_guess):
-                continue  # a guess that was sent back, where a person has set the cell since
             if differs or is_set == origin.is_guess:
                 guess = origin if origin.is_guess else GUESSED
                 cells[name][at], origins[name][at] = value or BLANK, USER_SET if is_set else guess

@@ -21,12 +21,14 @@ class Step:
     """`new` takes the place of `old`.
 
     With no `old`, it goes `before` the sentence of that id, or else `after` one, or else last.
+    A stored step with no `new` says whether it took the last of its text.
     """
 
     old: Sequence[Record]
     new: Sequence[Record]
     after: str | None = None
     before: str | None = None
+    is_whole_text: bool = False
 
 
 @dataclass
@@ -87,6 +89,10 @@ def commit(project: Project, changeset: Changeset) -> int:
     db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
     for record in new:
         project.insert(numbers[record.id], record, id)
+    if any(not step.new for step in steps):
+        left = {text for (text,) in db.execute("SELECT DISTINCT text FROM sentences")}
+        for around, step in zip(neighbours, steps, strict=True):
+            around.append(not step.new and step.old[0].text not in left)
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
         "INSERT INTO changesets "
@@ -133,7 +139,7 @@ def _make_unique(project: Project, records: Sequence[Record], ids: set[str]) -> 
 
 def _placed(
     order: list[str], steps: Sequence[Step]
-) -> tuple[dict[str, int], list[tuple[str | None, str | None]]]:
+) -> tuple[dict[str, int], list[list[str | bool | None]]]:
     """Each sentence's new number, and the sentences around each step's place."""
     places = {id: at for at, id in enumerate(order)}
     gone = {record.id for step in steps for record in step.old}
@@ -149,7 +155,9 @@ def _placed(
             ends[id(step)] = len(ids)
             ids += [record.id for record in step.new]
         ids += [] if kept in gone else [kept]
-    neighbours = [(ids[ends[id(s)] - 1], ids[ends[id(s)] + len(s.new)]) for s in steps]
+    neighbours: list[list[str | bool | None]] = [
+        [ids[ends[id(s)] - 1], ids[ends[id(s)] + len(s.new)]] for s in steps
+    ]
     return {each: number for number, each in enumerate(ids) if each}, neighbours
 
 
@@ -198,6 +206,12 @@ def first_number(project: Project, id: int) -> int:
 def stored_versions(project: Project, clause: str, *values: object) -> list[Record]:
     rows = project.db.execute(f"SELECT record FROM versions WHERE {clause}", values)
     return [Record.unpack(packed) for (packed,) in rows]
+
+
+def last_seen(project: Project, version: str) -> int:
+    """The latest import that had this version, or 0."""
+    sql = "SELECT coalesce(max(changeset), 0) FROM versions WHERE version = ? AND side = 'seen'"
+    return int(project.db.execute(sql, (version,)).fetchone()[0])
 
 
 def entries(

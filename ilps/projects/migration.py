@@ -13,6 +13,7 @@ from ilps.projects.database import Project, create_tables
 from ilps.projects.history import Changeset, Step, store_versions
 from ilps.projects.record import Json, Record, digest, new_id, share_spans
 from ilps.projects.texts import name_texts
+from ilps.projects.undoing import mark_undone
 from ilps.projects.values import content
 from ilps.sqlite import stored_format
 from ilps.system import atomic_write
@@ -51,6 +52,9 @@ def migrate(project: Project) -> None:
                 record.text = texts.get(record.spans[0].source, records[0].text)
             sql = "INSERT INTO changesets (id, time, action, number) VALUES (?, ?, ?, ?)"
             db.execute(sql, [edit[name] for name in ("id", "time", "action", "number")])
+            if undone := replay.undoes.get(edit["id"]):
+                db.execute("UPDATE changesets SET undoes = ? WHERE id = ?", (undone, edit["id"]))
+                mark_undone(project, undone)
             store_versions(project, edit["id"], Changeset(edit["action"], [step]))
 
 
@@ -63,20 +67,33 @@ class _Replay:
     def __init__(self, token: str) -> None:
         self._token = token
         self._known: dict[tuple[str, int], Record] = {}
-        self._stored_deps: dict[str, Cells] = {}  # by version and id
+        self._stored_deps: dict[tuple[str, str], Cells] = {}  # by id and version
+        self._edits: dict[str, int] = {}  # by the revisions that they led from and to
+        self.undoes: dict[int, int] = {}
 
     def step(self, edit: sqlite3.Row) -> Step:
-        old = [self.record(row) for row in json.loads(edit["old"])]
-        rows = json.loads(edit["new"])
-        new = [self.record(row, old) for row in rows]
-        if old and edit["action"] != "undo":
+        rows = [json.loads(edit[side]) for side in ("old", "new")]
+        old = [self.record(row) for row in rows[0]]
+        new = [self.record(row, old) for row in rows[1]]
+        keys = [[_key(row) for row in side] for side in rows]
+        self._edits[str(keys)] = edit["id"]
+        if edit["action"] == "undo":
+            self.undoes[edit["id"]] = self._edits.get(str(keys[::-1]), 0)
+            new = [self._restored(*each, old) for each in zip(keys[1], new, strict=True)]
+        elif old:
             share_spans(old, new)
         return Step(old, new)
 
+    def _restored(self, key: tuple[str, int], record: Record, undone: list[Record]) -> Record:
+        """Format 1 went back to the earlier revision, but this one descends from what it undid."""
+        later = self._known[key] = record.after(*undone, record)
+        later.versions = [digest(str(later.versions[1:]), 9), *later.versions[1:]]
+        self._stored_deps[later.id, later.version] = self._stored_deps[record.id, record.version]
+        return replace(later)
+
     def record(self, row: sqlite3.Row | Json, parents: list[Record] | None = None) -> Record:
         sentence, checked = _sentence(row), row["status"] == "checked"
-        key = sentence.sent_id or "", row["revision"]
-        if known := self._known.get(key):
+        if known := self._known.get(key := _key(row)):
             return replace(known, sentence=self._changed_from(known, sentence, checked))
         deps = sentence.column("DEPS")
         ids = {parent.sent_id: parent.id for parent in parents or ()}
@@ -86,11 +103,16 @@ class _Replay:
         record = self._known[key] = Record(sentence, checked, row["edits"], id=id)
         ancestors = record.after(*parents or ()).versions[1:]
         record.versions = [digest(f"{key} {content(record)}", 9), *ancestors]
-        self._stored_deps[record.version + id] = deps
+        self._stored_deps[id, record.version] = deps
         return record
 
     def _changed_from(self, old: Record, new: Sentence, checked: bool) -> Sentence:
-        return _as_changed_from(old.sentence, self._stored_deps[old.version + old.id], new, checked)
+        return _as_changed_from(old.sentence, self._stored_deps[old.id, old.version], new, checked)
+
+
+def _key(row: sqlite3.Row | Json) -> tuple[str, int]:
+    """What named a version in format 1."""
+    return from_block(row["conllu"]).sent_id or "", row["revision"]
 
 
 def _sentence(row: sqlite3.Row | Json) -> Sentence:

@@ -20,6 +20,7 @@ class TextOptions(InputOptions):
 
     keep: bool = option(True, _KEEP)
     checked: bool = option(False, _CHECKED)
+    title: str | None = option(None, "The name of a new text. Default: its file's.")
 
     WITHOUT: ClassVar[tuple[str, ...]] = ("profile",)
     SPLITS_INTERLINEAR: ClassVar[bool] = True

@@ -16,10 +16,10 @@ from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.sentence import OWN_LABELS
 
 Json = dict[str, Any]
-Place = tuple[
-    str, int
-]  # a word of a sentence as it first came in: that sentence's id, and an index
+# A word of a sentence as it first came in: that sentence's id, and an index.
+Place = tuple[str, int]
 
+ID = r"s\d{18}"
 ORIGINS = {"g": GUESSED, "i": GIVEN, "s": USER_SET, "a": ACCEPTED}
 _LETTERS = {origin.kind: letter for letter, origin in ORIGINS.items()}
 

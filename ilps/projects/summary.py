@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from ilps.corpus.columns import predicted
 from ilps.errors import IlpsError
 from ilps.projects.database import FORMAT, NotFoundError, Project
-from ilps.projects.exchange.merge.conflicts import count_conflicts
+from ilps.projects.exchange.merge.conflicts import open_conflicts
 from ilps.projects.record import Json
 from ilps.projects.retraining import needs_learning, needs_tuning
 from ilps.projects.store import ProjectStore
@@ -61,7 +61,7 @@ def summary(project: Project) -> ProjectSummary:
             "columns": [column.member for column in predicted()],
             "sentences": project.count(),
             "checked": project.count("checked"),
-            "conflicts": count_conflicts(project),
+            "conflicts": len(open_conflicts(project)),
             "learning": stage is not None,
             "stage": stage,
             "tuned": bool(project.db.execute("SELECT 1 FROM tuning").fetchone()),

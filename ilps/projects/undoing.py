@@ -11,6 +11,7 @@ from ilps.corpus.warnings import quoted
 from ilps.errors import ConflictError
 from ilps.projects.database import NotFoundError, Project
 from ilps.projects.history import Changeset, Step, commit, stored_changeset
+from ilps.projects.placing import place_again
 from ilps.projects.record import Record, places
 from ilps.projects.values import cell_value, content, extra_values
 
@@ -30,16 +31,22 @@ def undo(project: Project, id: int) -> int:
         raise ConflictError(f"Edit {id} has been undone already.")
     undoing = Changeset("undo", [_reversed(project, step) for step in done.steps], done.subject)
     _check_no_word_twice(project, undoing.steps)
+    place_again(project, [step for step in undoing.steps if not step.old])
     for conflict, old, new in done.conflicts:
         if db.execute("SELECT state FROM conflicts WHERE id = ?", (conflict,)).fetchone()[0] != new:
             cause = "One of its conflicts has been dealt with since, so this edit cannot be undone."
             raise ConflictError(cause, "Undo that first.")
         undoing.conflicts.append((conflict, new, old))
-    undoing.undoes = flipped = id
-    while flipped:  # what an undoing took back stands again, and so on
-        db.execute("UPDATE changesets SET undone = NOT undone WHERE id = ?", (flipped,))
-        flipped = db.execute("SELECT undoes FROM changesets WHERE id = ?", (flipped,)).fetchone()[0]
+    undoing.undoes = id
+    mark_undone(project, id)
     return commit(project, undoing)
+
+
+def mark_undone(project: Project, id: int) -> None:
+    """What an undoing took back stands again, and so on."""
+    while id:
+        project.db.execute("UPDATE changesets SET undone = NOT undone WHERE id = ?", (id,))
+        id = project.db.execute("SELECT undoes FROM changesets WHERE id = ?", (id,)).fetchone()[0]
 
 
 def _reversed(project: Project, step: Step) -> Step:
@@ -57,7 +64,11 @@ def _reversed(project: Project, step: Step) -> Step:
     brought = {version for record in step.new for version in record.versions[1:]}
     brought -= {version for record in step.old for version in record.versions}
     kept = [replace(r, versions=[v for v in r.versions if v not in brought]) for r in now]
-    return Step(now, [each.after(*kept, each) for each in restored], step.after, step.before)
+    if now and step.old and step.old[0].text == step.new[0].text:  # it may have been moved since
+        restored = [replace(record, text=now[0].text) for record in restored]
+    elif now and step.old:
+        restored = [replace(record, text=step.old[0].text) for record in restored]
+    return replace(step, old=now, new=[each.after(*kept, each) for each in restored])
 
 
 def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:

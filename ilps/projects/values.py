@@ -32,10 +32,15 @@ def extra_values(sentence: Sentence) -> list[str]:
     return [" ".join([row["ID"], *(cell_value(n, row[n]) for n in COLUMNS)]) for row in rows]
 
 
+def comment_pairs(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each comment's key and value. A free remark is all key."""
+    pairs = (split_comment(nfc(line)) for line in sentence.comment_lines)
+    return [(key, value) for key, value in pairs if key and key not in _BOOKKEEPING]
+
+
 def comment_values(sentence: Sentence) -> dict[str, str]:
-    """The last value of each key. Other editors drop the earlier ones, and those with no value."""
-    pairs = map(split_comment, sentence.comment_lines)
-    return {key: nfc(value) for key, value in pairs if value and key not in _BOOKKEEPING}
+    """The last value of each key, which is all that some other editors keep."""
+    return {key: value for key, value in comment_pairs(sentence) if value}
 
 
 def content(record: Record) -> Hashable:
@@ -46,5 +51,5 @@ def content(record: Record) -> Hashable:
         *(tuple(column_values(sentence, name)) for name in COLUMNS),
         *(tuple(o.is_guess for o in sentence.origins(column.name)) for column in predicted()),
         tuple(extra_values(sentence)),
-        tuple(sorted(comment_values(sentence).items())),
+        tuple(sorted(comment_pairs(sentence))),
     )

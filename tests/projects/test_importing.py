@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from ilps.errors import InputError
+from ilps.projects.retraining import learn
+from ilps.projects.texts import texts
 from ilps.projects.values import content
 from tests.projects.workbench import (
     DEPREL,
@@ -374,3 +377,96 @@ def test_a_text_is_added_with_the_projects_tag_map_even_twice(opened):
     )
     assert records[2].sentence.tags == ["DET", "NOUN", "VERB"]
     assert take(project, edited(project.export(), 5, LEMMA, "x")) == (1, 0, 5, [])
+
+
+def test_remarks_and_repeated_comments_are_taken(opened):
+    project, remarks = opened(TEXT), ["# newpar", "# ask about this", "# note = a", "# note = b"]
+    file = project.export().replace("# sent_id = 2\n", "\n".join([*remarks, "# sent_id = 2\n"]))
+    assert take(project, file) == (1, 0, 5, [])
+    assert take(project, through_arborator(project.export())) == (0, 0, 6, [])
+    assert [line for line in project[2].sentence.comment_lines if line in remarks] == remarks
+
+
+def test_a_newdoc_within_a_text_begins_another(opened):
+    project = opened(TEXT)
+    old, edit = project.export(), project.change(5, deprel="dep:mine")
+    file = edited(old, 6, LEMMA, "x").replace("# sent_id = 4\n", "# newdoc id = b\n# sent_id = 4\n")
+    take(project, file), take(project, old), project.undo(edit)
+    assert [(text.first, text.sentences) for text in texts(project)] == [(1, 3), (4, 3)]
+    project.undo()
+    assert len(texts(project)) == 1
+
+
+def test_a_file_can_make_a_checked_sentence_a_draft(opened):
+    project = opened(TEXT)
+    project.save(1, checked=True)
+    assert take(project, project.export().replace("= checked", "= draft")) == (1, 0, 5, [])
+    assert not any(project.statuses())
+
+
+@pytest.mark.parametrize("letters", ["det", "ea"])
+def test_a_replacement_that_hits_labels_or_marks_checks_nothing(opened, letters):
+    project = opened(TEXT)
+    project.take(project.export().replace(letters, "ä"))
+    assert ("no relation of UD" in project.warnings) == (letters == "det")
+    assert not any(project.statuses())
+    assert all(origin.is_guess for origin in project[1].sentence.origins("HEAD")[1:])
+
+
+def test_an_export_that_stands_twice_in_a_file_counts_once(opened):
+    project = opened(TEXT)
+    file = project.export()
+    assert take(project, file + file) == (0, 0, 6, [])
+    with pytest.raises(InputError, match="twice, in two versions"):
+        project.take(file + edited(file, 2, DEPREL, "dep:other"))
+
+
+def test_no_number_of_saves_hides_the_common_ancestor(opened):
+    ours = opened(TEXT)
+    tag = ours[1].sentence.tags[0]
+    ours.change(1, upos="X")
+    theirs = opened(ours.export())
+    ours.change(1, upos=tag)
+    for save in range(40):
+        theirs.change(1, word=2, upos=["SYM", "INTJ"][save % 2])
+    assert take(ours, theirs.export()) == (1, 0, 5, [])
+    assert ours[1].sentence.tags[:2] == [tag, "INTJ"]
+
+
+def test_a_gloss_can_be_corrected_again_and_again(opened):
+    project = opened(flex(*STORY))
+    for gloss in ("yap", "woof", "howl"):
+        assert take(project, flex(*STORY).replace("bark.", f"{gloss}.")) == (1, 0, 3, [])
+        assert project[1].sentence.glosses[1] == f"{gloss}.3SG"
+
+
+@pytest.mark.parametrize("old", ["kalo", "lomis", "elo|ivo"])
+def test_sentences_that_were_respelt_in_their_source_are_not_added(opened, old):
+    project = opened(flex(*STORY))
+    changed, added, _, conflicts = take(project, re.sub(f"({old})", r"\1h", flex(*STORY)))
+    assert conflicts and (changed, added) == (0, 0)
+
+
+def test_another_session_with_some_of_the_same_words_is_a_text_of_its_own(opened):
+    project = opened(flex(*STORY))
+    before, new = state(project), [f"sanu{n}=child dewi=sleep|Child {n} sleeps." for n in range(3)]
+    file = flex("kalo=bell lomis=ring|The bell rings.", STORY[3], *new)
+    assert take(project, file) == (0, 5, 0, [])
+    assert state(project)[:4] == before and len(texts(project)) == 2
+
+
+def test_the_original_cuts_no_tree_that_came_without_its_history(opened):
+    first = opened(WORDS)
+    first.merge(2), first.save(2, checked=True)
+    project = opened(re.sub(" id:s.*", "", first.export()))
+    assert take(project, WORDS) == (0, 0, 6, [])
+    assert project.statuses() == first.statuses()
+
+
+def test_output_of_parse_with_the_projects_profile_remains_guesses(opened, pipeline):
+    project = opened(GOLD.replace("\tdet\t", "\tdet:own\t"), checked=True)
+    learn(pipeline, project.name)
+    file = pipeline.parse(blanked(toy_treebank(40), 3, 6, 7), profile=project.name).to_conllu()
+    assert "det:own" in file
+    project.add(file)
+    assert all(origin.is_guess for origin in project[20].sentence.origins("HEAD"))

@@ -58,9 +58,10 @@ def test_its_old_exports_still_merge(migrated):
     project = migrated()
     project.change(3, deprel="dep:newer")
     assert project.counts(EXPORT) == (0, 0, 8, [])
-    file = edited(edited(edited(EXPORT, 2, DEPREL, "dep:a"), 5, DEPREL, "dep:b"), 6, LEMMA, "lemma")
+    file = edited(edited(edited(EXPORT, 2, LEMMA, "own"), 5, DEPREL, "dep:b"), 6, LEMMA, "lemma")
     assert project.counts(file) == (3, 0, 5, [])
-    assert [project[n].sentence.deprels[0] for n in (2, 3, 5)] == ["dep:a", "dep:newer", "dep:b"]
+    assert [project[n].sentence.deprels[0] for n in (3, 5)] == ["dep:newer", "dep:b"]
+    assert project[2].sentence.column("LEMMA")[0] == "own"
     assert project.counts(edited(EXPORT, 3, DEPREL, "dep:rival"))[3] == ["2"]
     assert project.counts(file.replace("kalo", "qalo"))[1] == 0
     assert "kalo" not in {form for forms in project.forms() for form in forms}
@@ -68,10 +69,42 @@ def test_its_old_exports_still_merge(migrated):
 
 
 def test_another_copys_old_export_overwrites_no_check_by_its_number(migrated):
+    project, file = migrated(), edited(EXPORT, 2, DEPREL, "dep:theirs")
+    assert re.search("checked revision:1", blocks(file)[1])
+    assert project.counts(file) == (0, 0, 7, ["1"])
+    project.resolve("theirs")
+    assert project[2].sentence.deprels[0] == "dep:theirs"
+
+
+@pytest.mark.parametrize("name", ["notes", "restored"])
+def test_an_old_export_may_be_respelt_throughout(migrated, name):
+    Workbench.made(ilps.load(threads=1), "restored", EXPORT).close()
+    project = migrated(name)
+    file = re.sub(r"(?m)^(\d+\t|# text = )[^\t\n]*", lambda m: m[0].replace("o", "ö"), EXPORT)
+    statuses = project.statuses()
+    _, added, _, conflicts = project.counts(file)
+    assert (added, project.counts(file)) == (0, (0, 0, 8, []))
+    assert name == "restored" or not conflicts
+    assert project.statuses() == statuses
+
+
+def test_an_undoing_stays_done(folder, migrated):
+    with closing(sqlite3.connect(folder / "notes.sqlite")) as db, db:
+        db.row_factory = sqlite3.Row
+        check = db.execute("SELECT * FROM history WHERE id = 3").fetchone()
+        (old,) = json.loads(check["old"])
+        changes = ", ".join(f"{name} = :{name}" for name in old)
+        db.execute(f"UPDATE sentences SET {changes} WHERE revision = 3", old)
+        sql = "INSERT INTO history (id, action, number, old, new) VALUES (5, 'undo', ?, ?, ?)"
+        db.execute(sql, [check["number"], check["new"], check["old"]])
     project = migrated()
-    file = edited(blocks(EXPORT)[1], 1, DEPREL, "dep:theirs")
-    assert re.search("checked revision:1", file)
-    assert project.counts(file) == (0, 0, 0, ["1"])
+    assert [(e.undoes, e.undone) for e in entries(project)][:3] == [
+        (3, False), (None, False), (None, True),
+    ]  # fmt: skip
+    assert project.counts(EXPORT) == (0, 0, 8, [])
+    for _ in range(3):
+        project.undo()
+    assert project.statuses() == [False] * 7
 
 
 def test_two_copies_of_the_file_fit_together(folder, migrated):

@@ -2,6 +2,7 @@ import pytest
 
 from ilps.errors import ConflictError
 from ilps.projects.history import entries
+from ilps.projects.texts import texts
 from ilps.projects.values import content
 from tests.projects.workbench import DEPREL, edited
 from tests.support.toy import blanked, toy_treebank
@@ -68,3 +69,32 @@ def test_an_edit_is_undone_while_its_own_cells_stand(opened):
 def test_a_project_keeps_its_last_sentence(opened):
     with pytest.raises(ConflictError, match="no sentence"):
         opened("One").remove(1)
+
+
+def test_a_removed_sentence_comes_back_after_all_parts_of_its_neighbour(opened):
+    project = opened(TEXT)
+    project.add(TEXT, "two")
+    last, removal = project[5].id, project.remove(5)
+    project.split(4, 2)
+    project.undo(removal)
+    assert project[6].id == last
+
+
+def test_a_removed_sentence_comes_back_to_its_text_when_its_neighbours_are_gone(opened):
+    project = opened(TEXT)
+    project.add(TEXT, "two")
+    ids, removal = [project[n].id for n in (1, 3, 5)], project.remove(3)
+    project.remove(2), project.remove(2)
+    project.undo(removal)
+    assert [project[n].id for n in (1, 2, 3)] == ids
+
+
+def test_a_removed_text_comes_back_beside_a_new_one_of_its_name(opened):
+    project = opened(TEXT)
+    addition, _ = project.add(TEXT, "two")
+    removal = project.undo(addition)
+    project.add(TEXT, "three"), project.add(TEXT, "two")
+    project.undo(removal)
+    assert [(text.name, text.sentences) for text in texts(project)][1:] == [
+        ("two-2", 5), ("three", 5), ("two", 5),
+    ]  # fmt: skip

@@ -87,7 +87,8 @@ def import_file(
     """Make a project of a file, or merge a file's corrections and new sentences into one."""
     from ilps.projects.texts import text_name
 
-    pipeline, warnings, title = load(bundle), Warnings(), text_name(None if file == "-" else file)
+    pipeline, warnings = load(bundle), Warnings()
+    title = options.title or text_name(None if file == "-" else file)
     name = name or Path(file.removesuffix(".gz")).stem
     work = _merge if name in store().names() else _create
     report, said = work(pipeline, name, file, title, options, warnings)
@@ -157,7 +158,6 @@ def _merge(
 def add_texts(
     name: str,
     file: File,
-    title: Annotated[str | None, Option(help="The text's name. Default: the file's.")] = None,
     as_json: common.AsJson = False,
     bundle: common.BundleFolder = None,
     *,
@@ -169,7 +169,7 @@ def add_texts(
     from ilps.projects.texts import text_name
 
     pipeline, warnings = load(bundle), Warnings()
-    title = title or text_name(None if file == "-" else file)
+    title = options.title or text_name(None if file == "-" else file)
     with opened(name, pipeline) as project:
         options = replace(options.within(project.options), profile=own_profile(pipeline, project))
         sentences = common.read_input(pipeline, file, options, warnings)

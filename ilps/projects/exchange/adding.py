@@ -16,6 +16,7 @@ from ilps.features import CancelCheck
 from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
+from ilps.profiles.loading import LoadedProfile
 from ilps.projects.database import Project
 from ilps.projects.drafting import PARSING, Drafter, current_drafter
 from ilps.projects.exchange.incoming import Incoming, guessed_feats, read_incoming
@@ -47,11 +48,11 @@ def create(
             "$mark_drafts, and make the project from the result.",
         )
     incoming = read_all(sentences, options.checked, warnings)
-    records = new_records(pipeline, incoming, [], warnings, keep=options.keep)
+    first = pipeline.profile(options.profile)
+    records = new_records(pipeline, incoming, [], warnings, first, keep=options.keep)
     name_texts(records, title or name, set())
     label_sentences(records, None, warnings)
 
-    first = pipeline.profile(options.profile)
     lang = options.lang or (first.stored.lang if first else None)
     tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
     kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
@@ -87,8 +88,9 @@ def add_texts(
     """At the end, even if the project has these words. Gives the changeset's id, and the texts."""
     incoming = read_all(sentences, options.checked, warnings)
     ours = project.snapshot() if any(each.traced for each in incoming) else ()
-    records = new_records(pipeline, incoming, ours, warnings, keep=options.keep)
-    current_drafter(pipeline, project).redraft(records, warnings, check)
+    drafter = current_drafter(pipeline, project)
+    records = new_records(pipeline, incoming, ours, warnings, drafter.profile, keep=options.keep)
+    drafter.redraft(records, warnings, check)
     with project.transaction(write=True):
         name_texts(records, title or "text", {text.name for text in texts(project)})
         label_sentences(records, project, warnings)
@@ -102,6 +104,9 @@ def read_all(sentences: Iterable[Sentence], checked: bool, warnings: Warnings) -
         fault = warnings.skipped[0]
         cause = ": ".join(filter(None, [fault.place, fault.cause]))
         raise InputError(f"Every sentence was skipped. {cause}", fault.remedy)
+    for each in (each for each in incoming if each.has_odd_label):
+        what = "An edited label is no relation of UD, and so checks no draft"
+        warnings.count(what, "sentence", each.source.line)
     return incoming
 
 
@@ -110,12 +115,13 @@ def new_records(
     incoming: Sequence[Incoming],
     ours: Iterable[Record],
     warnings: Warnings,
+    profile: LoadedProfile | None,
     *,
     keep: bool = True,
 ) -> list[Record]:
     """Those of an export keep their ids and versions, unless their words are taken already."""
     if keep:
-        discard_own_guesses(pipeline, incoming, warnings)
+        discard_own_guesses(pipeline, incoming, warnings, profile)
     ours, records = list(ours), []
     taken, ids = set(places(ours)), {record.id for record in ours}
     for each in incoming:
@@ -152,15 +158,19 @@ def _with_current_graph(each: Incoming) -> Sentence:
 def _with_keepable_arcs(sentence: Sentence, source: Sentence, warnings: Warnings) -> Sentence:
     if arc_fault(sentence) is None:
         if drafts.status(source) == "unmarked":
-            warnings.count("Kept the input's heads, in drafts", "sentence", source.line)
-            warnings.add(
-                "The input's trees teach nothing until they are checked, and are never redone.",
-                "To change that, bring them in with $checked if they are right, or without $keep "
-                "if they are a parser's.",
-            )
+            warn_of_kept_heads(warnings, source)
         return sentence
     warnings.count("Moved arcs that fit no tree to MISC", "sentence", source.line)
     misc = sentence.column("MISC")
     for name in ("HEAD", "DEPREL"):
         misc = list(map(with_original, misc, repeat(name), sentence.column(name)))
     return cleared(sentence.with_columns({"MISC": misc}), "HEAD", "DEPREL")
+
+
+def warn_of_kept_heads(warnings: Warnings, source: Sentence) -> None:
+    warnings.count("Kept the input's heads, in drafts", "sentence", source.line)
+    warnings.add(
+        "The input's trees teach nothing until they are checked, and are never redone.",
+        "To change that, bring them in with $checked if they are right, or without $keep "
+        "if they are a parser's.",
+    )

@@ -1,16 +1,17 @@
 """Exports of projects of format 1, whose marks have an edit's number in place of an id."""
 
 import re
-from collections.abc import Callable
 
 from ilps.corpus import drafts
 from ilps.corpus.annotation import without_guesses
 from ilps.projects.database import Project
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt
+from ilps.projects.exchange.index import likeness
 from ilps.projects.history import stored_versions
 from ilps.projects.record import Record, digest
 from ilps.projects.values import content
 
+_LIKENESS = 0.5
 _IS_FIRST = "json_array_length(record, '$.versions') = 1"
 
 
@@ -32,29 +33,21 @@ def trace_format_1(project: Project, theirs: list[Incoming]) -> None:
         elif found and int(found[1]) <= last:
             made = stored_versions(project, "changeset = ? AND side = 'new'", int(found[1]))
             edited.update((index, old) for old in made if old.sent_id == each.record.sent_id)
-    # Other texts have the same labels, and each copy of a project counted its own edits.
-    _trace_if_most(theirs, unedited, _has_its_words)
-    _trace_if_most(theirs, edited, _has_its_tree)
-
-
-def _trace_if_most(
-    theirs: list[Incoming], bases: dict[int, Record], agrees: Callable[[Incoming, Record], bool]
-) -> None:
-    if 2 * sum(agrees(theirs[index], old) for index, old in bases.items()) <= len(bases):
-        return
-    for index, old in bases.items():
-        each, forms = theirs[index], old.sentence.forms
-        is_alike = (
-            len(each.source) == len(forms) <= 2 * sum(map(str.__eq__, each.source.forms, forms))
+    # Other texts have the same labels. And each copy of a project counted its own edits, so
+    # another tree under one of our numbers may be a rival to ours, and no change of it.
+    own = {index: old for index, old in edited.items() if _has_its_tree(theirs[index], old)}
+    same = sum(_has_its_words(theirs[index], old) for index, old in unedited.items())
+    for index, old in (own | (unedited if 2 * same > len(unedited) else {})).items():
+        each = theirs[index]
+        is_alike = len(each.source) == len(old.sentence) and (
+            likeness(each.record.letters, old.letters) >= _LIKENESS
         )
         if is_respelt(each, old):
             theirs[index] = respelt(each, old)
         elif is_alike or each.record.letters == old.letters:
             each.record.id, each.record.spans, each.traced = old.id, old.spans, True
-            each.record.versions = [
-                digest(f"{old.version} {content(each.record)}", 9),
-                *old.versions,
-            ]
+            version = digest(f"{old.version} {content(each.record)}", 9)
+            each.record.versions = [version, *old.versions]
 
 
 def _has_its_words(theirs: Incoming, ours: Record) -> bool:
@@ -62,5 +55,7 @@ def _has_its_words(theirs: Incoming, ours: Record) -> bool:
 
 
 def _has_its_tree(theirs: Incoming, ours: Record) -> bool:
+    if is_respelt(theirs, ours):
+        return True
     first, second = (without_guesses(record.sentence) for record in (ours, theirs.record))
     return (first.tags, first.heads, first.deprels) == (second.tags, second.heads, second.deprels)

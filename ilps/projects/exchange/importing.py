@@ -1,22 +1,26 @@
 """Importing a file: what it would change in a project, and changing that in one changeset."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import cleared
+from ilps.corpus.drafts import is_marked
+from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
 from ilps.corpus.warnings import counted
 from ilps.errors import InputError
 from ilps.library.pipeline import Pipeline
+from ilps.profiles.loading import LoadedProfile
 from ilps.projects.database import Project
 from ilps.projects.drafting import current_drafter
-from ilps.projects.exchange.adding import new_records, read_all
+from ilps.projects.exchange.adding import new_records, read_all, warn_of_kept_heads
 from ilps.projects.exchange.incoming import Incoming
-from ilps.projects.exchange.matching import Match, match
+from ilps.projects.exchange.matching import Match, is_known_text, match
 from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliation
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.history import Step, removals
@@ -74,6 +78,7 @@ def unimported(pipeline: Pipeline, project: Project, file: Path) -> str:
         return f"what the project cannot read ({error.place}: {error.cause.rstrip('.')})"
     report = _Import(pipeline, project, options, warnings, file.stem).run(incoming).report
     count = report.changed + report.added + len(report.conflicts) + warnings.skipped_count
+    count = count or len(report.texts)
     return f"what the project lacks of {counted(count, 'sentence')}" if count else ""
 
 
@@ -95,6 +100,10 @@ class _Import:
     warnings: Warnings
     source: str
 
+    @cached_property
+    def profile(self) -> LoadedProfile | None:
+        return current_drafter(self.pipeline, self.project).profile
+
     def run(self, incoming: list[Incoming]) -> Reconciliation:
         ours = list(self.project.snapshot())
         merged = Reconciliation(self.project, self.source, overwrite=self.options.overwrite)
@@ -102,11 +111,15 @@ class _Import:
         known = list(dict.fromkeys(filter(None, matches)))
         theirs = [each for found in known for each in found.theirs]
         current = [found.counterpart for found in known for _ in found.theirs]
-        discard_own_guesses(self.pipeline, theirs, self.warnings, current)
+        discard_own_guesses(self.pipeline, theirs, self.warnings, self.profile, current)
         for found in known:
             if self._has_usable_arcs(found):
+                steps = len(merged.changeset.steps)
                 merged.reconcile(found.ours, found.theirs)
+                if merged.changeset.steps[steps:] and _brings_unchecked_heads(found):
+                    warn_of_kept_heads(self.warnings, found.theirs[0].source)
         self._add(merged, ours, list(self._new_runs(merged, ours, incoming, matches)))
+        _divide_texts(merged, ours, known)
         return merged
 
     def _has_usable_arcs(self, found: Match) -> bool:
@@ -132,7 +145,11 @@ class _Import:
         for text in by_text([each.record for each in incoming]):
             known = list(filter(None, (matches[at] for at in text)))
             run = _NewRun(declared_name(incoming[text[0]].source) or self.source)
-            if is_known := _is_known_text(known, len(text), sizes):
+            is_known = bool(known) and (
+                any(each.traced for each in known[0].theirs)
+                or is_known_text([found.ours[0] for found in known], len(text), sizes)
+            )
+            if is_known:
                 run.before = known[0].ours[0]
             for at in text:
                 if (found := matches[at]) and is_known:
@@ -146,7 +163,7 @@ class _Import:
 
     def _add(self, merged: Reconciliation, ours: list[Record], runs: list[_NewRun]) -> None:
         new, keep = [each for run in runs for each in run.sentences], self.options.keep
-        records = new_records(self.pipeline, new, ours, self.warnings, keep=keep)
+        records = new_records(self.pipeline, new, ours, self.warnings, self.profile, keep=keep)
         taken, remaining = {record.text for record in ours}, iter(records)
         for run in (run for run in runs if run.sentences):
             step = Step([], list(islice(remaining, len(run.sentences))))
@@ -181,9 +198,23 @@ class _Removed:
         return [record] if record else []
 
 
-def _is_known_text(known: list[Match], size: int, sizes: Mapping[str, int]) -> bool:
-    """Whether its marks say so, half of it is in the project, or it has half of a text that is."""
-    if not known:
-        return False
-    is_marked = any(each.traced for each in known[0].theirs)
-    return is_marked or 2 * len(known) >= min(size, sizes[known[0].ours[0].text])
+def _divide_texts(merged: Reconciliation, ours: list[Record], known: list[Match]) -> None:
+    """A `# newdoc id` that was put into the middle of an exported text begins another."""
+    taken, starts = {record.text for record in ours} | {*merged.report.texts}, {}
+    for before, found in pairwise(known):
+        name = declared_name(found.theirs[0].source) if found.theirs[0].traced else ""
+        if name and name not in taken and before.ours[0].text == found.ours[0].text:
+            starts[found.ours[0].id] = name
+            taken.add(name)
+    for _, text in groupby(ours if starts else (), lambda record: record.text):
+        name = ""
+        for record in text:
+            if name := starts.get(record.id, name):
+                merged.move(record, name)
+    merged.report.texts += starts.values()
+
+
+def _brings_unchecked_heads(found: Match) -> bool:
+    each = found.theirs[0]
+    is_unchecked = not (each.record.checked or found.ours[0].checked or is_marked(each.source))
+    return is_unchecked and set(each.record.sentence.heads) != {BLANK}

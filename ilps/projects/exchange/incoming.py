@@ -9,16 +9,19 @@ from ilps.corpus.annotation import annotated, with_guesses_accepted, without_gue
 from ilps.corpus.build import SKIPPED
 from ilps.corpus.cells import GUESSED, USER_SET, misc_item, with_item
 from ilps.corpus.columns import COLUMNS, CONLLU, predicted
-from ilps.corpus.inventory import BLANK
+from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.corpus.marks import without_figures
 from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
 from ilps.corpus.trees import tree_faults
+from ilps.corpus.warnings import quoted
+from ilps.errors import InputError
 from ilps.features.glosses import glossed_feats
 from ilps.projects.exchange.marks import Mark
 from ilps.projects.record import Record, digest
 from ilps.projects.values import content
 
 UNMARKED = "u"  # begins the version of a sentence that came with no id
+_LABELS = {*RELATIONS, BLANK, "subj", "comp", "mod", "udep", "unk"}  # with those of SUD
 _UNRESOLVED = re.compile(r"unresolved:(\d{1,9}):(\d{1,9}):(\S+)")
 
 
@@ -36,18 +39,29 @@ class Incoming:
     changed: set[str] = field(default_factory=set)
     traced: bool = False
     origins_unknown: bool = False
+    has_odd_label: bool = False
 
 
 def read_incoming(sentences: Iterable[Sentence], *, checked: bool) -> list[Incoming]:
     """`checked` is for whole trees with no mark. Skipped sentences become others' comments."""
     found, skipped = [], ""
+    versions: dict[tuple[str, ...], str] = {}
     for sentence in sentences:
         if sentence.problem is not None:
             lines = (SKIPPED + line.removeprefix(SKIPPED) for line in sentence.raw.split("\n"))
             skipped += join_comments(map(str.rstrip, lines)) if sentence.raw else ""
             continue
-        found.append(incoming := incoming_sentence(sentence, checked=checked))
-        incoming.record.sentence.comments = skipped + incoming.record.sentence.comments
+        record = (incoming := incoming_sentence(sentence, checked=checked)).record
+        if incoming.traced and not incoming.origins_unknown:
+            if (key := (record.id, record.sent_id, record.letters)) not in versions:
+                versions[key] = record.version
+            elif versions[key] == record.version:
+                continue
+            else:
+                cause = f"sentence {quoted(record.sent_id)} stands here twice, in two versions."
+                raise sentence.fault(InputError(cause, "Import one export at a time."))
+        found.append(incoming)
+        record.sentence.comments = skipped + record.sentence.comments
         skipped = ""
     if found:
         found[-1].record.sentence.comments += skipped
@@ -107,7 +121,12 @@ def _read_origins(incoming: Incoming, mark: Mark) -> bool:
             is_blank = sentence.column(name)[word] == BLANK and COLUMNS[name].required
             origins[name][word] = GUESSED if is_blank else USER_SET
     incoming.record.sentence = sentence.with_columns({}, origins)
-    return any(COLUMNS[name].required for name in edited)
+    # A replacement of letters throughout the file makes labels such as `auä` of `aux`.
+    labels = zip(sentence.deprels, mark.changed_words(sentence), strict=True)
+    incoming.has_odd_label = "DEPREL" in edited and any(
+        is_changed and universal(label) not in _LABELS for label, is_changed in labels
+    )
+    return any(COLUMNS[name].required for name in edited) and not incoming.has_odd_label
 
 
 def _identify(incoming: Incoming) -> None:
@@ -118,14 +137,14 @@ def _identify(incoming: Incoming) -> None:
     record.versions, incoming.traced = [own if marks else UNMARKED + own, *ancestors], bool(marks)
     if marks:
         record.id, record.spans = marks[0].id, [*dict.fromkeys(s for m in marks for s in m.spans)]
-        is_newly_checked = record.checked and was_draft(incoming.source)
-        if not (incoming.changed or incoming.origins_unknown or is_newly_checked):
+        has_new_status = record.checked == was_draft(incoming.source)
+        if not (incoming.changed or incoming.origins_unknown or has_new_status):
             record.versions = ancestors
 
 
 def was_draft(sentence: Sentence) -> bool:
     """A draft's mark lists its guesses, also once a person has written `checked` in it."""
-    signs = ("draft", *(f"{column.noun}s:" for column in predicted() if column.required))
+    signs = tuple(f"{column.noun}s:" for column in predicted() if column.required)
     return any(word.startswith(signs) for word in drafts.marks(sentence))
 
 

@@ -1,11 +1,15 @@
 """A project's sentences, indexed by their places and by their letters."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
 
 from ilps.projects.record import Place, Record, places
+
+_COMPARED_LETTERS = 500
 
 
 class SentenceIndex:
@@ -15,6 +19,7 @@ class SentenceIndex:
         self.records, self.letters = records, [record.letters for record in records]
         self.text, self.starts = "".join(self.letters), [0, *accumulate(map(len, self.letters))]
         self.by_label = {record.sent_id: at for at, record in enumerate(records)}
+        self.text_sizes = Counter(record.text for record in records)
         self._alphabetical = sorted(range(len(records)), key=self.letters.__getitem__)
         self._holders: dict[Place, list[int]] = {}
         for at, record in enumerate(records):
@@ -60,3 +65,9 @@ class SentenceIndex:
     @cached_property
     def order(self) -> dict[Place, int]:
         return {place: at for at, (place, _) in enumerate(self.words)}
+
+
+def likeness(first: str, second: str) -> float:
+    """Of two sentences' letters, from 0 to 1."""
+    first, second = first[:_COMPARED_LETTERS], second[:_COMPARED_LETTERS]
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()

@@ -15,30 +15,26 @@ from typing import Self
 from ilps.corpus import Sentence, drafts
 from ilps.corpus.cells import Origin
 from ilps.corpus.columns import COLUMNS, predicted
-from ilps.projects.record import ORIGINS, Record, Span, digest, origin_letters
-from ilps.projects.values import column_values, comment_values, extra_values
+from ilps.projects.record import ID, ORIGINS, Record, Span, digest, origin_letters
+from ilps.projects.values import column_values, comment_pairs, extra_values
 
 ROWS, COMMENTS = "rows", "comments"
 _SUM_DIGITS, _WORD_DIGITS = 5, 4
-# Beyond these, an import may miss the common ancestor, and then sees more conflicts than there are.
-_MOST_VERSIONS = 24
 _MOST_WORDS = 100_000
-_ID = r"s\d{18}"
-_SPAN = rf"(?:({_ID})\.)?(\d{{1,5}})-(\d{{1,5}})"
+_SPAN = rf"(?:({ID})\.)?(\d{{1,5}})-(\d{{1,5}})"
 _MARK = re.compile(
-    rf"id:(?P<id>{_ID}) span:(?P<spans>\S+) versions:(?P<versions>u?\d{{9}}(?:,u?\d{{9}})*)"
-    r"(?: origins:(?P<origins>\S+))? sums:(?P<sums>\d+) words:(?P<words>\d+)"
+    rf"id:(?P<id>{ID}) span:(?P<spans>\S+) versions:(?P<versions>u?\d{{9}}(?:,u?\d{{9}})*)"
+    r" origins:(?P<origins>\S+) sums:(?P<sums>\d+) words:(?P<words>\d+)"
 )
 
 
 def mark_of(record: Record, exported: Sentence) -> str:
     spans = (f"{s.source}." * (s.source != record.id) + f"{s.start}-{s.end}" for s in record.spans)
-    versions = dict.fromkeys([*record.versions[:_MOST_VERSIONS], record.versions[-1]])
     letters = ".".join(origin_letters(exported.origins(column.name)) for column in predicted())
     runs = (key if key == "." else f"{key}{len(list(run))}" for key, run in groupby(letters))
-    origins = f" origins:{''.join(runs)}" if {"s", "a"} & set(letters) else ""
     return (
-        f"id:{record.id} span:{','.join(spans)} versions:{','.join(versions)}{origins} "
+        f"id:{record.id} span:{','.join(spans)} versions:{','.join(record.versions)} "
+        f"origins:{''.join(runs)} "
         f"sums:{''.join(_sums(exported).values())} words:{''.join(_word_sums(exported))}"
     )
 
@@ -63,7 +59,7 @@ class Mark:
             spans = [Span(source or found["id"], int(a), int(b)) for source, a, b in listed]
             sizes = [span.end - span.start for span in spans]
             if sizes and min(sizes) > 0 and sum(sizes) < _MOST_WORDS:
-                origins, sums = _origins(found["origins"] or "", len(words)), found["sums"]
+                origins, sums = _origins(found["origins"], len(words)), found["sums"]
                 versions = found["versions"].split(",")
                 marks.append(
                     cls(found["id"], spans, versions, origins, wrap(sums, _SUM_DIGITS), words)
@@ -95,7 +91,7 @@ def _origins(runs: str, words: int) -> dict[str, list[Origin]]:
 def _sums(sentence: Sentence) -> dict[str, str]:
     parts = {name: column_values(sentence, name) for name in COLUMNS}
     parts[ROWS] = extra_values(sentence)
-    parts[COMMENTS] = sorted(map(" ".join, comment_values(sentence).items()))
+    parts[COMMENTS] = sorted(map(" ".join, comment_pairs(sentence)))
     return {name: digest("\t".join(values), _SUM_DIGITS) for name, values in parts.items()}
 
 

@@ -4,27 +4,29 @@ A mark gives a sentence's spans. One with no mark, or that another editor has sp
 the spans of the words that it spells.
 """
 
+import json
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
-from itertools import groupby
+from functools import cached_property
+from itertools import islice
 
-from ilps.corpus import Sentence
+from ilps.corpus import Sentence, drafts
 from ilps.projects.database import Project
 from ilps.projects.exchange.format_1 import trace_format_1
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt, was_draft
-from ilps.projects.exchange.index import SentenceIndex
+from ilps.projects.exchange.index import SentenceIndex, likeness
 from ilps.projects.history import stored_versions
 from ilps.projects.record import Record, Span, digest, places, share_spans, spans_of
 from ilps.projects.texts import by_text
 
 # A short sentence that has the words of one in another text is a coincidence, as "Yes." is.
-_SHORT_WORDS, _FEW_MATCHES = 5, 1 / 3
+_SHORT_WORDS = 5
 # Where nearly all of a text is known, a sentence that is much like the one in its place is that.
 _MOST_MATCHES, _LIKENESS = 0.8, 0.8
+# Less will do if it also has that one's glosses and translation, or its label and tree.
+_LIKENESS_OF_RESPELT = 0.5
 _LIKENESS_OF_JOINED = 0.6
-_COMPARED_LETTERS = 500
 
 
 @dataclass(eq=False)
@@ -143,7 +145,7 @@ class _Matcher:
         for words, spelt in ((after, forms[-surplus:]), (before, forms[:surplus])):
             added, letters = [place for place, _ in words], "".join(form for _, form in words)
             is_free = bool(added) and self._marked.isdisjoint(added)
-            if is_free and _likeness("".join(spelt), letters) >= _LIKENESS_OF_JOINED:
+            if is_free and likeness("".join(spelt), letters) >= _LIKENESS_OF_JOINED:
                 self._assign(index, spans_of([*own, *added] if words is after else [*added, *own]))
                 return
 
@@ -152,8 +154,14 @@ class _Matcher:
         if ours.starts[following] > cursor and ours.text.startswith(letters, cursor):
             return self._take_part(index, cursor, letters)
         labelled = ours.by_label.get(self.theirs[index].record.sent_id, -1)
+        if labelled >= 0 and self._trace_respelt_draft(index, ours.records[labelled]):
+            return None
         if same := self._unmatched.get(letters):
-            at = next(at for at in (following, labelled, next(iter(same))) if at in same)
+            choices = [at for at in (following, labelled, *islice(same, 20)) if at in same]
+            at = choices[0]
+            if len(same) > 1:
+                meaning = _meaning(self.theirs[index].source)
+                at = max(choices, key=lambda at: _meaning(ours.records[at].sentence) == meaning)
             del same[at]
             self._assign(index, ours.records[at].spans)
             return ours.starts[at]
@@ -173,15 +181,24 @@ class _Matcher:
         self.theirs[index].origins_unknown |= self._is_export
         return start
 
-    def _is_respelt(self, index: int, record: Record) -> bool:
-        """In the project, whose `text_orig` has the file's words; or in an untouched draft."""
-        each, original = self.theirs[index], record.sentence.comment("text_orig") or ""
-        if "".join(original.split()) == each.record.letters:
-            return len(record.versions) > 1 and len(record.sentence) == len(each.source)
-        if is_respelt(each, record):
-            self.theirs[index] = respelt(each, record)
-            return True
+    def _trace_respelt_draft(self, index: int, record: Record) -> bool:
+        """Its checksum shows whether only the spelling differs from that of an earlier version."""
+        each = self.theirs[index]
+        if each.marks or drafts.status(each.source) != "edited":
+            return False
+        clause = "version IN (SELECT value FROM json_each(?)) AND side = 'old' ORDER BY rowid"
+        for old in [*stored_versions(self.project, clause, json.dumps(record.versions)), record]:
+            if old.id == record.id and is_respelt(each, old):
+                self.theirs[index] = respelt(each, old)
+                self._assign(index, old.spans)
+                return True
         return False
+
+    def _is_respelt(self, index: int, record: Record) -> bool:
+        """In the project, whose `text_orig` has the file's words."""
+        each, original = self.theirs[index], record.sentence.comment("text_orig") or ""
+        is_changed = len(record.versions) > 1 and len(record.sentence) == len(each.source)
+        return is_changed and "".join(original.split()) == each.record.letters
 
     def _find_earlier_version(self, index: int, letters: str) -> bool:
         clause = "letters = ? AND side = 'old' ORDER BY rowid LIMIT 50"
@@ -195,22 +212,61 @@ class _Matcher:
         return False
 
     def review(self, text: list[int]) -> None:
-        """Its lone matches and lone gaps, in the light of how much of this text is known."""
-        share = sum(bool(self.found[index]) for index in text) / len(text)
-        runs = [list(run) for _, run in groupby(text, lambda index: bool(self.found[index]))]
-        for index in (run[0] for run in runs if not (run[1:] or self.theirs[run[0]].traced)):
-            if not self.found[index] and share >= _MOST_MATCHES:
-                self._find_between(index, text)
-            elif share < _FEW_MATCHES and len(self.theirs[index].source) <= _SHORT_WORDS:
+        """Its matches and gaps, in the light of how much of this text is known."""
+        unmarked = [index for index in text if not self.theirs[index].traced]
+        if 2 * sum(bool(self.found[index]) for index in text) <= len(text):
+            for index in filter(self._is_homonym, unmarked):
                 self._assign(index, None)
+        if not (matched := [index for index in text if self.found[index]]):
+            return
+        is_mostly_known, known = len(matched) >= _MOST_MATCHES * len(text), matched[0]
+        for index in text:
+            if not (self.found[index] or self.theirs[index].traced):
+                self._find_respelt(index, known, is_mostly_known)
+            known = index if self.found[index] else known
+        records = [self.ours.records[self.found[index][0]] for index in text if self.found[index]]
+        if not is_known_text(records, len(text), self.ours.text_sizes):
+            for index in unmarked:
+                is_short = len(self.theirs[index].source) <= _SHORT_WORDS
+                if is_short and index not in self._unmarked_parts:
+                    self._assign(index, None)
 
-    def _find_between(self, index: int, text: list[int]) -> None:
-        at = self.found[index - 1][-1] + 1 if index > text[0] else self.found[index + 1][0] - 1
-        is_free = index == text[-1] or at < self.found[index + 1][0]
-        if is_free and 0 <= at < len(self.ours.letters):
-            letters, theirs = self.ours.letters[at], self.theirs[index].record.letters
-            if at in self._unmatched[letters] and _likeness(theirs, letters) >= _LIKENESS:
-                self._assign(index, self.ours.records[at].spans)
+    def _is_homonym(self, index: int) -> bool:
+        """Whether it has the words of the one that was found, but other glosses and translation."""
+        if len(self.found[index]) != 1:
+            return False
+        pair = self.theirs[index].source, self.ours.records[self.found[index][0]].sentence
+        return all(
+            own and other and own != other for own, other in zip(*map(_meaning, pair), strict=True)
+        )
+
+    def _find_respelt(self, index: int, known: int, is_mostly_known: bool) -> None:
+        """By its meaning, or else by its distance from a sentence that is `known`."""
+        each, choices, near = self.theirs[index], [], self.found[known][-(known < index)]
+        if all(meaning := _meaning(each.source)):
+            choices += [(at, _LIKENESS_OF_RESPELT) for at in self._by_meaning.get(meaning, [])[:20]]
+        labelled = self.ours.by_label.get(each.record.sent_id, -1)
+        has_its_tree = (
+            labelled >= 0 and each.source.heads == self.ours.records[labelled].sentence.heads
+        )
+        if has_its_tree and drafts.is_marked(each.source):  # in an export that has no ids
+            choices.append((labelled, _LIKENESS_OF_RESPELT))
+        if is_mostly_known:
+            choices.append((near + index - known, _LIKENESS))
+        for at, least in choices:
+            if 0 <= at < len(self.ours.letters) and at in self._unmatched[self.ours.letters[at]]:
+                ours = self.ours.records[at]
+                is_near = ours.text == self.ours.records[near].text
+                if is_near and likeness(each.record.letters, self.ours.letters[at]) >= least:
+                    del self._unmatched[self.ours.letters[at]][at]
+                    return self._assign(index, ours.spans)
+
+    @cached_property
+    def _by_meaning(self) -> dict[tuple[str, str], list[int]]:
+        found: dict[tuple[str, str], list[int]] = {}
+        for at, record in enumerate(self.ours.records):
+            found.setdefault(_meaning(record.sentence), []).append(at)
+        return found
 
     def groups(self) -> Iterator[tuple[list[int], list[int]]]:
         """The sentences of the project and of the file that are linked by their words."""
@@ -228,6 +284,10 @@ class _Matcher:
             yield sorted(sentences), sorted(indices)
 
 
-def _likeness(first: str, second: str) -> float:
-    first, second = first[:_COMPARED_LETTERS], second[:_COMPARED_LETTERS]
-    return SequenceMatcher(None, first, second, autojunk=False).ratio()
+def is_known_text(known: Sequence[Record], size: int, sizes: Mapping[str, int]) -> bool:
+    """Whether half of a file's text is `known`, or it has nearly all of a text that is."""
+    return 2 * len(known) >= size or len(known) >= _MOST_MATCHES * sizes[known[0].text]
+
+
+def _meaning(sentence: Sentence) -> tuple[str, str]:
+    return " ".join(filter(None, sentence.glosses)), sentence.translation or ""

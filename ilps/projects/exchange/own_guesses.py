@@ -1,6 +1,7 @@
 """Noticing that the trees of a file with no marks are ilps's own guesses."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import without_guesses
@@ -9,6 +10,7 @@ from ilps.corpus.inventory import BLANK
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.samples import bare
 from ilps.profiles.estimate import parse
+from ilps.profiles.loading import LoadedProfile
 from ilps.projects.exchange.incoming import Incoming
 
 # The share of heads and labels that must repeat our guesses: for sentences that the project has
@@ -21,16 +23,19 @@ def discard_own_guesses(
     engine: Engine,
     incoming: Sequence[Incoming],
     warnings: Warnings,
+    profile: LoadedProfile | None,
     current: Sequence[Sentence | None] | None = None,
 ) -> None:
-    """Blank the cells that repeat a plain parse, or the project's `current` sentences."""
+    """Blank the cells that repeat a parse, or the project's `current` sentences."""
     at = [i for i, each in enumerate(incoming) if _is_unmarked_tree(each)]
     trees = [incoming[i].record.sentence for i in at]
     if sum(map(len, trees)) < (1 if current else _FEWEST_NEW_WORDS):
         return
     rivals: list[Sequence[Sentence | None]] = [[current[i] for i in at]] if current else []
-    for hidden in (_ARCS, ("UPOS", *_ARCS)):
-        rivals.append([t.annotated for t in parse(engine, [bare(s, *hidden) for s in trees], None)])
+    for hidden, learnt in product((_ARCS, ("UPOS", *_ARCS)), dict.fromkeys([profile, None])):
+        rivals.append(
+            [t.annotated for t in parse(engine, [bare(s, *hidden) for s in trees], learnt)]
+        )
     # Of equals, the last has guessed the tags too.
     share, best = max((_share(trees, rival), at) for at, rival in enumerate(rivals))
     if share < (_OF_DRAFTS if current else _OF_NEW_TEXT):

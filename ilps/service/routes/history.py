@@ -76,7 +76,10 @@ def list_conflicts(
 ) -> ConflictPage:
     """The open conflicts, oldest first, each with its two versions."""
     with call.open() as project, project.transaction():
-        ids = conflicts.conflict_ids(project, project.get(sentence).record if sentence else None)
+        if sentence:
+            (ids,) = conflicts.conflict_ids(project, [project.get(sentence).record])
+        else:
+            ids = conflicts.open_conflicts(project)
         found = [
             conflicts.stored_conflicts(project, "id = ?", id)[0] for id in ids[offset:][:limit]
         ]

@@ -1,6 +1,7 @@
 """A project's sentences in JSON: as they are answered, and as they are sent."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -15,8 +16,8 @@ from ilps.corpus.inventory import BLANK
 from ilps.projects.database import Numbered, Project
 from ilps.projects.drafting import with_guessed_feats
 from ilps.projects.editing import Edit, WordEdit
-from ilps.projects.exchange.merge.conflicts import conflict_ids, count_conflicts
-from ilps.projects.record import Record
+from ilps.projects.exchange.merge.conflicts import conflict_ids
+from ilps.projects.record import ID, Record
 from ilps.projects.violations import Violation, violations
 from ilps.service.http.openapi import named_examples
 
@@ -32,7 +33,7 @@ Number = Annotated[
 def sentence_key(example: str) -> Any:
     described = "The sentence's number, from 1, or its id."
     examples = named_examples({"A number": example})
-    return Path(pattern=r"^(\d{1,10}|s\d{18})$", description=described, openapi_examples=examples)
+    return Path(pattern=rf"^(\d{{1,10}}|{ID})$", description=described, openapi_examples=examples)
 
 
 Key = Annotated[str, sentence_key("1")]
@@ -146,14 +147,17 @@ class SentenceChange(BaseModel):
         None, min_length=1, description="All of them. Other forms split, merge or respell words."
     )
     status: Status | None = None
-    id: str | None = Field(
-        None, max_length=100, description="The sentence, whatever its number is by now."
-    )
+    id: Any = Field(None, description="As an answer has it: the sentence, whatever its number.")
     etag: str | None = Field(None, max_length=100, description="As If-Match.")
     at: int | None = Field(
         None, ge=1, description="The word that is split or first merged, if forms leave it open."
     )
     multiword: bool = Field(False, description="Keep a word that is split as one written token.")
+
+    @property
+    def sentence_id(self) -> str | None:
+        """Any other `id` is the client's own business."""
+        return self.id if isinstance(self.id, str) and re.fullmatch(ID, self.id) else None
 
     def as_edit(self) -> Edit:
         words = None if self.words is None else [word.as_edit() for word in self.words]
@@ -168,8 +172,8 @@ def etag(record: Record) -> str:
     return f'"{record.id}.{record.version}"'
 
 
-def described(project: Project, found: Iterable[Numbered]) -> list[SentenceAnswer]:
-    options, has_conflicts = project.options, count_conflicts(project)
+def described(project: Project, found: Sequence[Numbered]) -> list[SentenceAnswer]:
+    options, conflicts = project.options, conflict_ids(project, [record for _, record in found])
     return [
         {
             "id": record.id,
@@ -187,9 +191,9 @@ def described(project: Project, found: Iterable[Numbered]) -> list[SentenceAnswe
                 for row in record.sentence.multiword_tokens
             ],
             "breaches": violations(record.sentence),
-            "conflicts": conflict_ids(project, record) if has_conflicts else [],
+            "conflicts": own_conflicts,
         }
-        for number, record in found
+        for (number, record), own_conflicts in zip(found, conflicts, strict=True)
     ]
 
 

@@ -100,7 +100,7 @@ def put_sentence(
     _check_length(call, len(change.words or ()))
     with call.editing() as project:
         try:
-            number, record = _unchanged(project, change.id or n, if_match, change.etag)
+            number, record = _unchanged(project, change.sentence_id or n, if_match, change.etag)
         except (Problem, NotFoundError):
             if not (merge and (tags := _tags(change.etag or if_match))):
                 raise

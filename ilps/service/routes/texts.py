@@ -23,7 +23,7 @@ from ilps.service.http.answers import warning_header
 from ilps.service.http.bodies import Body, read_body
 from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import RUNS_ONCE, in_lane
-from ilps.service.http.openapi import TEXT, form_body, json_body, own_body, text_body
+from ilps.service.http.openapi import form_body, json_body, own_body, text_body
 from ilps.service.http.problems import documented, member
 from ilps.service.routes.dependencies import ProjectCall
 from ilps.service.routes.project_schemas import EditedSentence, Status
@@ -34,22 +34,13 @@ router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=do
 
 _TEXT = "Báturin siglir."
 _RIVAL = "Hundurin/PROPN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
-_TITLE = {
-    "name": "title",
-    "in": "query",
-    "description": "Names a new text. Default: its file.",
-    **TEXT,
-}
 _ADD = own_body(
     TextOptions,
     json_body(TextOptions, Input, {"Plain text": {"text": _TEXT}})
     | text_body("Plain text", _TEXT)
     | form_body(),
-    _TITLE,
 )
-_IMPORT = own_body(
-    ImportOptions, text_body("Another tag for the first word", _RIVAL) | form_body(), _TITLE
-)
+_IMPORT = own_body(ImportOptions, text_body("Another tag for the first word", _RIVAL) | form_body())
 
 
 class TextList(TypedDict):
@@ -81,7 +72,7 @@ def list_texts(call: ProjectCall) -> TextList:
 @router.post("/texts", status_code=201, openapi_extra=_ADD)
 async def add_text(call: ProjectCall) -> AddedTexts:
     """Add any input as new texts, read with the project's own tag map and options."""
-    title = _take_title(body := await read_body(call.request))
+    body = await read_body(call.request)
 
     def work(check: CancelCheck) -> AddedTexts:
         warnings, pipeline = Warnings(), call.pipeline
@@ -95,7 +86,7 @@ async def add_text(call: ProjectCall) -> AddedTexts:
             state = call.request.app.state
             options, sentences = read_request(TextOptions, body, state, warnings, check, adjust)
             edit, added = add_texts(
-                pipeline, project, sentences, options, warnings, check, title=title
+                pipeline, project, sentences, options, warnings, check, title=_title(options, body)
             )
         count = sum(text.sentences for text in added)
         return {
@@ -140,7 +131,7 @@ async def import_corrections(call: ProjectCall) -> ImportAnswer:
 
     Where both have changed a cell, the project's stays and a conflict is stored.
     """
-    title = _take_title(body := await read_body(call.request))
+    body = await read_body(call.request)
 
     def work(check: CancelCheck) -> ImportAnswer:
         warnings, state = Warnings(), call.request.app.state
@@ -148,7 +139,9 @@ async def import_corrections(call: ProjectCall) -> ImportAnswer:
             options, sentences = read_request(
                 ImportOptions, body, state, warnings, check, lambda o: o.within(project.options)
             )
-            report = import_file(call.pipeline, project, sentences, options, warnings, source=title)
+            report = import_file(
+                call.pipeline, project, sentences, options, warnings, source=_title(options, body)
+            )
         return ImportAnswer(
             **vars(report), warnings=warnings.messages(member), reading=Reading.of(warnings)
         )
@@ -156,7 +149,5 @@ async def import_corrections(call: ProjectCall) -> ImportAnswer:
     return await in_lane(call.request, work, RUNS_ONCE)
 
 
-def _take_title(body: Body) -> str | None:
-    title = dict(body.fields).get("title", "").strip()[:200]
-    body.fields = [each for each in body.fields if each[0] != "title"]
-    return title or text_name(body.files[0].name if body.files else None)
+def _title(options: TextOptions, body: Body) -> str | None:
+    return (options.title or "").strip()[:200] or text_name(body.file.name)

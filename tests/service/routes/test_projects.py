@@ -121,6 +121,15 @@ def test_a_fetched_answer_finds_its_sentence_after_a_merge(service, project):
     )
 
 
+def test_a_cell_can_be_set_back_to_its_old_guess_and_a_clients_own_id_is_ignored(service, project):
+    url = f"{project}/sentences/2"
+    words = service.get(url).json()["words"]
+    for label, id in (("dep:mine", 3), (words[0]["deprel"], "3")):
+        words[0]["deprel"] = label
+        saved = service.put(url, json={"words": words, "id": id}).json()
+        assert (saved["number"], saved["words"][0]["deprel"]) == (2, label)
+
+
 @pytest.mark.parametrize("number", [2, 3])
 def test_a_stale_tab_merges_its_edit_or_stores_a_conflict(service, project, number):
     url = f"{project}/sentences/{number}"

@@ -13,7 +13,7 @@ from ilps.projects.exchange.incoming import UNMARKED, Incoming, was_draft
 from ilps.projects.exchange.marks import COMMENTS
 from ilps.projects.exchange.merge.cells import UNKNOWN
 from ilps.projects.exchange.merge.sentences import Sides
-from ilps.projects.history import stored_versions
+from ilps.projects.history import last_seen, stored_versions
 from ilps.projects.record import Place, Record, places, share_spans
 
 
@@ -36,7 +36,7 @@ def sides_of(project: Project, ours: Sequence[Record], theirs: Sequence[Incoming
     # A descendant has more versions than its ancestors.
     candidates.sort(key=lambda record: len(record.versions), reverse=True)
     if not traced:
-        candidates.sort(key=lambda record: list(versions).index(record.version))
+        candidates.sort(key=lambda record: last_seen(project, record.version), reverse=True)
     candidates += rest
     if not all(each.traced and not each.origins_unknown for each in theirs):
         candidates += [old for old in _stored(project, ours, versions) if len(old.versions) == 1]

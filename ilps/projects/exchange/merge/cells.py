@@ -1,5 +1,6 @@
 """The three-way merge of one run of words, cell by cell."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -11,8 +12,13 @@ from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.sentence import split_comment
-from ilps.projects.values import cell_value, column_values, comment_values, extra_values
+from ilps.projects.values import (
+    cell_value,
+    column_values,
+    comment_pairs,
+    comment_values,
+    extra_values,
+)
 
 Value = TypeVar("Value")
 
@@ -73,16 +79,18 @@ class CellMerge:
     def comments(self, base: Sentence | None, ours: Sentence, theirs: Sentence) -> str:
         """By their keys. Other editors drop some unasked, and cut others at an equals sign."""
         before, own = comment_values(base) if base else None, comment_values(ours)
-        merged, known = replace(ours), set(map(split_comment, ours.comment_lines))
-        for key, value in comment_values(theirs).items():
+        merged, pairs = replace(ours), comment_pairs(theirs)
+        known = {pair for each in (ours, base) if each for pair in comment_pairs(each)}
+        uses = Counter(key for key, _ in pairs)
+        for key, value in dict.fromkeys(pair for pair in pairs if pair not in known):
             old = None if before is None else before.get(key, "")
             if key in _LABELS and (not self.traced or old != own.get(key, "")):
                 continue
-            if (
-                (key, value) in known
-                or _is_cut(value, old or "")
-                or _is_cut(value, own.get(key, ""))
-            ):
+            if _is_cut(value, old or "") or _is_cut(value, own.get(key, "")):
+                continue
+            if not value or (uses[key] > 1 and key not in _LABELS):
+                if value or key not in own:
+                    merged.comments += f"# {key} = {value}\n" if value else f"# {key}\n"
                 continue
             if key == "text" and _has_true_text(ours) and not _has_true_text(theirs):
                 continue

@@ -11,7 +11,8 @@ from ilps.projects.editing import Fill, completed
 from ilps.projects.exchange.merge.ancestry import in_order_of, parts_outside
 from ilps.projects.exchange.merge.sentences import Sides, merge
 from ilps.projects.history import Changeset, Step, commit, removals
-from ilps.projects.record import Record, places
+from ilps.projects.placing import place_again
+from ilps.projects.record import Place, Record, places
 
 
 @dataclass(frozen=True)
@@ -55,23 +56,22 @@ def stored_conflicts(
     ]
 
 
-def count_conflicts(project: Project) -> int:
-    return int(
-        project.db.execute("SELECT count(*) FROM conflicts WHERE state = 'open'").fetchone()[0]
-    )
+def open_conflicts(project: Project) -> list[int]:
+    """Their ids, oldest first."""
+    sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
+    return [id for (id,) in project.db.execute(sql)]
 
 
-def conflict_ids(project: Project, record: Record | None) -> list[int]:
-    """The open ones that concern any of its words, or with None all of them. Oldest first."""
-    if record is None:
-        sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
-        return [id for (id,) in project.db.execute(sql)]
-    clause = "state = 'open' AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(sources, value))"
-    found, own = (
-        stored_conflicts(project, clause, json.dumps(sources([record]).split())),
-        {*places([record])},
-    )
-    return [conflict.id for conflict in found if not own.isdisjoint(places(conflict.theirs))]
+def conflict_ids(project: Project, records: Sequence[Record]) -> list[list[int]]:
+    """For each, the open ones that concern any of its words. Oldest first."""
+    wanted = set(sources(records).split())
+    rows = project.db.execute("SELECT id, sources FROM conflicts WHERE state = 'open'")
+    near = json.dumps([id for id, names in rows if not wanted.isdisjoint(names.split())])
+    by_place: dict[Place, list[int]] = {}
+    for conflict in stored_conflicts(project, "id IN (SELECT value FROM json_each(?))", near):
+        for place in places(conflict.theirs):
+            by_place.setdefault(place, []).append(conflict.id)
+    return [sorted({id for p in places([r]) for id in by_place.get(p, ())}) for r in records]
 
 
 def choices(project: Project, conflict: Conflict) -> tuple[list[Numbered], list[Record] | None]:
@@ -106,5 +106,6 @@ def resolve(project: Project, id: int, choice: Literal["ours", "theirs"], fill: 
     for removal in () if ours else removals(project):
         if not set(places(removal.old)).isdisjoint(places(new)):
             step.after, step.before = removal.after, removal.before
+    place_again(project, [step] if new and not ours else [])
     steps = [step] if ours or new else []
     return commit(project, Changeset("resolve", steps, conflict.source, [(id, "open", "resolved")]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from ilps.corpus.annotation import awaits_guesses
@@ -127,6 +128,22 @@ class Reconciliation:
         self.changeset.steps.append(step)
         self.report.added += len(step.new)
         self._listed += [("added", [], [record]) for record in step.new]
+
+    def move(self, record: Record, text: str) -> None:
+        """Into a new text, with what takes its place or joins it. Call it after all else."""
+        steps = self._steps_by_id.get(record.id, [])
+        if not any(step.old for step in steps):
+            self.changeset.steps.append(Step([record], [replace(record, text=text).after(record)]))
+        for new in (new for step in steps for new in step.new):
+            new.text = text
+
+    @cached_property
+    def _steps_by_id(self) -> dict[str, list[Step]]:
+        steps: dict[str, list[Step]] = {}
+        for step in self.changeset.steps:
+            for id in [old.id for old in step.old] or [step.after or step.before or ""]:
+                steps.setdefault(id, []).append(step)
+        return steps
 
     def complete(self, fill: Fill) -> None:
         """Guess the blanks of all at once, since many sentences are tagged better than few."""

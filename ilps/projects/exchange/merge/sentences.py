@@ -60,9 +60,12 @@ def _merge(sides: Sides, cells: CellMerge) -> list[Record]:
         known = _with_origins_of(theirs.words, ours, base)
         is_checked = theirs.bounds == ours.bounds and all(theirs.checked_words())
         theirs = replace(theirs, words=with_guesses_accepted(known) if is_checked else known)
-    if theirs.bounds in (ours.bounds, base and base.bounds) or (is_bare and not base):
+    # A file with no marks may be older than the base, so it cuts no person's tree.
+    has_tree = not all(origin.is_guess for origin in ours.words.origins("HEAD"))
+    may_divide = base is not None and (sides.traced or sides.origins_unknown or not has_tree)
+    if theirs.bounds in (ours.bounds, base and base.bounds) or (is_bare and not may_divide):
         bounds = ours.bounds
-    elif base and ours.bounds == base.bounds:
+    elif base and may_divide and ours.bounds == base.bounds:
         bounds = theirs.bounds
     else:
         raise UnmergeableError
