@@ -120,7 +120,7 @@ def _with_clitics(sentence: Sentence, options: ReadOptions, warnings: Warnings) 
     if is_default and split is not sentence:
         warnings.add(
             "Clitics, which = marks, became words of their own, as UD has them.",
-            "To keep the words whole, turn $split_clitics off.",
+            "To keep the words whole, turn off $split_clitics.",
         )
     return split
 

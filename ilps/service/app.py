@@ -24,6 +24,7 @@ from ilps.service.routes import (
     merge,
     page,
     parse,
+    preview,
     profiles,
     projects,
     sentences,
@@ -57,6 +58,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     for routes in (
         parse,
         merge,
+        preview,
         projects,
         sentences,
         texts,

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.page.actions import boxes, downloaded, parse, press, texts
 
 TEXT = "\\aa kalu-ma mira tonga\n\\bb dog-PL <b>see</b> bird\n\\ft The dogs saw a <i>bird</i>.\n"
@@ -37,3 +39,27 @@ def test_a_ready_made_map_can_be_copied_from_the_error(page):
     page.locator("#more-options summary").click()
     page.locator("#tag-map").fill(offered)
     assert [word["upos"] for word in parse(page)["sentences"][0]["words"]] == ["NOUN", "VERB"]
+
+
+def test_a_new_project_shows_how_its_text_is_read_and_offers_other_tiers(visit, service, client):
+    page = visit(service.url, "/#project")
+    page.locator("#text").fill(
+        "\\tx Kaluma mirako\n\\mb kalu-ma mira=ko\n\\ge dog-PL <b>see</b>=Q\n"
+        "\\gn chien-PL voir=Q\n\\ft Do the dogs see?\n"
+    )
+    panel = page.get_by_role("region", name="How your text is read")
+    expect(panel).to_contain_text("Read 1 sentence (100% translated) and 2 words (100% glossed).")
+    assert texts(panel, ".read-word")[1:] == ["miramira<b>see</b>", "kokoQ"]
+    for tier, gloss in (("gn", "chien-PL"), ("", "dog-PL"), ("gn", "chien-PL")):
+        panel.get_by_label("Glosses").select_option(tier)
+        expect(panel.locator(".read-word").first).to_contain_text(gloss)
+    page.locator("#more-options summary").click()
+    page.get_by_label("Clitics").select_option("keep words whole")
+    expect(panel.locator(".read-word")).to_have_count(2)
+    page.get_by_label("Project name").fill("previewed")
+    page.get_by_role("button", name="Make the project").click()
+    page.wait_for_url("**/projects#previewed*")
+    expect(page.get_by_text('gloss from "gn"')).to_be_visible()
+    words = client.get("/v1/projects/previewed/sentences/1").json()["words"]
+    assert [word["gloss"] for word in words] == ["chien-PL", "voir=Q"]
+    client.delete("/v1/projects/previewed")

@@ -27,6 +27,13 @@ export async function readingFields(api, file) {
   const format = html("select", {}, option("", "detect"), choices);
   const encoding = line("Unicode");
   const [tiers, glossLanguage] = [line("as in the project"), line("as in the project")];
+  const clitics = html(
+    "select",
+    {},
+    option("", "as in the project"),
+    option("true", "split at ="),
+    option("false", "keep words whole"),
+  );
   const tagMap = html("textarea", { rows: 2, placeholder: "n NOUN", spellcheck: "false" });
   const skipBad = html("input", { type: "checkbox" });
   // An encoding belongs to its file, so any file after the first clears it.
@@ -42,6 +49,7 @@ export async function readingFields(api, file) {
       field("File encoding", encoding),
       field("Tiers or markers", tiers),
       field("Gloss language", glossLanguage),
+      field("Clitics", clitics),
       field("Tag map: your tag and its UPOS on each line", tagMap),
       tickBox("Skip bad sentences", skipBad),
     ),
@@ -53,6 +61,7 @@ export async function readingFields(api, file) {
     encoding: (file.value && encoding.value.trim()) || undefined,
     tiers: tiers.value.trim() || undefined,
     gloss_lang: glossLanguage.value.trim() || undefined,
+    split_clitics: clitics.value || undefined,
     tag_map: tagMapOf(tagMap),
     skip_bad: skipBad.checked,
   });

@@ -36,6 +36,7 @@ export function drawPreview(report) {
   const isCut = changes.length >= 200;
   return [
     html("p", {}, html("b", {}, `${importCounts(report)}.`), " ", facts.filter(Boolean).join(" ")),
+    report.reading && hint(report.reading.description),
     warningList(warnings),
     html("ul", { class: "changes" }, items),
     isCut && hint(`Only the first ${changes.length} are listed.`),

@@ -90,7 +90,7 @@ async function addText(editor) {
     editor.present(
       await routes.nearest({ number: changeset ? changeset.number : answer.texts[0].first }),
     );
-    showNotices(answer?.warnings ?? []);
+    showNotices([answer?.reading?.description ?? [], answer?.warnings ?? []].flat());
     const count = counted(changeset ? changeset.sentences : answer.added, "sentence");
     editor.tell(`Added ${count}. ${UNDO_ADVICE}`);
   };

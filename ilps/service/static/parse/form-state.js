@@ -22,7 +22,16 @@ const NO_FILE = { format: "", encoding: "", tiers: "" };
 const BLANK = { text: "", lang: "", profile: "", "tag-map": "", "gloss-lang": "", ...NO_FILE };
 const OF_INPUT = /** @type {(keyof typeof BLANK)[]} */ (Object.keys(BLANK));
 /** @type {ControlId[]} */
-const OTHERS = ["method", "top-k", "skip-bad", "keep", "graphs", "project-name", "project-trees"];
+const OTHERS = [
+  "method",
+  "top-k",
+  "clitics",
+  "skip-bad",
+  "keep",
+  "graphs",
+  "project-name",
+  "project-trees",
+];
 
 /** @param {ControlId} id */
 function read(id) {

@@ -15,6 +15,7 @@ import { startOptions } from "./options.js";
 import { startParsing } from "./parsing.js";
 import { showProblem } from "./problems.js";
 import { startProfiles } from "./profiles.js";
+import { startReadingPreview } from "./reading.js";
 
 /** @param {InputBox} box */
 function showView(box) {
@@ -40,6 +41,7 @@ async function main() {
   startOptions(catalogue);
   startProfiles(api);
   startParsing(parsing, box, formState);
+  startReadingPreview(parsing, box);
   startEvaluation(evaluating, goldFiles, new Jobs(evaluating));
 }
 

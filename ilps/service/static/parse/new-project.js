@@ -37,10 +37,10 @@ export async function makeProject({ api, catalogue, messages }, input) {
   try {
     input = await readInput(input);
     /** @type {Answer} */
-    const { warnings } = await postInput(api, "v1/projects", input, options);
+    const { warnings, reading: summary } = await postInput(api, "v1/projects", input, options);
     const [keys, inEditor] = [projectKeys(name), new Messages(NEW_PROJECT, catalogue.methods)];
     const notices = warnings.map((warning) => inEditor.reword(warning));
-    remember(keys.warnings, notices);
+    remember(keys.warnings, summary ? [summary.description, ...notices] : notices);
     // The name is taken now, and the next project is to get its own.
     byId("project-name").value = "";
     announceChange();

@@ -64,6 +64,7 @@ export const readingOptions = (input) => ({
   encoding: input.file && entered("encoding"),
   tiers: entered("tiers"),
   gloss_lang: entered("gloss-lang"),
+  split_clitics: entered("clitics"),
   tag_map: tagMapOf(byId("tag-map")),
   skip_bad: byId("skip-bad").checked,
 });

@@ -1,7 +1,7 @@
 // A parsed input: its summary, and its sentences a page at a time.
 
 import { legend } from "../shared/confidence.js";
-import { byId, html, listenerUntil, onResize, replace } from "../shared/dom.js";
+import { byId, hint, html, listenerUntil, onResize, replace } from "../shared/dom.js";
 import { download } from "../shared/download.js";
 import { stemOf } from "../shared/files.js";
 import { counted, percent } from "../shared/format.js";
@@ -33,7 +33,8 @@ export class Results {
   show() {
     const { run, answer } = this;
     summarize(answer, run.input.file);
-    replace(byId("warnings"), run.service.messages.warningList(answer.warnings));
+    const summary = answer.reading && hint(answer.reading.description);
+    replace(byId("warnings"), summary, run.service.messages.warningList(answer.warnings));
     replace(byId("legend"), html("li", {}, "Confidence"), legend());
     byId("results").hidden = false;
     this.#listen(run.signal);

@@ -27,6 +27,7 @@ export type ProfileList = { profiles: { name: string }[] };
 export type Language = { code: string; name: string };
 export type Answer = {
   warnings: string[];
+  reading?: Reading | null;
   language?: Language;
   profile?: { name: string; version: string };
 };
@@ -154,7 +155,7 @@ export type DeletedProject = { name: string; deleted: string; until: string };
 export type DeletedList = { projects: DeletedProject[] };
 export type ProjectText = { name: string; first: number; sentences: number; checked: number };
 export type TextList = { texts: ProjectText[] };
-export type AddedTexts = TextList & { added: number; warnings: string[] };
+export type AddedTexts = TextList & { added: number; warnings: string[]; reading: Reading | null };
 export type ImportChange = {
   kind: "changed" | "added" | "conflict";
   sent_id: string;
@@ -172,6 +173,7 @@ export type ImportReport = {
   changes: ImportChange[];
   edit: number | null;
   warnings: string[];
+  reading: Reading | null;
 };
 export type Conflict = { id: number; source: string } & Record<
   "ours" | "theirs",
@@ -192,3 +194,11 @@ export type Changeset = {
   new: string;
 };
 export type History = { edits: Changeset[] };
+
+export type Reading = { description: string; tiers: Record<string, string[]>; choices: string[] };
+export type Preview = {
+  reading: Reading | null;
+  words: { form: string; morphemes: string | null; gloss: string | null; label: string | null }[];
+  translation: string | null;
+  warnings: string[];
+};

@@ -4,7 +4,7 @@ export type InputId =
   | ("file" | "project-name" | "top-k" | "lang" | "encoding" | "tiers" | "gloss-lang")
   | ("skip-bad" | "keep" | "page" | "gold" | "gold-lang" | "gold-encoding" | "number");
 export type MenuId =
-  | ("project-trees" | "method" | "profile" | "format" | "graphs")
+  | ("project-trees" | "method" | "profile" | "format" | "clitics" | "graphs")
   | ("order" | "layout" | "ranker" | "gold-profile");
 export type AreaId = "text" | "tag-map" | "gold-tag-map";
 export type ControlId = InputId | MenuId | AreaId;

@@ -11,11 +11,19 @@ const LABELS = {
   encoding: "File encoding",
   tiers: "Tiers or markers",
   gloss_lang: "Gloss language",
+  split_clitics: "Clitics",
   keep: "Keep the input’s heads and labels",
   lang: "Language",
   overwrite: "Take the file’s version",
 };
-const READING = /** @type {const} */ (["tag_map", "format", "encoding", "tiers", "gloss_lang"]);
+const READING = /** @type {const} */ ([
+  "tag_map",
+  "format",
+  "encoding",
+  "tiers",
+  "gloss_lang",
+  "split_clitics",
+]);
 /** @param {string} place @param {(keyof typeof LABELS)[]} options */
 const placed = (place, options) =>
   Object.fromEntries(options.map((option) => [option, `“${LABELS[option]}” ${place}`]));
