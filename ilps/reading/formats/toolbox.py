@@ -92,22 +92,23 @@ class _Reader:
         first = next(iter(markers), "")
         recurs = markers[first] > 1 and self.roles[first] not in (*WORDS, *_KEYS, "translation")
         refs = [marker for marker in markers if self.roles[marker] == "ref"]
-        values = Counter(marker for marker, _ in {(field.marker, field.value) for field in head})
-        self.record = max(
-            reversed(refs), key=lambda m: (markers[m], values[m]), default=first * recurs
-        )
+        refs = [marker for marker in refs if marker != "id"] or refs
+        self.record = max(reversed(refs), key=markers.__getitem__, default=first * recurs)
         has_records = markers[self.record] > 1 or self.record not in ("", "id")
         self.wraps = has_records or "\\_sh" in text.start[:100]
-        # A text has several sentences, unless it is the file's only one.
         self.title = "id" if "id" in markers else first * recurs
+        order = [marker for marker in markers if marker in (self.title, self.record)]
+        is_above = order[:1] == [self.title]
+        # A text has several sentences, unless it is the file's only one.
+        titles = len({field.value for field in head if field.marker == self.title})
         ends = max((markers[marker] for marker in self.roles.names("translation")), default=0)
         if self.title == self.record and 2 * markers[self.title] <= ends:
             self.record = ""
-        elif self.title == self.record or values[self.title] >= max(2, markers[self.record]):
+        elif self.title == self.record or titles >= max(2, markers[self.record]):
             self.title = ""
-        # Each record may also name its text, somewhere below its reference.
-        heads_records = self.title == first or markers[self.title] < markers[self.record]
-        self.starts = (self.record, self.title) if heads_records else (self.record,)
+        elif not is_above and markers[self.title] != markers[self.record]:
+            self.title = ""  # Below the references, each record would name its text.
+        self.starts = (self.record, self.title) if is_above else (self.record,)
 
     def phrases(self) -> Iterator[Phrase]:
         title, current = None, None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from ilps.corpus.sentence import is_punctuation
@@ -98,7 +98,7 @@ def _words(
         # A line with one cell for each word leaves no morpheme blank.
         if not values or by_word == [[cell for cell in value if cell] for value in values]:
             values = by_word
-        if not values:
+        if not values or letters("".join(chain(*values))) != letters("".join(line.cells)):
             failed.append(key)
             continue
         for word, value in zip(found, values, strict=True):

@@ -96,8 +96,9 @@ class LineRoles:
         has_rival = any(self.filled[other] for other in self.names(*WORDS) if other != name)
         if role in WORDS and has_rival and self._records(name, _is_number) > 0.9:
             return "other" if self.names("ref") else "ref"
-        if role == "morph" and has_rival and self._grammar(name) > 0.3 > self._repeats(name):
-            return ""
+        if role == "morph" and has_rival and self._repeats(name) < 0.3:
+            # Beside glosses, these may yet be morphemes in another script, with some capitals.
+            return "" if self._grammar(name) > (0.7 if self.names("gloss") else 0.3) else role
         if role in ("gloss", "pos") and self._repeats(name) > 0.6 and self._grammar(name) < 0.1:
             return "other"
         if role == "translation" != usual_role(name):

@@ -47,6 +47,7 @@ def test_a_gloss_stays_below_its_word(lines, glosses):
     "lines",
     [
         ["bolu tami rek", "dog eat"],
+        ["bolu tami rek", "bolu ?", "dog fish"],
         ["boluboluboluma  ta  rek", "dog eat"],
         ["bolu\ttami\trek", "dog\teat"],
         ["болума тами ректа сану", "bolu -ma rek -ta", "dog -PL eat -PST"],

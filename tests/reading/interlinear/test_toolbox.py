@@ -213,6 +213,7 @@ def test_the_translation_of_a_title_is_not_a_sentences():
         ("name A|ref 1|tx a|ref 2|tx b|name B|ref 3|tx c", ["A", None, "B"]),
         ("ref 1|id A|tx a|ref 2|id A|tx b|ref 3|id B|tx c", ["A", None, "B"]),
         ("id 1|tx a|ft X.|id 2|tx b|ft X.", [None, None]),
+        ("ref 1|tx a|id 17|ref 2|tx b|ref 3|tx c|id 18 4", [None, None, None]),
         ("id 1|ref x1|tx a|id 2|ref x2|tx b", [None, None]),
     ],
 )
