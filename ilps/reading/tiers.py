@@ -86,8 +86,11 @@ def check_count(count: int, line: int, limit: int = 200) -> None:
 
 
 def answered(value: str) -> str:
-    """Without Toolbox's `***` for a failed look-up, which is `_` among other morphemes' values."""
-    if "***" not in value:
+    """Without Toolbox's `***` and CLDF's `…`, which stand for no answer.
+
+    Among other morphemes' values, `***` becomes `_`.
+    """
+    if "***" not in value and value != "…":
         return value
     value = re.sub(r"\*{3,}", BLANK, value)
     return value if any(map(str.isalnum, value)) else ""

@@ -38,8 +38,11 @@ _KEYS = {"gloss": GLOSS, "pos": LABELS, "lemma": LEMMAS}
 _NAME = re.compile(r"[^\s=\\]+( [^\s=]+){0,2}")
 # Glottocodes of the languages that examples are most often translated into.
 _GLOTTOCODES = {"stan1293": "en", "stan1288": "es", "stan1290": "fr", "russ1263": "ru"}
-# Many datasets write the tab between words as a backslash and a t, as LaTeX's commands begin too.
-_TAB = re.compile(r"\\t(?!ext(?:[a-z]{2,20}\{|ascii|backslash|greater|less|quote|(?:sc|it|bf) ))")
+# Many datasets write the tab between words as a backslash and a t. LaTeX's \text commands begin
+# so too, and are told from words such as "extend" by a brace or by their next letters.
+_TAB = re.compile(
+    r"\\t(?!ext(?:[a-z]{2,30}\{|(?!ant|en[dstu]|er|in[cg]|ir|o[lr]|r[aeiou])[a-z]{2}))"
+)
 # A script may have made a tab of the command's start.
 _STYLED = re.compile(r"(?:\\emph|(?:\\t|\t)ext(sc|it|bf|up|rm))\{([^{}]*)\}")
 

@@ -14,6 +14,7 @@ from ilps.reading.formats import InputFormat, TextInput, from_phrases
 from ilps.reading.interlinear.abbreviations import grammatical
 from ilps.reading.interlinear.alignment import Line, align, likeness, resembles, spaced
 from ilps.reading.interlinear.phrases import Phrase
+from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, LABELS, letters, vocabulary
 from ilps.reading.tables.cells import is_blank, is_comment
 from ilps.reading.tagsets.usual_labels import usual_upos
@@ -368,12 +369,23 @@ def _phrase(example: Example, text: TextInput) -> Phrase:
         }
         surface = spaced(above.text) if above and _lines_up(above, words) else None
         phrase.add_lines(surface, spaced(words.text), tiers, glosses.line, text.options)
-    translation = example.translation
-    if found := _QUOTED.fullmatch(translation):
-        translation = found[1]
-        phrase.notes.append(("source", found[2] or ""))
-    phrase.translate(translation)
+    for language, translation in _by_language(example.translations).items():
+        if found := _QUOTED.fullmatch(translation):
+            translation = found[1]
+            phrase.notes.append(("source", found[2] or ""))
+        phrase.translate(translation, language)
     return phrase
+
+
+def _by_language(rows: list[Row]) -> dict[str, str]:
+    """The translations. One may begin with its language, as in `French: …`."""
+    parts: dict[str, list[str]] = {}
+    language = ""
+    for row in rows:
+        label, _, rest = row.text.partition(":")
+        named = named_language(label) if rest and label.isalpha() else ""
+        parts.setdefault(language := named or language, []).append(rest if named else row.text)
+    return {language: " ".join(texts).strip() for language, texts in parts.items()}
 
 
 FORMAT = InputFormat(

@@ -71,13 +71,15 @@ def _fields(lines: Iterable[str]) -> Iterator[Field]:
     yield field._replace(value=" ".join(parts).strip())
 
 
-def _samples(fields: Iterable[Field]) -> list[dict[str, str]]:
-    """Values that stand together, by their markers."""
+def _samples(fields: list[Field]) -> list[dict[str, str]]:
+    """The values of each sentence by their markers, as far as names alone can part sentences."""
+    counts = Counter(field.marker for field in fields if field.marker != "id")
+    start = max(counts, key=lambda m: (_usual(m) == "ref", counts[m] > 1), default="")
     samples: list[dict[str, str]] = [{}]
-    for field in fields:
-        if field.marker in samples[-1]:
+    for _, marker, value, *_ in fields:
+        if marker == start and marker in samples[-1]:
             samples.append({})
-        samples[-1][field.marker] = field.value
+        samples[-1][marker] = f"{samples[-1].get(marker, '')} {value}"
     return samples
 
 

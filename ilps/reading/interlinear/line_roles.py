@@ -48,7 +48,10 @@ class LineRoles:
         self.usual, self.named = usual, named_roles(options.tiers)
         self.wanted = short_code(options.gloss_lang or "")
         self.records = [
-            {name: value[:_PREFIX] for name, value in record.items()}
+            {
+                name: " ".join(value[: 4 * _PREFIX].split())[:_PREFIX]
+                for name, value in record.items()
+            }
             for record in records[:_SAMPLED]
         ]
         names = list(dict.fromkeys(name for record in self.records for name in record))[:_JUDGED]
@@ -113,6 +116,8 @@ class LineRoles:
         most = max((self.filled[rival] for rival in rivals), default=0)
         if self[name] or role in self.named.values() or (most and role != "gloss"):
             return False
+        if role in ("gloss", "pos") and self._records(name, self._is_as_long) <= 0.5:
+            return False
         if role == "gloss":
             return self.filled[name] > 2 * most and self._is_gloss(name)
         if role == "pos":
@@ -158,6 +163,11 @@ class LineRoles:
 
     def _spells(self, record: Mapping[str, str], name: str) -> bool:
         return any(resembles(record[name], line) for line in self._lines(record, name, *WORDS))
+
+    def _is_as_long(self, record: Mapping[str, str], name: str) -> bool:
+        """Whether it could have a cell for each word or morpheme."""
+        counts = [len(_cells(line)) for line in self._lines(record, name, *WORDS)]
+        return not counts or any(0.5 * n < len(_cells(record[name])) <= 4 * n for n in counts)
 
     def _is_glossed(self, record: Mapping[str, str], name: str) -> bool:
         count = len(_cells(record[name]))

@@ -63,6 +63,7 @@ def test_a_translation_of_each_word_stays_with_it():
         (r"\textsc{1sg}\tsee.\textsc{pst}", ["1SG", "see.PST"]),
         ("\\textit{I}\tsee.\textsc{pst}", ["I", "see.PST"]),
         (r"\textbf{\textsc{1sg}} see\textsubscript{1}", ["1SG", r"see\textsubscript{1}"]),
+        (r"…\tsee\textglotstop", [None, r"see\textglotstop"]),
         (r"I\textend", ["I", "extend"]),
         ("I\tsee\\tr", ["I", "see\\tr"]),
     ],

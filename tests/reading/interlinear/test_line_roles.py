@@ -34,6 +34,9 @@ def table(**cells):
         table(Primary_Text=TEXT, Analyzed_Word=MORPHS, Gloss="", Gloss_2=GLOSSES),
         table(Primary_Text=TEXT, Analyzed_Word=MORPHS, Word_Gloss="dogs fish ate", Gloss=GLOSSES),
         table(Primary_Text=TEXT, Analyzed_Word=MORPHS, Gloss=MORPHS, Meaning=GLOSSES),
+        table(Primary_Text=TEXT, Analyzed_Word=MORPHS, Gloss=GLOSSES, Source="n[12]"),
+        record(ref=1, tx=TEXT, mph="bolu -ma", mgl="dog -PL")
+        + record(mph="tami rek -ta", mgl="fish eat -PST"),
         table(Sentence="1", Text=TEXT, Morphemes=MORPHS, Glosses=GLOSSES),
     ],
 )

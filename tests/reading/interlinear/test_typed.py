@@ -171,3 +171,10 @@ def test_a_wrapped_example_may_repeat_its_words():
 def test_columns_show_which_words_are_glossed(line, glosses):
     [sentence], _ = analysed(f"(1) kalu-ma  mira     tonga\n    {line}\n    'Dogs saw it.'")
     assert sentence.glosses == glosses
+
+
+def test_translations_may_name_their_languages():
+    lines = [*ONE[:2], "English: 'The dogs saw a bird.'", "Spanish: Los perros vieron un pájaro."]
+    [sentence], _ = analysed("\n".join(lines))
+    assert sentence.comment("text_en") == "The dogs saw a bird."
+    assert sentence.comment("text_es") == "Los perros vieron un pájaro."
