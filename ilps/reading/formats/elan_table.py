@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, takewhile
 from pathlib import PureWindowsPath
-from statistics import median
+from statistics import median, median_high
 from typing import NamedTuple
 
 from ilps.corpus.warnings import quoted
@@ -19,7 +19,7 @@ from ilps.reading.tiers import usual_role
 _REMEDY = "Export it again from ELAN, with the tiers' names and the begin and end times."
 _MEDIA = re.compile(r'"?#(.{1,1000}?) -- offset:')
 # The names of time columns end in their format, whatever the language of ELAN's menus.
-_TIME_NAME = re.compile(r"(?i)(begin|end) time|duration$|.* - (hh:mm|ss\.m|msec|PAL|NTSC)")
+_TIME_NAME = re.compile(r"(?i)(begin|end)[ _]?time|duration|.* - (hh:mm|ss\.m|msec|PAL|NTSC)")
 _MAX_LEADING = 3  # the tier, the participant and the annotator
 # Annotations last longer than this many milliseconds, and not as many seconds.
 _UNIT_BOUNDARY = 60
@@ -71,7 +71,7 @@ def _layout(text: TextInput) -> tuple[str, _Columns] | None:
             rows = list(islice(_rows((line[:5000] for line in text.head), delimiter), 200))
         except InputError:
             continue
-        timed = [row for row in rows if sum(seconds(cell) is not None for cell in row[1][:6]) > 1]
+        timed = [row for row in rows if row[1][2:] and any(map(_is_time, row[1][:6]))]
         above = rows[: rows.index(timed[0])] if timed else rows
         if not timed or len(above) > 5 or len(timed) < 0.6 * (len(rows) - len(above)):
             continue
@@ -83,16 +83,29 @@ def _layout(text: TextInput) -> tuple[str, _Columns] | None:
     return None
 
 
-def _columns(header: list[str], body: list[list[str]], first_line: int) -> _Columns | None:
-    def is_time(at: int) -> bool:
-        return all(seconds(cell_at(cells, at)) is not None for cells in body)
+def _is_time(cell: str) -> bool:
+    return seconds(cell) is not None
 
-    width = max(at + 1 for cells in [header, *body] for at, cell in enumerate(cells) if cell)
+
+def _width(cells: list[str]) -> int:
+    return max((at + 1 for at, cell in enumerate(cells) if cell), default=0)
+
+
+def _columns(header: list[str], body: list[list[str]], first_line: int) -> _Columns | None:
+    """As most rows have them, so that a damaged one is later refused with its line."""
+
+    def is_time(at: int) -> bool:
+        return sum(_is_time(cell_at(cells, at)) for cells in body) > len(body) / 2
+
+    width = _width(header) or median_high(map(_width, body))
+    if not header and all(cells[width:] and _is_time(cells[width - 1]) for cells in body):
+        width += 1  # Most annotations are blank.
     file = next((at for at, cell in enumerate(body[0]) if cell.endswith(".eaf")), None)
     last = (file or width) - 1
     named = [at for at, name in enumerate(header) if _TIME_NAME.match(name)]
     begin = named[0] if named else next(filter(is_time, range(_MAX_LEADING + 1)), last)
     times = list(takewhile(is_time, named or range(begin, last)))
+    body = [cells for cells in body if all(_is_time(cell_at(cells, at)) for at in times)]
     numbers = {at: [seconds(cells[at]) or 0 for cells in body] for at in times}
     # Each time may be given in several formats.
     end = next((at for at in times if not _is_same(numbers[begin], numbers[at])), None)
@@ -109,17 +122,19 @@ def _columns(header: list[str], body: list[list[str]], first_line: int) -> _Colu
 
 def _is_export(columns: _Columns, body: list[list[str]]) -> bool:
     """Whether it is no other table with columns of numbers, such as one with a word in each row."""
-    is_clock, header = ":" in body[0][columns.begin], columns.header
+    header, begins = columns.header, [cell_at(cells, columns.begin) for cells in body]
+    is_clock = sum(":" in cell for cell in begins) > len(body) / 2
     has_names = any(map(_TIME_NAME.match, header))
     if not columns.begin:
         return has_names or (is_clock and not header)
     if header:
-        return "tier" in header[0].lower() or (has_names and not usual_role(header[0]))
+        names = {cells[0] for cells in body}
+        return "tier" in header[0].lower() or (has_names and len(names) <= len(body) / 4)
     spans = [(cells[0], *columns.span(cells)) for cells in body]
     in_turn = sum(one[0] == other[0] and one[2] <= other[1] for one, other in pairwise(spans))
     has_text = usual_role(body[0][0]) in ("text", "ref")
     has_tiers = 2 * in_turn >= len(body) or has_text
-    has_fractions = any(not cells[columns.end].isdecimal() for cells in body)
+    has_fractions = any(not cell_at(cells, columns.end).isdecimal() for cells in body)
     return is_clock or (has_tiers and (has_fractions or columns.milliseconds == 1))
 
 
@@ -151,11 +166,11 @@ def _phrases(text: TextInput) -> Iterator[Phrase]:
 
 def _add(line: int, cells: list[str], columns: _Columns, tiers: dict[str, Tier]) -> None:
     """Put a row's annotations on their tiers."""
-    if any(seconds(cell_at(cells, at)) is None for at in (columns.begin, columns.end)):
+    if not all(_is_time(cell_at(cells, at)) for at in (columns.begin, columns.end)):
         cause = f"the row {quoted(' '.join(cells))} has no begin and end time."
         raise InputError(cause, _REMEDY, line=line)
     if any(cells[columns.width :]):
-        cause = f"the row has {len(cells)} cells, and those above it have {columns.width}."
+        cause = f"the row has {len(cells)} cells, and the others have {columns.width}."
         raise InputError(cause, _REMEDY, line=line)
     participant = cells[1] if columns.begin > 1 else ""
     for at, name in (columns.tiers or {columns.value: cells[0]}).items():

@@ -104,12 +104,18 @@ def test_other_tables_of_numbers_are_not_taken_for_it(text):
 
 
 def test_a_table_of_timed_words_stays_a_table():
-    text = "Word\tBegin time\tEnd time\tPOS\nDogs\t0:01.5\t0:02\tNOUN\nbark\t0:02\t0:03\tVERB\n"
+    text = "Form\tBegin time\tEnd time\tPOS\nDogs\t0:01.5\t0:02\tNOUN\nbark\t0:02\t0:03\tVERB\n"
     assert words(text) == [[("Dogs", "NOUN"), ("bark", "VERB")]]
 
 
 def test_a_damaged_row_is_refused_with_its_line():
     with pytest.raises(InputError, match=r'line 18: the row "and so on" has no begin and end time'):
         words(export() + "and so on\n")
+    with pytest.raises(InputError, match=r"line 1: .* has no begin and end time"):
+        words(export().replace("00:00:01.000", "NA", 1))
+    with pytest.raises(InputError, match="line 4: the row has 10 cells, and the others have 9"):
+        words(export().replace("sanu", "sa\tnu", 1))
+    with pytest.raises(InputError, match="the input is empty"):
+        words(export(tiers={"tx": [(1, 2, ""), (3, 4, "")]}))
     with pytest.raises(InputError, match="no tiers, times and values"):
         words("Dogs bark.\n", format="elan-table")
