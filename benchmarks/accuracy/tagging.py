@@ -11,10 +11,12 @@ from benchmarks.shared import treebanks
 from benchmarks.shared.scores import uas, upos
 from benchmarks.shared.tables import print_table
 from benchmarks.shared.trials import PIPELINE, RECIPE, read_sources
+from ilps.corpus.cells import items_of
 from ilps.training.data.treebank import held_back
 
 FIGURES = ["UPOS", "UAS", "predicted UAS", "its error", "warned, %"]
 SINGLE_SENTENCES = 25
+FEWEST_FEATURES = 40  # below this, a treebank has no FEATS, or its glosses are bare translations
 
 
 def parse(gold: list, *columns: str):
@@ -53,6 +55,24 @@ def glosses(root) -> None:
     print_rows(["from words and glosses", *FIGURES, "UPOS without", "UAS without"], rows)
 
 
+def features(root) -> None:
+    """The FEATS that `gloss_feats` writes. A pair is right only as the treebank spells it."""
+    for title, columns in (("tags guessed", ["MISC"]), ("tags given", ["MISC", "UPOS"])):
+        rows = {}
+        for name, gold in treebanks.glossed(root).items():
+            trees = PIPELINE.parse(treebanks.only(gold, *columns), gloss_feats=True).sentences
+            stated, true = pairs([tree.sentence for tree in trees]), pairs(gold)
+            if min(len(stated), len(true)) >= FEWEST_FEATURES:
+                right = 100 * len(stated & true)
+                rows[name] = [right / len(stated), right / len(true), uas(trees, gold)]
+        print_rows([f"features from glosses, {title}", "precision", "recall", "UAS"], rows)
+
+
+def pairs(sentences: list) -> set:
+    cells = enumerate(cell for sentence in sentences for cell in sentence.feats)
+    return {(word, pair) for word, cell in cells for pair in items_of(cell)}
+
+
 def held_back_sources(root) -> dict[str, list]:
     found = {}
     for name, sentences in read_sources(root, RECIPE.sources_of(RECIPE.tagger)):
@@ -82,4 +102,4 @@ def single_sentences(root) -> None:
     print_table(["one sentence a request", *FIGURES], rows)
 
 
-PARTS = {part.__name__: part for part in (glosses, tune, sources, single_sentences, test)}
+PARTS = {part.__name__: part for part in (glosses, features, tune, sources, single_sentences, test)}

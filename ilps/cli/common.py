@@ -18,7 +18,7 @@ from ilps.errors import InputError, flag
 from ilps.library.pipeline import Pipeline
 from ilps.options import takes
 from ilps.pipeline.options import CHOICES, InputOptions, items
-from ilps.reading.tagsets.lists import TagMapFile
+from ilps.reading.tagsets.lists import MapFile
 
 _LOG_SECONDS = 30
 
@@ -45,7 +45,7 @@ def with_flags(options: type) -> Callable[[Callable[..., None]], Callable[..., N
     def convert(option: declarations.Option, value: Any) -> Any:
         if value is None or option.kinds[0] not in (Mapping, Sequence):
             return value
-        return TagMapFile(value) if option.kinds[0] is Mapping else items(value)
+        return MapFile(option.name, value) if option.kinds[0] is Mapping else items(value)
 
     return takes(options, "command", annotate, convert)
 

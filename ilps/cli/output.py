@@ -18,7 +18,7 @@ from ilps.errors import ConflictError, InputError, OptionError
 from ilps.reading import ReadOptions, read
 from ilps.reading.reader import format_of
 from ilps.reading.streams import lines, open_source
-from ilps.reading.tagsets.lists import TagMapFile
+from ilps.reading.tagsets.lists import MapFile
 from ilps.system import atomic_write, is_replaceable
 
 Output = Annotated[
@@ -59,8 +59,8 @@ class AnnotationGuard:
         return losses(as_written(target), _successors(new)) if is_protected else ""
 
     def is_input(self, target: Path) -> bool:
-        tag_map = self.options.tag_map
-        for file in [*self.inputs, *([tag_map.path] if isinstance(tag_map, TagMapFile) else [])]:
+        maps = [each.path for each in vars(self.options).values() if isinstance(each, MapFile)]
+        for file in [*self.inputs, *maps]:
             with suppress(OSError):
                 status = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
                 if os.path.samestat(status, target.stat()):

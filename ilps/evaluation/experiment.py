@@ -278,7 +278,9 @@ class Experiment:
         for name in (name for name in methods if name not in ORACLES):
             warn_of_pieces(pipeline.methods[name], treebank.sentences, warnings)
         for tagger, group in self._passes(methods).items():
-            tagging = ParseOptions(method=tagger, lang=treebank.lang)
+            tagging = ParseOptions(
+                method=tagger, lang=treebank.lang, gloss_map=self._options.gloss_map
+            )
             parses = Parses(pipeline, treebank.sentences, self._profile, tagging, warnings, advance)
             wanted = {m: self._options_of(m, treebank) for m in group if m not in ORACLES}
             parses.run(wanted, parsers if tagger == _PLAIN else [], workers, options.beam)

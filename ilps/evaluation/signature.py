@@ -27,6 +27,8 @@ def signature(
         parts = (profile.sentences, profile.parser, profile.tagger, str(profile.lang).encode())
         later = filter(None, (profile.text, profile.correction))  # which format 1 lacks
         profile_id = f"{profile.name}-{_digest([*parts, *later])}"
+    gloss_map = {**(profile.gloss_map if profile else {}), **(options.gloss_map or {})}
+    pairs = sorted(" ".join(pair).encode() for pair in gloss_map.items())
     fields = {
         "ilps": VERSION,
         "bundle": f"{bundle.name}-{bundle.digest}",
@@ -37,6 +39,7 @@ def signature(
         "feats": options.feats and options.tags,
         "tags": None if options.tags else False,
         "glosses": None if options.glosses else False,
+        "gloss_map": _digest(pairs) if pairs else None,
         "rules": options.rules,
         "top_k": options.top_k,
         "threshold": None if options.threshold is None else f"{options.threshold:g}",

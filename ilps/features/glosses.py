@@ -1,9 +1,9 @@
-"""Interlinear glosses: their stems, their Leipzig abbreviations, and the FEATS that these state."""
+"""Interlinear glosses: their stems and their Leipzig abbreviations."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
+from ilps.corpus.abbreviations import ALSO_WORDS, KNOWN, VARIANTS
 from ilps.corpus.cells import gloss_of, misc_value
-from ilps.corpus.inventory import BLANK
-from ilps.features.abbreviations import ALSO_WORDS, FEATURE_OF, KNOWN, VARIANTS
 from ilps.features.layer import Layer
 
 _BOUNDARY = "[-=]"
@@ -26,7 +25,6 @@ _CAPITALS = str.maketrans(_SMALL_CAPITALS + "fǫqsx", "ABCDEFGHIJKLMNOPQRSTUVWYZ
 _PERSONS = ("1", "2", "3", "4")
 _NUMBERS = ("SG", "PL", "DU")
 _CAPITAL_WORDS = ("I", "Я")
-_POSSESSOR_FEATURES = ("Gender", "Number", "Person")
 _REMEMBERED = 20_000
 
 
@@ -72,59 +70,28 @@ def is_glossed(sentence: Sentence) -> bool:
 @lru_cache(maxsize=_REMEMBERED)
 def split_gloss(gloss: str) -> Gloss:
     """Abbreviations may be in capitals, small capitals or lower case, and come back standard."""
-    morphemes = _morphemes(gloss)
+    morphemes = split_morphemes(gloss)
     return Gloss(
         tuple(stem for morpheme in morphemes for stem in morpheme.stems),
         tuple(each for morpheme in morphemes for each in morpheme.abbreviations),
     )
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def gloss_feats(gloss: str) -> str:
-    """The FEATS cell that a gloss states.
-
-    A feature with rival values, as on a verb that agrees with two arguments, is left out.
-    """
-    morphemes = _morphemes(gloss)
-    has_stem = any(morpheme.stems for morpheme in morphemes)
-    values: dict[str, set[str]] = {}
-    for morpheme in morphemes:
-        of_possessor = has_stem and not morpheme.stems and "POSS" in morpheme.abbreviations
-        for name, value in filter(None, map(FEATURE_OF.get, morpheme.abbreviations)):
-            if name == "Case":  # of stacked cases, the outermost gives the word's role
-                values[name] = {value}
-            elif of_possessor and name in _POSSESSOR_FEATURES:
-                values.setdefault(f"{name}[psor]", set()).add(value)
-            elif not (of_possessor and name == "Poss"):
-                values.setdefault(name, set()).add(value)
-    pairs = [f"{name}={min(found)}" for name, found in values.items() if len(found) == 1]
-    return "|".join(sorted(pairs, key=str.lower)) or BLANK
-
-
-def glossed_feats(feats: Sequence[str], misc: Sequence[str]) -> list[str]:
-    """The FEATS column, in which blank cells hold what the glosses state."""
-    return [
-        gloss_feats(gloss_of(notes)) if cell == BLANK and "Gloss=" in notes else cell
-        for cell, notes in zip(feats, misc, strict=True)
-    ]
-
-
-def with_gloss_feats(sentence: Sentence) -> Sentence:
-    """The sentence, or a copy with its `glossed_feats`."""
-    if not is_glossed(sentence):
-        return sentence
-    return replace(sentence, feats=glossed_feats(sentence.feats, sentence.column("MISC")))
+def in_capitals(gloss: str) -> str:
+    """With capitals in place of small capitals."""
+    return _PIECE.sub(_in_capitals, unicodedata.normalize("NFC", gloss))
 
 
 def _stems(segmented: str, gloss: str) -> list[str]:
-    forms, glosses = re.split(_BOUNDARY, segmented), _morphemes(gloss)
+    forms, glosses = re.split(_BOUNDARY, segmented), split_morphemes(gloss)
     if len(forms) == len(glosses) and any(each.stems for each in glosses):
         forms = [form for form, each in zip(forms, glosses, strict=True) if each.stems]
     return [form for form in forms if form]
 
 
-def _morphemes(gloss: str) -> list[Gloss]:
-    text = _PIECE.sub(_in_capitals, unicodedata.normalize("NFC", gloss))
+def split_morphemes(gloss: str) -> list[Gloss]:
+    """The stems and abbreviations of each morpheme."""
+    text = in_capitals(gloss)
     # Where abbreviations are in capitals, what is in lower case is more likely a word.
     has_capitals = any(len(piece) > 1 and piece.isupper() for piece in _PIECE.findall(text))
     morphemes, after_stem = [], False

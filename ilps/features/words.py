@@ -13,7 +13,8 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
 from ilps.corpus.window import Window
 from ilps.features.arrays import Floats, Ints
 from ilps.features.columns import FEATURES, feat_columns, mark_column
-from ilps.features.glosses import Glosses, glossed_feats
+from ilps.features.gloss_feats import GlossMap, glossed_feats
+from ilps.features.glosses import Glosses
 from ilps.features.layer import Layer
 from ilps.features.spelling import spellings, word_types
 
@@ -45,20 +46,23 @@ class Words:
 
     @classmethod
     def encode(cls, sentences: Iterable[Sentence], *, glosses: bool = False) -> Self:
-        """Leaves out skipped sentences. With `glosses`, any become a layer and fill blank FEATS."""
+        """Leaves out skipped sentences. With `glosses`, any become a layer."""
         window = sentences if isinstance(sentences, Window) else Window(list(sentences))
-        forms, cells = window.forms, window.column("FEATS")
+        forms = window.forms
         layers: dict[type[Layer], Layer] = {}
-        if glosses and (layer := Glosses.of(misc := window.column("MISC"))):
-            cells, layers[Glosses] = glossed_feats(cells, misc), layer
-        distinct, feats = word_types(cells)
-        table = np.zeros((len(distinct), len(FEATURES)), np.float32)
-        for row, cell in enumerate(distinct):
-            for column in feat_columns(cell):
-                table[row, column] = 1
+        if glosses and (layer := Glosses.of(window.column("MISC"))):
+            layers[Glosses] = layer
+        distinct, feats, table = _encode_feats(window.column("FEATS"))
         tags = tag_numbers(window.tags)
         lengths = np.array([length for part in window.parts for length in part.lengths], int)
         return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct, None, layers)
+
+    def with_gloss_feats(self, given: Sequence[str], gloss_map: GlossMap) -> Self:
+        """With the `given` FEATS, and where these are blank, what gloss and tag state."""
+        tags, misc = [TAGS[tag] for tag in self.tags.tolist()], self.layer(Glosses).cells.tolist()
+        cells = glossed_feats(given, tags, misc, gloss_map, hints=True)
+        distinct, feats, table = _encode_feats(cells)
+        return replace(self, feats=feats, feat_table=table, feat_cells=distinct)
 
     def has(self, kinds: Iterable[type[Layer]]) -> bool:
         return all(kind in self.layers for kind in kinds)
@@ -211,6 +215,16 @@ def concatenate(parts: Iterable[Words]) -> Words:
 
 def tag_numbers(tags: Sequence[str]) -> Ints:
     return np.fromiter(map(TAG_INDEX.__getitem__, tags), np.int64, len(tags))
+
+
+def _encode_feats(cells: Sequence[str]) -> tuple[list[str], Ints, Floats]:
+    """The distinct cells, each word's number among them, and their vectors."""
+    distinct, feats = word_types(cells)
+    table = np.zeros((len(distinct), len(FEATURES)), np.float32)
+    for row, cell in enumerate(distinct):
+        for column in feat_columns(cell):
+            table[row, column] = 1
+    return distinct, feats, table
 
 
 def _marks(forms: Sequence[str], tags: Ints) -> Ints:

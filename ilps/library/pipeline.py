@@ -129,7 +129,9 @@ class Pipeline(Engine):
         """
         result = RankResult(options.ranker.strip().lower(), [], [], [], self.language(options))
         ranker, method = RANKERS.find(result.ranker), f"ens-{result.ranker}"
-        parsing = ParseOptions(method=method, lang=options.lang, profile=options.profile)
+        parsing = ParseOptions(
+            method=method, lang=options.lang, profile=options.profile, gloss_map=options.gloss_map
+        )
         run = self.run(parsing, warnings, check)
         by_sentence = None if options.limit == 0 else ranker.by_sentence
         allowed = options.candidates(self.bundle, run.lang, warnings)

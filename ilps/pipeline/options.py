@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from ilps.bundle import Bundle
 from ilps.corpus import Warnings
-from ilps.errors import OptionError, unknown
+from ilps.errors import InputError, OptionError, unknown
 from ilps.features import Ints
 from ilps.models import RANKERS
 from ilps.models.candidates import candidates
@@ -17,6 +17,7 @@ from ilps.pipeline.methods import FAMILY_OPTIONS, all_methods, strategies
 from ilps.pipeline.weights import parser_weights
 from ilps.reading import ReadOptions
 from ilps.reading.formats import FORMATS
+from ilps.reading.tagsets.gloss_maps import gloss_map_of
 
 _MOST_NAMES = 500
 ENHANCED = "Fill DEPS with an enhanced graph."
@@ -37,11 +38,23 @@ class InputOptions(ReadOptions):
 
     lang: str | None = option(None, "The language's ISO 639 code, BCP 47 tag or English name.")
     profile: str | None = option(None, "The name of a stored profile.")
+    gloss_map: Mapping[str, str] | None = option(
+        None, 'Abbreviations in glosses and their FEATS, a pair a line, such as "COM Aspect=Perf".'
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.format is not None:
             FORMATS.find(self.format)
+        if self.gloss_map:
+            try:
+                rows = ((0, [cell.strip() for cell in pair]) for pair in self.gloss_map.items())
+                checked = gloss_map_of(rows)
+            except InputError as error:
+                cause = f"In the gloss map, {error.cause}"
+                raise OptionError(cause, error.remedy, field="gloss_map") from None
+            if checked != self.gloss_map:
+                object.__setattr__(self, "gloss_map", checked)
 
     def with_known_lang(self) -> Self:
         """Less a `lang` that ISO lacks, for work that needs no language."""

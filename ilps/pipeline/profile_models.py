@@ -1,7 +1,7 @@
 """What parsing takes from a profile, wherever that is stored and however it was learnt."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ilps.corpus import Sentence
 from ilps.decoding.trees import UD_LABELS, Labels
@@ -20,4 +20,5 @@ class ProfileModels:
     labels: Labels = UD_LABELS  # of those two
     confidence_shift: float = 0.0
     ranker_input: RankerInput | None = None
+    gloss_map: Mapping[str, str] = field(default_factory=dict)
     read_sentences: Callable[[], Sequence[Sentence]] = list  # the annotated ones

@@ -11,12 +11,13 @@ from ilps.corpus.window import Window
 from ilps.decoding.merging import FullMixture, Mixture
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck, Floats, Words
-from ilps.features.glosses import with_gloss_feats
+from ilps.features.glosses import Glosses
 from ilps.features.layer import Layer
 from ilps.models import RankerInput
 from ilps.models.languages import treebank_codes
 from ilps.parsers import Parser
 from ilps.parsers.correction import Correction
+from ilps.pipeline.gloss_table import GlossTable
 from ilps.pipeline.methods import Method
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
@@ -86,6 +87,10 @@ class Run:
         options = self.options if self.method.needs_lang else self.options.with_known_lang()
         return options.lang or self.profile.lang
 
+    @cached_property
+    def gloss_map(self) -> dict[str, str]:
+        return {**self.profile.gloss_map, **(self.options.gloss_map or {})}
+
     @property
     def is_source(self) -> bool | None:
         """Whether the taggers know the language. None if it is not named, or they saw little."""
@@ -98,8 +103,6 @@ class Run:
         """As the options have them before they are tagged, each with whether it begins a part."""
         if self.options.keep and self.options.skip_bad:
             sentences = (_keepable(sentence, self.warnings) for sentence in sentences)
-        if self.options.gloss_feats:
-            sentences = map(with_gloss_feats, sentences)
         return windows_by_part(sentences, self.warnings)
 
     def words(self, window: Window) -> Words:
@@ -116,13 +119,22 @@ class Run:
         return guess_tags(self.bundle, words, local, taggers, self.is_source, self.check)
 
     def tag(self, sentences: Window | Sequence[Sentence]) -> Words:
-        """Their words, with guesses in place of blank tags."""
+        """Their words, with guesses in place of blank tags, and then glosses' in blank FEATS."""
         window = sentences if isinstance(sentences, Window) else Window(sentences)
-        return self._filler(window, self.words(window), self.guess_tags)
+        words = self._filler(window, self.words(window), self.guess_tags)
+        if not words.has([Glosses]):
+            return words
+        if self.options.gloss_feats:
+            self._gloss_table.add(words.layer(Glosses).cells)
+        return words.with_gloss_feats(window.column("FEATS"), self.gloss_map)
 
     @cached_property
     def _filler(self) -> TagFiller:
         return TagFiller(self.warnings, self.advice)
+
+    @cached_property
+    def _gloss_table(self) -> GlossTable:
+        return GlossTable(self.gloss_map, self.warnings)
 
     def tagged_windows(self, sentences: Iterable[Sentence]) -> Iterator[TaggedWindow]:
         for window, begins_part in self.windows(sentences):

@@ -11,6 +11,7 @@ from ilps.corpus.build import build
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.corpus.sentence import MAIN_COLUMNS
 from ilps.features import Words
+from ilps.features.glosses import Glosses
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.run import Run
@@ -44,12 +45,15 @@ def tagged_views(
             return views
         at = words.positions(np.arange(fold, len(trees), _FOLDS))
         tags[at], probabilities[at] = guessed.tags, guessed.tag_probabilities
-    return [*views, words.retagged(tags, probabilities)]
+    words = words.retagged(tags, probabilities)
+    if words.has([Glosses]):
+        words = words.with_gloss_feats([BLANK] * len(words), run.gloss_map)
+    return [*views, words]
 
 
 def tagged_by(run: Run, local: LocalTagger | None, sentences: Sequence[Sentence]) -> Words:
     """With the run's layers, but none of its options, and no warnings."""
-    profile = ProfileModels(tagger=local)
+    profile = ProfileModels(tagger=local, gloss_map=run.gloss_map)
     return replace(run, options=ParseOptions(), profile=profile, warnings=Warnings()).tag(sentences)
 
 

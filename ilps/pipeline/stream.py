@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import islice, repeat
 from typing import Self, TypeVar
@@ -17,6 +18,8 @@ from ilps.corpus.window import Window
 from ilps.decoding.confidence import ARC_FEATURES, confidence
 from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, CancelCheck, Floats, Words
+from ilps.features.gloss_feats import glossed_feats
+from ilps.features.glosses import Glosses
 from ilps.features.words import BATCH_WORDS
 from ilps.pipeline.graphs import WindowGraphs, graph_model
 from ilps.pipeline.options import ParseOptions
@@ -84,6 +87,7 @@ class ParsedWindow:
         self._run, self._options, self._sentences, self.words = run, run.options, sentences, words
         self.confidences: list[float] = []
         self._graphs: WindowGraphs | None = None
+        self._writes_feats = run.options.gloss_feats and words.has([Glosses])
 
     def start(self, plan: Plan, workers: Workers, with_confidence: bool) -> None:
         """Not for a window without words."""
@@ -165,7 +169,7 @@ class ParsedWindow:
     def to_conllu(self, options: ParseOptions, warnings: Warnings) -> Iterator[bytes]:
         """In pieces. Where only tags and arcs are new, no tree needs to become an object."""
         marked = any(options.marks.values()) or options.mark_drafts or options.surprisal
-        marked = marked or self._sentences.has_status
+        marked = marked or self._sentences.has_status or self._writes_feats
         if self.words and not marked:
             deps = self._graphs.deps if self._graphs else None
             guessed = self.words.tag_probabilities is not None
@@ -189,6 +193,10 @@ class ParsedWindow:
             span = slice(end, end := end + len(tags))
             if guessed and BLANK in tags:
                 tags = [TAGS[tag] for tag in self.words.tags[span]]
+            if self._writes_feats:
+                misc = sentence.column("MISC")
+                feats = glossed_feats(sentence.feats, tags, misc, self._run.gloss_map)
+                sentence = sentence if feats == sentence.feats else replace(sentence, feats=feats)
             tree = Tree(sentence, tags, heads[span], deprels[span], next(voters), confidences[span])
             tree.kept, tree.marks_draft = options.keep, options.mark_drafts
             if len(self._surprisals):

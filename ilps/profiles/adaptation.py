@@ -76,7 +76,9 @@ def make_profile(
     def learn(tagged: Profile, progress: Progress) -> Profile:
         return _learn_trees(engine, tagged, tune, progress)
 
-    profile = _gather(name, annotated, text, options.lang, options.tag_map, listed)
+    profile = _gather(
+        name, annotated, text, options.lang, options.tag_map, options.gloss_map, listed
+    )
     profile, progress = fit_tags(profile, engine), progress or (lambda share: None)
     if trees and options.estimate:
         untagged = sum(map(len, text)) > sum(map(len, annotated))
@@ -96,6 +98,7 @@ def learn_profile(
     *,
     lang: str | None = None,
     tag_map: Mapping[str, str] | None = None,
+    gloss_map: Mapping[str, str] | None = None,
     tune: bool = False,
     progress: Progress | None = None,
 ) -> Profile:
@@ -106,7 +109,7 @@ def learn_profile(
     """
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
     text = with_usual_tags(filter(len, sample(text, _TAGGED_WORDS)), Warnings())
-    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, {}), engine)
+    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine)
     tune = tune and can_tune(engine)
     return _learn_trees(engine, profile, tune, progress or (lambda share: None))
 
@@ -152,6 +155,7 @@ def _gather(
     text: Sequence[Sentence],
     lang: str | None,
     tag_map: Mapping[str, str] | None,
+    gloss_map: Mapping[str, str] | None,
     word_list: dict[str, list[str]],
 ) -> Profile:
     """A profile that has its data, and has learnt nothing yet."""
@@ -164,6 +168,7 @@ def _gather(
         report={"sentences": len(annotated), "trees": trees, "listed_words": len(word_list)},
         lang=language_code(lang) if lang else None,
         tag_map=dict(tag_map or {}),
+        gloss_map=dict(gloss_map or {}),
         word_list=word_list,
         sentences=stored(annotated),
         text=stored(text, "HEAD", "DEPREL"),
@@ -179,7 +184,7 @@ def _learn_trees(engine: Engine, profile: Profile, tune: bool, progress: Progres
     from ilps.training.parsers.tuning import tune_generalist
 
     trees = trees_of(sentences := read_stored(profile.sentences))
-    views = tagged_views(auto(engine), profile.local_tagger(), sentences, trees)
+    views = tagged_views(auto(engine, profile), profile.local_tagger(), sentences, trees)
     statistics = LanguageStatistics(profile.tagged_words() or views[0])
     weights = engine.bundle.read(GENERALIST_WEIGHTS)
     tuned = tune_generalist(weights, trees, views, statistics, progress)

@@ -21,6 +21,7 @@ _FIRST_PARTS = {
     "tagger": "tagger.safetensors",
 }
 _PARTS = _FIRST_PARTS | {"text": "text.conllu", "correction": "correction.safetensors"}
+_GLOSS_MAP = "gloss_map.json"  # apart, so that releases without gloss maps still open the profile
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Profile:
     report: dict[str, Any]
     lang: str | None = None
     tag_map: dict[str, str] = field(default_factory=dict)
+    gloss_map: dict[str, str] = field(default_factory=dict)
     word_list: dict[str, list[str]] = field(default_factory=dict)
     bundle: str = ""  # the digest of the bundle that it was fitted to
     measured: list[float] = field(default_factory=list)
@@ -69,11 +71,13 @@ class Profile:
 
     def pack(self) -> bytes:
         """The name is the file's, so that a copy can take another."""
-        names = [f.name for f in fields(self) if f.name not in (*_PARTS, "name")]
+        names = [f.name for f in fields(self) if f.name not in (*_PARTS, "name", "gloss_map")]
         described = {name: getattr(self, name) for name in names}
         buffer = io.BytesIO()
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("profile.json", json.dumps(described))
+            if self.gloss_map:
+                archive.writestr(_GLOSS_MAP, json.dumps(self.gloss_map))
             for part, file in _PARTS.items():
                 archive.writestr(file, getattr(self, part))
         return buffer.getvalue()
@@ -90,6 +94,8 @@ class Profile:
                     )
                 parts = _FIRST_PARTS if version == 1 else _PARTS
                 described |= {part: archive.read(file) for part, file in parts.items()}
+                if _GLOSS_MAP in archive.namelist():
+                    described["gloss_map"] = json.loads(archive.read(_GLOSS_MAP))
             return cls(name=name, **described)
         except (
             zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, RuntimeError,

@@ -35,7 +35,7 @@ def fit_tags(profile: Profile, engine: Engine) -> Profile:
     profile = replace(profile, bundle=engine.bundle.digest, tagger=tagger)
     if not text:
         return profile
-    words, marked = tagged_by(auto(engine), profile.local_tagger(), text), []
+    words, marked = tagged_by(auto(engine, profile), profile.local_tagger(), text), []
     for sentence, tagged in zip(text, words.sentences(range(len(text))), strict=True):
         marked.append(with_guesses(sentence, {"UPOS": tagged.tags}))
         mark = draft_comment(marked[-1])
@@ -49,7 +49,7 @@ def fit_trees(profile: Profile, engine: Engine) -> Profile:
         return profile
     labels = Annotation.read(trees, UD_LABELS).names
     measured = measure(engine.bundle, trees, _MEASURED_WORDS)
-    run, trees = auto(engine), sample(trees, _CORRECTED_WORDS)
+    run, trees = auto(engine, profile), sample(trees, _CORRECTED_WORDS)
     views = tagged_views(run, profile.local_tagger(), sentences, trees)
     plan = Plan(run, RankerInput(profile.tagged_words() or views[0], engine.bundle, measured))
     correction = learn_correction(views, Annotation.read(trees, labels), plan.scores)
@@ -75,6 +75,6 @@ def stored(sentences: Sequence[Sentence], *blank: str) -> bytes:
     return "".join(to_conllu(bare(sentence, *blank)) for sentence in sentences).encode()
 
 
-def auto(engine: Engine) -> Run:
+def auto(engine: Engine, profile: Profile) -> Run:
     """The method whose tags and trees a profile learns to improve."""
-    return engine.run(ParseOptions(), Warnings())
+    return engine.run(ParseOptions(gloss_map=profile.gloss_map), Warnings())

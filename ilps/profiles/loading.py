@@ -21,7 +21,7 @@ class LoadedProfile(ProfileModels):
     def __init__(self, profile: Profile, engine: Engine) -> None:
         if profile.bundle not in ("", engine.bundle.digest):
             profile = fit_trees(fit_tags(profile, engine), engine)
-        super().__init__(profile.lang, profile.local_tagger())
+        super().__init__(profile.lang, profile.local_tagger(), gloss_map=profile.gloss_map)
         self.stored, self.confidence_shift = profile, profile.confidence_shift
         self.read_sentences = partial(read_stored, profile.sentences)
         if profile.labels:

@@ -10,7 +10,7 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
-from ilps.features.glosses import with_gloss_feats
+from ilps.features.gloss_feats import with_gloss_feats
 from ilps.library.pipeline import Pipeline
 from ilps.pipeline.options import ParseOptions
 from ilps.profiles.loading import LoadedProfile
@@ -19,7 +19,17 @@ from ilps.projects.database import Project
 from ilps.projects.record import Json, Record
 
 # The options of parsing that a project keeps for all its drafts.
-PARSING = ("lang", "method", "top_k", "threshold", "parsers", "rules", "exclude", "among")
+PARSING = (
+    "lang",
+    "method",
+    "top_k",
+    "threshold",
+    "parsers",
+    "rules",
+    "exclude",
+    "among",
+    "gloss_map",
+)
 
 
 class Drafter:
@@ -61,8 +71,10 @@ def own_profile(pipeline: Pipeline, project: Project) -> str | None:
 
 
 def with_guessed_feats(sentence: Sentence, options: Json) -> Sentence:
-    """What the glosses state is never stored, so it follows them, and passes for no one's work."""
-    return with_gloss_feats(sentence) if options.get("gloss_feats") else sentence
+    """What the glosses state is never stored, so it follows them and the tags."""
+    if not options.get("gloss_feats"):
+        return sentence
+    return with_gloss_feats(sentence, options.get("gloss_map") or {})
 
 
 def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:

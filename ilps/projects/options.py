@@ -22,7 +22,7 @@ class TextOptions(InputOptions):
     checked: bool = option(False, _CHECKED)
     title: str | None = option(None, "The name of a new text. Default: its file's.")
 
-    WITHOUT: ClassVar[tuple[str, ...]] = ("profile",)
+    WITHOUT: ClassVar[tuple[str, ...]] = ("profile", "gloss_map")
     SPLITS_INTERLINEAR: ClassVar[bool] = True
 
     def within(self, kept: Json) -> Self:

@@ -129,6 +129,7 @@ def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Pr
         [without_guesses(each.sentence) for each in sentences if not each.checked],
         lang=options["lang"],
         tag_map=options["tag_map"],
+        gloss_map=options.get("gloss_map"),
         tune=tune,
     )
 

@@ -34,7 +34,9 @@ def target_model(
     pipeline: Pipeline, sentences: Iterable[Sentence], options: InputOptions, warnings: Warnings
 ) -> TargetModel:
     """From the sentences' tags and trees. `auto` guesses those that they lack."""
-    parsing = ParseOptions(lang=options.lang, profile=options.profile, keep=True)
+    parsing = ParseOptions(
+        lang=options.lang, profile=options.profile, gloss_map=options.gloss_map, keep=True
+    )
     usable = (_with_usable_arcs(sentence, warnings) for sentence in sentences)
     trigrams, directions = np.zeros(SYMBOLS**3, np.int64), direction_counts([], [])
     annotated = 0

@@ -7,9 +7,9 @@ from zlib import crc32
 import numpy as np
 import safetensors.numpy
 
+from ilps.corpus.abbreviations import FEATURE_OF
 from ilps.corpus.inventory import BLANK, UPOS
 from ilps.features import CancelCheck, Floats, Ints, Words
-from ilps.features.abbreviations import FEATURE_OF
 from ilps.features.arrays import Hashes
 from ilps.features.glosses import NO_GLOSS, Gloss, Glosses
 from ilps.features.network import Network

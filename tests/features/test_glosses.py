@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ilps.corpus.build import build
-from ilps.features.glosses import Gloss, Glosses, gloss_feats, split_gloss
+from ilps.features.glosses import Gloss, Glosses, split_gloss
 
 
 @pytest.mark.parametrize(
@@ -27,22 +27,6 @@ from ilps.features.glosses import Gloss, Glosses, gloss_feats, split_gloss
 )
 def test_stems_and_abbreviations(gloss, stems, abbreviations):
     assert split_gloss(gloss) == Gloss(tuple(stems.split()), tuple(abbreviations.split()))
-
-
-@pytest.mark.parametrize(
-    "gloss, feats",
-    [
-        ("go-PST-3SG", "Number=Sing|Person=3|Tense=Past"),
-        ("two.CARD-PL", "Number=Plur|NumType=Card"),
-        ("1SG.POSS-dog-PL", "Number=Plur|Number[psor]=Sing|Person[psor]=1"),
-        ("1SG.POSS", "Number=Sing|Person=1|Poss=Yes"),
-        ("1SG.A-see-3SG.P", "Number=Sing"),
-        ("hill-LOC-ERG", "Case=Erg"),
-        ("dog-XYZ", "_"),
-    ],
-)
-def test_feats_say_only_what_the_gloss_does(gloss, feats):
-    assert gloss_feats(gloss) == feats
 
 
 @given(st.text("ᴘsᴛ3SG-=._ [é²PL"))

@@ -106,3 +106,32 @@ def test_features_from_glosses_remain_guesses(opened):
         assert rows(copy.export())["rich"][1][5] == "Number=Plur|Person=1"
     project.take(project.export().replace("Number=Plur|Person=1", "Mood=Ind"))
     assert project[1].sentence.feats[1] == "Mood=Ind"
+
+
+def glossed_text(*words):
+    lines = (
+        f"{id}\tw{id}\t_\t{tag}\t_\t_\t{id - 1}\t{'dep' if id > 1 else 'root'}\t_\tGloss={gloss}"
+        for id, (gloss, tag) in enumerate(words, 1)
+    )
+    return "# sent_id = g\n" + "\n".join(lines) + "\n\n"
+
+
+def test_guessed_features_follow_the_tag_and_the_gloss_map(opened):
+    text = glossed_text(("go-XY", "VERB"), ("fish-COM", "NOUN"), ("dog-PL", "NOUN"))
+    project = opened(text, gloss_feats=True, gloss_map={"XY": "Aspect=Perf"})
+    out = project.export()
+    assert [row[5] for row in rows(out)["g"]] == ["Aspect=Perf", "Case=Com", "Number=Plur"]
+    project.take(out.replace("NOUN", "VERB", 1).replace("Number=Plur", "Number=Dual"))
+    assert [row[5] for row in rows(project.export())["g"]] == ["Aspect=Perf", "_", "Number=Dual"]
+
+
+def test_features_that_an_earlier_release_guessed_remain_guesses(opened, monkeypatch):
+    project = opened(glossed_text(("COM-go", "VERB"), ("dog-PL", "NOUN")), gloss_feats=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "ilps.projects.exchange.export.with_guessed_feats",
+            lambda tree, options: tree.with_columns({"FEATS": ["Case=Com", "Number=Plur"]}),
+        )
+        earlier = re.sub(r" feature_sums:\d+", "", project.export())
+    project.take(earlier.replace("Number=Plur", "Number=Dual"))
+    assert project[1].sentence.feats == ["_", "Number=Dual"]

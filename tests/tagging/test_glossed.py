@@ -72,3 +72,33 @@ def test_a_word_list_is_matched_through_the_morphemes(pipeline):
     misc = ["_", "MSeg=wilta=ku", "_", "_", "_", "MSeg=tawi-rnima", "_"]
     (tree,) = pipeline.parse([build({"FORM": FORMS, "MISC": misc})], profile="stems")
     assert (tree.tags[1], tree.tags[5]) == ("ADV", "INTJ")
+
+
+def test_feats_follow_a_guessed_tag(pipeline):
+    (tree,) = pipeline.parse([glossed("1SG dog-COM and small 3-child COM-see")], gloss_feats=True)
+    assert [tree.sentence.feats[at] for at in (1, 4, 5)] == ["Case=Com", "Person[psor]=3", "_"]
+
+
+def test_a_warning_offers_a_gloss_map_that_can_be_given_back(pipeline, tmp_path):
+    sentence = glossed("1SG dog-PL and small child-PL COM-see", UPOS=TAGS)
+    assert not any("gloss_map" in line for line in pipeline.parse([sentence]).warnings)
+    (offer,) = pipeline.parse([sentence], gloss_feats=True).warnings
+    table = offer.partition("\n")[2]
+    assert table == "PL Number=Plur\n1SG Number=Sing|Person=1\nCOM Case=Com"
+
+    (text := tmp_path / "text.conllu").write_text(pipeline.parse([sentence]).to_conllu(), "utf-8")
+    (saved := tmp_path / "map.txt").write_text(table.replace("Case=Com", "Aspect=Perf"), "utf-8")
+    result = run("parse", text, "--gloss-feats", "--gloss-map", saved)
+    assert "\tVERB\t_\tAspect=Perf\t" in result.stdout
+    assert "abbreviations" not in result.stderr
+    with pytest.raises(ilps.OptionError, match='"done" is not a feature'):
+        pipeline.parse([sentence], gloss_map={"COM": "done"})
+
+
+def test_a_profile_keeps_its_gloss_map(pipeline):
+    sentence = glossed("1SG dog-XY and small child COM-see", UPOS=TAGS)
+    gloss_map = {"COM": "Aspect=Perf", "XY": "Case=Acc"}
+    ilps.adapt([sentence], name="mapped", pipeline=pipeline, gloss_map=gloss_map)
+    options = {"profile": "mapped", "gloss_feats": True, "gloss_map": {"XY": "Case=Dat"}}
+    feats = pipeline.parse([sentence], **options)[0].sentence.feats
+    assert (feats[1], feats[5]) == ("Case=Dat", "Aspect=Perf")

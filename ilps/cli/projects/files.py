@@ -61,9 +61,12 @@ def export_project(
 
     with store().open(name) as project:
         blocks, warnings = export(project, status), Warnings()
+        gloss_map = project.options.get("gloss_map")
     if enhanced or case_markers:
         model = graph_model(Bundle(bundle))
-        blocks = with_graphs(blocks, model, warnings, case_markers=case_markers)
+        blocks = with_graphs(
+            blocks, model, warnings, case_markers=case_markers, gloss_map=gloss_map
+        )
 
     def lacking(target: Path, new: Path) -> str:
         with store().open(name) as project:
@@ -139,6 +142,9 @@ def _merge(
 ) -> tuple[dict[str, object], str]:
     from ilps.projects.exchange.importing import import_file
 
+    if options.gloss_map:
+        remedy = "To change it, export the project, and make a new one with $gloss_map."
+        warnings.add("The project keeps the gloss map that it was made with.", remedy)
     with store().open(name) as project:
         options = options.within(project.options)
         sentences = common.read_input(pipeline, file, options, warnings)

@@ -15,11 +15,13 @@ from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck
 from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
+from ilps.pipeline.gloss_table import GlossTable
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.loading import LoadedProfile
 from ilps.projects.database import Project
 from ilps.projects.drafting import PARSING, Drafter, current_drafter
-from ilps.projects.exchange.incoming import Incoming, guessed_feats, read_incoming
+from ilps.projects.exchange.guessed_feats import guessed_feats
+from ilps.projects.exchange.incoming import Incoming, read_incoming
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.history import Changeset, Step, commit
 from ilps.projects.options import READING, ProjectOptions, TextOptions
@@ -55,12 +57,15 @@ def create(
 
     lang = options.lang or (first.stored.lang if first else None)
     tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
+    gloss_map = {**(first.stored.gloss_map if first else {}), **(options.gloss_map or {})}
     kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
     # Later texts are divided as the first is.
     is_split = all(split_clitics(record.sentence) is record.sentence for record in records)
     kept["split_clitics"] = is_split and options.split_clitics is not False
-    kept |= {"lang": lang, "tag_map": tag_map}
+    kept |= {"lang": lang, "tag_map": tag_map, "gloss_map": gloss_map}
     kept["gloss_feats"] = options.gloss_feats or any(guessed_feats(i.source) for i in incoming)
+    if options.gloss_feats:
+        GlossTable(gloss_map, warnings).add(c for r in records for c in r.sentence.column("MISC"))
     Drafter(pipeline, kept, first).redraft(records, warnings, check)
     if first:
         warnings.add(
@@ -70,7 +75,9 @@ def create(
         profile = replace(first.stored, name=name)
     else:
         text = [without_guesses(record.sentence) for record in records]
-        profile = learn_profile(pipeline, name, [], text, lang=lang, tag_map=tag_map)
+        profile = learn_profile(
+            pipeline, name, [], text, lang=lang, tag_map=tag_map, gloss_map=gloss_map
+        )
     check()
     store.create(name, kept, records, profile)
 

@@ -15,9 +15,11 @@ from ilps.corpus.window import Window
 from ilps.decoding.enhanced.model import GraphModel
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
+from ilps.features.gloss_feats import GlossMap, with_gloss_feats
 from ilps.pipeline.graphs import WindowGraphs
 from ilps.projects.database import Project
 from ilps.projects.drafting import with_guessed_feats
+from ilps.projects.exchange.guessed_feats import feats_marks
 from ilps.projects.exchange.marks import mark_of
 from ilps.projects.record import Json, Record
 from ilps.projects.texts import NEWDOC, declared_name, with_newdoc
@@ -33,13 +35,18 @@ def export(project: Project, status: str | None = None) -> Iterator[str]:
 
 
 def with_graphs(
-    blocks: Iterable[str], model: GraphModel, warnings: Warnings, *, case_markers: bool = False
+    blocks: Iterable[str],
+    model: GraphModel,
+    warnings: Warnings,
+    *,
+    case_markers: bool = False,
+    gloss_map: GlossMap | None = None,
 ) -> Iterator[str]:
     """An export with its blank DEPS filled, and marked so that an import leaves those out."""
     sentences = map(from_block, blocks)
     while trees := list(islice(sentences, _GRAPHS_AT_ONCE)):
         window, arcs = Window(trees), Annotation.read(trees, UD_LABELS)
-        words = Words.encode(trees, glosses=True)
+        words = Words.encode(with_gloss_feats(tree, gloss_map or {}) for tree in trees)
         lemmas = window.column("LEMMA") if case_markers else None
         graphs = WindowGraphs(
             model, words, arcs.heads, arcs.labels, arcs.names, warnings, lemmas=lemmas
@@ -58,8 +65,7 @@ def _marked(record: Record, options: Json, opens_text: bool) -> Sentence:
     if not record.checked:
         words = [drafts.draft_comment(tree, always=True) or "", *_unresolved(record.sentence, tree)]
     shown = with_guessed_feats(tree, options)
-    if shown.feats != tree.feats:
-        words.append(f"features:{drafts.spans([*map(str.__ne__, shown.feats, tree.feats)])}")
+    words += feats_marks(tree, shown)
     declared = declared_name(shown) if NEWDOC.search(shown.comments) else None
     if declared not in (("", record.text) if opens_text else (None,)):
         shown = with_newdoc(shown, record.text if opens_text else None)

@@ -15,7 +15,7 @@ from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
 from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
-from ilps.features.glosses import glossed_feats
+from ilps.projects.exchange.guessed_feats import without_guessed_feats
 from ilps.projects.exchange.marks import Mark
 from ilps.projects.record import Record, digest
 from ilps.projects.values import content
@@ -84,7 +84,7 @@ def incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
         record.sentence = with_guesses_accepted(record.sentence)
     else:
         record.sentence = _with_unresolved_arcs(without_guesses(record.sentence), source)
-    record.sentence = _without_guessed_feats(record.sentence, source, "FEATS" in incoming.changed)
+    record.sentence = without_guessed_feats(record.sentence, source, "FEATS" in incoming.changed)
     record.sentence.comments = drafts.without_status(record.sentence.comments)
     if record.sentence.comment("text") is None:
         record.sentence.set_comment("text", record.sentence.surface())
@@ -158,25 +158,6 @@ def _with_unresolved_arcs(sentence: Sentence, source: Sentence) -> Sentence:
                 if origins[name][at := int(word) - 1].is_guess:
                     cells[name][at], origins[name][at] = cell, USER_SET
     return annotated(sentence, cells, origins)
-
-
-def _without_guessed_feats(sentence: Sentence, source: Sentence, is_edited: bool) -> Sentence:
-    """Those that the glosses gave, unless the project predicts them like any other column."""
-    if not (listed := guessed_feats(source)) or COLUMNS["FEATS"].predicted_as:
-        return sentence
-    feats = drafts.blanked(sentence.feats, listed)
-    if is_edited:
-        cells = zip(
-            feats, glossed_feats(feats, sentence.column("MISC")), sentence.feats, strict=True
-        )
-        feats = [blank if guess == cell else cell for blank, guess, cell in cells]
-    return replace(sentence, feats=feats)
-
-
-def guessed_feats(source: Sentence) -> str:
-    """The words whose FEATS an export took from the glosses."""
-    listed = dict(word.partition(":")[::2] for word in drafts.marks(source))
-    return listed.get("features", "")
 
 
 def _in_ten_columns(sentence: Sentence) -> Sentence:

@@ -3,13 +3,8 @@
 import re
 from functools import lru_cache
 
-# The Leipzig rules' list and some common others, without those that are words or UPOS tags.
-_ABBREVIATION = re.compile(
-    "abl|abs|acc|agr|antip|aor|appl|asp|ben|caus|cl|clf|com|comp|compl|cond|cop|cvb|dat|decl|def"
-    "|dem|dist|du|dur|emph|erg|evid|excl|foc|fut|gen|hab|imp|impf|incl|ind|indef|indf|inf|ins"
-    "|instr|intr|ipfv|irr|loc|masc|neg|nmlz|nom|npst|obj|obl|perf|pfv|pl|poss|pred|pres|prf|prog"
-    "|proh|prox|prs|pst|ptcp|purp|quot|recp|refl|rel|sbj|sbjv|sg|subj|tr|voc"
-)
+from ilps.corpus.abbreviations import TELLING
+
 _PERSON = re.compile(r"(?i)[123](sg|pl|du)\w*")
 _SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "ABCDEFGHIJKLMNOPRSTUVWYZ")
 
@@ -22,7 +17,7 @@ def grammatical(gloss: str, word: str = "") -> int:
     """
     gloss = gloss[:100].strip(".,;:!?()[]")
     parts = re.split(r"[-=.:~<>]", gloss.translate(_SMALL_CAPITALS))
-    known = [part for part in parts if _ABBREVIATION.fullmatch(part.lower().strip("123"))]
+    known = [part for part in parts if part.upper().strip("123") in TELLING]
     if any(map(_PERSON.fullmatch, parts)):
         return 2
     if len(parts) == 1:

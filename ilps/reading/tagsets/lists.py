@@ -1,4 +1,4 @@
-"""Read the lists that users supply: tag maps and word lists."""
+"""Read the lists that users supply: tag maps, gloss maps and word lists."""
 
 import json
 import re
@@ -23,6 +23,7 @@ from ilps.reading.tables.cells import (
     without_separator,
 )
 from ilps.reading.tables.workbook import sheets
+from ilps.reading.tagsets.gloss_maps import gloss_map_of, gloss_rows
 from ilps.reading.tagsets.lift import is_lift, read_lift
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
 
@@ -30,16 +31,9 @@ from ilps.reading.tagsets.mapping import Tagset, unknown_tags
 _Content = Mapping[str, Sequence[str]] | bytes | list[str]
 
 _DELIMITERS = "\t;,|=:/ "
+_JSON = r'\s*+\{\s*+["}]'
 _ONLY_UPOS = r"(?i)(ud|universal)[ _]?(u?pos)?[ _]?(tags?)?|upos[ _]?(tags?)?"
 _UPOS_HEADING = r"(?i)(ud|universal)?[ _]?(u?pos|ud|to|target|new)?[ _]?(tag)?"
-
-
-class TagMapFile(dict[str, str]):
-    """A tag map that remembers its file."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(read_tag_map(path))
-        self.path = path
 
 
 def read_tag_map(source: Source) -> dict[str, str]:
@@ -61,6 +55,29 @@ def read_tag_map(source: Source) -> dict[str, str]:
         if not tag_map:
             raise InputError("it is empty.", 'Write one pair a line, such as "n NOUN".')
         return tag_map
+
+
+def read_gloss_map(source: Source) -> dict[str, str]:
+    """Pairs of an abbreviation and its FEATS, or a JSON object. A string is never a path."""
+    with _naming(source, "the gloss map"):
+        content = _content(source, DEFAULTS)
+        if isinstance(content, list) and not re.match(_JSON, "".join(content[:1])):
+            rows = gloss_rows(lines([without_separator("".join(content))[1]]))
+        else:
+            rows = _rows(content, DEFAULTS, Tagset({}))
+        return gloss_map_of(rows)
+
+
+# By the names of their options.
+MAP_READERS = {"tag_map": read_tag_map, "gloss_map": read_gloss_map}
+
+
+class MapFile(dict[str, str]):
+    """The map of an option, which remembers its file."""
+
+    def __init__(self, option: str, path: Path) -> None:
+        super().__init__(MAP_READERS[option](path))
+        self.path = path
 
 
 def read_word_list(
@@ -134,7 +151,7 @@ def _rows(
 
 def _split(pieces: Iterator[str], tagset: Tagset) -> Iterable[Row]:
     declared, start = without_separator(next(pieces, ""))
-    if re.match(r'\s*+\{\s*+["}]', start):
+    if re.match(_JSON, start):
         return _json_rows("".join([start, *pieces]))
     arrowless = (
         re.sub(r"(?<=\S) ?(->|=>|→) ?(?=\S)", "\t", line) if "\t" not in line else line

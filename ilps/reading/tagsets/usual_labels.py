@@ -35,6 +35,7 @@ _QUALIFIED = {
     ("CCONJ", "subordinating"): "SCONJ",
 }
 _LONGEST_ABBREVIATION = 3
+_PERSON_AFFIX = re.compile(r"(?i)[abeops]\.?[123]\.?(s|p|d|sg|pl|du)")  # as in Mayan's A1S
 _UNDECIDED = ("", "notsure", "unknown")
 
 
@@ -45,6 +46,8 @@ def is_label(label: str) -> bool:
 
 def usual_upos(label: str) -> str | None:
     """The UPOS of a usual label, such as `vt`, `n.prop` or `Transitive verb`."""
+    if _PERSON_AFFIX.fullmatch(label.strip()):
+        return None
     # A derivation such as v>n has the class that it ends in.
     parts = re.findall(r"[^\W\d_]+", label.casefold().rpartition(">")[2])
     if whole := _UPOS_OF.get("".join(parts)):

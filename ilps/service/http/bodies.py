@@ -92,7 +92,7 @@ class Body:
             self.word_lists += [part] if part.content else []
         elif kind == "predictions" and kind in self.data_fields:
             self.predictions += [(system, part)] if part.content or part.name else []
-        elif name in self.data_fields or (part.name and name != "tag_map"):
+        elif name in self.data_fields or (part.name and name not in ("tag_map", "gloss_map")):
             # A browser sends a part with no name and no content when no file was chosen.
             if part.content or part.name:
                 self.files.append(part)

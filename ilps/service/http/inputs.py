@@ -22,7 +22,8 @@ from ilps.errors import IlpsError, unknown
 from ilps.features import CancelCheck
 from ilps.options import Option, offered
 from ilps.pipeline.options import CHOICES, items
-from ilps.reading import Input, ReadOptions, read_tag_map
+from ilps.reading import Input, ReadOptions
+from ilps.reading.tagsets.lists import MAP_READERS
 from ilps.service.http.bodies import MAX_FIELD_BYTES, Body
 from ilps.service.http.problems import Problem, invalid
 from ilps.service.settings import MEGABYTE, Settings
@@ -68,7 +69,7 @@ def read_options(
         if text.strip() and kinds[name] is Sequence:
             values.setdefault(name, []).extend(items(text))
         elif text.strip() and kinds[name] is Mapping:
-            values.setdefault(name, {}).update(_tag_map(text))
+            values.setdefault(name, {}).update(_map(name, text))
         elif text.strip():
             values[name] = text
     try:
@@ -85,7 +86,7 @@ def options_model(options: type) -> type[BaseModel]:
     for option in offered(options, "service"):
         kind, text, schema = option.kinds[0], option.help, dict[str, Any]()
         if kind is Mapping:
-            kind, text = dict[str, str], f"{text} In a query or a form: `n=NOUN,v=VERB`, or JSON."
+            kind, text = dict[str, str], f"{text} In a query or a form: such lines, or JSON."
         elif kind is Sequence:
             # Pydantic would name a member of the union as the field at fault.
             kind = Annotated[Any, WithJsonSchema(_list_schema(option))]
@@ -106,11 +107,11 @@ def _list_schema(option: Option) -> dict[str, Any]:
     return {"anyOf": [first | {"minItems": option.least or 0}, *others]}
 
 
-def _tag_map(text: str) -> Mapping[str, str]:
+def _map(name: str, text: str) -> Mapping[str, str]:
     try:
-        return read_tag_map(text)
+        return MAP_READERS[name](text)
     except IlpsError as error:
-        raise Problem(422, f"{error.place}: {error.cause}", error.remedy, field="tag_map") from None
+        raise Problem(422, f"{error.place}: {error.cause}", error.remedy, field=name) from None
 
 
 def json_request(

@@ -119,9 +119,12 @@ def export_project(
     """All sentences in their order, or those of one status. A comment marks each one's."""
     with call.open() as project:
         blocks, warnings = export(project, status), Warnings()
+        gloss_map = project.options.get("gloss_map")
     if enhanced or case_markers:
         model = graph_model(call.pipeline.bundle)
-        blocks = with_graphs(blocks, model, warnings, case_markers=case_markers)
+        blocks = with_graphs(
+            blocks, model, warnings, case_markers=case_markers, gloss_map=gloss_map
+        )
     return PlainTextResponse("".join(blocks), headers=warning_header(warnings))
 
 

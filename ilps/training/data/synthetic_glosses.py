@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from random import Random
 
+from ilps.corpus.abbreviations import FEATURE_OF, VERBAL, WHOLE_GLOSSES
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.features import Words
-from ilps.features.abbreviations import FEATURE_OF, VERBAL, WHOLE_GLOSSES
 from ilps.features.glosses import NO_GLOSS, Gloss
 from ilps.training.data.treebank import TaggedText
 

@@ -18,14 +18,16 @@ const HINT =
   "A file may also be FLEx (.flextext), ELAN (.eaf), Pangloss, CLDF, xlsx or gzipped. " +
   "Tab types a tab; Esc and then Tab leaves the text.";
 const NO_FILE = { format: "", encoding: "", tiers: "" };
+const NO_MAPS = { "tag-map": "", "gloss-map": "" };
 // These belong to one input, and so an example clears them.
-const BLANK = { text: "", lang: "", profile: "", "tag-map": "", "gloss-lang": "", ...NO_FILE };
+const BLANK = { text: "", lang: "", profile: "", ...NO_MAPS, "gloss-lang": "", ...NO_FILE };
 const OF_INPUT = /** @type {(keyof typeof BLANK)[]} */ (Object.keys(BLANK));
 /** @type {ControlId[]} */
 const OTHERS = [
   "method",
   "top-k",
   "clitics",
+  "gloss-feats",
   "skip-bad",
   "keep",
   "graphs",
@@ -79,7 +81,7 @@ export class FormState {
     byId("parse-form").addEventListener("input", () => this.#changed());
     byId("bring-back").addEventListener("click", () => this.#bringBack());
     this.#fill(saved);
-    byId("more-options").open = Boolean(byId("tag-map").value);
+    byId("more-options").open = Boolean(byId("tag-map").value || byId("gloss-map").value);
   }
 
   /** @param {Example} example */

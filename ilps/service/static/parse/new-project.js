@@ -31,7 +31,13 @@ export async function makeProject({ api, catalogue, messages }, input) {
   const trees = byId("project-trees").value;
   const reading = readingOptions(input);
   const name = asName(byId("project-name").value);
-  const options = { ...reading, name, keep: trees !== "replace", checked: trees === "checked" };
+  const options = {
+    ...reading,
+    name,
+    keep: trees !== "replace",
+    checked: trees === "checked",
+    gloss_feats: byId("gloss-feats").checked,
+  };
   byId("parse-problem").hidden = byId("parse-button").disabled = true;
   byId("parse-status").textContent = "Drafting…";
   try {

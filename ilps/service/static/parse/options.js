@@ -66,6 +66,7 @@ export const readingOptions = (input) => ({
   gloss_lang: entered("gloss-lang"),
   split_clitics: entered("clitics"),
   tag_map: tagMapOf(byId("tag-map")),
+  gloss_map: tagMapOf(byId("gloss-map")),
   skip_bad: byId("skip-bad").checked,
 });
 
@@ -73,5 +74,6 @@ export const parsingOptions = () => ({
   method: entered("method"),
   top_k: entered("top-k"),
   keep: byId("keep").checked,
+  gloss_feats: byId("gloss-feats").checked,
   ...(entered("graphs") && { [byId("graphs").value]: true }),
 });

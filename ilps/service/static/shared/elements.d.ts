@@ -2,11 +2,12 @@
 
 export type InputId =
   | ("file" | "project-name" | "top-k" | "lang" | "encoding" | "tiers" | "gloss-lang")
+  | "gloss-feats"
   | ("skip-bad" | "keep" | "page" | "gold" | "gold-lang" | "gold-encoding" | "number");
 export type MenuId =
   | ("project-trees" | "method" | "profile" | "format" | "clitics" | "graphs")
   | ("order" | "layout" | "ranker" | "gold-profile");
-export type AreaId = "text" | "tag-map" | "gold-tag-map";
+export type AreaId = "text" | "tag-map" | "gloss-map" | "gold-tag-map";
 export type ControlId = InputId | MenuId | AreaId;
 type ButtonId =
   "parse-button" | "evaluate-button" | "previous" | "next" | "before" | "undo" | "redo";

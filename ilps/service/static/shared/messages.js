@@ -7,6 +7,7 @@ import { button, html } from "./dom.js";
 
 const LABELS = {
   tag_map: "Tag map",
+  gloss_map: "Gloss map",
   format: "Format",
   encoding: "File encoding",
   tiers: "Tiers or markers",
@@ -30,11 +31,11 @@ const placed = (place, options) =>
 
 // Each screen's controls, by the service's names for their options.
 export const PARSING = {
-  ...placed("under More options", [...READING, "keep"]),
+  ...placed("under More options", [...READING, "gloss_map", "keep"]),
   lang: "“Language”",
 };
 export const NEW_PROJECT = {
-  ...placed("when you make the project", [...READING, "lang"]),
+  ...placed("when you make the project", [...READING, "gloss_map", "lang"]),
   keep: "“keep”",
   checked: "“keep as checked”",
 };
