@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ilps.corpus.cells import Cells, cell_of, gloss_of, items_of, misc_item, misc_value
+from ilps.corpus.derivations import derived_label
 from ilps.corpus.inventory import BLANK
 
 # The whole word's own label, kept while its parts have theirs.
@@ -110,9 +111,8 @@ def _label(misc: str) -> str:
     """What its last derivation gives, as in `v>n`, or else its stem's label."""
     labels = _BOUNDARY.split(misc_value(misc, "MPos"))[::2]
     glosses = _BOUNDARY.split(gloss_of(misc))[::2]
-    derived = [label.rpartition(">")[2] for label in labels if re.search(r"\w>\w", label)]
     stems = [label for label, gloss in zip(labels, glosses, strict=False) if _is_lexical(gloss)]
-    label = [*derived[-1:], *stems, *labels][0].strip("-=~ ")
+    label = derived_label(labels, labels) or [*stems, *labels][0].strip("-=~ ")
     return "" if re.fullmatch(r"[_*?]*|<.*>", label) else "_".join(label.split())
 
 

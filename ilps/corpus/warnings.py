@@ -8,6 +8,10 @@ from ilps.errors import Control, IlpsError, InputError, keyword
 # Memory stays bounded on any input: past this many, skipped sentences are only counted.
 MAX_LISTED = 1000
 _MAX_NAMES = 200
+_NOUNS = {
+    "text": "the text", "word": "words", "morph": "morphemes", "gloss": "glosses",
+    "pos": "parts of speech", "translation": "translations",
+}  # fmt: skip
 
 
 @dataclass
@@ -42,8 +46,12 @@ class ReadingSummary:
             f"Read {counted(self.sentences, 'sentence')} ({translated} translated) "
             f"and {counted(self.words, 'word')} ({glossed} glossed)."
         )
-        roles = [f"{role} from {', '.join(map(quoted, n[:4]))}" for role, n in self.tiers.items()]
-        text += f" Took {'; '.join(roles)}." if roles else ""
+        roles = [
+            f"{noun} from {' and '.join(map(quoted, self.tiers[role][:4]))}"
+            for role, noun in _NOUNS.items()
+            if role in self.tiers
+        ]
+        text += f" Took {', '.join(roles)}." if roles else ""
         return text + (f" Split off {counted(self.clitics, 'clitic')}." if self.clitics else "")
 
     def use(self, role: str, name: str) -> None:

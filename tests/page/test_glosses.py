@@ -59,7 +59,7 @@ def test_a_new_project_shows_how_its_text_is_read_and_offers_other_tiers(visit, 
     page.get_by_label("Project name").fill("previewed")
     page.get_by_role("button", name="Make the project").click()
     page.wait_for_url("**/projects#previewed*")
-    expect(page.get_by_text('gloss from "gn"')).to_be_visible()
+    expect(page.get_by_text('glosses from "gn"')).to_be_visible()
     words = client.get("/v1/projects/previewed/sentences/1").json()["words"]
     assert [word["gloss"] for word in words] == ["chien-PL", "voir=Q"]
     client.delete("/v1/projects/previewed")

@@ -170,6 +170,8 @@ class _WordEditor:
         self._places[at][:1] = parts
         for n, part in enumerate(parts):
             part.update(FORM=forms[n], MISC=misc[n], XPOS=labels[n] if labels else part["XPOS"])
+        if word.origins["UPOS"].is_guess and misc.count(BLANK) < len(misc) - 1:
+            word["UPOS"] = BLANK  # it was guessed from the glosses of all parts
         if self._own_labels and word["XPOS"] != label and word.origins["UPOS"] == GIVEN:
             # The tag came of the label, and so follows it.
             heir = next((part for part in parts if part["XPOS"] == label), word)

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 from ilps.corpus.cells import NO_SPACE, misc_item
 from ilps.corpus.characters import nfc
+from ilps.corpus.derivations import derived_label
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import is_punctuation
-from ilps.reading.interlinear.derivations import derived_label
-from ilps.reading.tagsets.usual_labels import usual_upos
+from ilps.reading.tagsets.usual_labels import is_label, usual_upos
 from ilps.reading.tiers import answered
 
 # The tiers that have a fixed key in MISC.
@@ -185,7 +185,7 @@ def _label(word: Word) -> str:
         return free, bool(usual_upos(labels[at])), lexical
 
     stem = labels[max(range(len(labels)), key=stem_likeness)] if labels else ""
-    label = derived_label(labels, morphs) or stem
+    label = derived_label(labels, morphs, is_label) or stem
     return "" if (label := clean(label).strip(MARKS)) in _NO_LABEL else label
 
 

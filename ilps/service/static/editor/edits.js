@@ -66,7 +66,9 @@ export function withHead(words, id, head, label = null) {
 export function retokenized(words, id, [first, ...more], columns) {
   const word = words[id - 1];
   const unknown = blank({ ...word, gloss: null, lemma: null, feats: null, confidence: 0 }, columns);
-  const parts = [{ ...word, form: first }, ...more.map((form) => ({ ...unknown, form }))];
+  // What was guessed of a word with its clitic says little of either.
+  const kept = more.length && word.gloss?.includes("=") ? blank(word, word.guessed) : word;
+  const parts = [{ ...kept, form: first }, ...more.map((form) => ({ ...unknown, form }))];
   return renumbered([...words.slice(0, id - 1), ...parts, ...words.slice(id)], id, more.length);
 }
 

@@ -1,11 +1,11 @@
 """The part of speech that derivational affixes give a word."""
 
-from collections.abc import Sequence
-
-from ilps.reading.tagsets.usual_labels import is_label
+from collections.abc import Callable, Sequence
 
 
-def derived_label(labels: Sequence[str], morphs: Sequence[str]) -> str:
+def derived_label(
+    labels: Sequence[str], morphs: Sequence[str], is_label: Callable[[str], object] = str.isalpha
+) -> str:
     """The category that the last derivation ends in, such as `n` for `v>n`, or "" without one."""
     steps: list[tuple[str, str]] = []
     for label, morph in zip(labels[:50], morphs, strict=False):
