@@ -15,19 +15,7 @@ from ilps.reading.tiers import named_roles, short_code, usual_role
 Value = TypeVar("Value")
 
 WORDS = ("text", "word", "morph")
-_LEMMAS = (
-    "cf",
-    "l",
-    "lm",
-    "lx",
-    "lem",
-    "lex",
-    "lemma",
-    "lemmas",
-    "lemmata",
-    "lexeme",
-    "citationform",
-)
+_LEMMAS = re.compile("cf|l|lm|lx|lem|lex|lemma(s|ta)?|lexeme|citationform")
 _NUMBER = re.compile(r"[\W\d]*\d\W*|\S+[._ -]\d+[a-z]?")
 # So many records, names and characters of a value are looked at.
 _SAMPLED, _JUDGED, _PREFIX = 200, 60, 300
@@ -111,7 +99,8 @@ class LineRoles:
     def _fits(self, name: str, role: str) -> bool:
         """Whether a line with no role is what the file lacks."""
         if role == "lemma":
-            return letters(name) in _LEMMAS and (len(name) > 3 or self._repeats(name) > 0.5)
+            is_named = bool(_LEMMAS.fullmatch(letters(name)))
+            return is_named and (len(name) > 3 or self._repeats(name) > 0.5)
         rivals = self.names("text", "word") if role == "text" else self.names(role)
         most = max((self.filled[rival] for rival in rivals), default=0)
         if self[name] or role in self.named.values() or (most and role != "gloss"):
@@ -123,7 +112,7 @@ class LineRoles:
         if role == "pos":
             return _share(self._cells(name), usual_upos) > 0.6
         if role == "translation":
-            return self._records(name, self._translates) > 0.5
+            return self._records(name, self._translates) > 0.5 and not self._is_gloss(name)
         is_segmented = _share(self._cells(name), re.compile("[-=]").search) > 0.1
         if self.names(*WORDS):
             return self._records(name, self._spells) > 0.5 and is_segmented == (role == "morph")

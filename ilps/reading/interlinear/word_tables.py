@@ -8,10 +8,10 @@ from ilps.reading.interlinear.line_roles import LineRoles
 from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, MORPHS, letters
 from ilps.reading.options import ReadOptions
-from ilps.reading.tables.cells import NEWDOC, SENTENCE, TEXT_IDS, Header, Row
+from ilps.reading.tables.cells import NEWDOC, OTHER_GLOSS, SENTENCE, TEXT_IDS, Header, Row
 from ilps.reading.tiers import check_named, named_roles, usual_role
 
-_COLUMNS = {"word": "FORM", "pos": "UPOS", "ref": SENTENCE}
+_COLUMNS = {"word": "FORM", "pos": "UPOS", "lemma": "LEMMA", "ref": SENTENCE}
 _KEYS = {"gloss": GLOSS, "morph": MORPHS, "text": "text", "speaker": "speaker", "title": NEWDOC}
 # These may hold something else: a number, features, or a paraphrase of either word or sentence.
 _UNCLEAR = re.compile(r"(?i)(\b|_)(no|nr|number|length|count)\b|^morph$|^free.gloss")
@@ -41,6 +41,8 @@ def with_keys(
         if roles[name] == "translation":
             used[name], language = "translation", _language(name)
             keys[name] = f"text_{language}" if language else "translation"
+        elif name.casefold() == "gloss" and name not in used and name not in fixed:
+            keys[name] = OTHER_GLOSS
     if chosen or {GLOSS, MORPHS} & {*keys.values()}:
         warnings.reading.offer(filter(None, names))
         for name, role in used.items():

@@ -19,6 +19,8 @@ SENTENCE = "SENTENCE"
 # The key, and the usual names, of a column that says which text a row belongs to.
 NEWDOC = "newdoc id"
 TEXT_IDS = "textid docid documentid document storyid story newdoc newdocid"
+# The key of a column that is named Gloss, and does not give the glosses.
+OTHER_GLOSS = "Tier_Gloss"
 HEADER_REMEDY = "Add a header row that names the columns, such as Sentence, Word and POS."
 
 # Names in lower case, without spaces and punctuation. A name of an earlier group wins.

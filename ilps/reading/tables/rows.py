@@ -21,13 +21,21 @@ from ilps.corpus.sentence import Sentence, bad_sentence, word_ids
 from ilps.corpus.validity import Conformer
 from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
-from ilps.reading.tables.cells import NEWDOC, SENTENCE, Header, Row, cell_at, is_comment
+from ilps.reading.tables.cells import (
+    NEWDOC,
+    OTHER_GLOSS,
+    SENTENCE,
+    Header,
+    Row,
+    cell_at,
+    is_comment,
+)
 from ilps.reading.tiers import answered
 
 # TreeTagger's tag for a sentence's end: in most of its languages, in German and Dutch, in Spanish.
 END_TAGS = ("SENT", "$.", "FS")
 _CLOSERS = (")", "]", "»", "”", "’", "''")
-_OF_WORDS = ("Gloss", "MSeg")
+_OF_WORDS = ("Gloss", "MSeg", OTHER_GLOSS)
 _FIRST_ID = r"1|1-\d+|0\.\d+"
 
 

@@ -105,6 +105,12 @@ def test_a_cross_reference_is_no_citation_form():
     assert (sentence.comment("cf"), misc(sentence, "MLemma")) == ("see story two", [None] * 3)
 
 
+def test_stray_glosses_in_a_table_of_words_are_kept_apart():
+    [sentence], _ = analysed("Word,Gloss,Glose\nbolu,dog,chien\ntami,,poisson\nrek,,manger\n")
+    assert sentence.glosses == ["chien", "poisson", "manger"]
+    assert misc(sentence, "Tier_Gloss") == ["dog", None, None]
+
+
 def test_a_table_of_words_takes_the_filled_column_of_glosses():
     text = "Sentence,Word,Gloss,French gloss,Text\n1,bolu,***,chien,7\n1,tami,,***,7\n"
     [sentence], _ = analysed(text)
