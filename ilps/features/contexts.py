@@ -53,8 +53,9 @@ def _look_up(
         for kind in range(2):
             row = rows[word, kind]
             if row < len(known) and known[row] == keys[word, kind]:
+                found, context = table[row], contexts[word, kind * _WIDTH :]
                 for column in range(_WIDTH):
-                    contexts[word, kind * _WIDTH + column] = table[row, column]
+                    context[column] = found[column]
         if sentence + 1 < len(starts) and starts[sentence + 1] == word:
             sentence += 1
         # Equal endings suggest agreement or coordination.

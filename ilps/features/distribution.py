@@ -19,6 +19,8 @@ _AFFIXES = (slice(-1, None), slice(-2, None), slice(-3, None), slice(2), slice(4
 _USUAL_LOG_LENGTH = 1.4
 # A word's features start with the probabilities of its tags.
 GUESS_FEATURES = slice(len(UPOS))
+# A type's start with the means of a word's 33, over its uses and its neighbours on each side.
+OWN_MEANS = slice(3 * 33)
 
 
 class Distribution:
@@ -29,7 +31,7 @@ class Distribution:
 
     def __init__(self, words: Words) -> None:
         forms, cased = words.types
-        spellings, folded = word_types([normalize(form) for form in forms])
+        spellings, folded = word_types(list(map(normalize, forms)))
         self.types = folded[cased]
         self._uses = np.bincount(self.types)
         self._affixes = [word_types([word[cut] for word in spellings])[1] for cut in _AFFIXES]
@@ -37,9 +39,9 @@ class Distribution:
         places = np.arange(len(words)) - np.repeat(words.starts, words.lengths)
         lengths = np.repeat(words.lengths, words.lengths)
         self._first, self._last = places == 0, places == lengths - 1
-        shapes = np.array([_shape(form) for form in forms])[cased]
+        shapes = np.array(list(map(_shape, forms))).take(cased, 0)
         lettered, _, signs, capital = shapes.T[:4]
-        log_lengths = np.log([max(1, len(form)) for form in forms])[cased] - _USUAL_LOG_LENGTH
+        log_lengths = np.log(np.maximum(1, list(map(len, forms))))[cased] - _USUAL_LOG_LENGTH
         usual_length = log_lengths[lettered].sum() / max(1, lettered.sum())
         self._of_words = np.column_stack(
             [
@@ -73,8 +75,8 @@ class Distribution:
         """
         of_words = np.column_stack([guesses, known, self._of_words]).astype(np.float32)
         centred = of_words - of_words.mean(0)
-        before = np.roll(centred, 1, 0) * ~self._first[:, None]
-        after = np.roll(centred, -1, 0) * ~self._last[:, None]
+        before, after = np.roll(centred, 1, 0), np.roll(centred, -1, 0)
+        before[self._first] = after[self._last] = 0
         totals = group_sums(self.types, np.hstack([centred, before, after]))
         uses = self._uses[:, None].astype(np.float32)
         # Each mean is drawn towards zero where few words show it.

@@ -53,6 +53,13 @@ def fit(matrix: Any, prior: Floats, targets: Floats, schedule: Schedule, steps: 
     return weights
 
 
+def ridge(inputs: Floats, targets: Floats, l2: float) -> Floats:
+    """The weights `[feature, target]` of a linear regression by least squares."""
+    squares = inputs.T @ inputs + l2 * np.eye(inputs.shape[1])
+    weights: Floats = np.linalg.solve(squares, inputs.T @ targets).astype(np.float32)
+    return weights
+
+
 def class_scores(features: Ints, inputs: Floats, sparse: Floats, dense: Floats) -> Floats:
     """`[example, class]`. `features` are rows of `sparse`, and `dense` weighs the `inputs`."""
     scores: Floats = inputs @ dense

@@ -134,7 +134,7 @@ class Words:
             tags=self.tags[at],
             marks=self.marks[at],
             feats=self.feats[at],
-            forms=[self.forms[position] for position in at.tolist()] if self.forms else (),
+            forms=list(map(self.forms.__getitem__, at.tolist())) if self.forms else (),
             tag_probabilities=None if probabilities is None else probabilities[at],
             layers={kind: layer.take(at) for kind, layer in self.layers.items()},
         )

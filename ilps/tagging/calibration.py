@@ -35,11 +35,11 @@ def tag_features(guess: Guess) -> Floats:
         *(source * setting for setting in (short, source)),
         *(log_odds.mean() * setting for setting in (1, short)),
         *(known * setting for setting in (1, familiarity)),
-        *np.eye(len(UPOS))[probabilities.argmax(1)].T,
+        *np.eye(len(UPOS)).take(probabilities.argmax(1), 1),
     ]
     for layer in guess.words.layers.values():
         features += layer.tag_features(probabilities)
-    return np.column_stack(np.broadcast_arrays(*features))
+    return np.array(np.broadcast_arrays(*features)).T
 
 
 def regression_for(kind: str, words: Words) -> str:

@@ -2,9 +2,11 @@ import re
 from itertools import pairwise, product
 
 import numpy as np
+import pytest
 
 import ilps
 from ilps.corpus.inventory import UPOS
+from ilps.tagging import distribution
 from ilps.tagging.local import forward_backward
 from tests.support.toy import blanked, is_tree, toy_treebank
 
@@ -44,6 +46,22 @@ def test_a_word_with_neither_form_nor_tag_is_parsed_untagged(pipeline):
     assert list(result[0].tags) == ["DET", "_", "VERB"]
     assert is_tree(result[0].heads)
     assert warns(result, "1 word")
+
+
+def test_a_long_input_is_tagged_as_well_with_less_work(pipeline, monkeypatch):
+    text, seen, tag = blanked(toy_treebank(400), 3), [], distribution.in_batches
+    monkeypatch.setattr(
+        distribution,
+        "in_batches",
+        lambda words, *rest: seen.append(len(words)) or tag(words, *rest),
+    )
+    whole = pipeline.parse(text)
+    monkeypatch.setattr(distribution, "_LONG_INPUT", 1_500)
+    sampled = pipeline.parse(text)
+    size = sum(len(tree.tags) for tree in whole)
+    assert seen == [size, size, pytest.approx(1_000, rel=0.1), size]
+    before, after = (np.concatenate([tree.tags for tree in each]) for each in (whole, sampled))
+    assert (before == after).mean() > 0.9
 
 
 def test_forward_backward_matches_enumeration():
