@@ -131,12 +131,13 @@ def _statements(
         for each in groups
     )
     is_finite = tag in _VERBS and not may_be_converb
-    for group in groups:
+    for at, group in enumerate(groups):
         layer = _layer(group, groups, tag, has_stem)
         is_finite = is_finite and group.features.get("VerbForm", "Fin") == "Fin"
         # The case of a bound person is that of the argument which it stands for.
         is_bound = has_stem and tag not in _PRONOUNS and group.role in ("erg", "gen")
         unstated = {"Case": is_finite or is_bound, "Poss": layer == "psor"}
+        unstated["Case"] |= tag in _NOUNS and _may_be_nominalizer(group, groups[at + 1 :])
         unstated |= dict.fromkeys(_AGREEMENT, layer == _UNCLEAR)
         unstated["Number"] |= (group.role, layer) == ("P", "obj")
         for unit in group.units:
@@ -145,6 +146,16 @@ def _statements(
                 if unit.priority == _MAPPED or (fits and not unstated.get(name)):
                     is_layered = name in _AGREEMENT and layer not in ("", _UNCLEAR)
                     yield f"{name}[{layer}]" if is_layered else name, value, unit.priority
+
+
+def _may_be_nominalizer(group: _Group, later: list[_Group]) -> bool:
+    """Whether it is a NOM that names a role (NOM.AGT), or that a noun's inflection follows."""
+    if group.features.get("Case") != "Nom" or "Person" in group.features:
+        return False
+    return bool(group.role) or any(
+        "Person" not in each.features and each.features.keys() & {"Number", "Definite"}
+        for each in later
+    )
 
 
 def _layer(group: _Group, groups: list[_Group], tag: str, has_stem: bool) -> str:

@@ -30,3 +30,15 @@ def test_tiers_are_an_option(service):
     files = {"file": ("notes.txt", b"\\aa kalu\n\\bb dog\n")}
     assert service.post("/v1/parse", files=files).json()["field"] == "tiers"
     assert "Gloss=dog" in service.post("/v1/parse?tiers=word=aa,gloss=bb", files=files).text
+
+
+def test_a_gloss_map_is_an_object_or_a_file(service):
+    options = {"text": TYPED, "gloss_feats": True, "conllu": True}
+    answer = service.post("/v1/parse", json=options | {"gloss_map": {"PL": "Number=Pauc"}})
+    assert "\tNumber=Pauc\t" in answer.json()["conllu"]
+    files = {"file": ("notes.txt", TYPED), "gloss_map": ("map.txt", "PL Number=Pauc\n")}
+    assert "\tNumber=Pauc\t" in service.post("/v1/parse?gloss_feats=true", files=files).text
+    files["gloss_map"] = ("map.txt", "SG _\nPL many\n")
+    refusal = service.post("/v1/parse", files=files)
+    assert (refusal.status_code, refusal.json()["field"]) == (422, "gloss_map")
+    assert "line 2" in refusal.text
