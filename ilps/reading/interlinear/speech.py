@@ -9,8 +9,8 @@ from ilps.reading.interlinear.tier_languages import CONTACT_LANGUAGES
 from ilps.reading.tiers import name_parts, usual_role
 
 _SAMPLE = 200
-# A tier is compared with this many speakers at most, which bounds the work.
-_MAX_SPEAKERS = 30
+# A tier is compared with this many others at most, which bounds the work.
+_MAX_SPEAKERS, _MAX_LEVELS = 30, 10
 # Points within an annotation, clear of its edges, which people do not set exactly.
 _POINTS = (0.15, 0.5, 0.85)
 
@@ -20,17 +20,21 @@ def speech_tiers(tiers: list[Tier], warnings: Warnings) -> list[Tier]:
     roots = [tier for tier in tiers if tier.parent is None]
     candidates = [root for root in roots if _may_be_speech(root)]
     spoken: list[Tier] = []
+    heard: set[str] = set()
     for root in sorted(candidates, key=_promise, reverse=True):
-        if not spoken or _is_speech(root, spoken[:_MAX_SPEAKERS]):
+        if not spoken or _is_speech(root, spoken[:_MAX_SPEAKERS], heard):
             spoken.append(root)
+            heard |= _spoken_words(root)
     for role in ("ref", "word", "morph"):
         spoken = spoken or [root for root in roots if root.role == role]
     spoken.sort(key=roots.index)
     others = [root for root in roots if spoken and root not in spoken]
+    levels = {main: _levels(main, main) for main in spoken} if others else {}
     for root in sorted(others, key=_coarsest_first):
         own = [main for main in spoken if main.speaker == root.speaker] or spoken
         for main, part in _by_speaker(root, own[:_MAX_SPEAKERS]).items():
-            attach(part, _parent(part, main), warnings)
+            attach(part, _parent(part, levels[main][:_MAX_LEVELS]) or main, warnings)
+            levels[main] += _levels(part, main)
     return spoken
 
 
@@ -48,16 +52,17 @@ def _promise(root: Tier) -> tuple[float, ...]:
     return (
         root.user_set,
         _is_transcribed(root) or any(tier.role == "gloss" for tier in root.subtree()),
+        # A name such as "utterance function" only mentions the text.
+        usual_role("".join(name_parts(root.name)[-1:])) == root.role == "text"
+        and root.language not in CONTACT_LANGUAGES,
         not is_labelling(root),
         root.role == "text",
         bool(root.children),
         root.language not in CONTACT_LANGUAGES,
-        # A name such as "utterance function" only mentions the text.
-        usual_role("".join(name_parts(root.name)[-1:])) == "text",
     )
 
 
-def _is_speech(root: Tier, spoken: list[Tier]) -> bool:
+def _is_speech(root: Tier, spoken: list[Tier], heard: set[str]) -> bool:
     """Whether it holds a further speaker's turns, and not something about those of `spoken`."""
     if (root.user_set and root.role == "text") or _is_transcribed(root):
         return True
@@ -67,7 +72,6 @@ def _is_speech(root: Tier, spoken: list[Tier]) -> bool:
         if root.name == main.name or (is_new and is_alike):
             return True
     words = vocabulary(root)
-    heard = {word for main in spoken for word in _spoken_words(main)}
     shares_words = len(words & heard) > 0.2 * len(words)
     points = [time for each in root.annotations[:_SAMPLE] for time in _times(each)]
     if sum(any(main.at(time) for main in spoken) for time in points) > 0.6 * len(points):
@@ -112,16 +116,21 @@ def _overlap(annotation: Annotation, tier: Tier) -> float:
     return (end - start + 1) / (last - first + 1)
 
 
-def _parent(tier: Tier, main: Tier) -> Tier:
-    """The finest tier of the speaker's words or morphemes within which its annotations lie."""
-    if tier.role in ("word", "translation", "ref", "speaker"):
-        return main
-    levels = [
-        level
-        for level in main.subtree()[1:_MAX_SPEAKERS]
-        if level.annotations[0].span
-        and (level.role in ("word", "morph") or (level.divides and spells(level, main, main) > 0.3))
+def _levels(top: Tier, main: Tier) -> list[Tier]:
+    """The time-aligned tiers of words or morphemes, from `top` down, in the speech of `main`."""
+    return [
+        tier
+        for tier in top.subtree()
+        if tier is not main
+        and tier.annotations[0].span
+        and (tier.role in ("word", "morph") or (tier.divides and spells(tier, main, main) > 0.3))
     ]
+
+
+def _parent(tier: Tier, levels: list[Tier]) -> Tier | None:
+    """The finest of the levels within whose annotations its own lie."""
+    if tier.role in ("word", "translation", "ref", "speaker"):
+        return None
     sample = tier.annotations[:_SAMPLE]
 
     def fit(level: Tier) -> int:
@@ -130,4 +139,4 @@ def _parent(tier: Tier, main: Tier) -> Tier:
 
     fits = {level: fit(level) for level in levels}
     enough = max([0.7 * len(sample), *(0.98 * count for count in fits.values())])
-    return next((level for level in reversed(levels) if fits[level] >= enough), main)
+    return next((level for level in reversed(levels) if fits[level] >= enough), None)

@@ -1,11 +1,14 @@
 """ELAN's tiers get their roles by what they hold, as well as by their names."""
 
+from pathlib import Path
+
 import pytest
 
 from ilps.corpus import Warnings
 from ilps.reading.interlinear.tier_languages import named_language
-from tests.reading.helpers import analysed, analysis, misc, words
+from tests.reading.helpers import analysed, analysis, misc, parsed, words
 
+CASES = Path(__file__).parent / "cases"
 SAID = ["boluma tami rekta", "sanu dewita"]
 WORDS = [line.split() for line in SAID]
 FORMS = [word for line in WORDS for word in line]
@@ -95,6 +98,10 @@ def test_a_further_speaker_is_speech_and_the_option_makes_any_tier_so():
     assert len(forms(*DIVIDED, overlapping)) == 4
     labels = ("moves", "", timed(LABELS))
     assert forms(TEXT, labels, tiers="text=moves") == [each.split() for each in LABELS]
+
+
+def test_a_transcription_may_repeat_its_words():
+    assert forms(("take", "", timed("abcd")), ("tx", "", timed(["bolu"] * 4))) == [["bolu"]] * 4
 
 
 def test_speakers_may_share_one_tier_of_translations():
@@ -289,3 +296,10 @@ def test_whole_lines_with_other_names_are_known_by_their_values():
     first = sentences(TEXT, *lines, ("fr", "tx", ["Собаки ели рыбу."]))[0]
     assert analysis(first)[0] == "boluma/bolu-ma/dog-PL"
     assert first.comment("text_ru") == "Собаки ели рыбу."
+
+
+@pytest.mark.parametrize("name", sorted(each.name for each in CASES.glob("*.eaf")))
+def test_naming_the_reported_tiers_changes_nothing(name):
+    chosen = parsed(CASES / name, warnings := Warnings())
+    pairs = [f"{role}={each}" for role, names in warnings.reading.tiers.items() for each in names]
+    assert parsed(CASES / name, tiers=",".join(pairs)) == chosen
