@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
@@ -32,6 +32,7 @@ _WORD_KEYS = {"txt": "Form", "punct": "Form", "gls": WORD_GLOSS, "pos": "Pos"}
 _ATTRIBUTES = {"speaker": "speaker", "begin-time-offset": "start", "end-time-offset": "end"}
 _BOUND = {"prefix": "{}-", "suffix": "-{}", "infix": "-{}-", "proclitic": "{}=", "enclitic": "={}"}
 _GLOSS_AFFIXES = ("glsPrepend", "glsAppend")
+_SURVEYED_GLOSSES = 5000
 _STATUS = "AnalysisStatus"
 _ROLES = {
     "phrase": {"segnum": "ref", "txt": "text", "gls": "translation"},
@@ -41,12 +42,12 @@ _ROLES = {
 
 
 def _phrases(text: TextInput) -> Iterator[Phrase]:
-    """The file is read twice, since all its glosses decide which language is used."""
+    """Its beginning is read twice, since its glosses decide which language is used."""
     with SpooledTemporaryFile(MAX_HELD, "w+", encoding="utf-8", errors="surrogatepass") as copy:
-        counts = _survey(_copied(text.pieces, copy), text.warnings.reading)
+        counts = _survey(_copied(text.pieces, copy), text.options.gloss_lang, text.warnings.reading)
         languages = GlossLanguages(counts, text.options, text.warnings)
         copy.seek(0)
-        yield from _read(iter(partial(copy.read, CHUNK), ""), languages, text)
+        yield from _read(chain(iter(partial(copy.read, CHUNK), ""), text.pieces), languages, text)
 
 
 def _copied(pieces: Iterable[str], copy: IO[str]) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _copied(pieces: Iterable[str], copy: IO[str]) -> Iterator[str]:
         yield piece
 
 
-def _survey(pieces: Iterable[str], reading: ReadingSummary) -> Counter[str]:
+def _survey(pieces: Iterable[str], wanted: str | None, reading: ReadingSummary) -> Counter[str]:
     """Count the glosses in each language, and record which items give the other roles."""
     counts = Counter[str]()
     for item in elements(pieces, ["item"]):
@@ -66,6 +67,8 @@ def _survey(pieces: Iterable[str], reading: ReadingSummary) -> Counter[str]:
         if (role := _ROLES.get(level, {}).get(kind)) == "gloss":
             counts[code] += 1
             check_count(len(counts), item.line)
+            if counts[code] >= _SURVEYED_GLOSSES and (not wanted or short_code(wanted) in counts):
+                break
         elif role:
             reading.use(role, _short_name(kind, code) if role == "translation" else kind)
     return counts
