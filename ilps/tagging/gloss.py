@@ -43,10 +43,14 @@ class GlossTagger:
         guess.glossed = np.array([gloss != NO_GLOSS for gloss in glosses])
         if not guess.glossed.any():
             return guess.probabilities
-        hashes, features = encode_glosses(words, glosses, ngram, guess.check)
+        # In a text with a few glosses, the networks can skip most sentences.
+        sentences = np.flatnonzero(np.logical_or.reduceat(guess.glossed, words.starts))
+        some, places = words.take(sentences), words.positions(sentences)
+        hashes, features = encode_glosses(some, [glosses[at] for at in places], ngram, guess.check)
         rows, size = look_up(self._keys, hashes), guess.training_words
-        found = in_batches(
-            words, guess.check, lambda at: self._network(keys=rows[at], cues=features[at])
+        found = np.zeros((len(words), len(UPOS)), np.float32)
+        found[places] = in_batches(
+            some, guess.check, lambda at: self._network(keys=rows[at], cues=features[at])
         )
         power = _FORM_POWER + (1 - _FORM_POWER) * size / (size + _WELL_TRAINED)
         both = normalized((guess.probabilities + _FORM_FLOOR) ** power * (found + _GLOSS_FLOOR))
