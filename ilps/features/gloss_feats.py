@@ -100,7 +100,7 @@ def _feats(gloss: str, tag: str, entries: frozenset[tuple[str, str]], hints: boo
     morphemes = _morphemes(gloss, _changes(entries))
     groups = [_Group(units) for morpheme in morphemes for units in _arguments(morpheme)]
     found: dict[str, list[tuple[int, str]]] = {}
-    for name, value, priority in _statements(groups, tag, bool(split_gloss(gloss).stems), hints):
+    for name, value, priority in _statements(groups, tag, gloss, hints):
         if name == "Case":  # the outermost case gives the word's role
             found.pop(name, None)
         found.setdefault(name, []).append((priority, value))
@@ -121,10 +121,9 @@ def _feats(gloss: str, tag: str, entries: frozenset[tuple[str, str]], hints: boo
     return _cell(features)
 
 
-def _statements(
-    groups: list[_Group], tag: str, has_stem: bool, hints: bool
-) -> Iterator[_Statement]:
+def _statements(groups: list[_Group], tag: str, gloss: str, hints: bool) -> Iterator[_Statement]:
     """Each feature that an abbreviation states of the word, with its value and priority."""
+    has_stem = bool(stems := split_gloss(gloss).stems)
     # In many languages, a case alone makes a converb.
     may_be_converb = hints and not any(
         each.features.keys() & {"Person", "Mood"} or each.features.get("Case") in ("Nom", "Com")
@@ -133,6 +132,8 @@ def _statements(
     is_finite = tag in _VERBS and not may_be_converb
     for at, group in enumerate(groups):
         layer = _layer(group, groups, tag, has_stem)
+        if hints and layer == "psor" and not group.role and gloss.startswith(stems):
+            layer = ""  # a bare suffix may also mark a predicate, or a verb that is mistagged
         is_finite = is_finite and group.features.get("VerbForm", "Fin") == "Fin"
         # The case of a bound person is that of the argument which it stands for.
         is_bound = has_stem and tag not in _PRONOUNS and group.role in ("erg", "gen")

@@ -83,6 +83,8 @@ def test_feats_say_only_what_the_gloss_does(gloss, tag, expected):
 
 def test_parsers_get_hints_that_are_not_written():
     assert (feats("go-LOC", "VERB"), feats("go-LOC", "VERB", hints=True)) == ("_", "Case=Loc")
+    assert feats("man-1", "NOUN", hints=True) == "Person=1"
+    assert feats("1-man", "NOUN", hints=True) == "Person[psor]=1"
     assert feats("COM-go", "VERB", hints=True) == "_"
     assert feats("go-3", "VERB", hints=True) == "Person=3|VerbForm=Fin"
 
