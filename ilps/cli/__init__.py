@@ -1,5 +1,6 @@
 """The `ilps` command. Commands import what only they need when they run, to start quickly."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,8 +14,12 @@ def main() -> None:
     # As an exception, SIGTERM lets a half-written file be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
+        # Imports leave little garbage, and looking for some would slow every start.
+        gc.disable()
         from ilps.cli.app import app
 
+        gc.freeze()
+        gc.enable()
         app(prog_name="ilps")
     except KeyboardInterrupt:
         sys.exit(130)
