@@ -1,12 +1,11 @@
 """The options of making a project, and of bringing files into one."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from ilps.options import option
 from ilps.pipeline.methods import FAMILY_OPTIONS
 from ilps.pipeline.options import InputOptions, ParseOptions
-from ilps.projects.record import Json
 
 # The options of reading that a project keeps for its later files.
 READING = ("tiers", "gloss_lang")
@@ -25,9 +24,9 @@ class TextOptions(InputOptions):
     WITHOUT: ClassVar[tuple[str, ...]] = ("profile", "gloss_map")
     SPLITS_INTERLINEAR: ClassVar[bool] = True
 
-    def within(self, kept: Json) -> Self:
+    def within(self, kept: dict[str, Any]) -> Self:
         """With the options that a project has `kept`, where these leave them open."""
-        defaults: Json = {
+        defaults: dict[str, Any] = {
             name: getattr(self, name) or kept.get(name) for name in (*READING, "lang")
         }
         if self.split_clitics is None and not kept.get("split_clitics"):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise, takewhile
 from pathlib import PureWindowsPath
-from statistics import median, median_high
 from typing import NamedTuple
+
+import numpy as np
 
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
@@ -20,6 +21,7 @@ _REMEDY = "Export it again from ELAN, with the tiers' names and the begin and en
 _MEDIA = re.compile(r'"?#(.{1,1000}?) -- offset:')
 # The names of time columns end in their format, whatever the language of ELAN's menus.
 _TIME_NAME = re.compile(r"(?i)(begin|end)[ _]?time|duration|.* - (hh:mm|ss\.m|msec|PAL|NTSC)")
+_FIRST_WORD = re.compile(r"1(-\d+)?\t")  # of CoNLL-U, which is not worth a closer look
 _MAX_LEADING = 3  # the tier, the participant and the annotator
 # Annotations last longer than this many milliseconds, and not as many seconds.
 _UNIT_BOUNDARY = 60
@@ -66,7 +68,9 @@ def _tabbed(numbered: tuple[int, str]) -> Row:
 
 def _layout(text: TextInput) -> tuple[str, _Columns] | None:
     """The delimiter and the columns. A doubtful table is taken only if the format was named."""
-    for delimiter in text.separator or "\t,;":
+    if text.data and _FIRST_WORD.match(text.data[0]) and not text.options.format:
+        return None
+    for delimiter in (each for each in text.separator or "\t,;" if each in text.start):
         try:
             rows = list(islice(_rows((line[:5000] for line in text.head), delimiter), 200))
         except InputError:
@@ -97,7 +101,7 @@ def _columns(header: list[str], body: list[list[str]], first_line: int) -> _Colu
     def is_time(at: int) -> bool:
         return sum(_is_time(cell_at(cells, at)) for cells in body) > len(body) / 2
 
-    width = _width(header) or median_high(map(_width, body))
+    width = _width(header) or sorted(map(_width, body))[len(body) // 2]
     if not header and all(cells[width:] and _is_time(cells[width - 1]) for cells in body):
         width += 1  # Most annotations are blank.
     file = next((at for at, cell in enumerate(body[0]) if cell.endswith(".eaf")), None)
@@ -113,7 +117,7 @@ def _columns(header: list[str], body: list[list[str]], first_line: int) -> _Colu
         return None
     lengths = [b - a for a, b in zip(numbers[begin], numbers[end], strict=True)]
     is_duration = sum(length < 0 for length in lengths) > len(body) / 4
-    is_long = median(numbers[end] if is_duration else lengths) > _UNIT_BOUNDARY
+    is_long = np.median(numbers[end] if is_duration else lengths) > _UNIT_BOUNDARY
     unit = 1 if is_long and ":" not in body[0][begin] else 1000
     after = range(times[-1] + 1, last + 1)
     tiers = {} if begin else {at: cell_at(header, at) or "text" for at in after}
