@@ -16,8 +16,9 @@ def main() -> None:
     try:
         # Imports leave little garbage, and looking for some would slow every start.
         gc.disable()
-        from ilps.cli.app import app
+        from ilps.cli.app import make_app
 
+        app = make_app("".join(sys.argv[1:2]))
         gc.freeze()
         gc.enable()
         app(prog_name="ilps")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.page.actions import boxes, downloaded, parse, press, texts
 
-TEXT = "\\aa kalu-ma mira tonga\n\\bb dog-PL <b>see</b> bird\n\\ft The dogs saw a <i>bird</i>.\n"
+TEXT = "\\aa kaluma mira tonga\n\\bb dogs <b>see</b> bird\n\\ft The dogs saw a <i>bird</i>.\n"
 
 
 def test_the_glossed_example_shows_glosses_and_translations(page):
@@ -28,7 +28,7 @@ def test_an_error_names_the_control_for_tiers(page):
     page.locator("#more-options summary").click()
     page.get_by_label("Tiers or markers").fill("word=aa,gloss=bb")
     parse(page)
-    assert texts(page, ".gloss") == ["dog-PL", "<b>see</b>", "bird"]
+    assert texts(page, ".gloss") == ["dogs", "<b>see</b>", "bird"]
     assert texts(page, ".translation") == ["The dogs saw a <i>bird</i>."]
 
 

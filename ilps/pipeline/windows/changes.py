@@ -69,7 +69,7 @@ class ChangeDetector:
         def evidence(rows: slice) -> Floats:
             """`[span, place]`"""
             pairs = ((counts[rows], counts[end[rows]] - counts[rows]) for end in ends)
-            return trust * np.array([_evidence(before, after) for before, after in pairs])
+            return np.asarray(trust * [_evidence(before, after) for before, after in pairs])
 
         # A few places at a time, as those after the first alarm will be looked at again.
         last = places.searchsorted(within + FEWEST_WORDS)
