@@ -50,14 +50,14 @@ def test_the_command_line_offers_them(installed, pipeline, tmp_path):
     )
     done = run("parse", "--method", "chain", "--confidence", input=BRACKETS, env=installed)
     assert [row.split("\t")[6] for row in done.stdout.splitlines() if "\t" in row] == list("230")
-    assert "not calibrated" in done.stderr
+    assert "predicted UAS" in done.stderr and "warning" not in done.stderr
 
     largest = max(pipeline.parsers, key=lambda parser: parser.words).id
     ranked = run("rank", "--ranker", "largest", "--json", input=BRACKETS, env=installed)
     assert json.loads(ranked.stdout)["ranking"][0]["parser"] == largest
 
     (gold := tmp_path / "en_toy-ud-test.conllu").write_text(GOLD)
-    for group, count in [("paper", 14), ("all", 23)]:
+    for group, count in [("paper", 14), ("all", 27)]:
         done = run("evaluate", gold, "--methods", group, "--json", env=installed)
         result = json.loads(done.stdout)
         scores = {entry["method"]: entry["macro"]["uas"] for entry in result["results"]}
@@ -73,7 +73,7 @@ def test_the_service_offers_them(installed):
         assert names["methods"] >= {"largest", "ens-largest", "chain"}
         assert "largest" in names["rankers"] and "brackets" in names["formats"]
         schemas = client.get("/openapi.json").json()["components"]["schemas"]
-        assert "largest" in schemas["RankRequest"]["properties"]["ranker"]["enum"]
+        assert "largest" in schemas["RankRequest"]["properties"]["ranker"]["anyOf"][0]["enum"]
         answer = client.post("/v1/parse", json={"text": BRACKETS, "method": "chain"}).json()
         assert [word["head"] for word in answer["sentences"][0]["words"]] == [2, 3, 0]
         job = client.post("/v1/evaluations?methods=chain", content=GOLD).headers["location"]

@@ -26,8 +26,10 @@ GRIDS = {
         "generalist": [0.1, 0.3],
         "kl": [0.02, 0.04, 0.08],
     },
+    "ens-agreement": {"top_k": [3, 5, 8], "power": [8, 24]},
+    "ens-sbps-agreement": {"top_k": [3, 5, 8], "power": [8, 24]},
     "ens-ilps": {"top_k": [8, 12, 16, 24]},
-    "ens-sbps-ilps": {"top_k": [8, 16, 24], "power": [12, 24, 48]},
+    "ens-sbps-ilps": {"top_k": [8], "power": [12, 24, 48]},  # more parsers are too slow
     "ens-kl": {"top_k": [8, 16, 24], "power": [2, 4, 6]},
     "ens-l2v": {"top_k": [8, 16, 24], "power": [8, 16, 32]},
     "ens-lm": {"top_k": [8, 16, 24], "power": [2, 4, 8]},

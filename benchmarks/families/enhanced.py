@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.shared import timing, treebanks
 from benchmarks.shared.scores import violations
 from benchmarks.shared.tables import print_table
-from benchmarks.shared.trials import PIPELINE, RECIPE, read_sources, step_runner
+from benchmarks.shared.trials import PIPELINE, RECIPE, read_sources, spread, step_runner
 from ilps.corpus import Warnings
 from ilps.corpus.annotation import with_graph
 from ilps.corpus.graphs import arcs_of
@@ -41,23 +41,25 @@ def hidden(words: Words, column: str | None) -> Words:
     return replace(words, feat_table=words.feat_table * (column != "feats"))
 
 
-def models(root, column: str | None = None) -> dict[str, GraphModel]:
-    """For each language, one that is trained on the others, without that column."""
+def models(root, column: str | None = None, folds: int = sys.maxsize) -> dict[str, GraphModel]:
+    """For each language, one that is trained on the other folds, without that column."""
     data, settings = {}, RECIPE.enhanced
     for id, sentences in sources(root).items():
         treebank = Treebank.encode(sentences)
         labels = np.where(column == "deprels", -1, treebank.labels)
         treebank = replace(treebank, words=hidden(treebank.words, column), labels=labels)
         data[id] = treebank, GoldGraphs.read(sentences)
-    steps = {}
+    steps, fold_of = {}, {name: at % folds for at, name in enumerate(languages(root))}
     with step_runner(os.cpu_count()) as runner:
-        for language in languages(root):
-            others = [id for id in data if not id.startswith(f"{language}_")]
+        for fold in set(fold_of.values()):
+            others = [id for id in data if fold_of[id.partition("_")[0]] != fold]
             inputs = [others, column, settings.model_dump()]
             arguments = zip(*map(data.get, others), strict=True)
-            steps[language] = runner.start("enhanced", inputs, train_enhanced, *arguments, settings)
+            steps[fold] = runner.start("enhanced", inputs, train_enhanced, *arguments, settings)
         runner.finish(list(steps.values()))
-    return {language: GraphModel.load(step.content()) for language, step in steps.items()}
+    calibration = graph_model(PIPELINE.bundle).calibration
+    loaded = {name: GraphModel.load(steps[fold].content()) for name, fold in fold_of.items()}
+    return {name: replace(model, calibration=calibration) for name, model in loaded.items()}
 
 
 def languages(root) -> dict[str, list]:
@@ -145,11 +147,12 @@ def inputs(root) -> None:
 
 
 def confidence(root) -> None:
-    """Over all languages' added edges together."""
-    trained, bounds, rows = models(root), (0, 0.5, 0.8, 1.01), []
+    """Over all languages' added edges together, in 10,000 words of each and in three folds."""
+    trained, bounds, rows = models(root, folds=3), (0, 0.5, 0.7, 1.01), []
     for label in ("gold trees", "`auto`'s trees"):
         found = []
-        for name, gold in languages(root).items():
+        for name, whole in languages(root).items():
+            gold = spread(whole, 10_000)
             trees, own = (gold, None) if label == "gold trees" else parsed(gold)
             given, words = Annotation.read(trees, UD_LABELS), Words.encode(trees)
             arcs = given.heads, given.labels, given.names
@@ -165,8 +168,10 @@ def confidence(root) -> None:
             ]
         stated, right = np.transpose(found)
         bands = np.digitize(stated, bounds)
-        rows.append([label, *(100 * right[bands == band].mean() for band in (1, 2, 3))])
-    print_table(["right, at a confidence of", "under 50%", "50 to 79%", "80% or more"], rows)
+        for name, values in (("confidence", stated), ("right", right)):
+            means = [100 * values[bands == band].mean() for band in (1, 2, 3)]
+            rows.append([label, name, *means, 100 * values.mean()])
+    print_table(["edges of", "mean", "under 50%", "50 to 69%", "70% or more", "all"], rows)
 
 
 def errors(text: str) -> Counter:

@@ -73,10 +73,14 @@ class Bundle:
         self.families = {p["id"]: p.pop("family", "biaffine") for p in manifest["parsers"]}
         self.parsers = [ParserInfo(**parser) for parser in manifest["parsers"]]
         # The ids of all the treebanks that some network learnt from.
-        self.sources = {*self.families, *manifest.get("recipe", {}).get("more_sources", ())}
+        recipe = manifest.get("recipe", {})
+        self.sources = {*self.families, *recipe.get("more_sources", ())}
         self.selection = {name: dict(rule) for name, rule in manifest["selection"].items()}
         self.calibration = _weights(manifest.get("calibration", {}))
         self.tag_calibration = _weights(manifest.get("tag_calibration", {}))
+        # The regressions of the ranker `agreement`, and the fewest words for which `auto` ranks.
+        self.agreement = _weights(manifest.get("agreement", {}))
+        self.least_ranked_words = int(recipe.get("ranking", {}).get("least_words", 0))
         # The words that the taggers learnt of each language. In format 1, they are the pool's.
         learnt = manifest.get("tagger_languages", {p.language: p.words for p in self.parsers})
         self.tagger_languages = {language: int(words) for language, words in learnt.items()}
@@ -106,6 +110,10 @@ class Bundle:
     @property
     def has_specialists(self) -> bool:
         return "specialists.safetensors" in self
+
+    @property
+    def has_generalist(self) -> bool:
+        return self.has_specialists or "generalist" in self.models
 
     def __contains__(self, name: str) -> bool:
         return name in self.files

@@ -20,6 +20,7 @@ from ilps.corpus.drafts import is_corrected
 from ilps.corpus.losses import losses
 from ilps.errors import InputError, flag
 from ilps.library.pipeline import Pipeline, load
+from ilps.parsers.specialists import ID_PREFIX
 from ilps.pipeline.options import ParseOptions, RankOptions
 from ilps.pipeline.results import RankResult, Score, scores_json
 
@@ -83,9 +84,8 @@ def rank(
     """List the parsers for an input, best first. JSON also ranks them for each sentence."""
     pipeline, warnings = load(bundle), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
-    result, each = pipeline.rankings(
-        sentences, replace(options, limit=None if as_json else 0), warnings
-    )
+    options = options if as_json else replace(options, limit=0)
+    result, each = pipeline.rankings(sentences, options, warnings)
     if as_json:
         _print_rankings(result, each, warnings)
         return
@@ -94,8 +94,11 @@ def rank(
     names = {parser.id: parser.language_name for parser in pipeline.bundle.parsers}
     common.print_table(
         ["parser", "score", "language"],
-        [(parser, f"{score:.3f}", names[parser]) for parser, score in result.ranking],
+        [(id, f"{score:.3f}", names[id.removeprefix(ID_PREFIX)]) for id, score in result.ranking],
     )
+    better = "Higher" if result.higher_is_better else "Lower"
+    description = pipeline.rankers[result.ranker].description
+    common.print_status(f"{result.ranker}: {description} {better} is better.")
 
 
 def _print_rankings(result: RankResult, each: Iterable[list[Score]], warnings: Warnings) -> None:

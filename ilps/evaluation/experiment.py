@@ -307,12 +307,19 @@ class Experiment:
         scores = {
             name: ranker.score(parses.ranker_input, treebank.lang, treebank.warnings)[allowed]
             for name, ranker in RANKERS.items()
-            if not _obstacle(ranker, treebank)
+            if self._is_compared(ranker) and not _obstacle(ranker, treebank)
         }
         if self._options.tables:
             by_window = [predicted_uas(bundle, words, check) for words, _, _ in parses.windows]
             predicted = np.vstack(by_window)[:, allowed]
         return SourceScores(treebank, list(parses.parsers), np.stack(counts, 1), scores, predicted)
+
+    def _is_compared(self, ranker: Ranker) -> bool:
+        """One whose judge has seen every source stays out of a strict comparison, unless named."""
+        is_strict = self._options.restricts or "paper" in names(self._options.methods)
+        is_named = any(self._method(name).ranker is ranker for name in self._wanted)
+        is_fair = is_named or not (is_strict and ranker.needs_generalist)
+        return is_fair and ranker.works_with(self._pipeline.bundle)
 
     def _adjustable(self, name: str) -> bool:
         return name == "ens-or-sbps" if name in ORACLES else self._method(name).adjustable

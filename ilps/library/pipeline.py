@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from ilps.bundle import SHIPPED
 from ilps.corpus import Sentence, Warnings
-from ilps.errors import StorageError
+from ilps.corpus.warnings import counted
+from ilps.errors import OptionError, StorageError, unknown
 from ilps.features import CancelCheck, Floats
 from ilps.layers import LAYERS
 from ilps.library.catalogue import ProfileCatalogue
-from ilps.models import RANKERS
+from ilps.models import RANKERS, RankerInput
 from ilps.models.languages import (
     Language,
     described_language,
@@ -24,6 +25,7 @@ from ilps.models.languages import (
 from ilps.models.lineage import SourceParser, source_parsers
 from ilps.options import takes
 from ilps.pipeline.engine import Engine
+from ilps.pipeline.ensemble import uses_generalist_alone
 from ilps.pipeline.options import InputOptions, ParseOptions, RankOptions
 from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.results import ParseResult, RankResult, Score
@@ -127,32 +129,52 @@ class Pipeline(Engine):
 
         Where the input changes, that is the ranking of its longest part.
         """
-        result = RankResult(options.ranker.strip().lower(), [], [], [], self.language(options))
-        ranker, method = RANKERS.find(result.ranker), f"ens-{result.ranker}"
+        name = (options.ranker or next(iter(self.rankers))).strip().lower()
+        if name in RANKERS and name not in self.rankers:
+            cause = f'The ranker "{name}" needs a generalist, and this bundle has none.'
+            raise OptionError(cause, f"Choose from: {', '.join(self.rankers)}.", field="ranker")
+        if name not in self.rankers:
+            raise unknown("ranker", name, self.rankers)
         parsing = ParseOptions(
-            method=method, lang=options.lang, profile=options.profile, gloss_map=options.gloss_map
+            method=name if name == "auto" else f"ens-{name}",
+            lang=options.lang,
+            profile=options.profile,
+            gloss_map=options.gloss_map,
+            exclude=options.exclude,
+            among=options.among,
         )
-        run = self.run(parsing, warnings, check)
+        run, ranker = self.run(parsing, warnings, check), self.rankers[name]
+        result = RankResult(name, [], [], [], self.language(options), ranker.higher_is_better)
         by_sentence = None if options.limit == 0 else ranker.by_sentence
         allowed = options.candidates(self.bundle, run.lang, warnings)
+        ids = run.method.parser_ids(self.bundle)
 
         def ranked(scores: Floats) -> list[Score]:
             order = allowed[np.argsort(-ranker.to_weight(scores[allowed]), kind="stable")]
             values = scores.tolist()
-            return [Score(self.pool.ids[parser], values[parser]) for parser in order.tolist()]
+            return [Score(ids[parser], values[parser]) for parser in order.tolist()]
+
+        def rank_part(sample: RankerInput) -> list[Score]:
+            return ranked(ranker.score(sample, run.lang, warnings))
 
         def each_sentence() -> Iterator[list[Score]]:
-            part, ranking, size, longest = None, result.ranking, 0, 0
+            part, shown, size, longest = None, None, 0, 0
             for window, words, sample in run.tagged_windows(sentences):
                 if words and sample is not part:
-                    part, size = sample, 0
-                    ranking = ranked(ranker.score(sample, run.lang, warnings))
+                    # A part is ranked only if that is needed, since it may take seconds.
+                    part, size, ranking = sample, 0, cache(partial(rank_part, sample))
                 if (size := size + len(words)) > longest:
-                    result.ranking, longest = ranking, size
-                rows = by_sentence(self.bundle, words, check) if by_sentence else ()
+                    shown, longest = (sample, ranking), size
+                rows = by_sentence(sample, words, allowed, check) if by_sentence and words else ()
                 rankings = map(ranked, rows)
                 for sentence in window:
-                    yield next(rankings, ranking)[: options.limit] if sentence.tags else []
+                    is_listed = sentence.tags and options.limit != 0
+                    yield (next(rankings, None) or ranking())[: options.limit] if is_listed else []
+            if shown:
+                sample, ranking = shown
+                result.ranking = ranking()[: options.top_k]
+                if sample.is_short and not ranker.lacks:
+                    _warn_of_short_input(run, sample)
 
         return result, each_sentence()
 
@@ -162,6 +184,16 @@ class Pipeline(Engine):
 
     def _load_profile(self, name: str, stamp: object) -> LoadedProfile:
         return LoadedProfile(self.profiles.get(name), self)
+
+
+def _warn_of_short_input(run: Run, sample: RankerInput) -> None:
+    cause = (
+        f"A ranking from {counted(len(sample.words), 'word')} says little of the language: many "
+        "parsers do equally well on so few, and their order is mostly chance."
+    )
+    if uses_generalist_alone(run, sample):
+        cause += " So auto parses them with the generalist alone."
+    run.warnings.add(cause, f"Give {run.bundle.least_ranked_words:,} words or more.")
 
 
 @lru_cache(maxsize=4)

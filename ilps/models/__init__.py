@@ -3,17 +3,19 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import OptionError
-from ilps.features import CancelCheck, Floats, LanguageStatistics, Words
+from ilps.features import CancelCheck, Floats, Ints, LanguageStatistics, Words
 from ilps.models.languages import treebank_code
 from ilps.models.lineage import SourceParser, source_parsers
 from ilps.registry import Registry, function_of, summary
+
+Result = TypeVar("Result")
 
 
 class RankerInput:
@@ -22,13 +24,19 @@ class RankerInput:
     def __init__(self, words: Words, bundle: Bundle, measured: Floats | None = None) -> None:
         self.words, self.bundle, self.measured = words, bundle, measured
         self.statistics = LanguageStatistics(words)
-        self._results: dict[object, Floats] = {}
+        self._results: dict[object, Any] = {}
 
-    def once(self, compute: Callable[["RankerInput"], Floats]) -> Floats:
+    def once(self, compute: Callable[["RankerInput"], Result]) -> Result:
         """For scores that several methods, or all the requests for a profile, share."""
         if compute not in self._results:
             self._results[compute] = compute(self)
-        return self._results[compute]
+        result: Result = self._results[compute]
+        return result
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it has too few words for their ranking to say anything of the language."""
+        return len(self.words) < self.bundle.least_ranked_words
 
 
 @dataclass(frozen=True)
@@ -36,8 +44,9 @@ class Ranker:
     """A way to score the pool. Users see its scores, and `to_weight` makes them weights, from 0 up.
 
     Those of a whole input lie close together, so votes are weights to the `power`: else many
-    alike and mediocre parsers outvote the few that fit. `by_sentence` scores `[sentence, parser]`,
-    and without `selects_by_sentence` those scores are only shown, and bring no methods.
+    alike and mediocre parsers outvote the few that fit. `by_sentence` scores `[sentence, parser]`
+    for some words, and is told the parsers that may be chosen. Without `selects_by_sentence`
+    those scores are only shown, and bring no methods.
     A ranker with `lacks` needs the input's language, and says why it cannot use a code.
     """
 
@@ -45,9 +54,14 @@ class Ranker:
     score: Callable[[RankerInput, str | None, Warnings], Floats]
     to_weight: Callable[[Floats], Floats] = lambda scores: scores
     power: int = 1
-    by_sentence: Callable[[Bundle, Words, CancelCheck], Floats] | None = None
+    by_sentence: Callable[[RankerInput, Words, Ints, CancelCheck], Floats] | None = None
     lacks: Callable[[str], str | None] | None = None
     selects_by_sentence: bool = True
+    higher_is_better: bool = True
+    needs_generalist: bool = False
+
+    def works_with(self, bundle: Bundle) -> bool:
+        return bundle.has_generalist or not self.needs_generalist
 
 
 def _adapt(outside: Any) -> Ranker:
@@ -69,6 +83,7 @@ def _adapt(outside: Any) -> Ranker:
 
 
 _BUILT_IN = {
+    "agreement": "ilps.models.agreement:RANKER",
     "ilps": "ilps.models.ilps:RANKER",
     "kl": "ilps.models.kl:RANKER",
     "l2v": "ilps.models.l2v:RANKER",

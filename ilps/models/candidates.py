@@ -12,6 +12,7 @@ from ilps.errors import OptionError, unknown
 from ilps.features import Ints
 from ilps.models.languages import STANDARD_VARIETY, known_code
 from ilps.models.lineage import SourceParser, families, family, source_parsers
+from ilps.parsers.specialists import ID_PREFIX
 
 # These name the input's own language and family, which may differ from treebank to treebank.
 SAME_LANGUAGE, SAME_FAMILY = "same-language", "same-family"
@@ -55,9 +56,9 @@ def _matches(name: str, parsers: list[SourceParser], option: str, lang: str | No
     """A name that is both a language's and a family's, as Greek is, means both."""
     ids, key = [parser.id for parser in parsers], _key(name)
     if "_" in name:  # BCP 47 would read a misspelt id as its language
-        if name.lower() not in ids:
+        if (named := name.lower().removeprefix(ID_PREFIX)) not in ids:
             raise unknown("parser", name, ids, option)
-        return [id == name.lower() for id in ids]
+        return [id == named for id in ids]
 
     if key in (_key(SAME_LANGUAGE), _key(SAME_FAMILY)):
         if not (code := known_code(lang)):

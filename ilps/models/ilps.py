@@ -9,8 +9,8 @@ from ilps.features.network import Network
 from ilps.models import Ranker, RankerInput
 from ilps.models.kl import divergences
 
-# More words than this no longer change a ranking.
-_SAMPLE_WORDS = 10_000
+# More words than this no longer change a ranking. The specialists differ too little to need many.
+_SAMPLE_WORDS, _SPECIALISTS_SAMPLE_WORDS = 10_000, 500
 
 
 def _regressor(bundle: Bundle, name: str) -> Network:
@@ -29,8 +29,10 @@ def predicted_uas(
     return accuracy
 
 
-def _mean_uas(ranker_input: RankerInput, regressor: str = "regressor") -> Floats:
-    sample = ranker_input.words.sample(_SAMPLE_WORDS)
+def mean_uas(
+    ranker_input: RankerInput, regressor: str = "regressor", words: int = _SAMPLE_WORDS
+) -> Floats:
+    sample = ranker_input.words.sample(words)
     accuracy = predicted_uas(ranker_input.bundle, sample, regressor=regressor)
     mean: Floats = np.einsum("sp,s->p", accuracy, sample.lengths / len(sample))
     return mean.astype(np.float32)
@@ -38,7 +40,7 @@ def _mean_uas(ranker_input: RankerInput, regressor: str = "regressor") -> Floats
 
 def _specialists_uas(ranker_input: RankerInput) -> Floats:
     """Relative to the trunk's own scorer, which counts as 1."""
-    return 2 * _mean_uas(ranker_input, "specialist_regressor")
+    return 2 * mean_uas(ranker_input, "specialist_regressor", _SPECIALISTS_SAMPLE_WORDS)
 
 
 def with_kl(discount: float) -> Ranker:
@@ -46,16 +48,16 @@ def with_kl(discount: float) -> Ranker:
 
     def score(ranker_input: RankerInput, lang: str | None, warnings: Warnings) -> Floats:
         once, measured = ranker_input.once, ranker_input.measured
-        predicted = once(_specialists_uas if ranker_input.bundle.has_specialists else _mean_uas)
+        predicted = once(_specialists_uas if ranker_input.bundle.has_specialists else mean_uas)
         guessed: Floats = predicted * np.exp(-np.float32(discount) * once(divergences))
         return guessed if measured is None else (guessed + 2 * measured) / 3
 
-    return Ranker("Predicted UAS, discounted by KL. Measured UAS weighs more.", score)
+    return Ranker("How auto chooses its own parsers: predicted accuracy, discounted by KL.", score)
 
 
 RANKER = Ranker(
     "Each parser's predicted UAS.",
-    lambda ranker_input, lang, warnings: ranker_input.once(_mean_uas),
+    lambda ranker_input, lang, warnings: ranker_input.once(mean_uas),
     power=24,
-    by_sentence=predicted_uas,
+    by_sentence=lambda given, words, among, check: predicted_uas(given.bundle, words, check),
 )

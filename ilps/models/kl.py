@@ -46,4 +46,5 @@ RANKER = Ranker(
     lambda ranker_input, lang, warnings: ranker_input.once(divergences),
     to_weight=lambda kl: 1 / kl.clip(1e-6),
     power=4,
+    higher_is_better=False,
 )

@@ -4,7 +4,7 @@ import numpy as np
 import safetensors.numpy
 
 from ilps.bundle import Bundle
-from ilps.features import CancelCheck, Floats, Words
+from ilps.features import CancelCheck, Floats, Ints, Words
 from ilps.models import Ranker, RankerInput
 from ilps.models.kneser_ney import Doubles, KneserNey, log_probabilities
 
@@ -15,9 +15,11 @@ def _load(bundle: Bundle) -> Doubles:
     return np.stack([KneserNey(source).trigrams for source in counts], -1)
 
 
-def _of_sentences(bundle: Bundle, words: Words, check: CancelCheck) -> Floats:
+def _of_sentences(
+    ranker_input: RankerInput, words: Words, among: Ints, check: CancelCheck
+) -> Floats:
     """`[sentence, parser]`. A sentence's end counts as a word."""
-    scores = log_probabilities(bundle.load(_load), words)
+    scores = log_probabilities(ranker_input.bundle.load(_load), words)
     perplexities: Floats = np.exp(-scores / (words.lengths[:, None] + 1)).astype(np.float32)
     return perplexities
 
@@ -34,6 +36,7 @@ RANKER = Ranker(
     lambda ranker_input, lang, warnings: ranker_input.once(_of_input),
     to_weight=lambda perplexities: 1 / perplexities,
     power=4,
+    higher_is_better=False,
     by_sentence=_of_sentences,
     # One sentence's tags say too little: see docs/families.md.
     selects_by_sentence=False,

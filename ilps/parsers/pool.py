@@ -33,6 +33,11 @@ def voters(bundle: Bundle) -> list[Parser]:
     return list(map(Pool(bundle).__getitem__, bundle.families))
 
 
+def generalist(bundle: Bundle) -> Parser:
+    """The one that `auto` runs, without its specialists."""
+    return bundle.load(Specialists)[0] if bundle.has_specialists else Pool(bundle)["generalist"]
+
+
 def _family(bundle: Bundle, name: str) -> ParserFamily:
     return FAMILIES.get(bundle.families.get(name, name), FAMILIES["biaffine"])
 

@@ -14,6 +14,9 @@ from ilps.features import Batch, Floats, LanguageStatistics
 from ilps.features.network import Network
 from ilps.parsers.biaffine import BiaffineScores, generalist_inputs
 
+# In answers, it tells a specialist from the source parser of the same treebank.
+ID_PREFIX = "specialist:"
+
 
 class Specialists:
     """A bundle's trunk and scorers: first the trunk's own, then one for each parser of the pool."""

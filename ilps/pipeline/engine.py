@@ -11,14 +11,17 @@ from ilps.corpus import Sentence, Warnings
 from ilps.decoding.confidence import WORD_FEATURES
 from ilps.errors import OptionError, unknown
 from ilps.features import CancelCheck
-from ilps.models import RANKERS
+from ilps.models import RANKERS, Ranker
+from ilps.models.agreement import WEIGHTS as AGREEMENT_WEIGHTS
 from ilps.parsers.pool import Pool
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.methods import NAMED, ORACLES, Method, all_methods, methods_of
+from ilps.pipeline.named import method_for
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.run import LayerReader, Run
 from ilps.pipeline.stream import ParsedWindow, parse_windows
+from ilps.pipeline.weights import parser_weights
 from ilps.tagging.calibration import WEIGHTS
 
 Reader = TypeVar("Reader", bound=LayerReader)
@@ -42,6 +45,8 @@ class Engine:
             len(each) != WEIGHTS.get(name) for name, each in self.bundle.tag_calibration.items()
         ):
             raise self.bundle.damaged("its calibration of tags has the wrong number of weights")
+        if any(len(each) != AGREEMENT_WEIGHTS.get(n) for n, each in self.bundle.agreement.items()):
+            raise self.bundle.damaged("its ranker agreement has the wrong number of weights")
         self.pool = Pool(self.bundle)
         self._layers = {kind: kind(self.bundle) for kind in layers}
         # A ranker may be registered at any time.
@@ -50,6 +55,12 @@ class Engine:
     @property
     def methods(self) -> dict[str, Method]:
         return self._methods(*RANKERS.items())
+
+    @property
+    def rankers(self) -> dict[str, Ranker]:
+        """Those that work with the bundle, the default one first, and last that of `auto`."""
+        usable = {name: each for name, each in RANKERS.items() if each.works_with(self.bundle)}
+        return usable | {"auto": cast(Ranker, self.methods["auto"].ranker)}
 
     @property
     def offered(self) -> dict[str, Method]:
@@ -70,7 +81,10 @@ class Engine:
             layer.require()
         if options.wants_graphs:
             graph_model(self.bundle)
-        return _resolve(self.methods, options, warnings)
+        method = _resolve(self.bundle, self.methods, options, warnings)
+        for layer in self.layers_of(method.name):  # named parsers may bring another method
+            layer.require()
+        return method
 
     def run(
         self,
@@ -101,21 +115,26 @@ class Engine:
         yield from parse_windows(run, run.tagged_windows(sentences), with_confidence)
 
 
-def _resolve(methods: dict[str, Method], options: ParseOptions, warnings: Warnings) -> Method:
+def _resolve(
+    bundle: Bundle, methods: dict[str, Method], options: ParseOptions, warnings: Warnings
+) -> Method:
     name = options.method.strip().lower()
     if name in ORACLES:
         cause = f'"{name}" is an oracle: it reads gold trees, so only evaluations can use it.'
         raise OptionError(cause, f"Choose from: {', '.join(methods)}.", field="method")
     if name not in methods and name in all_methods():
-        remedy = f"Use the shipped bundle, or train one whose recipe has the table [{name}]."
+        table = "generalist" if all_methods()[name].ranker else name
+        remedy = f"Use the shipped bundle, or train one whose recipe has the table [{table}]."
         raise OptionError(f'This bundle has no model for "{name}".', remedy, field="method")
     if name not in methods:
         raise unknown("method", options.method, methods)
-    method = methods[name] if options.parsers is None else NAMED
-    if method is NAMED and name != "auto":
-        warnings.add(f'The named parsers are used, not those that "{name}" would choose.')
-    # Named parsers come from the pool, as those of ens-all do.
-    taken = methods["ens-all" if method is NAMED else name].options
+    method = methods[name]
+    if options.parsers is not None:
+        method = method_for(parser_weights(options.parsers), methods, bundle)
+        if name not in ("auto", method.name):
+            warnings.add(f'The named parsers are used, not those that "{name}" would choose.')
+    # Named source parsers come from the pool, as those of ens-all do.
+    taken = (methods["ens-all"] if method is NAMED else method).options
     for ignored in (each for each in options.for_families if each not in taken):
         warnings.add(f'{ignored} has no effect on the method "{method.name}".')
     if options.selects and method.adjustable:
@@ -125,6 +144,12 @@ def _resolve(methods: dict[str, Method], options: ParseOptions, warnings: Warnin
         warnings.add(f'top_k and threshold have no effect on the method "{method.name}".')
     if options.restricts and method.network:
         _warn_of_network(method, warnings)
+    elif options.restricts and method.ranker and method.ranker.needs_generalist:
+        warnings.add(
+            "The generalist, which judges the parsers' trees for the ranker agreement, has still "
+            "seen the languages that are left out.",
+            "To leave them out wholly, use another ranker, such as kl.",
+        )
     return method if options.rules is None else replace(method, rules=options.rules)
 
 

@@ -1,6 +1,8 @@
 """The enhanced graphs of a window's trees, as DEPS and as edges."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.window import Window
 from ilps.decoding.enhanced.edges import Graphs, case_markers
 from ilps.decoding.enhanced.grammar import BasicTrees
-from ilps.decoding.enhanced.model import FILE, GraphModel
+from ilps.decoding.enhanced.model import CALIBRATION_FILE, FILE, GraphModel
 from ilps.decoding.trees import Labels
 from ilps.errors import OptionError
 from ilps.features import CancelCheck, Floats, Ints, Words
@@ -44,7 +46,8 @@ def graph_model(bundle: Bundle) -> GraphModel:
 
 
 def _load(bundle: Bundle) -> GraphModel:
-    return GraphModel.load(bundle.read(FILE))
+    calibration = json.loads(bundle.read(CALIBRATION_FILE)) if CALIBRATION_FILE in bundle else ()
+    return replace(GraphModel.load(bundle.read(FILE)), calibration=calibration)
 
 
 class WindowGraphs:
@@ -70,7 +73,7 @@ class WindowGraphs:
         if unnamed:
             warnings.count("Left out case markers that have no LEMMA", "word", None, len(unnamed))
         graphs = Graphs.of(trees, self._deprels, model(trees, check), markers)
-        self._added, self._kept = graphs.added, [False] * len(words)
+        self._model, self._added, self._kept = model, graphs.added, [False] * len(words)
         self.deps = list(map(_arc, self._heads, graphs.labels))
         for word, edges in graphs.added.items():
             arcs = [(str(head), label) for head, label in edges]
@@ -107,7 +110,7 @@ class WindowGraphs:
                 ]
             elif word in self._added:
                 edges += [
-                    Edge(head, id, label, probability)
+                    Edge(head, id, label, self._model.confidence(probability))
                     for (head, label), probability in sorted(self._added[word].items())
                 ]
         return edges

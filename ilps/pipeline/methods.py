@@ -11,6 +11,7 @@ from ilps.models import RANKERS, Ranker
 from ilps.models.ilps import with_kl
 from ilps.models.selection import Selection
 from ilps.parsers import FAMILIES
+from ilps.parsers.specialists import ID_PREFIX
 
 ORACLES = {
     "or-sbps": "The truly best parser for the whole treebank.",
@@ -23,6 +24,7 @@ PAPER = (
     "msp", *ORACLES,
 )  # fmt: skip
 FAMILY_OPTIONS = ("beam", "strategy", "surprisal")
+TUNED = "profile"  # the id of a profile's own parser
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,17 @@ class Method:
     merge: Literal["votes", "probabilities", "scorers"] = "votes"
     rules: bool = False
     tunable: bool = False  # whether a profile's tuned parser takes its network's place
-    calibrated_like: str = ""  # where the bundle has no calibration for it
     options: tuple[str, ...] = ()  # of FAMILY_OPTIONS, those that its parsers take
     longest: int | None = None  # the longest sentence that it parses whole
 
     @property
     def needs_lang(self) -> bool:
         return bool(self.ranker and self.ranker.lacks)
+
+    def parser_ids(self, bundle: Bundle) -> list[str]:
+        """Those of the parsers that its ranker scores, in the order of the pool."""
+        prefix = ID_PREFIX if self.merge == "scorers" else ""
+        return [prefix + parser.id for parser in bundle.parsers]
 
 
 _AUTO = Method(
@@ -93,7 +99,6 @@ def _ranked(merged: bool) -> Iterator[Method]:
                 by_sentence,
                 Selection(top_k=8 if merged else 1),
                 adjustable=merged,
-                calibrated_like=f"{prefix}kl",
             )
 
 
@@ -121,6 +126,7 @@ def pool_options(bundle: Bundle) -> tuple[str, ...]:
 def methods_of(bundle: Bundle) -> dict[str, Method]:
     """With the bundle's tuned selections. `msp` stands in for a missing generalist."""
     methods = all_methods(bundle.models)
+    methods = {n: m for n, m in methods.items() if not m.ranker or m.ranker.works_with(bundle)}
     for name in methods.keys() & bundle.selection.keys():
         methods[name] = replace(methods[name], selection=Selection(**bundle.selection[name]))
     chosen = methods["auto"].selection
@@ -138,7 +144,7 @@ def methods_of(bundle: Bundle) -> dict[str, Method]:
                 methods[method.name], network="msp", description=description
             )
     methods[LEXICAL.name] = replace(
-        methods["auto"], name=LEXICAL.name, description=LEXICAL.description, calibrated_like="auto"
+        methods["auto"], name=LEXICAL.name, description=LEXICAL.description
     )
     if not bundle.encoder:
         del methods[LEXICAL.name]

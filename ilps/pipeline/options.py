@@ -26,7 +26,7 @@ BREAKDOWNS = ("relation", "length")
 # The values that help texts and schemas list for an option.
 CHOICES: dict[str, Callable[[], Iterable[str]]] = {
     "format": FORMATS.keys,
-    "ranker": RANKERS.keys,
+    "ranker": lambda: [*RANKERS, "auto"],
     "method": all_methods,
     "strategy": strategies,
 }
@@ -161,10 +161,11 @@ class ParseOptions(MethodOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class RankOptions(PoolOptions):
-    ranker: str = option("ilps", "How to score the parsers.")
-    limit: int | None = option(
-        None, "Cut each sentence's ranking to this length.", least=0, only=("service",)
+    ranker: str | None = option(
+        None, "How to score the parsers. Default: agreement, or ilps if there is no generalist."
     )
+    top_k: int | None = option(None, "Cut the whole input's ranking to this length.", least=1)
+    limit: int | None = option(None, "Cut each sentence's ranking to this length.", least=0)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,8 @@
 """One method, set up for one part of an input: weigh its parsers, merge their scores, decode."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,16 +11,19 @@ from ilps.decoding.confidence import arc_features
 from ilps.decoding.eisner import LONGEST_EXACT
 from ilps.decoding.merging import FullMixture, Mixture, ParserOutput, Scores
 from ilps.decoding.trees import UD_LABELS, Annotation, Decoded, decode
+from ilps.errors import OptionError
 from ilps.features import Batch, Floats, Words
 from ilps.models import RankerInput
 from ilps.parsers import Parser
 from ilps.parsers.pool import ScoreCache
 from ilps.pipeline.ensemble import Ensemble
+from ilps.pipeline.methods import TUNED, methods_of
+from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pieces import parse_in_pieces
 from ilps.pipeline.results import Vote
 from ilps.pipeline.run import Run, WeightedParser
+from ilps.pipeline.weights import parser_weights
 
-TUNED = "profile"  # the id of a profile's own parser
 # A parser that has learnt the language outweighs the pool, and less so once that is corrected.
 _TUNED_WEIGHT, _TUNED_WEIGHT_BESIDE_CORRECTION = 0.78, 0.55
 
@@ -31,18 +36,37 @@ class Plan:
 
     def __init__(self, run: Run, ranker_input: RankerInput) -> None:
         self.run, self.ranker_input = run, ranker_input
-        method, profile, tuned = run.method, run.profile, _tuned_parsers(run)
-        self._parts = [*(part for layer in run.layers for part in layer.parsers(run)), *tuned]
-        self._ensemble = Ensemble(run, ranker_input, 0 if tuned else method.network_weight)
+        method, profile = run.method, run.profile
+        self._parts = [part for layer in run.layers for part in layer.parsers(run)]
+        self._parts += _tuned_parsers(run)
+        named = None
+        if run.options.parsers is not None:
+            self._parts, named = _named_parts(self._parts, parser_weights(run.options.parsers))
+        tuned = any(part.name == TUNED for part in self._parts)
+        self._ensemble = Ensemble(run, ranker_input, 0 if tuned else method.network_weight, named)
         self.members = [*(part.name for part in self._parts), *self._ensemble.members]
+        self.is_led_by_profile = self.members[0] == TUNED
         self.labels = profile.labels if tuned or profile.correction else UD_LABELS
         self.confidence_shift = profile.confidence_shift if method.tunable else 0.0
         calibration = run.bundle.calibration
-        self.calibration = calibration.get(method.name, calibration.get(method.calibrated_like))
+        self.calibration = calibration.get(method.name, calibration.get("auto"))
         self.strategy: str | None = None
         if method.network and "strategy" in method.options:
             # The parser chooses when it is first asked for, which is before threads share it.
             self.strategy = getattr(self._ensemble.parser(0), "strategy", None)
+
+    @cached_property
+    def judge(self) -> "Plan":
+        """The plan whose probabilities give this one's arcs their confidence.
+
+        A source parser is as sure of a foreign language as of its own, so that is `auto`'s, with
+        the same profile. A method with a generalist or a calibration of its own judges itself.
+        """
+        run = self.run
+        if run.method.tunable or run.method.name in run.bundle.calibration:
+            return self
+        auto = run.bundle.load(methods_of)["auto"]
+        return Plan(replace(run, method=auto, layers=(), options=ParseOptions()), self.ranker_input)
 
     def _parser(self, member: int) -> Parser:
         if member < len(self._parts):
@@ -102,8 +126,12 @@ class Plan:
         merged, mean = self.merge(cache, weights)
         heads, chosen, likeliest = decode(merged, batch, labels, rules=method.rules, kept=kept)
 
-        features = arc_features(heads, merged.arcs, mean.arcs, likeliest) if with_features else None
-        votes = {}
+        features, votes = None, {}
+        if with_features:
+            if self.judge is not self:
+                merged = mean = self.judge.scores(batch)
+                likeliest = mean.labels(heads)
+            features = arc_features(heads, merged.arcs, mean.arcs, likeliest)
         for member in weights.max(0).nonzero()[0] if self.run.options.votes else ():
             output = cache.ask(self._parser(member), weights[:, member])
             votes[self.members[member]] = np.zeros_like(heads)
@@ -129,6 +157,26 @@ def sentence_scores(run: Run, sentence: Sentence) -> tuple[Scores, Sequence[str]
     return plan.scores(next(words.batches())), plan.labels.names
 
 
+def _named_parts(
+    parts: Sequence[WeightedParser], named: dict[str, float]
+) -> tuple[list[WeightedParser], dict[str, float]]:
+    """The parts that are named, each with its share of what is left, and the other weights."""
+    chosen, left = [], dict(named)
+    for part in parts:
+        total = sum(left.values())
+        if weight := left.pop(part.name, 0):
+            share = np.array([weight / total])
+            chosen.append(replace(part, weight=partial(_constant, share)))
+    if TUNED in left:
+        cause = f'"{TUNED}" names the tuned parser of a profile, and there is none in use.'
+        raise OptionError(cause, "Give the answer's profile with $profile.", field="parsers")
+    return chosen, left
+
+
+def _constant(weights: Floats, words: Words) -> Floats:
+    return weights
+
+
 def _tuned_parsers(run: Run) -> list[WeightedParser]:
     """It takes the generalist's place. It has learnt the trees, so only others are corrected."""
     parser, corrected = run.profile.parser, run.profile.correction
@@ -137,4 +185,4 @@ def _tuned_parsers(run: Run) -> list[WeightedParser]:
     weight = _TUNED_WEIGHT_BESIDE_CORRECTION if corrected else _TUNED_WEIGHT
     weights = np.array([weight if run.method.ranker else 1])
     mixture = FullMixture if corrected else Mixture
-    return [WeightedParser(TUNED, parser, lambda words: weights, mixture=mixture)]
+    return [WeightedParser(TUNED, parser, partial(_constant, weights), mixture=mixture)]

@@ -237,18 +237,20 @@ class ParseResult:
 
 @dataclass
 class RankResult:
-    """The parsers, best first. Only `ilps` ranks by sentence: else each has the input's ranking."""
+    """The parsers, best first. Some rankers give each sentence only the input's ranking."""
 
     ranker: str
     ranking: list[Score]
     sentences: list[list[Score]]
     warnings: list[str]
     language: Language | None = None
+    higher_is_better: bool = True
 
     def to_json(self) -> dict[str, Any]:
         """What `ilps rank --json` prints."""
         return {
             "ranker": self.ranker,
+            "higher_is_better": self.higher_is_better,
             **({"language": self.language} if self.language else {}),
             "warnings": self.warnings,
             "ranking": scores_json(self.ranking),

@@ -24,7 +24,7 @@ from ilps.features.words import BATCH_WORDS
 from ilps.pipeline.graphs import WindowGraphs, graph_model
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pieces import warn_of_pieces
-from ilps.pipeline.plan import TUNED, Plan
+from ilps.pipeline.plan import Plan
 from ilps.pipeline.results import Tree, Vote
 from ilps.pipeline.run import Run, TaggedWindow
 from ilps.tagging.calibration import allow_for_tags, regression_for
@@ -76,8 +76,6 @@ def parse_windows(
             while len(pending) > (run.threads > 1):
                 yield pending.popleft().finish()
         yield from map(ParsedWindow.finish, pending)
-    if with_confidence and plan and run.bundle.calibration and not plan.calibration:
-        run.warnings.add(f'Confidence is not calibrated for the method "{run.method.name}".')
 
 
 class ParsedWindow:
@@ -119,11 +117,11 @@ class ParsedWindow:
         self._wait = workers.start(parse, self.words)
 
     def _confidences(self) -> Floats:
-        words, plan = self.words, self._plan
+        words, plan = self.words, self._plan.judge
         probabilities = confidence(words, self._features, plan.calibration, plan.confidence_shift)
         if words.tag_probabilities is not None:
             # A tuned parser stays confident on doubtful tags, unlike those of the fit.
-            fitted = plan.members[np.flatnonzero(self._weights[0])[0]] != TUNED
+            fitted = not plan.is_led_by_profile
             regressions = self._run.bundle.tag_calibration
             weights = regressions.get(regression_for("arcs", words)) if fitted else None
             probabilities = allow_for_tags(probabilities, words, self._heads, weights)

@@ -14,6 +14,10 @@ SPLITS = ("train", "dev", "test")
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 PoolFamily = Literal["biaffine", "transition"]
+Ensemble = Literal[
+    "auto", "ens-agreement", "ens-sbps-agreement", "ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v",
+    "ens-lm", "ens-or-sbps",
+]  # fmt: skip
 TreebankId = Annotated[str, Field(pattern=r"^[a-z]{2,3}_[a-z0-9]+$")]
 
 
@@ -130,6 +134,16 @@ class SpecialistSettings(Section):
     probe_words: PositiveInt = 3_000
 
 
+class RankingSettings(Section):
+    """The pool is run on `probe_words` of each of its treebanks, for the ranker `agreement`.
+
+    An input of fewer than `least_words` is too short for its ranking to be trusted.
+    """
+
+    probe_words: PositiveInt = 300
+    least_words: int = Field(default=100, ge=0)
+
+
 class TaggerSettings(Schedule, Shared):
     words: PositiveInt = 17_000_000
     batch_words: PositiveInt = 2_500
@@ -224,6 +238,7 @@ class Recipe(Section):
     transition: TransitionSettings | None = None
     rnng: GrammarSettings | None = None
     regressor: RegressorSettings = RegressorSettings()
+    ranking: RankingSettings = RankingSettings()
     generalist: GeneralistSettings | None = None
     distilled: DistilledSettings | None = None
     specialists: SpecialistSettings | None = None
@@ -233,10 +248,7 @@ class Recipe(Section):
     gloss_tagger: GlossTaggerSettings | None = None
     lexical: LexicalSettings | None = None
     enhanced: EnhancedSettings | None = None
-    selection: dict[
-        Literal["auto", "ens-ilps", "ens-sbps-ilps", "ens-kl", "ens-l2v", "ens-lm", "ens-or-sbps"],
-        Selection,
-    ] = {}
+    selection: dict[Ensemble, Selection] = {}
 
     def family_of(self, parser: str) -> PoolFamily:
         return self.pool[parser].family or self.family

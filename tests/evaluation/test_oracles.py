@@ -61,8 +61,9 @@ def test_ensemble_oracles_weigh_by_true_accuracy(path, pipeline, sentences, righ
 
 def test_a_ranker_is_rated_against_the_true_ranking(everything, by_method, path, pipeline):
     true = everything["parsers"]["mr_toy"]
-    assert [rated["ranker"] for rated in everything["rankers"]] == ["ilps", "kl", "l2v", "lm"]
-    for rated, method in zip(everything["rankers"], ("sbps-ilps", "kl", "l2v", "lm"), strict=True):
+    methods = ("sbps-agreement", "sbps-ilps", "kl", "l2v", "lm")
+    for rated, method in zip(everything["rankers"], methods, strict=True):
+        assert rated["ranker"] == method.removeprefix("sbps-")
         ranking = pipeline.rank(path, ranker=rated["ranker"], lang="mr").ranking
         scores = [-score if method in ("kl", "lm") else score for _, score in ranking]
         expected = spearmanr(scores, [true[parser] for parser, _ in ranking]).statistic

@@ -113,7 +113,11 @@ def test_only_oracles_see_gold_trees(pipeline, monkeypatch):
     assert results[0]["parsers"] != results[1]["parsers"]
 
 
-@pytest.mark.parametrize("methods", ["all", "kl,sbps-ilps,ens-kl"])
+# The ranker agreement runs the pool for itself, before any method parses.
+ALL_BUT_AGREEMENT = "paper,auto,fast,lm,ens-lm,transition,rnng"
+
+
+@pytest.mark.parametrize("methods", [ALL_BUT_AGREEMENT, "kl,sbps-ilps,ens-kl"])
 def test_a_parser_runs_once_on_a_sentence_and_only_if_needed(pipeline, monkeypatch, methods):
     runs = Counter()
     score = BiaffineParser.score
@@ -126,7 +130,7 @@ def test_a_parser_runs_once_on_a_sentence_and_only_if_needed(pipeline, monkeypat
     ilps.evaluate(toy_treebank(8), methods=methods, lang="cy", top_k=2, pipeline=pipeline)
     assert set(runs.values()) == {1}
     parsers = len(runs) / 8
-    assert parsers > len(pipeline.parsers) if methods == "all" else parsers <= 3
+    assert parsers > len(pipeline.parsers) if methods == ALL_BUT_AGREEMENT else parsers <= 3
 
 
 def test_macro_weighs_treebanks_and_micro_weighs_words(everything, by_method):

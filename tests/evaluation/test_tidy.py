@@ -23,7 +23,7 @@ def test_the_figures_are_those_of_each_parser_under_the_official_scorer(result, 
     sources = pandas.DataFrame(ilps.records(result, "sources")).set_index(["target", "source"])
     sentences = pandas.DataFrame(ilps.records(result, "sentences"))
     assert (len(sources), len(sentences)) == (2 * 3, (40 + 25) * 3)
-    predicted = pipeline.rank(gold).sentences
+    predicted = pipeline.rank(gold, ranker="ilps").sentences
     for parser in AMONG:
         trees, row = pipeline.parse(gold, parsers=[parser]), sources.loc["mr_toy", parser]
         assert row[["uas", "las"]].to_dict() == official(gold, trees.to_conllu())

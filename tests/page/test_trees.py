@@ -132,7 +132,7 @@ def test_right_to_left_follows_the_majority_of_letters(page):
 
 
 def test_the_keyboard_walks_a_tree(page):
-    words = parse(page, DOG)["sentences"][0]["words"]
+    words = parse(page, DOG, "ens-kl")["sentences"][0]["words"]
     dependent = next(word for word in words if word["head"])
     page.get_by_role("button", name="as SVG").focus()
     for key, reached in [("Tab", 1), ("ArrowRight", 2), ("End", 8), ("ArrowUp", 7), ("Home", 1)]:

@@ -74,7 +74,7 @@ def test_names_of_parsers_languages_and_families(pipeline, exclude, languages):
 
 @pytest.mark.parametrize("method", ["auto", "ilps", "ens-ilps", "kl", "ens-l2v", "ens-all"])
 def test_a_method_chooses_among_what_is_left(pipeline, method):
-    usual = pipeline.parse(TEXT, method=method, lang="kk")
+    usual = pipeline.parse(TEXT, method=method, lang="kk", top_k=1 if method == "auto" else None)
     chosen = {tree.parsers[-1].parser for tree in usual} | {usual[0].parsers[0].parser}
     chosen.discard("generalist")
     for tree in (result := pipeline.parse(TEXT, method=method, lang="kk", exclude=chosen)):

@@ -5,7 +5,9 @@ import conllu
 import pytest
 
 import ilps
-from ilps.corpus import window
+from ilps.corpus import Warnings, window
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.plan import sentence_scores
 from ilps.reading import read
 from tests.support.toy import blanked, is_tree, respelt, toy_treebank
 
@@ -61,7 +63,8 @@ def test_methods_follow_their_rankings(pipeline, method, ranker):
 
 def test_ilps_chooses_for_each_sentence(pipeline):
     text = TEXT + toy_treebank(10, head_final=True)
-    result, rankings = pipeline.parse(text, method="ilps"), pipeline.rank(text).sentences
+    result = pipeline.parse(text, method="ilps")
+    rankings = pipeline.rank(text, ranker="ilps").sentences
     best = [ranking[0].parser for ranking in rankings]
     assert [tree.parsers[0].parser for tree in result] == best
     assert len(set(best)) > 1
@@ -79,8 +82,9 @@ def test_votes_are_each_parsers_own_heads(pipeline):
 def test_the_papers_methods_read_upos_alone(pipeline):
     marked = TEXT.replace("NOUN\t_\t_", "NOUN\t_\tCase=Gen").replace("\t.\t", "\t(\t")
     for method, same in [("msp", True), ("ens-sbps-ilps", True), ("auto", False)]:
-        first, second = (pipeline.parse(text, method=method) for text in (TEXT, marked))
-        assert (first.predicted_uas == second.predicted_uas) == same
+        run = pipeline.run(ParseOptions(method=method), Warnings())
+        first, second = (sentence_scores(run, next(read(text)))[0] for text in (TEXT, marked))
+        assert (first.arcs == second.arcs).all() == same
 
 
 def test_threads_change_nothing(pipeline, monkeypatch):

@@ -1,5 +1,6 @@
 """The stored rules, and the network that chooses among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,8 +11,10 @@ from ilps.decoding.enhanced.features import OfferFeatures
 from ilps.decoding.enhanced.grammar import RULES_SHAPE, BasicTrees, Edges, Offers, Rules, derive
 from ilps.features import CancelCheck, Floats, Ints
 from ilps.features.network import Network
+from ilps.features.regression import logistic, logit
 
 FILE = "enhanced.safetensors"
+CALIBRATION_FILE = "enhanced_calibration.json"
 _BATCH = 500
 
 
@@ -19,6 +22,7 @@ _BATCH = 500
 class GraphModel:
     rules: Rules
     network: Network
+    calibration: Sequence[float] = ()
 
     @classmethod
     def load(cls, model: bytes) -> Self:
@@ -41,6 +45,16 @@ class GraphModel:
             return scores.argmax(1), 1 / np.exp(scores - scores.max(1, keepdims=True)).sum(1)
 
         return derive(trees, self.rules, choose)
+
+    def confidence(self, probability: float) -> float:
+        """The chance that an edge is right, which its derivation's probability overstates."""
+        if not self.calibration:
+            return probability
+        return float(logistic(edge_features(np.array([probability])) @ self.calibration)[0])
+
+
+def edge_features(probabilities: Floats) -> Floats:
+    return np.column_stack([logit(probabilities), np.ones(len(probabilities))])
 
 
 def stored(rules: Rules, network: bytes) -> bytes:

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
-from ilps.models import RANKERS
 from ilps.models.lineage import SourceParser
 from ilps.pipeline.methods import ORACLES
 from ilps.pipeline.options import ParseOptions
@@ -35,6 +34,8 @@ class MethodInfo(Choice):
 
 
 class RankerInfo(Choice):
+    default: bool
+    higher_is_better: bool
     needs_lang: bool
     by_sentence: bool = Field(description="Whether each sentence has a ranking of its own.")
 
@@ -61,6 +62,7 @@ def parsers(request: Request) -> ParserList:
 @router.get("/v1/methods", tags=["catalogue"])
 async def methods(request: Request) -> MethodList:
     """The methods of /v1/parse, with their defaults, and the other things to choose from."""
+    rankers = request.app.state.pipeline.rankers
     return MethodList(
         methods=[
             MethodInfo(
@@ -72,7 +74,7 @@ async def methods(request: Request) -> MethodList:
                 top_k=method.selection.top_k if method.adjustable else None,
                 threshold=method.selection.threshold if method.adjustable else None,
                 rules=method.rules,
-                ranker=next((n for n, r in RANKERS.items() if r is method.ranker), None),
+                ranker=next((n for n, r in rankers.items() if r is method.ranker), None),
             )
             for method in request.app.state.pipeline.offered.values()
         ],
@@ -81,10 +83,12 @@ async def methods(request: Request) -> MethodList:
             RankerInfo(
                 name=name,
                 description=r.description,
+                default=place == 0,
+                higher_is_better=r.higher_is_better,
                 needs_lang=bool(r.lacks),
                 by_sentence=bool(r.by_sentence),
             )
-            for name, r in RANKERS.items()
+            for place, (name, r) in enumerate(rankers.items())
         ],
         formats=[Choice(name=name, description=f.description) for name, f in FORMATS.items()],
     )

@@ -42,7 +42,7 @@ _PARSE_EXAMPLES = {
     },
 }
 _RANK_EXAMPLES = {
-    "By predicted accuracy": {"sentences": [_FAROESE, _TAGGED], "limit": 3},
+    "By predicted accuracy": {"sentences": [_FAROESE, _TAGGED], "top_k": 3, "limit": 3},
     "By typology": {"sentences": [_FAROESE], "ranker": "l2v", "lang": "fo", "limit": 0},
 }
 _FILE_BODIES = text_body("Tagged words", _TAGGED) | form_body()
@@ -62,6 +62,7 @@ class RankAnswer(Answer, kw_only=True):
     """`ranking` is for the whole input, best first. The rest is as from /v1/parse."""
 
     ranker: str
+    higher_is_better: bool
     warnings: list[str]
     ranking: list[RankedParser]
     language: Language | None = None
@@ -129,7 +130,12 @@ async def rank(request: Request) -> Response:
             listed.write_item(RankedSentence(scores_json(ranking)))
         messages, overall = warnings.messages(member), scores_json(result.ranking)
         answer = RankAnswer(
-            ranker=result.ranker, warnings=messages, ranking=overall, sentences=[], **used
+            ranker=result.ranker,
+            higher_is_better=result.higher_is_better,
+            warnings=messages,
+            ranking=overall,
+            sentences=[],
+            **used,
         )
         return spooled_json(answer, sentences=listed)
 

@@ -63,7 +63,7 @@ class AddedEdge(Answer):
     head: int
     dependent: int
     deprel: str
-    confidence: Annotated[Probability, Field(description="The model's. It is not calibrated.")]
+    confidence: Annotated[Probability, Field(description="The probability that it is right.")]
     kept: Annotated[bool, Field(description="Whether it comes from the input's DEPS.")]
 
 
@@ -104,7 +104,7 @@ class ParsedSentence(Answer):
             sent_id=sentence.sent_id,
             text=sentence.text,
             confidence=tree.confidence and round(tree.confidence, 4),
-            parsers=[WeightedParser(name, round(weight, 4)) for name, weight in tree.parsers],
+            parsers=[WeightedParser(name, _significant(weight)) for name, weight in tree.parsers],
             words=list(map(ParsedWord, count(1), *columns, surprisals, tree.deps or repeat(None))),
             translation=sentence.translation or None,
             kept=[id for id, head in enumerate(given_heads, 1) if head >= 0] or None,
@@ -114,6 +114,11 @@ class ParsedSentence(Answer):
             votes=tree.votes,
             error=sentence.problem.explain(member) if sentence.problem else None,
         )
+
+
+def _significant(weight: float) -> float:
+    """Even a tiny weight breaks ties, so it must survive being sent back in `parsers`."""
+    return float(f"{weight:.6g}")
 
 
 class UsedProfile(Answer):

@@ -15,8 +15,8 @@ from ilps.errors import OptionError, StorageError
 from ilps.layers import LAYERS
 from ilps.layers.encoder import Encoder
 from ilps.pipeline.engine import Engine
-from ilps.pipeline.methods import NAMED
 from ilps.reading.options import DEFAULTS
+from ilps.training.build.agreement import fit_agreement
 from ilps.training.build.arc_calibration import calibrate_arcs
 from ilps.training.build.forecast import describe_work
 from ilps.training.build.model_card import CARD, model_card
@@ -90,7 +90,9 @@ def _calibrate(
     engine, unseen = Engine(folder, LAYERS), [sources[name] for name in recipe.tune]
     opened, methods = engine.bundle, ["auto"]
     opened.calibration |= calibrate_arcs(engine, unseen, with_encoder=False)
-    opened.calibration[NAMED.name] = opened.calibration["ens-kl"]
+    if recipe.generalist:
+        pool = [sources[name] for name in recipe.pool]
+        manifest["agreement"] = fit_agreement(opened, pool, unseen, recipe.ranking.probe_words)
     if recipe.lexical:
         access = engine.layer(Encoder)
         access.downloads = False

@@ -8,8 +8,10 @@ import numpy as np
 
 from ilps.errors import OptionError
 from ilps.training.build.runner import Step, StepRunner, Trainer
+from ilps.training.data.gold_graphs import GoldGraphs
 from ilps.training.data.treebank import LoadedSource, Treebank
 from ilps.training.parsers.enhanced import train_enhanced
+from ilps.training.parsers.enhanced_calibration import calibrate_edges
 from ilps.training.parsers.generalist import distil_generalist, export_generalist, train_generalist
 from ilps.training.parsers.lexical import encoder_folder, encoder_hashes, train_lexical
 from ilps.training.parsers.pool import count_trigrams, train_parser
@@ -21,6 +23,8 @@ from ilps.training.recipe import Recipe, Section, Shared
 from ilps.training.taggers.distribution import train_distribution_tagger
 from ilps.training.taggers.gloss import train_gloss_tagger
 from ilps.training.taggers.ngram import train_tagger
+
+_FOLDS = 3
 
 
 class Workflow:
@@ -47,7 +51,8 @@ class Workflow:
             made.append(self._start("rnng", train_rnng, self._sources_of(grammar), grammar))
         if settings := recipe.transition:
             made.append(self._start("transition", train_transition, self._pool, settings))
-        made += self._start_enhanced()
+        if graphed := [source for source in self._sources_of(recipe.enhanced) if source.graphs]:
+            made.append(enhanced := self._start_enhanced("enhanced", graphed))
         parsers = list(map(self._start_parser, self._pool))
         made += [
             *parsers,
@@ -58,6 +63,8 @@ class Workflow:
             made += [ngram_tagger, *self._start_other_taggers(tagged, ngram_tagger)]
         self._runner.finish(parsers)
         made.append(self._start_regressor(parsers))
+        if len(set(_langs(graphed))) > 1:
+            made.append(self._start_edge_calibration(graphed, enhanced))
         if recipe.generalist:
             made += self._start_lexical(generalist=made[0])
             made += self._start_auto(teacher=made[0])
@@ -151,13 +158,27 @@ class Workflow:
         arguments = treebanks, settings, folder, generalist.content()
         return [self._runner.start("lexical", inputs, train_lexical, *arguments)]
 
-    def _start_enhanced(self) -> Iterator[Step]:
-        settings = self._recipe.enhanced
-        sources = [source for source in self._sources_of(settings) if source.graphs]
-        if settings and (graphs := [source.graphs for source in sources if source.graphs]):
-            inputs = [_digests(sources), [_described(settings)], [each.digest for each in graphs]]
-            arguments = _treebanks(sources), graphs, settings
-            yield self._runner.start("enhanced", inputs, train_enhanced, *arguments)
+    def _start_enhanced(self, name: str, sources: list[LoadedSource]) -> Step:
+        settings, graphs = self._recipe.enhanced, _graphs(sources)
+        assert settings
+        inputs = [_digests(sources), [_described(settings)], [each.digest for each in graphs]]
+        arguments = _treebanks(sources), graphs, settings
+        return self._runner.start(name, inputs, train_enhanced, *arguments)
+
+    def _start_edge_calibration(self, sources: list[LoadedSource], enhanced: Step) -> Step:
+        """Each language is scored by a model that is trained on the other folds."""
+        runner, name, languages = self._runner, "enhanced_calibration", sorted(set(_langs(sources)))
+        runner.finish([enhanced])
+        inputs = [enhanced.digest(), _digests(sources), _langs(sources), _FOLDS]
+        if found := runner.find(name, inputs, calibrate_edges):
+            return found
+        folds, models = [languages.index(lang) % _FOLDS for lang in _langs(sources)], {}
+        for fold in sorted(set(folds)):
+            others = [source for source, own in zip(sources, folds, strict=True) if own != fold]
+            models[fold] = self._start_enhanced(f"enhanced_folds/{fold}", others)
+        runner.finish(list(models.values()))
+        arguments = _treebanks(sources), _graphs(sources), [models[f].content() for f in folds]
+        return runner.start(name, inputs, calibrate_edges, *arguments)
 
     def _start_regressor(self, parsers: list[Step]) -> Step:
         """Every parser is first run on a sample of every treebank."""
@@ -188,6 +209,10 @@ def _described(settings: Section) -> object:
 
 def _digests(sources: Iterable[LoadedSource]) -> list[str]:
     return [source.digest for source in sources]
+
+
+def _graphs(sources: Iterable[LoadedSource]) -> list[GoldGraphs]:
+    return [source.graphs for source in sources if source.graphs]
 
 
 def _langs(sources: Iterable[LoadedSource]) -> list[str]:

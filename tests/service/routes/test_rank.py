@@ -54,3 +54,23 @@ def test_the_encoder_is_refused_unless_the_service_loaded_it(service):
     for answer in answers:
         assert answer.status_code == 422
         assert "ilps serve --encoder" in answer.json()["remedy"]
+
+
+def test_a_ranking_says_which_way_is_good_and_can_be_cut(service):
+    rankers = service.get("/v1/methods").json()["rankers"]
+    assert [each["name"] for each in rankers if each["default"]] == ["agreement"]
+    for each in rankers:
+        options = {"ranker": each["name"], "lang": "fo", "top_k": 9, "limit": 20}
+        answer = service.post("/v1/rank", params=options, content=CONLLU).json()
+        scores = [entry["score"] for entry in answer["ranking"]]
+        assert scores == sorted(scores, reverse=answer["higher_is_better"])
+        assert answer["higher_is_better"] == each["higher_is_better"]
+        assert (len(scores), len(answer["sentences"][0]["ranking"])) == (9, 20)
+
+
+def test_the_parsers_of_an_answer_can_be_sent_back(service):
+    sent = {"text": toy_treebank(30), "conllu": True}
+    first = service.post("/v1/parse", json=sent).json()
+    parsers = {each["parser"]: each["weight"] for each in first["sentences"][0]["parsers"]}
+    again = service.post("/v1/parse", json=sent | {"parsers": parsers}).json()
+    assert len(parsers) == 4 and again["conllu"] == first["conllu"]

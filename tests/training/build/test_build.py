@@ -99,7 +99,9 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root, monkeypatch)
         "lexical_tags",
         "lexical_arcs",
     }
-    assert "lexical" in pipeline.bundle.calibration
+    assert pipeline.bundle.calibration.keys() == {"auto", "fast", "lexical"}
+    assert pipeline.bundle.agreement.keys() == {"regressor", "calibration"}
+    assert pipeline.rank(gold).warnings == []
     with pytest.raises(ilps.OptionError, match="another encoder"):
         pipeline.parse(gold, method="lexical")
     monkeypatch.setenv("ILPS_ENCODER", str(root / "encoder"))
@@ -111,7 +113,7 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root, monkeypatch)
     assert "| 2.16 |" in card and "CC BY-NC 4.0 | a generator" in card and "restrict" in card
 
     voters = {vote.parser for vote in pipeline.parse(gold, top_k=1)[0].parsers}
-    assert voters == {"generalist", "ja_toy"}
+    assert voters == {"generalist", "specialist:ja_toy"}
 
     assert {"distilled", "specialists", "distribution_tagger", "gloss_tagger"} <= finished | resumed
     dry = run(*command(root, RECIPE), "--dry-run", f"--cache={root / 'empty'}").stderr

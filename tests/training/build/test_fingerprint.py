@@ -52,6 +52,7 @@ STEPS = {
     "train_transition": "transition.onnx",
     "train_rnng": "rnng.safetensors",
     "train_enhanced": "enhanced.safetensors",
+    "calibrate_edges": "enhanced_calibration.json",
     "train_lexical": "lexical.safetensors",
     "train_tagger": "tagger.onnx",
     "train_distribution_tagger": "distribution_tagger.onnx",

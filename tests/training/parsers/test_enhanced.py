@@ -1,5 +1,8 @@
 """Reading derivations off gold graphs, and learning to choose them."""
 
+import json
+from dataclasses import replace
+
 import numpy as np
 import torch
 
@@ -14,6 +17,7 @@ from ilps.training.data.gold_graphs import GoldGraphs, Oracle
 from ilps.training.data.treebank import Treebank
 from ilps.training.loop import Run
 from ilps.training.parsers.enhanced import basic_trees, train_enhanced
+from ilps.training.parsers.enhanced_calibration import calibrate_edges
 from ilps.training.recipe import EnhancedSettings
 from tests.support.graphs import CONTROL, EXAMPLES, deps_of, toy_graphs, typed
 from tests.support.projects import RICH
@@ -45,6 +49,17 @@ def trained(*texts):
     settings = EnhancedSettings(words=6000, batch_words=60, width=16, learning_rate=0.02)
     data = list(map(Treebank.encode, sources)), list(map(GoldGraphs.read, sources))
     return GraphModel.load(*train_enhanced(Run("enhanced", 0), *data, settings).values())
+
+
+def test_edges_are_calibrated_to_how_often_they_are_right(pipeline):
+    sentences = list(read(toy_graphs(60)))
+    treebank, gold = Treebank.encode(sentences), GoldGraphs.read(sentences)
+    model, found = pipeline.bundle.read("enhanced.safetensors"), []
+    for each in (gold, replace(gold, edges=gold.edges[::4])):
+        (weights,) = calibrate_edges(Run("edges", 0), [treebank], [each], [model]).values()
+        calibrated = replace(GraphModel.load(model), calibration=json.loads(weights))
+        found.append(calibrated.confidence(0.9))
+    assert found[0] > 0.75 and found[1] < 0.4
 
 
 def test_the_oracle_derives_the_gold_graphs():

@@ -22,6 +22,7 @@ export async function loadCatalogue(api) {
   for (const { id, language_name: language } of parsers) {
     const shared = parsers.filter((other) => other.language_name === language).length > 1;
     names.set(id, shared ? `${language} (${id})` : language);
+    names.set(`specialist:${id}`, `${names.get(id)} specialist`);
   }
   return { ...methods, parserName: (id) => names.get(id) ?? id };
 }

@@ -11,6 +11,8 @@ import { SHORT_RANKING } from "./run.js";
 /** @import { Run } from "./run.js" */
 
 const chooser = byId("ranker");
+const AUTO_HINT = "auto has a ranking of its own, which “by AUTO” shows.";
+const PREDICT_UAS = ["agreement", "ilps"];
 
 export class Ranking {
   /** @type {RankAnswer | undefined} */
@@ -31,7 +33,9 @@ export class Ranking {
       option(name, `by ${name.toUpperCase()}`, { disabled: needs_lang && !parsed.language }),
     );
     replace(chooser, options);
-    chooser.value = named(methods, parsed.method)?.ranker ?? "ilps";
+    // The ranking of auto's specialists says little of the language, so it is not shown first.
+    const own = named(methods, parsed.method)?.ranker;
+    chooser.value = own && own !== "auto" ? own : (rankers.find((r) => r.default)?.name ?? "");
     chooser.addEventListener("change", () => this.#load(), { signal: run.signal });
     this.#load();
   }
@@ -63,12 +67,11 @@ export class Ranking {
     const ranker = named(catalogue.rankers, chooser.value);
     if (!this.#ranked || !ranker) return;
     const { ranking, sentences, warnings, language } = this.#ranked;
-    const better = ranking[0]?.score < ranking[ranking.length - 1]?.score ? "Shorter" : "Longer";
     const hints = [
       ranker.description,
       ranker.needs_lang && `The language is ${language?.name}.`,
-      `${better} is better.`,
-      this.parsed.method === "auto" && "auto chooses its voters by a ranking of its own.",
+      `${ranker.higher_is_better ? "Longer" : "Shorter"} is better.`,
+      this.parsed.method === "auto" && ranker.name !== "auto" && AUTO_HINT,
     ];
     byId("ranker-hint").textContent = hints.filter(Boolean).join(" ");
     const { showAll } = this.view;
@@ -124,7 +127,7 @@ export class Ranking {
         span("place", at + 1),
         span("name", parserName(parser), voted && "\u00a0✓"),
         span("track", bar),
-        span("score", chooser.value === "ilps" ? percent(score) : score.toFixed(2)),
+        span("score", PREDICT_UAS.includes(chooser.value) ? percent(score) : score.toFixed(2)),
       );
     });
     return html("section", { id }, html("h3", {}, title), html("ol", { class: "chart" }, rows));

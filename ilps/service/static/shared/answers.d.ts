@@ -5,7 +5,12 @@ export type Refusal = { detail?: string; line?: number };
 // The catalogue
 
 export type Choice = { name: string; description: string };
-export type Ranker = Choice & { needs_lang: boolean; by_sentence: boolean };
+export type Ranker = Choice & {
+  default: boolean;
+  higher_is_better: boolean;
+  needs_lang: boolean;
+  by_sentence: boolean;
+};
 export type Method = Choice & {
   default: boolean;
   needs_lang: boolean;
