@@ -76,7 +76,7 @@ def main(options: Namespace) -> None:
 
     sizes, times = (options.size, FACTOR * options.size), {}
     for name, case in CASES.items():
-        case(make, 5)()  # so that loading is not timed
+        case(make, sizes[-1])()  # so that loading is not timed
         times[name] = [seconds(case(make, size)) for size in sizes]
     rows = [[name, *(f"{x:.2f}" for x in (a, b, b / a))] for name, (a, b) in times.items()]
     print_table(["", *(f"{size:,}, s" for size in sizes), "ratio"], rows)

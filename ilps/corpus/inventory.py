@@ -19,4 +19,5 @@ RELATION_INDEX = {relation: index for index, relation in enumerate(RELATIONS)}
 
 def universal(deprel: str) -> str:
     """The relation without its subtype or SUD's extension: `nmod` for `nmod:poss` and `nmod@x`."""
-    return deprel.partition(":")[0].partition("@")[0]
+    relation = deprel.partition(":")[0]
+    return relation.partition("@")[0] or relation

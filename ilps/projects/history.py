@@ -89,10 +89,10 @@ def commit(project: Project, changeset: Changeset) -> int:
     db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
     for record in new:
         project.insert(numbers[record.id], record, id)
-    if any(not step.new for step in steps):
+    if any(step.old and not step.new for step in steps):
         left = {text for (text,) in db.execute("SELECT DISTINCT text FROM sentences")}
         for around, step in zip(neighbours, steps, strict=True):
-            around.append(not step.new and step.old[0].text not in left)
+            around.append(not step.new and any(old.text not in left for old in step.old[:1]))
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
         "INSERT INTO changesets "

@@ -31,7 +31,7 @@ def undo(project: Project, id: int) -> int:
         raise ConflictError(f"Edit {id} has been undone already.")
     undoing = Changeset("undo", [_reversed(project, step) for step in done.steps], done.subject)
     _check_no_word_twice(project, undoing.steps)
-    place_again(project, [step for step in undoing.steps if not step.old])
+    place_again(project, [step for step in undoing.steps if step.new and not step.old])
     for conflict, old, new in done.conflicts:
         if db.execute("SELECT state FROM conflicts WHERE id = ?", (conflict,)).fetchone()[0] != new:
             cause = "One of its conflicts has been dealt with since, so this edit cannot be undone."

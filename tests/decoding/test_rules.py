@@ -9,6 +9,7 @@ import pytest
 from udtools import Validator
 
 from ilps.corpus import Sentence
+from ilps.corpus.build import with_comments
 from ilps.corpus.conllu.writer import write
 from ilps.corpus.inventory import RELATIONS, UPOS
 from ilps.decoding.trees import Labels, decode
@@ -41,7 +42,7 @@ def random_trees(rules):
         heads, labels, _ = decode(scores, batch, Labels(), rules=rules)
         for number, tree, row in zip(batch.sentences, heads.tolist(), labels, strict=True):
             deprels = [RELATIONS[label] for label in row]
-            blocks.append(write(sentences[number], tree, deprels, comments=[f"sent_id = {number}"]))
+            blocks.append(write(with_comments(sentences[number], str(number)), tree, deprels))
     return "".join(blocks)
 
 

@@ -29,8 +29,11 @@ def choose_each_example(block, operation):
 
 def wait_until_filled_in(block, operation):
     """Swagger UI shows its button before it has resolved the schemas and set the examples."""
-    required = [each["name"] for each in operation.get("parameters", ()) if each.get("required")]
-    fields = [f"[data-param-name={name}] input" for name in required]
+    fields = [
+        f"[data-param-name={each['name']}] :is(input, select)"
+        for each in operation.get("parameters", ())
+        if each.get("required") or "default" in each["schema"]
+    ]
     if content := operation.get("requestBody", {}).get("content"):
         fields.append("[data-property-name=data] input" if FORM in content else "textarea")
     for field in fields:

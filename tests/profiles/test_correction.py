@@ -57,7 +57,9 @@ def test_the_rest_of_the_text_gives_statistics_and_teaches_nothing(pipeline, qui
     [blanked(TREES, 7), blanked(TREES, 3), blanked(TREES, 1), "1\ta\t_\tX\t_\t_\t_\troot\t_\t_"],
 )
 def test_trees_with_a_blank_column_teach_the_others(pipeline, text):
-    summary = ilps.adapt(text, name="gaps", pipeline=pipeline, tune=False, estimate=False)
+    summary = ilps.adapt(
+        text, name="gaps", pipeline=pipeline, tune=False, estimate=False, force=True
+    )
     found = agreement(pipeline.parse(GOLD, profile="gaps"), GOLD, "heads")
     assert found > (0.9 if summary["trees"] > 1 else 0.7)
 
