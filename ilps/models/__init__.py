@@ -82,12 +82,13 @@ def _adapt(outside: Any) -> Ranker:
     return Ranker(summary(outside), score, lambda scores: scores - min(0, scores.min()))
 
 
+# A new one goes last, since UDPipe's clients may name the first method by its beginning.
 _BUILT_IN = {
-    "agreement": "ilps.models.agreement:RANKER",
     "ilps": "ilps.models.ilps:RANKER",
     "kl": "ilps.models.kl:RANKER",
     "l2v": "ilps.models.l2v:RANKER",
     "lm": "ilps.models.lm:RANKER",
+    "agreement": "ilps.models.agreement:RANKER",
 }
 RANKERS = Registry("ranker", "ilps.rankers", _adapt, _BUILT_IN)
 
