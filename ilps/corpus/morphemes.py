@@ -4,6 +4,7 @@ import re
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from ilps.corpus.abbreviations import MEANINGS
 from ilps.corpus.cells import Cells, cell_of, gloss_of, items_of, misc_item, misc_value
 from ilps.corpus.derivations import derived_label
 from ilps.corpus.inventory import BLANK
@@ -56,6 +57,23 @@ def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
         if label not in labels and (not labels[host] or "-" in misc_value(cells[host], "MPos")):
             labels[host] = label
     return Division(list(map(cell_of, parts)), [each or BLANK for each in labels], host)
+
+
+def share_feats(feats: str, division: Division) -> list[str]:
+    """A feature stays with the host, unless only another part's gloss states it."""
+    stated = [
+        {
+            "=".join(feature)
+            for abbreviation in re.findall(r"\d|[A-Z]+", gloss_of(misc))
+            for feature in MEANINGS.get(abbreviation, {}).items()
+        }
+        for misc in division.misc
+    ]
+    shares: list[list[str]] = [[] for _ in stated]
+    for feature in items_of(feats):
+        owners = (at for at in (division.host, *range(len(stated))) if feature in stated[at])
+        shares[next(owners, division.host)].append(feature)
+    return list(map(cell_of, shares))
 
 
 def _cuts(pieces: list[str], forms: Cells) -> list[int]:

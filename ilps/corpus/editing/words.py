@@ -19,7 +19,7 @@ from ilps.corpus.cells import (
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.numbering import inside_token, renumber
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.morphemes import WORD_LABEL, clitic_words, divide
+from ilps.corpus.morphemes import WORD_LABEL, clitic_words, divide, share_feats
 from ilps.corpus.sentence import OWN_LABELS, Row, Sentence
 
 _SPACING = ("SpaceAfter=", "SpacesAfter=")
@@ -165,11 +165,13 @@ class _WordEditor:
     def _split(self, at: int, forms: list[str]) -> None:
         word = self._words[at]
         whole, label, spacing = word["FORM"], word["XPOS"], _take(word, _SPACING)
-        misc, labels, host = divide(whole, word["MISC"], label, forms)
+        misc, labels, host = division = divide(whole, word["MISC"], label, forms)
+        feats = share_feats(word["FEATS"], division)
         parts = [word if n == host else Row(ID=next(self._new_ids)) for n in range(len(forms))]
         self._places[at][:1] = parts
         for n, part in enumerate(parts):
-            part.update(FORM=forms[n], MISC=misc[n], XPOS=labels[n] if labels else part["XPOS"])
+            part.update(FORM=forms[n], MISC=misc[n], FEATS=feats[n])
+            part["XPOS"] = labels[n] if labels else part["XPOS"]
         if word.origins["UPOS"].is_guess and misc.count(BLANK) < len(misc) - 1:
             word["UPOS"] = BLANK  # it was guessed from the glosses of all parts
         if self._own_labels and word["XPOS"] != label and word.origins["UPOS"] == GIVEN:

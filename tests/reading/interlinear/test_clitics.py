@@ -103,12 +103,15 @@ def test_neighbours_are_split_and_merged_one_by_one():
 
 def test_the_host_keeps_the_words_other_cells_and_its_dependents():
     whole = from_block(
-        "1\tnabolu\tbolu\tNOUN\tn\tNumber=Sing\t0\troot\t_\tMSeg=na=bolu|Gloss=1SG=dog\n"
+        "1\tnabolu\tbolu\tNOUN\tn\tCase=Nom|Number=Sing|Person=1\t0\troot\t_\t"
+        "MSeg=na=bolu|Gloss=1SG=dog.SG\n"
         "2\t.\t.\tPUNCT\t_\t_\t1\tpunct\t_\t_"
     )
     split = retokenize(whole, ["na", "bolu", "."])
     assert (split.tags, split.heads) == (["_", "NOUN", "PUNCT"], ["_", "0", "2"])
-    assert (split.feats[1], split.column("LEMMA")[1]) == ("Number=Sing", "bolu")
+    assert split.column("LEMMA")[1] == "bolu"
+    assert split.feats[:2] == ["Person=1", "Case=Nom|Number=Sing"]
+    assert retokenize(split, whole.forms).feats == whole.feats
 
 
 def test_a_tag_that_came_of_the_clitics_label_goes_with_it():
