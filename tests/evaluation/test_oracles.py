@@ -61,7 +61,7 @@ def test_ensemble_oracles_weigh_by_true_accuracy(path, pipeline, sentences, righ
 
 def test_a_ranker_is_rated_against_the_true_ranking(everything, by_method, path, pipeline):
     true = everything["parsers"]["mr_toy"]
-    methods = ("sbps-agreement", "sbps-ilps", "kl", "l2v", "lm")
+    methods = ("sbps-ilps", "kl", "l2v", "lm", "sbps-agreement")
     for rated, method in zip(everything["rankers"], methods, strict=True):
         assert rated["ranker"] == method.removeprefix("sbps-")
         ranking = pipeline.rank(path, ranker=rated["ranker"], lang="mr").ranking
