@@ -2,8 +2,17 @@ import itertools
 
 import pytest
 
+import ilps
 from ilps.projects.store import ProjectStore
 from tests.projects.workbench import Workbench
+
+
+@pytest.fixture(scope="session")
+def pipeline(isolated_home, tmp_path_factory):
+    """With a home of its own, or the service of other tests would redraft these projects."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ILPS_HOME", str(tmp_path_factory.mktemp("projects-home")))
+        return ilps.load(threads=1)
 
 
 @pytest.fixture
