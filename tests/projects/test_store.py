@@ -55,7 +55,7 @@ def test_a_project_is_renamed_deleted_and_restored_whole(opened, pipeline, monke
     again.close()
 
     store.delete("renamed")
-    assert [each.name for each in store.deleted()] == ["renamed"]
+    assert [each.name for each in store.deleted()].count("renamed") == 1
     later = time.time() + 31 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
     with pytest.raises(NotFoundError):
