@@ -11,8 +11,10 @@ from tests.projects.workbench import Workbench
 def pipeline(isolated_home, tmp_path_factory):
     """With a home of its own, or the service of other tests would redraft these projects."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ILPS_HOME", str(tmp_path_factory.mktemp("projects-home")))
-        return ilps.load(threads=1)
+        patch.setenv("ILPS_HOME", str(home := tmp_path_factory.mktemp("projects-home")))
+        pipeline = ilps.load(threads=1)
+        assert pipeline.profiles.folder.parent == home  # its first use fixes the folder
+        return pipeline
 
 
 @pytest.fixture
