@@ -54,7 +54,7 @@ class Glosses(Layer):
 
     def stems(self) -> list[list[str]]:
         """Each word's morphemes from `MSeg`, less those that its gloss shows to be affixes."""
-        return [_stems(misc_value(cell, "MSeg"), gloss_of(cell)) for cell in self.cells]
+        return [stems_of(misc_value(cell, "MSeg"), gloss_of(cell)) for cell in self.cells]
 
 
 def misc_values(sentence: Sentence, key: str) -> list[str]:
@@ -82,7 +82,8 @@ def in_capitals(gloss: str) -> str:
     return _PIECE.sub(_in_capitals, unicodedata.normalize("NFC", gloss))
 
 
-def _stems(segmented: str, gloss: str) -> list[str]:
+def stems_of(segmented: str, gloss: str) -> list[str]:
+    """The morphemes, less those that the gloss shows to be affixes."""
     forms, glosses = re.split(_BOUNDARY, segmented), split_morphemes(gloss)
     if len(forms) == len(glosses) and any(each.stems for each in glosses):
         forms = [form for form, each in zip(forms, glosses, strict=True) if each.stems]

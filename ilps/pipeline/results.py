@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import with_graph, with_guesses
-from ilps.corpus.cells import GUESSED
+from ilps.corpus.cells import GIVEN, GUESSED, Cells
 from ilps.corpus.columns import predicted
 from ilps.corpus.conllu.writer import with_header, write
 from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marked
@@ -64,11 +64,24 @@ class Tree:
     # With `enhanced`: each word's cell of DEPS, and the edges that the tree lacks.
     deps: Sequence[str] | None = None
     enhanced: Sequence[Edge] = ()
+    # LEMMA and FEATS, if a profile has learnt them: the cells, and the confidence in each.
+    learnt_cells: Mapping[str, Cells] = field(default_factory=dict)
+    learnt_confidences: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     @property
     def forms(self) -> Sequence[str]:
         """The words."""
         return self.sentence.forms
+
+    @property
+    def lemmas(self) -> Sequence[str]:
+        """The input's lemmas, and in blank cells the guesses of a profile that has learnt them."""
+        return self.learnt_cells.get("LEMMA") or self.sentence.column("LEMMA")
+
+    @property
+    def feats(self) -> Sequence[str]:
+        """The input's FEATS, and in blank cells the guesses of a profile that has learnt them."""
+        return self.learnt_cells.get("FEATS") or self.sentence.feats
 
     @property
     def glosses(self) -> Sequence[str | None]:
@@ -97,7 +110,10 @@ class Tree:
     @property
     def draft_comment(self) -> str | None:
         """What records its guessed cells, if it has any."""
-        return draft_comment(self.annotated)
+        # A lemma or FEATS that is blank because nothing has learnt the column is no guess.
+        unlearnt = {"LEMMA", "FEATS"} - self.learnt_cells.keys()
+        given = dict.fromkeys(unlearnt, [GIVEN] * len(self.tags))
+        return draft_comment(self.annotated.with_columns({}, given))
 
     def to_conllu(
         self,

@@ -14,7 +14,7 @@ from ilps.features import Words
 from ilps.reading import ReadOptions, read
 from ilps.tagging.local import LocalTagger
 
-FORMAT = 2
+FORMAT = 3
 _FIRST_PARTS = {
     "sentences": "sentences.conllu",
     "parser": "parser.onnx",

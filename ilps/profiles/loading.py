@@ -11,15 +11,15 @@ from ilps.parsers.biaffine import BiaffineParser
 from ilps.parsers.correction import Correction
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.profile_models import ProfileModels
-from ilps.profiles.file import Profile, read_stored
+from ilps.profiles.file import FORMAT, Profile, read_stored
 from ilps.profiles.fitting import fit_tags, fit_trees
 
 
 class LoadedProfile(ProfileModels):
-    """One that was fitted to another bundle than the engine's is fitted again."""
+    """One of an earlier format, or that was fitted to another bundle, is fitted again."""
 
     def __init__(self, profile: Profile, engine: Engine) -> None:
-        if profile.bundle not in ("", engine.bundle.digest):
+        if profile.format < FORMAT or profile.bundle not in ("", engine.bundle.digest):
             profile = fit_trees(fit_tags(profile, engine), engine)
         super().__init__(profile.lang, profile.local_tagger(), gloss_map=profile.gloss_map)
         self.stored, self.confidence_shift = profile, profile.confidence_shift

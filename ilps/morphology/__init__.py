@@ -1,0 +1,1 @@
+"""Lemmas and FEATS: first drafts from the glosses, and the models that a profile learns."""
