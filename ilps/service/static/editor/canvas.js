@@ -60,7 +60,7 @@ export class Canvas {
   }
 
   draw() {
-    const { session, chosen, widgets } = this.#editor;
+    const { session, chosen, widgets, places } = this.#editor;
     const { id, words, tokens, breaches: violations } = session.shown;
     const [room, wanted] = [this.element.clientWidth, byId("layout").value];
     const key = JSON.stringify([id, this.element.offsetWidth, wanted]);
@@ -90,6 +90,7 @@ export class Canvas {
     for (const { words, blocking } of violations) {
       for (const id of words) boxes[id - 1].classList.add(blocking ? "broken" : "violation");
     }
+    for (const each of places.within(id)?.words ?? []) boxes[each - 1]?.classList.add("place");
     markPicked(this.tree, words[chosen - 1]);
     this.element.setAttribute("aria-activedescendant", `word-${chosen}`);
     this.element.replaceChildren(this.tree);

@@ -6,7 +6,7 @@ import { released, withoutGuessedArcs } from "./edits.js";
 import { exportFile, importFile } from "./exchange.js";
 import { showKeys } from "./help.js";
 import { showHistory } from "./history.js";
-import { check, nextDoubt, skip, turn } from "./navigation.js";
+import { check, nextDoubt, skip, turn, turnPlace } from "./navigation.js";
 import { mergeSentences, mergeWords, splitSentence, splitWord } from "./segmentation.js";
 import { showTexts } from "./texts.js";
 
@@ -57,6 +57,20 @@ export const commandsOf = (widgets) => [
   { keys: ["J"], name: "Skip the sentence", id: "skip", run: skip },
   { keys: ["N"], name: "Sentence after", id: "after", run: (editor) => turn(editor, 1) },
   { keys: ["P"], name: "Sentence before", id: "before", run: (editor) => turn(editor, -1) },
+  {
+    keys: ["."],
+    name: "Next place in a list, such as a search’s matches",
+    id: "place-after",
+    run: (editor) => turnPlace(editor, 1),
+  },
+  { keys: [","], name: "Place before", id: "place-before", run: (editor) => turnPlace(editor, -1) },
+  {
+    id: "places-end",
+    run(editor) {
+      editor.places.end();
+      editor.draw();
+    },
+  },
   { keys: ["Ctrl+Z", "U"], name: "Undo", id: "undo", run: (editor) => step(editor, "undo") },
   {
     keys: ["Ctrl+Shift+Z", "Ctrl+Y", "Shift+U"],

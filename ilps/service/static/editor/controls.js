@@ -15,7 +15,8 @@ export function listenToControls(editor) {
   const on = listenerUntil(signal);
 
   on(window, "keydown", (event) => {
-    const command = !document.querySelector("dialog[open]") && commandOf(event, commands);
+    const isFree = editor.isShown && !document.querySelector("dialog[open]");
+    const command = isFree && commandOf(event, commands);
     if (!command) return;
     event.preventDefault();
     // A key that is held down must not check sentences that nobody has seen.
@@ -31,6 +32,13 @@ export function listenToControls(editor) {
   on(window, "click", (event) => {
     if (!targetOf(event, "#word-menu")) byId("word-menu").open = false;
   });
+  // A button that kept the focus would take the next Enter.
+  on(byId("editor-view"), "click", (event) => {
+    const pressed = event.detail > 0 && targetOf(event, "button, summary");
+    if (pressed && pressed === document.activeElement) canvas.focus();
+  });
+  on(byId("editor-view"), "change", (event) => targetOf(event, "select") && canvas.focus());
+  on(number, "keydown", ({ key }) => key === "Enter" && canvas.focus());
   on(byId("violations"), "click", (event) => {
     const id = Number(targetOf(event, "[data-word]")?.dataset.word);
     if (id) editor.run({ quick: true, run: () => editor.choose(id) });
@@ -48,7 +56,7 @@ export function listenToControls(editor) {
     localStorage.setItem("layout", layout.value);
     editor.draw();
   });
-  on(window, "resize", () => canvas.draw());
+  on(window, "resize", () => editor.isShown && canvas.draw());
   on(window, "focus", () => sidebar.refresh());
   on(window, "online", () => session.flush());
   on(window, "beforeunload", (event) => session.isSaved || event.preventDefault());

@@ -1,6 +1,6 @@
 // A dialog. What goes wrong in it is shown in it, so that nothing has to be entered again.
 
-import { button, html, replace, targetOf } from "../shared/dom.js";
+import { button, html, replace } from "../shared/dom.js";
 import { refusal } from "./notices.js";
 
 /** @import { Child } from "../shared/elements.js" */
@@ -23,14 +23,6 @@ export class Dialog {
     this.form.addEventListener("submit", (event) => event.preventDefault());
     this.#box = html("dialog", { "aria-label": title, class: wide && "wide" }, this.form);
     this.#box.addEventListener("cancel", (event) => this.#running && event.preventDefault());
-    // The second click of a double click would act on what has taken the first one's place.
-    /** @param {MouseEvent} event */
-    const ignoreRepeat = (event) => {
-      if (event.detail < 2 || !targetOf(event, "button:not(.repeats)")) return;
-      event.preventDefault();
-      event.stopPropagation();
-    };
-    this.#box.addEventListener("click", ignoreRepeat, { capture: true });
     this.offer();
     /** Resolves once it has closed, and any work that it began has ended. */
     this.closed = new Promise((resolve) => this.#box.addEventListener("close", resolve)).then(

@@ -1,15 +1,17 @@
-// An open project: which sentence and word are in hand, and the parts of the page that show them.
+// The sentence editor: which sentence and word are in hand, and the parts of the page that show them.
 
 import { byId } from "../shared/dom.js";
 import { clamp } from "../shared/numbers.js";
+import { addressOf, readAddress } from "./address.js";
 import { Canvas } from "./canvas.js";
 import { NO_SUGGESTIONS, widgetsOf } from "./columns.js";
 import { showConflicts } from "./conflicts.js";
 import { isComplete } from "./edits.js";
 import { Inspector } from "./inspector.js";
-import { goTo } from "./navigation.js";
+import { goTo, openingSentence } from "./navigation.js";
 import { NewerDraft } from "./newer-draft.js";
 import { showFailure } from "./notices.js";
+import { Places } from "./places.js";
 import { drawSentence, flash } from "./sentence.js";
 import { Session } from "./session.js";
 import { Sidebar } from "./sidebar.js";
@@ -19,10 +21,15 @@ import { Sidebar } from "./sidebar.js";
 /** @import { Command } from "./commands.js" */
 /** @import { Queue } from "./queue.js" */
 /** @import { Change } from "./routes.js" */
+/** @import { View } from "./view.js" */
 
 export class Editor {
   /** The id of the word in hand. */
   chosen = 1;
+  /** Whether its view is the one on screen. */
+  isShown = false;
+  /** The id of the sentence that the address is for. */
+  #addressed = "";
   #isBusy = false;
   #merges = 0;
   #hasNewConflict = false;
@@ -53,14 +60,32 @@ export class Editor {
     this.canvas = new Canvas(this);
     this.inspector = new Inspector(this);
     this.sidebar = new Sidebar(this, summary);
-    byId("title").textContent = this.routes.name;
-    byId("list-view").hidden = true;
-    byId("editor-view").hidden = false;
+    this.places = new Places(this.routes.keys.places);
+  }
+
+  /**
+   * Show the sentence and the word that the address names, or else the sentence in hand.
+   * @param {View} view
+   */
+  async show({ path, query, signal }) {
+    const { session } = this;
+    signal.addEventListener("abort", () => this.#setShown(false));
+    const sentence = session.isSaved ? await openingSentence(this.queue, path) : session.saved;
+    if (signal.aborted) return;
+    this.#setShown(true);
+    this.present(sentence, Number(query.get("word")));
+    this.canvas.focus();
+    session.flush();
+  }
+
+  /** @param {boolean} isShown */
+  #setShown(isShown) {
+    [this.isShown, this.#addressed] = [isShown, ""];
+    byId("editor-view").hidden = !isShown;
   }
 
   close() {
     this.#closing.abort();
-    byId("editor-view").hidden = true;
   }
 
   get words() {
@@ -72,10 +97,11 @@ export class Editor {
   }
 
   draw() {
-    if (this.signal.aborted) return;
+    if (!this.isShown) return;
     const { id, number } = this.session.saved;
     this.chosen = clamp(this.chosen, 1, this.words.length);
     drawSentence(this.session, this.sidebar.summary.sentences, this.newer.isOffered());
+    this.places.draw();
     this.inspector.draw();
     this.canvas.draw();
     this.#setAddress();
@@ -84,15 +110,17 @@ export class Editor {
   }
 
   /**
-   * Take up another sentence.
-   * @param {ProjectSentence} sentence
+   * Take up another sentence, at a `word` or else at its place in the list of places.
+   * @param {ProjectSentence} sentence @param {number} [word]
    */
-  present(sentence) {
-    this.chosen = 1;
+  present(sentence, word) {
+    const place = this.places.within(sentence.id);
+    this.places.moveTo(place);
+    this.chosen = Math.round(word || (place?.words[0] ?? 1));
     this.tell("");
     this.newer.reset();
     this.canvas.aim(false);
-    scrollTo(0, 0);
+    if (this.isShown) scrollTo(0, 0);
     this.session.show(sentence);
     this.sidebar.refresh();
   }
@@ -151,6 +179,7 @@ export class Editor {
 
   /** Whether the sentence may be left. If not, the reason is pointed out. */
   async mayLeave() {
+    if (!this.isShown) return true;
     if ((await this.isUnmerged()) && this.session.isSaved) return true;
     this.#setAddress();
     flash(this.session.isSaved ? "outcome" : "unsaved");
@@ -162,10 +191,11 @@ export class Editor {
    * @param {Command} command
    */
   async run(command) {
+    // This comes first, since a number that was typed opens its sentence when it loses the focus.
+    if (!this.#isBusy) this.canvas.focus();
     if (this.#isBusy) return;
     byId("word-menu").open = false;
     byId("page-problem").hidden = true;
-    this.canvas.focus();
     if (command.quick) return command.run(this);
     this.#isBusy = true;
     byId("editor-view").ariaBusy = "true";
@@ -193,7 +223,12 @@ export class Editor {
     this.run({ run: () => showConflicts(this, "own") });
   }
 
+  /** Each sentence is a step in the browser's history, so that Back returns to the one before. */
   #setAddress() {
-    history.replaceState(null, "", `${this.routes.address}/${this.session.saved.id}`);
+    const { id } = this.session.saved;
+    const isStep = this.#addressed && this.#addressed !== id;
+    this.#addressed = id;
+    if (readAddress(location.hash).path === id) return;
+    history[isStep ? "pushState" : "replaceState"](null, "", addressOf(this.routes.name, id));
   }
 }

@@ -15,12 +15,22 @@ export function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shifted ? "Shift+" : ""}${name}`;
 }
 
+// The keys that a control needs for itself. A field for text needs them all.
+const OWN_KEYS = {
+  "input[type=number]": /^(\d|Arrow.*|Home|End|Backspace|Delete|Enter)$/,
+  "input:not([type=number]), textarea": /./,
+  select: /^(ArrowUp|ArrowDown| )$/,
+  "button, a, summary": /^(Enter| )$/,
+};
+
 /**
  * None where the key is meant for a control.
  * @param {KeyboardEvent} event @param {Command[]} commands
  */
 export function commandOf(event, commands) {
-  if (!event.key || event.altKey || targetOf(event, "input, select")) return;
-  if (["Enter", " "].includes(event.key) && targetOf(event, "button, a, summary")) return;
+  if (!event.key || event.altKey) return;
+  for (const [control, keys] of Object.entries(OWN_KEYS)) {
+    if (targetOf(event, control) && keys.test(event.key)) return;
+  }
   return commands.find(({ keys }) => keys?.includes(keyName(event)));
 }

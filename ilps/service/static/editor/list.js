@@ -4,6 +4,7 @@ import { hasStatus } from "../shared/api.js";
 import { bdi, button, byId, field, hint, html, replace, span, table } from "../shared/dom.js";
 import { asName, counted, grouped } from "../shared/format.js";
 import { moveProject } from "../shared/storage.js";
+import { addressOf } from "./address.js";
 import { ask } from "./dialog.js";
 import { showFailure } from "./notices.js";
 import { Routes } from "./routes.js";
@@ -65,7 +66,7 @@ function row(project, routes) {
     ),
   );
   return [
-    html("a", { href: routes.address }, bdi(name)),
+    html("a", { href: addressOf(name) }, bdi(name)),
     [
       html("progress", { value: checked, max: sentences, "aria-hidden": "true" }),
       ` ${grouped(checked)} of ${counted(sentences, "sentence")} `,

@@ -1,53 +1,66 @@
-// Starts the page, and shows what its address names: the list, or `#project/sentence`.
+// Starts the page, and shows what its address names: the list of projects, or a view of one.
 
 import { Api, hasStatus } from "../shared/api.js";
-import { byId } from "../shared/dom.js";
+import { byId, targetOf } from "../shared/dom.js";
 import { KeyForm } from "../shared/key.js";
-import { listenToControls } from "./controls.js";
+import { readAddress } from "./address.js";
 import { Editor } from "./editor.js";
 import { showList } from "./list.js";
 import { openingSentence } from "./navigation.js";
-import { showFailure, showOpeningNotices } from "./notices.js";
+import { showFailure } from "./notices.js";
 import { Queue } from "./queue.js";
 import { Routes } from "./routes.js";
+import { Workspace } from "./workspace.js";
+
+/**
+ * The second click of a double click would act on what has taken the first one's place, such as
+ * the next sentence. Only a button of the class `repeats` takes it.
+ * @param {MouseEvent} event
+ */
+function ignoreRepeat(event) {
+  if (event.detail < 2 || !targetOf(event, "button:not(.repeats), li[role=option]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
 
 function main() {
   const api = new Api(new KeyForm());
-  /** @type {Editor | undefined} */
-  let editor;
+  /** @type {Workspace | undefined} */
+  let workspace;
+  let round = 0;
 
-  /** @param {string} name @param {string} [place] */
-  async function open(name, place) {
-    const routes = new Routes(api, name);
-    const [summary, queue] = [await routes.summary(), new Queue(routes)];
-    const sentence = await openingSentence(queue, place);
-    // Another project may have opened meanwhile.
-    editor?.close();
-    editor = new Editor(queue, summary, sentence);
-    listenToControls(editor);
-    showOpeningNotices(name);
-    editor.present(editor.session.saved);
-    editor.canvas.focus();
-    editor.session.flush();
-  }
-
-  async function route() {
+  /** @param {string} [from] The address that is being left. */
+  async function route(from) {
+    const mine = ++round;
     byId("page-problem").hidden = true;
-    try {
-      const [name, place] = location.hash.slice(1).split("/").map(decodeURIComponent);
-      if (editor && !(await editor.mayLeave())) return;
-      editor?.close();
-      editor = undefined;
-      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-      await (name ? open(name, place) : showList(api));
-    } catch (error) {
-      showFailure(error);
-      if (hasStatus(error, 404)) showList(api).catch(showFailure);
+    const address = readAddress(location.hash);
+    if (workspace && !(await workspace.editor.mayLeave())) return;
+    if (mine !== round) return;
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    if (from) workspace?.keepInTab(from);
+    if (workspace?.name !== address.project) {
+      workspace?.close();
+      workspace = undefined;
+      if (!address.project) return showList(api);
+      const routes = new Routes(api, address.project);
+      const [summary, queue] = [await routes.summary(), new Queue(routes)];
+      const sentence = await openingSentence(queue);
+      // Another address may have been opened meanwhile.
+      if (mine !== round) return;
+      workspace = new Workspace(new Editor(queue, summary, sentence));
     }
+    await workspace.show(address);
   }
 
-  addEventListener("hashchange", route);
-  route();
+  /** @param {unknown} error */
+  function fail(error) {
+    showFailure(error);
+    if (!workspace && hasStatus(error, 404)) showList(api).catch(showFailure);
+  }
+
+  addEventListener("click", ignoreRepeat, { capture: true });
+  addEventListener("hashchange", ({ oldURL }) => route(new URL(oldURL).hash).catch(fail));
+  route().catch(fail);
 }
 
 main();

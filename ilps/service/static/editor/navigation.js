@@ -1,10 +1,10 @@
 // Going from one sentence, or one doubtful word, to the next.
 
 import { isComplete } from "./edits.js";
-import { showNotices } from "./notices.js";
 import { flash } from "./sentence.js";
 
 /** @import { Editor } from "./editor.js" */
+/** @import { Place } from "./places.js" */
 /** @import { Queue } from "./queue.js" */
 
 /**
@@ -42,14 +42,40 @@ export async function reload(editor) {
   editor.present(await editor.routes.nearest(editor.session.saved));
 }
 
-/** @param {Editor} editor */
+/**
+ * To the first of these places whose sentence is still there.
+ * @param {Editor} editor @param {Place[]} places
+ */
+async function goToFirst(editor, places) {
+  for (const place of places) {
+    const sentence = await editor.routes.sentenceIfAny(place.sentence);
+    if (!sentence) continue;
+    editor.places.moveTo(place);
+    return editor.present(sentence);
+  }
+  editor.tell("The list has no further place.");
+}
+
+/** @param {Editor} editor @param {1 | -1} direction */
+export async function turnPlace(editor, direction) {
+  const places = editor.places.beyond(direction);
+  if (places.length && (await editor.mayLeave())) await goToFirst(editor, places);
+}
+
+/**
+ * To the next sentence of the list of places, if this one is in it, or else to the next draft.
+ * @param {Editor} editor
+ */
 async function advance(editor) {
+  const { id } = editor.session.saved;
+  const later = editor.places.beyond(1).filter(({ sentence }) => sentence !== id);
+  if (editor.places.within(id)) return goToFirst(editor, later);
   const [next] = await editor.queue.upcoming(1, editor.session.saved);
   if (next) return editor.present(next);
   const isDone = editor.session.shown.status === "checked";
-  showNotices([
+  editor.tell(
     isDone ? "Every sentence is checked. Export the treebank." : "This is the last draft.",
-  ]);
+  );
 }
 
 /** @param {Editor} editor */

@@ -145,14 +145,15 @@ export class Picker {
 }
 
 /**
- * The options that fit what is typed: exactly, at their start, anywhere, and then a new one.
+ * The options that fit what is typed: by number, exactly, at their start, anywhere, and then a new one.
  * @param {Option[]} options @param {string} typed @param {Widget["invent"]} invent
  */
 export function matching(options, typed, invent) {
   if (!typed) return options;
   /** @type {((option: Option) => boolean)[]} */
   const tests = [
-    ({ number, name }) => `${number ?? ""}` === typed || name.toLowerCase() === typed.toLowerCase(),
+    ({ number }) => `${number}` === typed,
+    ({ name }) => name.toLowerCase() === typed.toLowerCase(),
     ({ number, name }) =>
       `${number ?? ""}`.startsWith(typed) || plain(name).startsWith(plain(typed)),
     ({ name, note }) => plain(`${name} ${note ?? ""}`).includes(plain(typed)),

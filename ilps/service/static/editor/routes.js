@@ -26,7 +26,6 @@ export class Routes {
     this.api = api;
     this.name = name;
     this.path = `v1/projects/${encodeURIComponent(name)}`;
-    this.address = `#${encodeURIComponent(name)}`;
     this.keys = projectKeys(name);
   }
 
@@ -71,9 +70,9 @@ export class Routes {
   /** @param {number} conflict @param {"ours" | "theirs"} choice */
   resolve = (conflict, choice) => this.#edit("POST", `conflicts/${conflict}`, "", { choice });
   /** @type {(input: Input) => Write<answers.ImportReport>} */
-  import = ({ source, options }) => this.#write(`conllu?${query(options)}`, sending(source));
+  import = ({ source, options }) => this.write(`conllu?${query(options)}`, sending(source));
   /** @type {(input: Input) => Write<answers.AddedTexts>} */
-  addText = ({ source, options }) => this.#write(`texts?${query(options)}`, sending(source));
+  addText = ({ source, options }) => this.write(`texts?${query(options)}`, sending(source));
 
   /**
    * With `merge`, what others have saved since the `sentence` was read is merged in.
@@ -136,14 +135,15 @@ export class Routes {
    */
   #edit(method, path, etag, body) {
     const request = { ...posting(body, etag ? { "If-Match": etag } : {}), method };
-    return this.#write(path, request, PATIENCE_MILLISECONDS);
+    return this.write(path, request, PATIENCE_MILLISECONDS);
   }
 
   /**
+   * A request that changes the project, at a path below its own.
    * @template T @param {string} path @param {Request} request @param {number} [patience]
    * @returns {Write<T>}
    */
-  #write(path, request, patience) {
+  write(path, request, patience) {
     return (key) =>
       this.api.ask(`${this.path}/${path}`, {
         ...request,

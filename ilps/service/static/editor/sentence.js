@@ -10,7 +10,7 @@ import { directionOf } from "../shared/typography.js";
 /** @param {Session} session @param {number} total @param {boolean} hasNewer */
 export function drawSentence(session, total, hasNewer) {
   const { number, sent_id, status, text, translation, words, breaches: violations } = session.shown;
-  byId("number").value = `${number}`;
+  if (document.activeElement !== byId("number")) byId("number").value = `${number}`;
   byId("before").disabled = number === 1;
   byId("total").textContent = grouped(total);
   byId("sent-id").textContent = sent_id === String(number) ? "" : sent_id;

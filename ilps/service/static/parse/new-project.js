@@ -51,7 +51,7 @@ export async function makeProject({ api, catalogue, messages }, input) {
     byId("project-name").value = "";
     announceChange();
     // A project of this name may have been deleted.
-    for (const key of [keys.undo, keys.unsaved]) sessionStorage.removeItem(key);
+    for (const key of [keys.undo, keys.unsaved, keys.places]) sessionStorage.removeItem(key);
     localStorage.removeItem(keys.place);
     location.assign(`projects#${encodeURIComponent(name)}`);
   } catch (error) {

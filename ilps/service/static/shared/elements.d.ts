@@ -10,7 +10,8 @@ export type MenuId =
 export type AreaId = "text" | "tag-map" | "gloss-map" | "gold-tag-map";
 export type ControlId = InputId | MenuId | AreaId;
 type ButtonId =
-  "parse-button" | "evaluate-button" | "previous" | "next" | "before" | "undo" | "redo";
+  | ("parse-button" | "evaluate-button" | "previous" | "next")
+  | ("before" | "undo" | "redo" | "place-before" | "place-after");
 
 type Elements = Record<InputId, HTMLInputElement> &
   Record<MenuId, HTMLSelectElement> &

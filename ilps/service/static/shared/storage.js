@@ -15,6 +15,7 @@ export const projectKeys = (name) => ({
   warnings: `warnings ${name}`,
   undo: `actions ${name}`,
   unsaved: `unsaved ${name}`,
+  places: `places ${name}`,
   place: `place ${name}`,
   order: `order ${name}`,
 });

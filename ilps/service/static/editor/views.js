@@ -1,0 +1,12 @@
+// The views of a project, in the order of their tabs. The first is what a project opens with.
+
+/** @import { View } from "./view.js" */
+/**
+ * @typedef {object} ViewEntry
+ * @property {string} name As in the address `#project/name`.
+ * @property {string} title Of its tab.
+ * @property {(view: View) => unknown} show Runs whenever the address comes to name it.
+ */
+
+/** @type {ViewEntry[]} */
+export const VIEWS = [{ name: "", title: "Sentences", show: (view) => view.editor.show(view) }];
