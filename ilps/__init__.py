@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from ilps.models import register_ranker
     from ilps.pipeline.results import ParseResult, RankResult, Tree
     from ilps.reordering.treebank import reorder
+    from ilps.search.streams import find, rewrite
     from ilps.training.data.download import download
 
 __version__ = VERSION
 __all__ = [
     "IlpsError", "InputError", "OptionError", "ParseResult", "Pipeline", "RankResult", "Sentence",
-    "Shard", "StorageError", "Tree", "adapt", "download", "evaluate", "load", "merge", "records",
-    "register_ranker", "reorder", "shards",
+    "Shard", "StorageError", "Tree", "adapt", "download", "evaluate", "find", "load", "merge",
+    "records", "register_ranker", "reorder", "rewrite", "shards",
 ]  # fmt: skip
 
 # Each name is imported when it is first used, so that `import ilps` costs nothing.
@@ -41,6 +42,7 @@ _MODULES = {
     "pipeline.results": ["ParseResult", "RankResult", "Tree"],
     "library.sharding": ["Shard", "shards"],
     "reordering.treebank": ["reorder"],
+    "search.streams": ["find", "rewrite"],
     "training.data.download": ["download"],
 }
 

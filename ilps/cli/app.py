@@ -13,6 +13,8 @@ _MODULES = {
     "parse": "parsing",
     "rank": "parsing",
     "convert": "converting",
+    "search": "searching",
+    "rewrite": "searching",
     "merge": "merging",
     "reorder": "reordering",
     "evaluate": "evaluating",

@@ -1,12 +1,13 @@
 """`convert`."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Option
 
 from ilps.cli import common
 from ilps.cli.output import AnnotationGuard, Force, Output, output_to
-from ilps.corpus import Warnings
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.models.languages import treebank_codes, warn_of_language
 from ilps.reading import Orthography, ReadOptions, read
@@ -26,10 +27,18 @@ def convert(
     options: ReadOptions,
 ) -> None:
     """Write any input as CoNLL-U, and guess nothing."""
-    warn_of_language(lang, warnings := Warnings())
-    orthography = Orthography(treebank_codes(lang) if lang else ())
-    source, name = common.source_of(file)
+    sentences = read_file(file, options, lang, warnings := Warnings())
     with output_to(output, AnnotationGuard([file], options), force=force) as out:
-        for sentence in read(source, options, warnings, name=name, orthography=orthography):
+        for sentence in sentences:
             out.write(to_conllu(sentence).encode())
     common.warn(warnings)
+
+
+def read_file(
+    file: str, options: ReadOptions, lang: str | None, warnings: Warnings
+) -> Iterator[Sentence]:
+    """For commands that need no bundle."""
+    warn_of_language(lang, warnings)
+    orthography = Orthography(treebank_codes(lang) if lang else ())
+    source, name = common.source_of(file)
+    return read(source, options, warnings, name=name, orthography=orthography)

@@ -14,7 +14,7 @@ from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
 SKIPPED = "# skipped = "
-_FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
+FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
 
 
 def build(columns: Mapping[str, Cells], lines: list[int] | None = None) -> Sentence:
@@ -101,7 +101,7 @@ def word_cells(word: dict[str, str], warnings: Warnings, line: int | None) -> li
     if cells["FEATS"] != BLANK:
         features = [feature.strip() for feature in cells["FEATS"].split("|")]
         names = {feature.partition("=")[0] for feature in features}
-        if len(names) == len(features) and all(re.fullmatch(_FEATURE, f) for f in features):
+        if len(names) == len(features) and all(re.fullmatch(FEATURE, f) for f in features):
             cells["FEATS"] = "|".join(sorted(map(_sorted_values, features), key=str.lower))
         else:
             warnings.count("Moved features that are not Name=Value pairs to MISC", "word", line)

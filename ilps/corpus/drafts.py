@@ -44,6 +44,19 @@ def draft_comment(sentence: Sentence, *, always: bool = False) -> str | None:
     return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or 'heads:none'}"
 
 
+def with_marks_renewed(new: Sentence, old: Sentence) -> Sentence:
+    """After a mass edit of `old`: an untouched draft stays one, as nobody has read its tree."""
+
+    def renewed(mark: re.Match[str]) -> str:
+        others = [word for word in mark[1].split() if not re.fullmatch(own_words, word)]
+        return f"# {' '.join([draft_comment(new, always=True) or '', *others])}\n"
+
+    own_words = "|".join(["draft", "[0-9a-f]{8}", *(f"{c.noun}s:.*" for c in predicted())])
+    comments = _MARK.sub(renewed, new.comments) if status(old) == "draft" else new.comments
+    was, now = (f"{GRAPH_KEY} = draft {_checksum(each.column('DEPS'))}" for each in (old, new))
+    return replace(new, comments=comments.replace(was, now))
+
+
 def is_marked(sentence: Sentence) -> bool:
     return KEY in sentence.comments and bool(_marks(sentence))
 

@@ -50,7 +50,7 @@ def gold_heads(sentence: Sentence, *, partial: bool = False) -> list[int]:
     """
     if sentence.problem is not None:
         raise sentence.problem
-    heads = _numbers(sentence)
+    heads = head_numbers(sentence)
     for fault in _head_faults(sentence, heads, partial):
         raise fault.error(sentence)
     return heads
@@ -75,7 +75,7 @@ def arc_fault(sentence: Sentence) -> InputError | None:
 
 def tree_faults(sentence: Sentence) -> list[TreeFault]:
     """All that keeps the sentence from being a whole tree."""
-    faults, heads = [], _numbers(sentence)
+    faults, heads = [], head_numbers(sentence)
     for column in (column for column in predicted() if column.required):
         if blank := [at for at, cell in enumerate(sentence.column(column.name)) if cell == BLANK]:
             cause = f"{'have' if blank[1:] else 'has'} no {column.noun}."
@@ -83,7 +83,7 @@ def tree_faults(sentence: Sentence) -> list[TreeFault]:
     return [*faults, *_head_faults(sentence, heads, True), *_root_faults(sentence, heads)]
 
 
-def _numbers(sentence: Sentence) -> list[int]:
+def head_numbers(sentence: Sentence) -> list[int]:
     """The heads as numbers, with -1 for a cell that names neither another word nor the root."""
     heads = [int(cell) if cell.isdecimal() and len(cell) < 10 else -1 for cell in sentence.heads]
     return [head if word != head <= len(heads) else -1 for word, head in enumerate(heads, 1)]

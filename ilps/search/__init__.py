@@ -1,0 +1,1 @@
+"""Searching and rewriting any sentences, with a subset of Grew's syntax."""

@@ -1,0 +1,134 @@
+"""Applying the commands to all the matches of a sentence.
+
+Each match's changes are worked out on the sentence as it was, so they are the same whichever other
+matches are taken. A match is skipped if it contradicts an earlier one, or spoils the tree.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ilps.corpus import Sentence
+from ilps.corpus.annotation import annotated
+from ilps.corpus.cells import GUESSED, USER_SET, cell_of, items_of, misc_item, misc_value
+from ilps.corpus.characters import nfc
+from ilps.corpus.columns import COLUMNS
+from ilps.corpus.editing.words import with_renewed_text
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.trees import arc_fault
+from ilps.search.commands import HEAD, CannotApply, Changes, Commands, column_of
+from ilps.search.graph import Graph, conllu_key
+from ilps.search.pattern import Nodes
+
+
+class CellChange(NamedTuple):
+    """`word` counts from 1, and `column` is such as `upos`."""
+
+    word: int
+    column: str
+    old: str
+    new: str
+
+
+class Rewriting(NamedTuple):
+    """`taken` has the changes of each match that was applied, and `skipped` why others were not.
+
+    The `sentence` is the same object as before if no match was applied.
+    """
+
+    sentence: Sentence
+    taken: dict[Nodes, Changes]
+    skipped: dict[Nodes, str]
+
+
+def rewritten(graph: Graph, matches: Iterable[Nodes], commands: Commands) -> Rewriting:
+    taken, skipped, merged = {}, {}, Changes()
+    for words in matches:
+        try:
+            changes = commands.changes(graph, words)
+        except CannotApply as reason:
+            skipped[words] = str(reason)
+            continue
+        if rivals := [key for key, new in changes.items() if merged.get(key, new) != new]:
+            skipped[words] = f"An earlier match changes word {rivals[0][0]} in another way."
+        else:
+            taken[words] = changes
+            merged |= changes
+    # Matches may make a tree only together, as when each attaches one of several roots.
+    if _tree_fault(graph, merged):
+        merged = {}
+        for words, changes in list(taken.items()):
+            if fault := _tree_fault(graph, merged | changes):
+                skipped[words] = f"The result is no tree: {fault}"
+                del taken[words]
+            else:
+                merged |= changes
+    return Rewriting(_changed(graph, merged) if merged else graph.sentence, taken, skipped)
+
+
+def cell_changes(graph: Graph, changes: Changes) -> list[CellChange]:
+    """Those that give a cell another value, by word and column."""
+    cells = _cells(graph, changes)
+    return [
+        CellChange(word, column.member, old, cells[name, word])
+        for word in sorted({word for _, word in cells})
+        for name, column in COLUMNS.items()
+        if cells.get((name, word), old := graph.sentence.column(name)[word - 1]) != old
+    ]
+
+
+def _tree_fault(graph: Graph, changes: Changes) -> str | None:
+    """A fault that the sentence has already does not matter, as long as no arc changes."""
+    if all(feature != HEAD for _, feature in changes):
+        return None
+    fault = arc_fault(graph.sentence.with_columns(_columns(graph, _cells(graph, changes))))
+    # Without a line, its cause begins with the sentence's name.
+    return fault.cause.removeprefix(f"in sentence {graph.sentence.sent_id}, ") if fault else None
+
+
+def _changed(graph: Graph, changes: Changes) -> Sentence:
+    """The cells that the commands set are a person's, even if they keep a guess's value."""
+    old, cells = graph.sentence, _cells(graph, changes)
+    origins = {name: list(old.origins(name)) for name, _ in cells if COLUMNS[name].predicted_as}
+    for (name, word), cell in cells.items():
+        is_new = cell != old.column(name)[word - 1]
+        if name in origins and (is_new or origins[name][word - 1].is_guess):
+            is_missing = cell == BLANK and COLUMNS[name].required
+            origins[name][word - 1] = GUESSED if is_missing else USER_SET
+    new = annotated(old, _columns(graph, cells), origins)
+    return with_renewed_text(new, old) if old.comment("text") else new
+
+
+def _columns(graph: Graph, cells: Mapping[tuple[str, int], str]) -> dict[str, list[str]]:
+    columns = {name: list(graph.sentence.column(name)) for name in {name for name, _ in cells}}
+    for (name, word), cell in cells.items():
+        columns[name][word - 1] = cell
+    return columns
+
+
+def _cells(graph: Graph, changes: Changes) -> dict[tuple[str, int], str]:
+    """The cells that the changes name, by column and word."""
+    cells: dict[tuple[str, int], str] = {}
+    for (word, feature), value in changes.items():
+        name = column_of(graph, word, feature)
+        cell = cells.get((name, word)) or graph.sentence.column(name)[word - 1]
+        if name in ("FEATS", "MISC"):
+            gloss = "MGloss" if misc_value(cell, "MGloss") else "Gloss"
+            key = gloss if feature == "gloss" else conllu_key(feature)
+            cells[name, word] = _with_feature(cell, key, value and nfc(value), name)
+        else:
+            cells[name, word] = nfc(value or BLANK)
+    return cells
+
+
+def _with_feature(cell: str, key: str, value: str | None, column: str) -> str:
+    """The other items keep their order. A new one goes to its place in FEATS, and last in MISC."""
+    items = items_of(cell)
+    keys = [item.partition("=")[0] for item in items]
+    if column == "FEATS" and value:
+        value = ",".join(sorted({*value.split(",")}, key=str.lower))
+    new = [misc_item(key, value)] if value else []
+    if key in keys:
+        at = keys.index(key)
+        return cell_of([*items[:at], *new, *items[at + 1 :]])
+    at = sum(column == "MISC" or item.lower() < f"{key}=".lower() for item in items)
+    return cell_of([*items[:at], *new, *items[at:]])
