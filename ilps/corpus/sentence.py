@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ilps.corpus.cells import GIVEN, GUESSED, NO_SPACE, Cells, Origin, gloss_of
 from ilps.corpus.columns import CONLLU, predicted
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.translations import translations_in
 from ilps.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ MAIN_COLUMNS = {
 COLUMNS_HEADER = r"(?m)^#[ \t]*global\.columns[ \t]*=(.*)$"
 # By this comment, converted text still shows that its XPOS holds a linguist's own labels.
 OWN_LABELS = "# xpos = own labels"
-_TRANSLATION = re.compile(r"(?m)^# ?(translation|text_[a-z]{2,3}) ?=(.+)")
 
 
 class Row(dict[str, str]):
@@ -205,10 +205,8 @@ class Sentence:
 
     @property
     def translation(self) -> str | None:
-        """Its translation: into the language of the glosses, English, or else any."""
-        found = dict(_TRANSLATION.findall(self.comments))
-        keys = [f"text_{self.comment('gloss_lang')}", "translation", "text_en", *found]
-        return next((found[key].strip() for key in keys if key in found), None)
+        """Its main translation: into the language of the glosses, English, or else any."""
+        return next((each.text for each in translations_in(self.comments)), None)
 
     def surface(self) -> str:
         """The text that the tokens and their `SpaceAfter` spell."""

@@ -52,6 +52,14 @@ class Window:
     def tags(self) -> list[str]:
         return _joined(part.tags for part in self.parts)
 
+    @property
+    def comments(self) -> list[str]:
+        """Those of each sentence that has words."""
+        return _joined(
+            part.comments if isinstance(part, ConlluBlock) else [part.comments] * bool(part.tags)
+            for part in self.parts
+        )
+
     def graphs(
         self, heads: Sequence[int], deprels: Sequence[str]
     ) -> Iterator[tuple[slice, int | None, list[str], dict[str, str]]]:

@@ -76,6 +76,13 @@ class ConlluBlock:
         size = _GATHER.for_work(10 * len(self))(self.data, self._edges, CONLLU.index(name), cells)
         return cells[:size].tobytes()
 
+    @property
+    def comments(self) -> list[str]:
+        """What stands above each sentence's first word."""
+        first_words = self.edges[self.starts[:-1, 1], 0] + 1
+        spans = zip(self.starts[:-1, 0].tolist(), first_words.tolist(), strict=True)
+        return [self.data[start:end].decode() for start, end in spans]
+
     def holds(self, text: bytes) -> bool:
         return self.data.find(text, self.starts[0, 0], self.starts[-1, 0]) >= 0
 

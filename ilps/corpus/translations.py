@@ -1,0 +1,38 @@
+"""A sentence's free translations, which its comments hold under many names."""
+
+import re
+from typing import NamedTuple
+
+_LANGUAGE = "[a-z]{2,3}|english|spanish|russian|french|portuguese|indonesian"
+_COMMENT = re.compile(
+    rf"""(?imx) ^\#[ \t]*
+    ( (?:text|(?:sent_)?transl(?:ation)?) [-_\[] ({_LANGUAGE}) (?:[-_](?:[a-z]{{2}}|\d{{3}}))? \]?
+    | (english|eng?) (?:_translation)?
+    | (?:free_)?translation | translated_text
+    ) [ \t]*= (.*)"""
+)
+# These are other spellings of the sentence itself, though some are also the codes of languages.
+_NO_LANGUAGES = ("alt", "cyr", "ipa", "lat", "new", "old", "org", "raw", "seg", "tok")
+_ENGLISH = ("en", "eng", "english")
+
+
+class Translation(NamedTuple):
+    """`key` is the name of its comment, and `lang` the language in that name, or ""."""
+
+    key: str
+    lang: str
+    text: str
+
+
+def translations_in(comments: str) -> list[Translation]:
+    """The main one first: into the language of the glosses, of no named language, or English."""
+    found = {
+        key: Translation(key, lang, text.strip())
+        for key, code, name, text in _COMMENT.findall(comments)
+        if (lang := (code or name).lower()) not in _NO_LANGUAGES and text.strip()
+    }
+    if len(found) < 2:
+        return list(found.values())
+    of_glosses = re.findall(r"(?m)^# ?gloss_lang ?= ?(\w+)", comments)
+    order = [*of_glosses, "", *_ENGLISH]
+    return sorted(found.values(), key=lambda each: [*order, each.lang].index(each.lang))
