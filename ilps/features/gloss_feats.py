@@ -1,7 +1,7 @@
 """The FEATS that a word's gloss states, given its tag. What is ambiguous states nothing."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -73,6 +73,12 @@ def glossed_feats(
         else cell
         for cell, tag, notes in zip(feats, tags, misc, strict=True)
     ]
+
+
+def stated_feats(words: Iterable[tuple[str, str]], gloss_map: GlossMap) -> list[str]:
+    """For each pair of a gloss and a tag, the FEATS that the gloss states."""
+    entries = frozenset(gloss_map.items())
+    return [_feats(gloss, tag, entries, False) if gloss else BLANK for gloss, tag in words]
 
 
 def with_gloss_feats(sentence: Sentence, gloss_map: GlossMap) -> Sentence:

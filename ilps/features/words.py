@@ -57,10 +57,13 @@ class Words:
         lengths = np.array([length for part in window.parts for length in part.lengths], int)
         return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct, None, layers)
 
-    def with_gloss_feats(self, given: Sequence[str], gloss_map: GlossMap) -> Self:
-        """With the `given` FEATS, and where these are blank, what gloss and tag state."""
+    def with_gloss_feats(self, gloss_map: GlossMap) -> Self:
+        """With what gloss and tag state, where FEATS are blank."""
+        given = np.array(self.feat_cells, object)[self.feats].tolist()
         tags, misc = [TAGS[tag] for tag in self.tags.tolist()], self.layer(Glosses).cells.tolist()
-        cells = glossed_feats(given, tags, misc, gloss_map, hints=True)
+        return self.with_feats(glossed_feats(given, tags, misc, gloss_map, hints=True))
+
+    def with_feats(self, cells: Sequence[str]) -> Self:
         distinct, feats, table = _encode_feats(cells)
         return replace(self, feats=feats, feat_table=table, feat_cells=distinct)
 

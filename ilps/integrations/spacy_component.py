@@ -61,6 +61,10 @@ class SpacyParser:
                 heads[token.i] = tokens[head - 1].i if head else token.i
                 labels[token.i] = tree.deprels[at] if head else "ROOT"
                 token.pos_ = token.pos_ or tree.tags[at].strip("_")
+                if "LEMMA" in tree.learnt_cells and not token.lemma_:
+                    token.lemma_ = tree.lemmas[at]
+                if "FEATS" in tree.learnt_cells and not token.has_morph():
+                    token.set_morph(tree.feats[at])
                 token._.ilps_confidence = tree.confidences[at]
                 token._.ilps_enhanced = None if tree.deps is None else []
             for edge in tree.enhanced:

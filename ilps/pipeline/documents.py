@@ -17,7 +17,9 @@ def fill_stanza(trees: Sequence[Sentence], document: Any) -> None:
         for word, tag, head, deprel in zip(
             words[at], tree.tags, tree.heads, tree.deprels, strict=True
         ):
-            word.upos, word.head, word.deprel = _tag(word.upos, tag), int(head), deprel
+            word.upos, word.head, word.deprel = _filled(word.upos, tag), int(head), deprel
+        for word, lemma, feats in zip(words[at], tree.column("LEMMA"), tree.feats, strict=True):
+            word.lemma, word.feats = _filled(word.lemma, lemma), _filled(word.feats, feats)
         for word, cell in zip(words[at], _graph(tree), strict=False):
             word.deps = cell
         sentences[at].build_dependencies()
@@ -31,7 +33,9 @@ def fill_udapi(trees: Sequence[Sentence], document: Any) -> None:
         for node, tag, head, deprel in zip(
             nodes[1:], tree.tags, tree.heads, tree.deprels, strict=True
         ):
-            node.upos, node.parent, node.deprel = _tag(node.upos, tag), nodes[int(head)], deprel
+            node.upos, node.parent, node.deprel = _filled(node.upos, tag), nodes[int(head)], deprel
+        for node, lemma, feats in zip(nodes[1:], tree.column("LEMMA"), tree.feats, strict=True):
+            node.lemma, node.feats = _filled(node.lemma, lemma), _filled(str(node.feats), feats)
         for node, cell in zip(nodes[1:], _graph(tree), strict=False):
             node.raw_deps = cell
 
@@ -56,7 +60,7 @@ def _matched(trees: Sequence[Sentence], forms: list[list[str]]) -> Iterator[tupl
     return ((tree, at) for at, tree in enumerate(trees) if tree.heads)
 
 
-def _tag(old: str | None, new: str) -> str | None:
+def _filled(old: str | None, new: str) -> str | None:
     return new if new != BLANK and old in (None, "", BLANK) else old
 
 

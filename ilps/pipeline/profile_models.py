@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ilps.corpus import Sentence
 from ilps.decoding.trees import UD_LABELS, Labels
 from ilps.models import RankerInput
+from ilps.morphology.model import Morphology
 from ilps.parsers import Parser
 from ilps.parsers.correction import Correction
 from ilps.tagging.local import LocalTagger
@@ -15,6 +16,7 @@ from ilps.tagging.local import LocalTagger
 class ProfileModels:
     lang: str | None = None
     tagger: LocalTagger | None = None
+    morphology: Morphology = field(default_factory=Morphology)
     parser: Parser | None = None  # the tuned generalist
     correction: Correction | None = None
     labels: Labels = UD_LABELS  # of those two

@@ -17,6 +17,8 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
 from ilps.corpus.warnings import ReadingSummary
 from ilps.models.languages import Language
+from ilps.morphology.annotated import known_cells
+from ilps.morphology.model import FilledColumn
 from ilps.pipeline.documents import fill_stanza, fill_udapi
 from ilps.pipeline.graphs import Edge
 from ilps.reading.objects.values import to_tokenlist
@@ -68,6 +70,12 @@ class Tree:
     learnt_cells: Mapping[str, Cells] = field(default_factory=dict)
     learnt_confidences: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
+    def fill(self, columns: Mapping[str, FilledColumn], span: slice) -> None:
+        """Take this sentence's part of the columns that a profile has filled."""
+        if columns:
+            self.learnt_cells = {name: c.cells[span].tolist() for name, c in columns.items()}
+            self.learnt_confidences = {n: c.confidences[span].tolist() for n, c in columns.items()}
+
     @property
     def forms(self) -> Sequence[str]:
         """The words."""
@@ -99,12 +107,28 @@ class Tree:
         return {c.name: list(map(str, getattr(self, c.predicted_as or ""))) for c in predicted()}
 
     @property
+    def lemmatized(self) -> Sentence:
+        """The input sentence with `lemmas` and `feats`, whose origins tell the guesses."""
+        if not self.learnt_cells:
+            return self.sentence
+        origins = {
+            name: [
+                GUESSED if cell is None else GIVEN if cell == BLANK and origin.is_guess else origin
+                for cell, origin in zip(
+                    known_cells(self.sentence, name), self.sentence.origins(name), strict=True
+                )
+            ]
+            for name in self.learnt_cells
+        }
+        return self.sentence.with_columns(self.learnt_cells, origins)
+
+    @property
     def annotated(self) -> Sentence:
         """The sentence with this tree, whose origins tell the guesses from what was given."""
         if self.sentence.problem is not None:
             return self.sentence
         origins = {} if self.kept else dict.fromkeys(("HEAD", "DEPREL"), [GUESSED] * len(self.tags))
-        sentence = with_guesses(self.sentence.with_columns({}, origins), self.guesses)
+        sentence = with_guesses(self.lemmatized.with_columns({}, origins), self.guesses)
         return with_graph(sentence, self.deps) if self.deps else sentence
 
     @property
@@ -162,7 +186,7 @@ class Tree:
             warnings.count("Replaced corrected trees", "sentence", self.sentence.line)
             remedy = "" if self.kept is None else "To keep them, use $keep."
             warnings.add("The input has your own corrections.", remedy)
-        return write(self.sentence, self.heads, self.deprels, warnings=warnings, **extras)
+        return write(self.lemmatized, self.heads, self.deprels, warnings=warnings, **extras)
 
     def _add_surprisals(self, extras: dict[str, Any], warnings: Warnings | None) -> None:
         misc = extras.setdefault("misc", [""] * len(self.surprisals))

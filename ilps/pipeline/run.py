@@ -119,14 +119,15 @@ class Run:
         return guess_tags(self.bundle, words, local, taggers, self.is_source, self.check)
 
     def tag(self, sentences: Window | Sequence[Sentence]) -> Words:
-        """Their words, with guesses in place of blank tags, and then glosses' in blank FEATS."""
+        """Their words, with guesses in blank cells, and then glosses' in FEATS still blank."""
         window = sentences if isinstance(sentences, Window) else Window(sentences)
         words = self._filler(window, self.words(window), self.guess_tags)
+        words = self.profile.morphology.fill(words, window, self.gloss_map)
         if not words.has([Glosses]):
             return words
         if self.options.gloss_feats:
             self._gloss_table.add(words.layer(Glosses).cells)
-        return words.with_gloss_feats(window.column("FEATS"), self.gloss_map)
+        return words.with_gloss_feats(self.gloss_map)
 
     @cached_property
     def _filler(self) -> TagFiller:

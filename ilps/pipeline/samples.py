@@ -19,7 +19,7 @@ from ilps.tagging.local import LocalTagger, learn_to_tag
 
 _FOLDS = 4
 _TAGGER_WORDS = 4_000  # that train each fold's tagger
-_GLOSSES = re.compile(r"(?:^|\|)((?:M?Gloss|MSeg)=[^|]*)")
+_GLOSSES = re.compile(r"(?:^|\|)((?:M?Gloss|MSeg|MLemma|WordLemma)=[^|]*)")
 
 
 def tagged_views(
@@ -47,7 +47,7 @@ def tagged_views(
         tags[at], probabilities[at] = guessed.tags, guessed.tag_probabilities
     words = words.retagged(tags, probabilities)
     if words.has([Glosses]):
-        words = words.with_gloss_feats([BLANK] * len(words), run.gloss_map)
+        words = words.with_feats([BLANK] * len(words)).with_gloss_feats(run.gloss_map)
     return [*views, words]
 
 

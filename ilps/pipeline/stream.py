@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice, repeat
 from typing import Self, TypeVar
 
@@ -21,6 +21,7 @@ from ilps.features import Batch, CancelCheck, Floats, Words
 from ilps.features.gloss_feats import glossed_feats
 from ilps.features.glosses import Glosses
 from ilps.features.words import BATCH_WORDS
+from ilps.morphology.model import filled_columns
 from ilps.pipeline.graphs import WindowGraphs, graph_model
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.pieces import warn_of_pieces
@@ -85,7 +86,10 @@ class ParsedWindow:
         self._run, self._options, self._sentences, self.words = run, run.options, sentences, words
         self.confidences: list[float] = []
         self._graphs: WindowGraphs | None = None
-        self._writes_feats = run.options.gloss_feats and words.has([Glosses])
+        self._filled = filled_columns(words)
+        self._writes_feats = (
+            run.options.gloss_feats and words.has([Glosses]) and "FEATS" not in self._filled
+        )
 
     def start(self, plan: Plan, workers: Workers, with_confidence: bool) -> None:
         """Not for a window without words."""
@@ -148,11 +152,20 @@ class ParsedWindow:
             self._names,
             self._run.warnings,
             confidences=confidences,
-            lemmas=self._sentences.column("LEMMA") if self._options.case_markers else None,
+            lemmas=self._column("LEMMA") if self._options.case_markers else None,
             check=self._run.check,
         )
         graphs.merge(self._sentences, self._run.warnings, keep=self._options.keep)
         return graphs
+
+    def _column(self, name: str) -> list[str]:
+        filled = self._filled.get(name)
+        return filled.cells.tolist() if filled else self._sentences.column(name)
+
+    @cached_property
+    def _has_guesses(self) -> bool:
+        """Whether lemmas or FEATS were added, which only a mark tells from the input's own."""
+        return any(self._column(name) != self._sentences.column(name) for name in self._filled)
 
     @property
     def _names(self) -> Labels:
@@ -167,7 +180,7 @@ class ParsedWindow:
     def to_conllu(self, options: ParseOptions, warnings: Warnings) -> Iterator[bytes]:
         """In pieces. Where only tags and arcs are new, no tree needs to become an object."""
         marked = any(options.marks.values()) or options.mark_drafts or options.surprisal
-        marked = marked or self._sentences.has_status or self._writes_feats
+        marked = marked or self._sentences.has_status or self._writes_feats or self._has_guesses
         if self.words and not marked:
             deps = self._graphs.deps if self._graphs else None
             guessed = self.words.tag_probabilities is not None
@@ -196,7 +209,8 @@ class ParsedWindow:
                 feats = glossed_feats(sentence.feats, tags, misc, self._run.gloss_map)
                 sentence = sentence if feats == sentence.feats else replace(sentence, feats=feats)
             tree = Tree(sentence, tags, heads[span], deprels[span], next(voters), confidences[span])
-            tree.kept, tree.marks_draft = options.keep, options.mark_drafts
+            tree.kept, tree.marks_draft = options.keep, options.mark_drafts or self._has_guesses
+            tree.fill(self._filled, span)
             if len(self._surprisals):
                 tree.surprisals = self._surprisals[span].tolist()
                 total = next(bits)

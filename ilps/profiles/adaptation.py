@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from io import IOBase
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,13 @@ from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.errors import InputError, OptionError
 from ilps.features import LanguageStatistics
 from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
+from ilps.morphology.annotated import as_one_file
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.samples import sample, tagged_views, trees_of
 from ilps.profiles.estimate import Progress, estimate
-from ilps.profiles.file import Profile, read_stored
-from ilps.profiles.fitting import auto, fit_tags, fit_trees, stored
+from ilps.profiles.file import Profile, read_stored, stored
+from ilps.profiles.fitting import auto, fit_morphology, fit_tags, fit_trees
 from ilps.profiles.own_output import warn_of_own_output
 from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import ProfileStore
@@ -54,7 +56,9 @@ def make_profile(
     files = [[*read(each, options, warnings, orthography=spelling)] for each in _sources(sentences)]
     found = [sentence for file in files for sentence in file]
     drafts = sum(status(sentence) == "draft" for sentence in found)
-    found = with_usual_tags(map(without_guesses, found), warnings)
+    gloss_map = options.gloss_map or {}
+    true = (as_one_file(list(map(without_guesses, file)), gloss_map) for file in files)
+    found = with_usual_tags(chain.from_iterable(true), warnings)
     annotated = [sentence for sentence in found if _is_annotated(sentence)]
     text = [sentence for sentence in found if not _is_annotated(sentence)]
     if not annotated and not listed:
@@ -79,7 +83,8 @@ def make_profile(
     profile = _gather(
         name, annotated, text, options.lang, options.tag_map, options.gloss_map, listed
     )
-    profile, progress = fit_tags(profile, engine), progress or (lambda share: None)
+    profile = fit_morphology(fit_tags(profile, engine), engine)
+    progress = progress or (lambda share: None)
     if trees and options.estimate:
         untagged = sum(map(len, text)) > sum(map(len, annotated))
         profile = estimate(engine, profile, learn, untagged, progress, warnings)
@@ -102,15 +107,16 @@ def learn_profile(
     tune: bool = False,
     progress: Progress | None = None,
 ) -> Profile:
-    """Learn from `checked` sentences, whose every cell is true, and store nothing.
+    """Learn from `checked` sentences, whose every tag and arc is true, and store nothing.
 
     `text` is the rest of the text, with blank cells in place of any guesses. Both are sampled, so
     that the cost is bounded. `tune` has no effect without torch.
     """
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
+    annotated = as_one_file(annotated, gloss_map or {})
     text = with_usual_tags(filter(len, sample(text, _TAGGED_WORDS)), Warnings())
     profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine)
-    tune = tune and can_tune(engine)
+    profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
     return _learn_trees(engine, profile, tune, progress or (lambda share: None))
 
 
@@ -171,7 +177,7 @@ def _gather(
         gloss_map=dict(gloss_map or {}),
         word_list=word_list,
         sentences=stored(annotated),
-        text=stored(text, "HEAD", "DEPREL"),
+        text=stored(text, "LEMMA", "HEAD", "DEPREL"),
     )
 
 

@@ -12,8 +12,8 @@ from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.results import Tree
 from ilps.pipeline.samples import bare, sample, trees_of
-from ilps.profiles.file import Profile, read_stored
-from ilps.profiles.fitting import fit_tags, stored
+from ilps.profiles.file import Profile, read_stored, stored
+from ilps.profiles.fitting import fit_morphology, fit_tags
 from ilps.profiles.loading import LoadedProfile
 
 Progress = Callable[[float], None]
@@ -51,7 +51,8 @@ def estimate(
         trial = replace(
             profile, sentences=stored([s for s in sentences if tuple(s.forms) not in forms])
         )
-        trial = learn(fit_tags(trial, engine) if from_words else trial, part(number))
+        trial = fit_tags(trial, engine) if from_words else trial
+        trial = learn(fit_morphology(trial, engine), part(number))
         after += parse(engine, [bare(s, *hidden) for s in fold], LoadedProfile(trial, engine))
     # With no profile, only the rest of the text can show the language's statistics.
     held = [tree.sentence for tree in after]

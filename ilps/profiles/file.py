@@ -4,13 +4,19 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from ilps.corpus import Sentence
+from ilps.corpus.cells import ACCEPTED
+from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.drafts import blanked, spans
 from ilps.corpus.inventory import BLANK
 from ilps.errors import StorageError
 from ilps.features import Words
+from ilps.morphology.annotated import true_cells
+from ilps.pipeline.samples import bare
 from ilps.reading import ReadOptions, read
 from ilps.tagging.local import LocalTagger
 
@@ -20,7 +26,9 @@ _FIRST_PARTS = {
     "parser": "parser.onnx",
     "tagger": "tagger.safetensors",
 }
-_PARTS = _FIRST_PARTS | {"text": "text.conllu", "correction": "correction.safetensors"}
+_SECOND_PARTS = _FIRST_PARTS | {"text": "text.conllu", "correction": "correction.safetensors"}
+_PARTS = _SECOND_PARTS | {"morphology": "morphology.safetensors"}
+_NO_FEATS = "no_feats"  # a comment that lists the words which are known to have no features
 _GLOSS_MAP = "gloss_map.json"  # apart, so that releases without gloss maps still open the profile
 
 
@@ -48,6 +56,7 @@ class Profile:
     tagger: bytes = b""
     text: bytes = b""  # a sample of the sentences that have no annotation, with guessed tags
     correction: bytes = b""
+    morphology: bytes = b""
     format: int = FORMAT
 
     def local_tagger(self) -> LocalTagger | None:
@@ -92,7 +101,7 @@ class Profile:
                         f'The profile "{name}" has format {version}, which is too new.',
                         "Upgrade ilps to use it.",
                     )
-                parts = _FIRST_PARTS if version == 1 else _PARTS
+                parts = (_FIRST_PARTS, _SECOND_PARTS, _PARTS)[version - 1]
                 described |= {part: archive.read(file) for part, file in parts.items()}
                 if _GLOSS_MAP in archive.namelist():
                     described["gloss_map"] = json.loads(archive.read(_GLOSS_MAP))
@@ -108,4 +117,25 @@ class Profile:
 
 def read_stored(content: bytes) -> list[Sentence]:
     """A profile's sentences, or its sample of the text."""
-    return list(read(content, ReadOptions(format="conllu", max_words=10**9))) if content else []
+    options = ReadOptions(format="conllu", max_words=10**9)
+    return list(map(_with_origins, read(content, options))) if content else []
+
+
+def stored(sentences: Sequence[Sentence], *blank: str) -> bytes:
+    """As a profile holds them: with no guessed lemma or FEATS, and less the columns named."""
+    return "".join(to_conllu(_storable(sentence, blank)) for sentence in sentences).encode()
+
+
+def _storable(sentence: Sentence, blank: Sequence[str]) -> Sentence:
+    true = {name: true_cells(sentence, name) for name in ("LEMMA", "FEATS") if name not in blank}
+    cells = {name: [cell or BLANK for cell in column] for name, column in true.items()}
+    sentence = bare(sentence, *blank).with_columns(cells)
+    if words := spans([cell == BLANK for cell in true.get("FEATS", ())]):
+        sentence.set_comment(_NO_FEATS, words)
+    return sentence
+
+
+def _with_origins(sentence: Sentence) -> Sentence:
+    listed = blanked(sentence.column("ID"), sentence.comment(_NO_FEATS) or "")
+    origins = zip(listed, sentence.origins("FEATS"), strict=True)
+    return sentence.with_columns({}, {"FEATS": [ACCEPTED if n == BLANK else o for n, o in origins]})

@@ -10,17 +10,20 @@ from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.annotation import with_guesses
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import draft_comment, without_guesses
+from ilps.corpus.inventory import BLANK, TAGS
 from ilps.decoding.merging import own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Floats, LanguageStatistics, Words
 from ilps.models import RankerInput
+from ilps.morphology.examples import examples_of
+from ilps.morphology.model import Morphology
 from ilps.parsers.correction import learn_correction
 from ilps.parsers.pool import voters
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.run import Run
-from ilps.pipeline.samples import bare, sample, tagged_by, tagged_views, trees_of
+from ilps.pipeline.samples import sample, tagged_by, tagged_views, trees_of
 from ilps.profiles.file import Profile, read_stored
 from ilps.tagging.local import learn_to_tag
 
@@ -41,6 +44,17 @@ def fit_tags(profile: Profile, engine: Engine) -> Profile:
         mark = draft_comment(marked[-1])
         marked[-1].comments = f"# {mark}\n" if mark else ""
     return replace(profile, text="".join(map(to_conllu, marked)).encode())
+
+
+def fit_morphology(profile: Profile, engine: Engine) -> Profile:
+    """With models of the lemmas and FEATS that its sentences have. It follows `fit_tags`."""
+    sentences, tags = read_stored(profile.sentences), None
+    if any(BLANK in sentence.tags for sentence in sentences):
+        words = tagged_by(auto(engine, profile), profile.local_tagger(), sentences)
+        tags = [TAGS[tag] for tag in words.tags.tolist()]
+    learnt = Morphology.learn(examples_of(sentences, tags), profile.gloss_map)
+    columns = {"lemmas": bool(learnt.lemmas), "feats": bool(learnt.feats)}
+    return replace(profile, morphology=learnt.pack(), report=profile.report | columns)
 
 
 def fit_trees(profile: Profile, engine: Engine) -> Profile:
@@ -68,11 +82,6 @@ def measure(bundle: Bundle, sentences: Sequence[Sentence], size: int = 3_000) ->
         for parser in voters(bundle)
     ]
     return np.array(right, np.float32) / int((gold >= 0).sum())
-
-
-def stored(sentences: Sequence[Sentence], *blank: str) -> bytes:
-    """As a profile holds them."""
-    return "".join(to_conllu(bare(sentence, *blank)) for sentence in sentences).encode()
 
 
 def auto(engine: Engine, profile: Profile) -> Run:

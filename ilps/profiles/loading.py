@@ -1,5 +1,6 @@
 """A stored profile, made ready for parsing."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ilps.decoding.trees import Labels
 from ilps.features.spelling import Lexicon
 from ilps.models import RankerInput
+from ilps.morphology.model import Morphology
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.parsers.correction import Correction
 from ilps.pipeline.engine import Engine
@@ -20,9 +22,10 @@ class LoadedProfile(ProfileModels):
 
     def __init__(self, profile: Profile, engine: Engine) -> None:
         if profile.format < FORMAT or profile.bundle not in ("", engine.bundle.digest):
-            profile = fit_trees(fit_tags(profile, engine), engine)
+            profile = replace(fit_trees(fit_tags(profile, engine), engine), format=FORMAT)
         super().__init__(profile.lang, profile.local_tagger(), gloss_map=profile.gloss_map)
         self.stored, self.confidence_shift = profile, profile.confidence_shift
+        self.morphology = Morphology.unpack(profile.morphology)
         self.read_sentences = partial(read_stored, profile.sentences)
         if profile.labels:
             self.labels = Labels(profile.labels)

@@ -1,6 +1,6 @@
 """Sentences and their trees in JSON, as the routes of parsing take and give them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, repeat
 from typing import Annotated, Self
@@ -57,6 +57,12 @@ class ParsedWord(Answer):
     gloss: Annotated[str | None, Field(description="Only where the word has one.")] = None
     surprisal: Annotated[float | None, Field(description="The tag's, in bits, from rnng.")] = None
     deps: Annotated[str | None, Field(description="Its cell of DEPS, with `enhanced`.")] = None
+    lemma: Annotated[str | None, Field(description="From a profile that has learnt lemmas.")] = None
+    feats: Annotated[str | None, Field(description="From a profile that has learnt FEATS.")] = None
+    guessed: Annotated[
+        dict[str, Probability] | None,
+        Field(description="Which of `lemma` and `feats` are guesses, and the confidence in each."),
+    ] = None
 
 
 class AddedEdge(Answer):
@@ -100,12 +106,14 @@ class ParsedSentence(Answer):
         surprisals = [round(bits, 4) for bits in tree.surprisals] or repeat(None)
         given_heads = partial_heads(sentence) if tree.kept else ()
         edges = [AddedEdge(*e._replace(confidence=round(e.confidence, 4))) for e in tree.enhanced]
+        learnt = [tree.learnt_cells.get(name) or repeat(None) for name in ("LEMMA", "FEATS")]
+        optional = surprisals, tree.deps or repeat(None), *learnt, _guessed(tree)
         return cls(
             sent_id=sentence.sent_id,
             text=sentence.text,
             confidence=tree.confidence and round(tree.confidence, 4),
             parsers=[WeightedParser(name, _significant(weight)) for name, weight in tree.parsers],
-            words=list(map(ParsedWord, count(1), *columns, surprisals, tree.deps or repeat(None))),
+            words=list(map(ParsedWord, count(1), *columns, *optional)),
             translation=sentence.translation or None,
             kept=[id for id, head in enumerate(given_heads, 1) if head >= 0] or None,
             enhanced=edges if tree.deps else None,
@@ -114,6 +122,17 @@ class ParsedSentence(Answer):
             votes=tree.votes,
             error=sentence.problem.explain(member) if sentence.problem else None,
         )
+
+
+def _guessed(tree: Tree) -> Iterable[dict[str, float] | None]:
+    if not tree.learnt_cells:
+        return repeat(None)
+    found: list[dict[str, float]] = [{} for _ in tree.tags]
+    for name, confidences in tree.learnt_confidences.items():
+        for word, origin in enumerate(tree.lemmatized.origins(name)):
+            if origin.is_guess:
+                found[word][name.lower()] = round(confidences[word], 4)
+    return (each or None for each in found)
 
 
 def _significant(weight: float) -> float:

@@ -7,12 +7,15 @@ from itertools import chain
 from fastapi import APIRouter, Request, Response
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.annotation import without_blank_arcs
+from ilps.corpus.annotation import with_guesses, without_blank_arcs
 from ilps.corpus.conllu.writer import to_conllu, write
+from ilps.corpus.drafts import draft_comment
 from ilps.corpus.inventory import TAGS
+from ilps.corpus.sentence import split_comment
 from ilps.errors import OptionError, unknown
 from ilps.features import CancelCheck
 from ilps.library.pipeline import Pipeline
+from ilps.morphology.model import filled_columns
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.results import Tree
 from ilps.pipeline.stream import checking
@@ -42,10 +45,14 @@ TOKENIZER_OPTIONS = ("presegmented", "normalized_spaces", "ranges")
 
 
 def _conllu(tree: Tree) -> str:
-    sentence = tree.sentence
+    sentence = tree.lemmatized
     if tree.heads:
-        return write(sentence, tree.heads, tree.deprels, tags=tree.tags)
-    return to_conllu(without_blank_arcs(sentence.with_columns({"UPOS": tree.tags})))
+        mark = [tree.draft_comment] if tree.marks_draft and tree.draft_comment else []
+        return write(sentence, tree.heads, tree.deprels, tags=tree.tags, comments=mark)
+    sentence = with_guesses(sentence, {"UPOS": tree.tags})
+    if tree.learnt_cells and (guesses := draft_comment(sentence)):
+        sentence.set_comment(*split_comment(f"#{guesses}"))
+    return to_conllu(without_blank_arcs(sentence))
 
 
 OUTPUTS: Mapping[str, Callable[[Tree], str]] = {
@@ -112,19 +119,23 @@ class _Task:
         warnings: Warnings,
         check: CancelCheck,
     ) -> Iterator[Tree]:
-        """Without `parse` they have no heads, and without `tag` only the input's tags."""
+        """Without `parse` they have no heads, and without `tag` no guess of the tagger."""
         if self.parse:
             parsed = pipeline.stream(
                 sentences, self.options, warnings, check, with_confidence=False
             )
             for tree in chain.from_iterable(parsed):
-                tree.tags = tree.tags if self.tag else tree.sentence.tags
+                if not self.tag:
+                    tree.tags, tree.learnt_cells, tree.marks_draft = tree.sentence.tags, {}, False
                 yield tree
         elif self.tag:
             run = pipeline.run(self.options, warnings, check)
             for window, words, _ in run.tagged_windows(sentences):
-                tags = iter(words.tags.tolist())
-                yield from (Tree(each, [TAGS[next(tags)] for _ in each.tags]) for each in window)
+                tags, end = [TAGS[tag] for tag in words.tags.tolist()], 0
+                for sentence in window:
+                    tree = Tree(sentence, tags[span := slice(end, end := end + len(sentence))])
+                    tree.fill(filled_columns(words), span)
+                    yield tree
         else:
             yield from (Tree(sentence, sentence.tags) for sentence in sentences)
 

@@ -33,6 +33,8 @@ class ProfileSummary(BaseModel, extra="allow"):
     lang: str | None
     tuned: bool = Field(description="Whether it holds a parser tuned on trees.")
     tags: bool = Field(description="Whether it holds a tagger.")
+    lemmas: bool = Field(False, description="Whether it has learnt lemmas.")
+    feats: bool = Field(False, description="Whether it has learnt FEATS.")
     project: bool = Field(False, description="Whether it is a project's, and so read-only.")
     sentences: int = 0
     trees: int = 0
