@@ -11,7 +11,9 @@ from ilps.projects.database import NotFoundError, Project
 from ilps.projects.naming import unique_names
 from ilps.projects.record import Json, Record, digest, new_id
 
-Action = Literal["edit", "check", "split", "merge", "import", "add", "remove", "resolve", "undo"]
+Action = Literal[
+    "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "undo"
+]
 
 _SHOWN = 20  # of a changeset's sentences
 
@@ -33,8 +35,9 @@ class Step:
 
 @dataclass
 class Changeset:
-    """`subject` names its file or text. `conflicts` has each one's id, old state and new state.
+    """`subject` names its file, text or commands.
 
+    `conflicts` has each one's id, old state and new state.
     `seen` are another copy's versions, on which a later import may build.
     """
 
@@ -51,7 +54,7 @@ class HistoryEntry:
     """A changeset. `number` is that of its first sentence at the time.
 
     It changed so many `sentences`, of which `old` and `new` show the first twenty as CoNLL-U.
-    `subject` names its file or text.
+    `subject` names its file or text, or has a rewrite's commands.
     """
 
     id: int

@@ -8,6 +8,8 @@ from hashlib import blake2s
 from itertools import accumulate, chain, pairwise, zip_longest
 from typing import Any, NamedTuple, Self
 
+import msgspec
+
 from ilps.corpus import Sentence
 from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Origin
 from ilps.corpus.columns import predicted
@@ -116,6 +118,18 @@ class Record:
 
 
 _PACKED = ("checked", "edits", "text", "id", "spans", "versions")
+
+
+def unpack_sentence(packed: str) -> Sentence:
+    """A packed record's cells alone, without their origins. That is several times as quick."""
+    return from_block(_CONLLU.decode(packed).conllu)
+
+
+class _Conllu(msgspec.Struct):
+    conllu: str
+
+
+_CONLLU = msgspec.json.Decoder(_Conllu)
 
 
 def origin_letters(origins: Iterable[Origin]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from ilps.corpus import Sentence
 from ilps.corpus.build import FEATURE
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.inventory import BLANK
@@ -101,7 +102,7 @@ class _Draft:
             if arcs[0] != (self.graph.heads[word], self.graph.values(LABEL)[word] or BLANK):
                 changes[word, HEAD], changes[word, LABEL] = str(arcs[0][0]), arcs[0][1]
         for (word, feature), value in changes.items():
-            if wanted := _wanted(feature, value, column_of(self.graph, word, feature)):
+            if wanted := _wanted(feature, value, column_of(self.graph.sentence, word, feature)):
                 shown = quoted(value or "")
                 raise CannotApply(f"Word {word} cannot get {shown}. Give {wanted}.")
         return changes
@@ -123,12 +124,12 @@ class Commands(NamedTuple):
         return draft.changes()
 
 
-def column_of(graph: Graph, word: int, feature: str) -> str:
+def column_of(sentence: Sentence, word: int, feature: str) -> str:
     """Where a word's feature is written: where it stands already, or else by its name."""
     if feature in _COLUMNS:
         return _COLUMNS[feature]
     for name in () if feature.startswith(IN_MISC) else ("FEATS", "MISC"):
-        if f"|{conllu_key(feature)}=" in f"|{graph.sentence.column(name)[word - 1]}":
+        if f"|{conllu_key(feature)}=" in f"|{sentence.column(name)[word - 1]}":
             return name
     return "MISC" if _MISC_KEYS.fullmatch(feature) else "FEATS"
 

@@ -4,12 +4,12 @@ Each match's changes are worked out on the sentence as it was, so they are the s
 matches are taken. A match is skipped if it contradicts an earlier one, or spoils the tree.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import annotated
-from ilps.corpus.cells import GUESSED, USER_SET, cell_of, items_of, misc_item, misc_value
+from ilps.corpus.cells import GUESSED, USER_SET, Origin, cell_of, items_of, misc_item, misc_value
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.words import with_renewed_text
@@ -30,19 +30,29 @@ class CellChange(NamedTuple):
 
 
 class Rewriting(NamedTuple):
-    """`taken` has the changes of each match that was applied, and `skipped` why others were not.
+    """`taken` has the changes of each match that applies, and `skipped` why the others do not."""
 
-    The `sentence` is the same object as before if no match was applied.
-    """
-
-    sentence: Sentence
     taken: dict[Nodes, Changes]
     skipped: dict[Nodes, str]
 
+    @property
+    def changes(self) -> Changes:
+        return {key: value for each in self.taken.values() for key, value in each.items()}
 
-def rewritten(graph: Graph, matches: Iterable[Nodes], commands: Commands) -> Rewriting:
-    taken, skipped, merged = {}, {}, Changes()
+
+def plan_rewriting(
+    graph: Graph,
+    matches: Iterable[Nodes],
+    commands: Commands,
+    check: Callable[[], None] = lambda: None,
+    *,
+    keeps_tags: bool = False,
+) -> Rewriting:
+    """With `keeps_tags`, no word may lose its tag. `check` may raise to stop it."""
+    taken, skipped = plan = Rewriting({}, {})
+    merged: Changes = {}
     for words in matches:
+        check()
         try:
             changes = commands.changes(graph, words)
         except CannotApply as reason:
@@ -50,67 +60,73 @@ def rewritten(graph: Graph, matches: Iterable[Nodes], commands: Commands) -> Rew
             continue
         if rivals := [key for key, new in changes.items() if merged.get(key, new) != new]:
             skipped[words] = f"An earlier match changes word {rivals[0][0]} in another way."
+        elif keeps_tags and any(key[1] == "upos" and not new for key, new in changes.items()):
+            skipped[words] = "A word would have no tag."
         else:
             taken[words] = changes
             merged |= changes
     # Matches may make a tree only together, as when each attaches one of several roots.
-    if _tree_fault(graph, merged):
+    if _tree_fault(graph.sentence, merged):
         merged = {}
         for words, changes in list(taken.items()):
-            if fault := _tree_fault(graph, merged | changes):
+            check()
+            if fault := _tree_fault(graph.sentence, merged | changes):
                 skipped[words] = f"The result is no tree: {fault}"
                 del taken[words]
             else:
                 merged |= changes
-    return Rewriting(_changed(graph, merged) if merged else graph.sentence, taken, skipped)
+    return plan
 
 
-def cell_changes(graph: Graph, changes: Changes) -> list[CellChange]:
+def applied(old: Sentence, rewriting: Rewriting) -> Sentence:
+    """The cells that the commands set are a person's, even if they keep a guess's value."""
+    cells, origins = _cells(old, rewriting.changes), dict[str, list[Origin]]()
+    for (name, word), cell in list(cells.items()):
+        is_predicted, is_new = COLUMNS[name].predicted_as, cell != old.column(name)[word - 1]
+        if is_predicted and (is_new or old.origins(name)[word - 1].is_guess):
+            origin = GUESSED if cell == BLANK and COLUMNS[name].required else USER_SET
+            origins.setdefault(name, list(old.origins(name)))[word - 1] = origin
+        elif not is_new:
+            del cells[name, word]
+    if not cells:
+        return old
+    new = annotated(old, _columns(old, cells), origins)
+    return with_renewed_text(new, old) if old.comment("text") else new
+
+
+def cell_changes(sentence: Sentence, changes: Changes) -> list[CellChange]:
     """Those that give a cell another value, by word and column."""
-    cells = _cells(graph, changes)
+    cells = _cells(sentence, changes)
     return [
         CellChange(word, column.member, old, cells[name, word])
         for word in sorted({word for _, word in cells})
         for name, column in COLUMNS.items()
-        if cells.get((name, word), old := graph.sentence.column(name)[word - 1]) != old
+        if cells.get((name, word), old := sentence.column(name)[word - 1]) != old
     ]
 
 
-def _tree_fault(graph: Graph, changes: Changes) -> str | None:
+def _tree_fault(sentence: Sentence, changes: Changes) -> str | None:
     """A fault that the sentence has already does not matter, as long as no arc changes."""
     if all(feature != HEAD for _, feature in changes):
         return None
-    fault = arc_fault(graph.sentence.with_columns(_columns(graph, _cells(graph, changes))))
+    fault = arc_fault(sentence.with_columns(_columns(sentence, _cells(sentence, changes))))
     # Without a line, its cause begins with the sentence's name.
-    return fault.cause.removeprefix(f"in sentence {graph.sentence.sent_id}, ") if fault else None
+    return fault.cause.removeprefix(f"in sentence {sentence.sent_id}, ") if fault else None
 
 
-def _changed(graph: Graph, changes: Changes) -> Sentence:
-    """The cells that the commands set are a person's, even if they keep a guess's value."""
-    old, cells = graph.sentence, _cells(graph, changes)
-    origins = {name: list(old.origins(name)) for name, _ in cells if COLUMNS[name].predicted_as}
-    for (name, word), cell in cells.items():
-        is_new = cell != old.column(name)[word - 1]
-        if name in origins and (is_new or origins[name][word - 1].is_guess):
-            is_missing = cell == BLANK and COLUMNS[name].required
-            origins[name][word - 1] = GUESSED if is_missing else USER_SET
-    new = annotated(old, _columns(graph, cells), origins)
-    return with_renewed_text(new, old) if old.comment("text") else new
-
-
-def _columns(graph: Graph, cells: Mapping[tuple[str, int], str]) -> dict[str, list[str]]:
-    columns = {name: list(graph.sentence.column(name)) for name in {name for name, _ in cells}}
+def _columns(sentence: Sentence, cells: Mapping[tuple[str, int], str]) -> dict[str, list[str]]:
+    columns = {name: list(sentence.column(name)) for name in {name for name, _ in cells}}
     for (name, word), cell in cells.items():
         columns[name][word - 1] = cell
     return columns
 
 
-def _cells(graph: Graph, changes: Changes) -> dict[tuple[str, int], str]:
+def _cells(sentence: Sentence, changes: Changes) -> dict[tuple[str, int], str]:
     """The cells that the changes name, by column and word."""
     cells: dict[tuple[str, int], str] = {}
     for (word, feature), value in changes.items():
-        name = column_of(graph, word, feature)
-        cell = cells.get((name, word)) or graph.sentence.column(name)[word - 1]
+        name = column_of(sentence, word, feature)
+        cell = cells.get((name, word)) or sentence.column(name)[word - 1]
         if name in ("FEATS", "MISC"):
             gloss = "MGloss" if misc_value(cell, "MGloss") else "Gloss"
             key = gloss if feature == "gloss" else conllu_key(feature)

@@ -16,7 +16,7 @@ from ilps.search.matcher import Matcher
 from ilps.search.parsing import parse_pattern
 from ilps.search.pattern import Nodes, Pattern
 from ilps.search.results import Match, RewriteResult, SearchResult
-from ilps.search.rewriting import cell_changes, rewritten
+from ilps.search.rewriting import applied, cell_changes, plan_rewriting
 
 
 @takes(ReadOptions)
@@ -92,17 +92,16 @@ def rewriting(
         if not found:
             yield graph.sentence
             continue
-        # With the origins that a draft's mark gives, which is then made anew.
-        graph = Graph(old := drafts.with_origins(graph.sentence))
-        new, taken, skipped = rewritten(graph, found, commands)
-        changes = [change for each in taken.values() for change in cell_changes(graph, each)]
+        old, plan = graph.sentence, plan_rewriting(graph, found, commands)
+        changes = cell_changes(old, plan.changes)
         if absent := {change.column.upper() for change in changes} - {*old.columns}:
             cause = f"this CoNLL-U Plus has no column {min(absent)} to rewrite."
             raise old.fault(InputError(cause, "Add that column to the file."))
         result.total, result.changed = result.total + len(found), result.changed + bool(changes)
-        for words, reason in sorted(skipped.items()):
+        for words, reason in sorted(plan.skipped.items()):
             result.skipped.append((Match(old, number, pattern.named(words)), reason))
-        yield old if new is old else drafts.with_marks_renewed(new, old)
+        new = applied(draft := drafts.with_origins(old), plan)
+        yield old if new is draft else drafts.with_marks_renewed(new, old)
 
 
 def _matched(

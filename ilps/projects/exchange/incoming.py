@@ -73,7 +73,9 @@ def incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
     incoming = Incoming(source, Record(sentence), Mark.read(source))
     record, status = incoming.record, drafts.status(sentence)
     if len(incoming.marks) == 1 and len(incoming.marks[0].word_sums) == len(sentence):
-        is_vouched_for = _read_origins(incoming, incoming.marks[0]) or status == "checked"
+        # `ilps rewrite` edits a draft, and marks it as one again.
+        is_edited = _read_origins(incoming, incoming.marks[0])
+        is_vouched_for = (is_edited and status != "draft") or status == "checked"
     else:
         record.sentence = drafts.with_origins(sentence)
         is_vouched_for = drafts.is_corrected(sentence) or (checked and status == "unmarked")

@@ -44,13 +44,14 @@ def test_the_examples_of_projects_run_in_turn(service, document):
         named = {p["name"]: p for p in operation.get("parameters", ())}
         values = {n: first(p["examples"]) for n, p in named.items() if p["in"] == "path"}
         query = {n: p["example"] for n, p in named.items() if "example" in p}
+        query |= {n: first(p["examples"]) for n, p in named.items() if n == "pattern"}
         body = {}
         for kind, content in list(operation.get("requestBody", {}).get("content", {}).items())[:1]:
             body = {"json" if "json" in kind else "content": first(content["examples"])}
         url = path.format_map(values)
         answer = service.request(method, url, params=query, **body)
         statuses[method, path] = answer.status_code
-    assert len(statuses) == 23
+    assert len(statuses) == 25
     assert {route: status for route, status in statuses.items() if status >= 300} == {}
 
 

@@ -188,7 +188,17 @@ export type ConflictPage = { total: number; conflicts: Conflict[] };
 export type Changeset = {
   id: number;
   time: string;
-  action: "edit" | "check" | "split" | "merge" | "import" | "add" | "remove" | "resolve" | "undo";
+  action:
+    | "edit"
+    | "check"
+    | "split"
+    | "merge"
+    | "import"
+    | "add"
+    | "remove"
+    | "resolve"
+    | "rewrite"
+    | "undo";
   number: number;
   subject: string;
   sentences: number;
