@@ -14,6 +14,7 @@ from ilps.corpus import Sentence, Warnings
 from ilps.errors import Control, InputError, OptionError, keyword, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
 from ilps.evaluation.graphs import edge_counts, warn_of_graphs
+from ilps.evaluation.morphology import word_counts
 from ilps.evaluation.overlap import warn_if_learnt, warn_of_same_words
 from ilps.evaluation.parsing import Advance, Parses, Trees
 from ilps.evaluation.predictions import by_treebank, check_name, outputs_of, read_predictions
@@ -206,6 +207,14 @@ class Experiment:
         for ignored in options.for_families:
             if not any(ignored in self._method(name).options for name in methods):
                 warnings.add(f"{ignored} has no effect on these methods.")
+        shows_feats = (
+            options.feats and options.tags and any("FEATS" in t.cells for t in self.treebanks)
+        )
+        if shows_feats and self._profile and self._profile.morphology.feats:
+            warnings.add(
+                "The parsers were given the gold FEATS, so the profile's own are not scored.",
+                "To score them, and MLAS, hide them with --no-feats (feats=false).",
+            )
         warn_of_graphs(self.treebanks, options, warnings)
         advance = _progress_counter(self.words * len(self._passes(methods)), progress)
         with Workers(pipeline.threads) as workers:
@@ -271,6 +280,7 @@ class Experiment:
 
         def count(name: str, trees: Trees) -> None:
             outcome.counts[name] = Counts.of(trees, treebank.gold)
+            outcome.words[name] = word_counts(trees, treebank) if trees.cells else {}
             if treebank.deps and (trees.deps or has_graph_model(pipeline.bundle)):
                 deps = trees.deps or parses.graphs(trees, treebank.lemmas)
                 outcome.edges[name] = edge_counts(deps, treebank)

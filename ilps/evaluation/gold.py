@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -97,6 +97,7 @@ class GoldTreebank:
     """A treebank to score on. `sentences` hold only what the methods may see.
 
     `deps` and `lemmas` have a cell for each word, or none where no graph is scored or needs them.
+    `cells` has the columns LEMMA and FEATS, unless they are blank.
     """
 
     name: str
@@ -109,6 +110,7 @@ class GoldTreebank:
     ids: Sequence[str | None]
     deps: Sequence[str]
     lemmas: Sequence[str]
+    cells: Mapping[str, Sequence[str]]
 
     @classmethod
     def of(
@@ -121,7 +123,8 @@ class GoldTreebank:
     ) -> Self:
         sentences, heads, relations = [], [], []
         tags: list[int] = []
-        lines, ids, deps, lemmas = [], [], list[str](), list[str]()
+        lines, ids, deps = [], [], list[str]()
+        cells: dict[str, list[str]] = {"LEMMA": [], "FEATS": []}
         numbers, digest = dict(RELATION_INDEX), hashlib.sha256()
         for position, sentence in enumerate(annotated):
             heads += _checked_heads(sentence, position)
@@ -134,7 +137,8 @@ class GoldTreebank:
             lines.append(sentence.line)
             ids.append(sentence.sent_id)
             deps += sentence.column("DEPS") if options.enhanced is not False else ()
-            lemmas += sentence.column("LEMMA") if options.case_markers else ()
+            for column, found in cells.items():
+                found += sentence.column(column)
             digest.update("\n".join(map("\t".join, sentence.main_columns)).encode() + b"\n\n")
             if is_glossed(sentence):
                 digest.update("\t".join(map(gloss_of, sentence.column("MISC"))).encode())
@@ -147,9 +151,11 @@ class GoldTreebank:
         lengths = np.array([len(sentence) for sentence in sentences])
         columns = np.array(tags), np.array(heads), np.array(relations)
         gold = Gold(lengths, *columns, list(numbers), np.array(scored))
+        lemmas = cells["LEMMA"] if options.case_markers else []
         graphs = deps if deps.count(BLANK) < len(deps) else [], lemmas
+        cells = {column: found for column, found in cells.items() if set(found) != {BLANK}}
         short = digest.hexdigest()[:12]
-        return cls(name, lang, sentences, gold, short, warnings, lines, ids, *graphs)
+        return cls(name, lang, sentences, gold, short, warnings, lines, ids, *graphs, cells)
 
 
 def _visible(sentence: Sentence, options: EvaluationOptions) -> Sentence:

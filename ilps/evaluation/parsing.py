@@ -8,12 +8,13 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.inventory import RELATIONS
+from ilps.corpus.inventory import BLANK, RELATIONS
 from ilps.decoding.merging import Votes
 from ilps.decoding.trees import UD_LABELS, Labels, decode
 from ilps.features import Batch, Floats, Words
 from ilps.library.pipeline import Pipeline
 from ilps.models import RankerInput
+from ilps.morphology.model import filled_columns
 from ilps.parsers.beam import Search
 from ilps.parsers.pool import Pool, ScoreCache
 from ilps.pipeline.graphs import WindowGraphs, graph_model
@@ -29,14 +30,15 @@ _Weights = Mapping[str, Floats]  # of the parsers' votes, by method
 
 @dataclass
 class Trees:
-    """One system's head and label for each word of a treebank. `labels` index `names`."""
+    """One system's head, label and tag for each word of a treebank. `labels` index `names`."""
 
     size: int
     names: Sequence[str] = RELATIONS
     deps: list[str] = field(default_factory=list)  # an outside system's
+    cells: dict[str, list[str]] = field(default_factory=dict)  # LEMMA and FEATS, if it guessed them
 
     def __post_init__(self) -> None:
-        self.heads, self.labels = np.zeros((2, self.size), np.uint16)
+        self.heads, self.labels, self.tags = np.zeros((3, self.size), np.uint16)
 
 
 class Parses:
@@ -62,6 +64,12 @@ class Parses:
             self.size += len(words)
             sizes[ranker_input] += len(words)
         self.tags = np.concatenate([words.tags for words, _, _ in self.windows])
+        self.cells: dict[str, list[str]] = {}  # the columns that a profile has guessed
+        for words, _, _ in self.windows:
+            for name, column in filled_columns(words).items():
+                self.cells.setdefault(name, []).extend(column.cells)
+        if any(set(sentence.feats) != {BLANK} for sentence in sentences):
+            self.cells.pop("FEATS", None)  # they are the gold file's own
         self.ranker_input = max(sizes, key=sizes.__getitem__)
         self.methods: dict[str, Trees] = {}
         self.parsers: dict[str, Trees] = {}
@@ -80,7 +88,7 @@ class Parses:
             return {name: Plan(self._run(each), ranker_input) for name, each in methods.items()}
 
         for name, plan in plans_for(self.windows[0][2]).items():
-            self.methods[name] = Trees(self.size, plan.labels.names)
+            self.methods[name] = self._trees(plan.labels.names)
         self.parsers = {name: Trees(self.size) for name in parsers}
 
         def parse(start: int, sample: RankerInput, weights: _Weights, batch: Batch) -> None:
@@ -99,6 +107,11 @@ class Parses:
             weights = {name: plan.weights(words) for name, plan in plans_for(ranker_input).items()}
             workers.start(partial(parse, start, ranker_input, weights), words)()
 
+    def _trees(self, names: Sequence[str]) -> Trees:
+        trees = Trees(self.size, names, cells=self.cells)
+        trees.tags[:] = self.tags
+        return trees
+
     def graphs(self, trees: Trees, lemmas: Sequence[str]) -> list[str]:
         """The DEPS that `parse` gives these trees. Any `lemmas` are for case markers."""
         model, deps = graph_model(self._bundle), []
@@ -114,7 +127,7 @@ class Parses:
 
     def reparsed(self, weights: Floats, rules: bool, workers: Workers) -> Trees:
         """The single parsers' trees, merged with votes `[sentence, parser]`."""
-        trees, voters = Trees(self.size), list(self.parsers.values())
+        trees, voters = self._trees(RELATIONS), list(self.parsers.values())
 
         def merge(start: int, first_sentence: int, batch: Batch) -> None:
             at, weight = start + batch.positions, weights[first_sentence + batch.sentences]

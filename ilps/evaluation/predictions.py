@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
+from ilps.corpus.inventory import BLANK, RELATION_INDEX, TAG_INDEX, universal
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError, OptionError, unknown
 from ilps.evaluation.gold import GoldTreebank, describe, find_files
@@ -91,12 +91,19 @@ def read_predictions(
         span, relations = slice(start, start + len(sentence)), [*map(universal, sentence.deprels)]
         trees.heads[span] = system.heads(sentence)
         trees.labels[span] = [numbers.get(relation, len(numbers)) for relation in relations]
+        trees.tags[span] = [TAG_INDEX.get(tag, len(TAG_INDEX)) for tag in sentence.tags]
+        for column in treebank.cells:
+            trees.cells.setdefault(column, []).extend(sentence.column(column))
         trees.deps += sentence.column("DEPS") if treebank.deps else ()
         if foreign := sum(relation not in RELATION_INDEX for relation in relations):
             what = f"{output.name} has labels that are blank or not UD's"
             treebank.warnings.count(what, "word", sentence.line, foreign)
     system.require_end(reference)
     system.require_heads()
+    # A column that is blank, or the gold file's own throughout, was not guessed.
+    for column, cells in list(trees.cells.items()):
+        if set(cells) == {BLANK} or cells == treebank.cells[column]:
+            del trees.cells[column]
     if treebank.deps and trees.deps.count(BLANK) == len(trees.deps):
         treebank.warnings.add(f"{output.name} has no DEPS, so its ELAS and EULAS are 0.")
     elif treebank.deps and trees.deps == treebank.deps and (trees.heads != gold.heads).any():

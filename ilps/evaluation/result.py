@@ -10,12 +10,21 @@ Figure = TypeVar("Figure")
 
 
 class Scores(TypedDict):
-    """In percent. ELAS and EULAS are only of the treebanks that have DEPS."""
+    """In percent. ELAS and EULAS are only of the treebanks that have DEPS.
+
+    `lemmas` and `blex` are there where lemmas were guessed and the gold has some, and likewise
+    `feats`, `ufeats` and `mlas` for FEATS. `ufeats` compares only the universal features.
+    """
 
     uas: float
     las: float
     elas: NotRequired[float | None]
     eulas: NotRequired[float | None]
+    lemmas: NotRequired[float | None]
+    feats: NotRequired[float | None]
+    ufeats: NotRequired[float | None]
+    mlas: NotRequired[float | None]
+    blex: NotRequired[float | None]
 
 
 class Intervals(TypedDict):

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ilps.evaluation.graphs import add_graph_figures
+from ilps.evaluation.morphology import add_word_figures
 from ilps.evaluation.result import (
     Averaged,
     Breakdown,
@@ -43,6 +44,7 @@ class Outcome:
     seed: int
     counts: dict[str, Counts] = field(default_factory=dict)  # by method
     edges: dict[str, Ints] = field(default_factory=dict)  # by method, where graphs were scored
+    words: dict[str, dict[str, tuple[int, int]]] = field(default_factory=dict)  # by method, metric
     # The words that have a gold tag, and those that were given it: in general under "", and for
     # each method that reads further layers.
     tags: dict[str, tuple[int, int]] = field(default_factory=dict)
@@ -74,6 +76,7 @@ def method_figures(
     for at, name in enumerate(methods):
         figures = averaged(at, lambda s: Scores(uas=_rounded(s[0, 0]), las=_rounded(s[0, 1])))
         add_graph_figures(figures, {o.name: o.edges[name] for o in outcomes if name in o.edges})
+        add_word_figures(figures, {outcome.name: outcome.words[name] for outcome in outcomes})
         intervals = averaged(at, lambda s: Intervals(uas=interval(s[:, 0]), las=interval(s[:, 1])))
         result: MethodResult = {
             "method": name,

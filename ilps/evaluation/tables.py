@@ -1,6 +1,6 @@
 """A result as tables, for the terminal and the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import Any, Literal, NamedTuple
 
@@ -9,7 +9,11 @@ Json = dict[str, Any]
 _WIDTH = 100
 MEANS = ("macro", "micro")
 METRICS = ("uas", "las")
-GRAPH_METRICS: tuple[Literal["elas", "eulas"], ...] = ("elas", "eulas")
+# Those that only some treebanks and methods have, with their headings.
+GRAPH_METRICS: dict[Literal["elas", "eulas"], str] = {"elas": "ELAS", "eulas": "EULAS"}
+WORD_METRICS: dict[Literal["lemmas", "feats", "ufeats", "mlas", "blex"], str] = {
+    "lemmas": "lemmas", "feats": "FEATS", "ufeats": "UFeats", "mlas": "MLAS", "blex": "BLEX",
+}  # fmt: skip
 
 
 class Table(NamedTuple):
@@ -30,7 +34,8 @@ def tables(result: Json) -> Iterator[Table]:
                 for name, facts in result["treebanks"].items()
             ]
             yield Table(f"{metric.upper()} by treebank", ["treebank", "words", *names], rows)
-    yield from _graphs(methods)
+    yield from _optional("Lemmas and features", WORD_METRICS, methods)
+    yield from _optional("Enhanced graphs", GRAPH_METRICS, methods)
     upos = result.get("upos")  # results of earlier releases have none
     if upos and "|tags:no|" in result["signature"]:
         special = {m["method"]: m["upos"] for m in methods if m.get("upos", upos) != upos}
@@ -95,19 +100,19 @@ def _averages(result: Json) -> Table:
     return Table(f"{scope}, {words:,} words", header, rows)
 
 
-def _graphs(methods: list[Json]) -> Iterator[Table]:
-    """A bundle may have no model for graphs, and then only outside systems have these figures."""
-    scored = [method for method in methods if "elas" in method["macro"]]
+def _optional(title: str, metrics: Mapping[Any, str], methods: list[Json]) -> Iterator[Table]:
+    """A table of the methods and treebanks that have some of these metrics, if any does."""
+    shown = [metric for metric in metrics if any(metric in method["macro"] for method in methods)]
     rows = []
-    for method in scored:
-        scopes = [(name, each) for name, each in method["treebanks"].items() if "elas" in each]
+    for method in methods:
+        scopes = [(name, each) for name, each in method["treebanks"].items() if each.keys() & shown]
         scopes += [(f"{mean} average", method[mean]) for mean in MEANS if len(scopes) > 1]
         rows += [
-            [method["method"], name, *(_number(figures[metric]) for metric in GRAPH_METRICS)]
+            [method["method"], name, *(_number(figures.get(metric)) for metric in shown)]
             for name, figures in scopes
         ]
     if rows:
-        yield Table("Enhanced graphs", ["method", "treebank", "ELAS", "EULAS"], rows)
+        yield Table(title, ["method", "treebank", *(metrics[metric] for metric in shown)], rows)
 
 
 def compare(result: Json, method: str, against: str) -> tuple[float, int, float]:

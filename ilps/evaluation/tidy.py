@@ -13,7 +13,8 @@ from ilps.evaluation.tables import MEANS, Json, share
 _PIECE_ROWS = 5000
 _METHOD_COLUMNS = (
     "method", "scope", "name", "words", "uas", "las", "uas_low", "uas_high", "las_low", "las_high",
-    "precision", "f1", "signature", "upos", "elas", "eulas",
+    "precision", "f1", "signature", "upos", "elas", "eulas", "lemmas", "feats", "ufeats", "mlas",
+    "blex",
 )  # fmt: skip
 # A spreadsheet runs a formula, and turns 3-1, May-2, 1.10, 007 and 1e5 into dates and numbers.
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"

@@ -41,7 +41,7 @@ def as_output(given: Any, name: str) -> SystemOutput:
 
 
 class OutsideTrees:
-    """One system's sentences, in order. Only their words, heads, labels and DEPS count.
+    """One system's sentences, in order.
 
     `repairs` are the reader's warnings, which matter only where the file itself is given back.
     """

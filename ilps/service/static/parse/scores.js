@@ -8,17 +8,21 @@ import { showProblem } from "./problems.js";
 /** @import { EvaluationResult, Scores } from "../shared/answers.js" */
 /** @import { Service } from "./catalogue.js" */
 
+/** @type {(keyof Scores)[]} */
+const WORD_METRICS = ["lemmas", "feats", "mlas", "blex"];
+
 /** @param {Service} service @param {EvaluationResult} result @param {string} report */
 export function scores({ api, messages }, result, report) {
   const { results, warnings, signature } = result;
   const treebanks = Object.keys(result.treebanks).length;
   /** @type {(keyof Scores)[]} */
   const ofGraphs = results.some(({ macro }) => "elas" in macro) ? ["elas", "eulas"] : [];
+  const ofWords = WORD_METRICS.filter((metric) => results.some(({ macro }) => metric in macro));
   const rows = results.map(({ method, oracle, macro, intervals }) => [
     oracle ? `${method} (oracle)` : method,
     score(macro.uas, intervals.macro.uas),
     score(macro.las, intervals.macro.las),
-    ...ofGraphs.map((metric) => macro[metric]?.toFixed(2) ?? "–"),
+    ...[...ofWords, ...ofGraphs].map((metric) => macro[metric]?.toFixed(2) ?? "–"),
   ]);
   const save = async () => {
     try {
@@ -31,6 +35,7 @@ export function scores({ api, messages }, result, report) {
   const some = Object.values(results[0].treebanks).some((each) => !("elas" in each));
   const header = [
     ...["Method", "UAS (95% interval)", "LAS (95% interval)"],
+    ...ofWords.map((metric) => (metric === "lemmas" ? "Lemmas" : metric.toUpperCase())),
     ...ofGraphs.map((metric) => metric.toUpperCase() + (some ? " (files with DEPS)" : "")),
   ];
   return [

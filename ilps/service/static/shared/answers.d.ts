@@ -78,7 +78,9 @@ export type RankAnswer = Answer & {
 
 // Evaluations
 
-export type Scores = { uas: number; las: number; elas?: number; eulas?: number };
+export type Scores = { uas: number; las: number } & Partial<
+  Record<"elas" | "eulas" | "lemmas" | "feats" | "mlas" | "blex", number>
+>;
 export type EvaluationResult = {
   signature: string;
   profile?: string | null;
