@@ -16,6 +16,7 @@ from ilps.features.columns import FEATURES, feat_columns, mark_column
 from ilps.features.gloss_feats import GlossMap, glossed_feats
 from ilps.features.glosses import Glosses
 from ilps.features.layer import Layer
+from ilps.features.own_labels import OwnLabels
 from ilps.features.spelling import spellings, word_types
 
 # Memory grows with the square of the length, so a batch is bounded by its arcs too.
@@ -46,12 +47,14 @@ class Words:
 
     @classmethod
     def encode(cls, sentences: Iterable[Sentence], *, glosses: bool = False) -> Self:
-        """Leaves out skipped sentences. With `glosses`, any become a layer."""
+        """Leaves out skipped sentences. With `glosses`, these and own labels become layers."""
         window = sentences if isinstance(sentences, Window) else Window(list(sentences))
         forms = window.forms
         layers: dict[type[Layer], Layer] = {}
         if glosses and (layer := Glosses.of(window.column("MISC"))):
             layers[Glosses] = layer
+        if glosses and (labels := OwnLabels.of(window)):
+            layers[OwnLabels] = labels
         distinct, feats, table = _encode_feats(window.column("FEATS"))
         tags = tag_numbers(window.tags)
         lengths = np.array([length for part in window.parts for length in part.lengths], int)

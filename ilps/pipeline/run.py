@@ -22,9 +22,10 @@ from ilps.pipeline.methods import Method
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.windows.parts import windows_by_part
-from ilps.tagging.combination import guess_tags
+from ilps.tagging.combination import add_user_knowledge, guess_tags
 from ilps.tagging.filling import TagFiller
 from ilps.tagging.guess import Guess, Tagger
+from ilps.tagging.own_labels import LabelMap
 
 # A source language with fewer words is tagged little better than its relatives are.
 _WELL_KNOWN_WORDS = 5_000
@@ -91,6 +92,10 @@ class Run:
     def gloss_map(self) -> dict[str, str]:
         return {**self.profile.gloss_map, **(self.options.gloss_map or {})}
 
+    @cached_property
+    def label_map(self) -> LabelMap:
+        return LabelMap(self.options.tag_map)
+
     @property
     def is_source(self) -> bool | None:
         """Whether the taggers know the language. None if it is not named, or they saw little."""
@@ -113,15 +118,19 @@ class Run:
                 words = words.with_layer(layer)
         return words
 
-    def guess_tags(self, words: Words) -> Guess | None:
+    def untaught_guess(self, words: Words) -> Guess | None:
         taggers = [tagger for reader in self.layers for tagger in reader.taggers]
-        local = self.profile.tagger
-        return guess_tags(self.bundle, words, local, taggers, self.is_source, self.check)
+        return guess_tags(self.bundle, words, taggers, self.is_source, self.check)
+
+    def guess_tags(self, words: Words) -> Guess | None:
+        if guess := self.untaught_guess(words):
+            add_user_knowledge(guess, self.label_map, self.profile.tagger)
+        return guess
 
     def tag(self, sentences: Window | Sequence[Sentence]) -> Words:
         """Their words, with guesses in blank cells, and then glosses' in FEATS still blank."""
         window = sentences if isinstance(sentences, Window) else Window(sentences)
-        words = self._filler(window, self.words(window), self.guess_tags)
+        words = self._filler(self.words(window), self.guess_tags)
         words = self.profile.morphology.fill(words, window, self.gloss_map)
         if not words.has([Glosses]):
             return words
@@ -131,7 +140,7 @@ class Run:
 
     @cached_property
     def _filler(self) -> TagFiller:
-        return TagFiller(self.warnings, self.advice)
+        return TagFiller(self.label_map, self.warnings, self.advice)
 
     @cached_property
     def _gloss_table(self) -> GlossTable:

@@ -8,17 +8,21 @@ import numpy as np
 
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.build import build
-from ilps.corpus.inventory import BLANK, TAGS
-from ilps.corpus.sentence import MAIN_COLUMNS
+from ilps.corpus.inventory import BLANK
+from ilps.corpus.sentence import MAIN_COLUMNS, OWN_LABELS
+from ilps.corpus.window import Window
 from ilps.features import Words
 from ilps.features.glosses import Glosses
+from ilps.features.spelling import word_types
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.run import Run
-from ilps.tagging.local import LocalTagger, learn_to_tag
+from ilps.tagging.combination import add_labels
+from ilps.tagging.filling import TagFiller
+from ilps.tagging.guess import Guess
+from ilps.tagging.local import MOST_BLANK, LocalTagger, jackknifed
 
-_FOLDS = 4
-_TAGGER_WORDS = 4_000  # that train each fold's tagger
+_TAGGER_WORDS = 4_000  # up to which other sentences join the trees in jackknifing
 _GLOSSES = re.compile(r"(?:^|\|)((?:M?Gloss|MSeg|MLemma|WordLemma)=[^|]*)")
 
 
@@ -33,28 +37,58 @@ def tagged_views(
     views = [tagged_by(run, local, trees)]
     if any(set(tree.feats) != {BLANK} for tree in trees):
         views.append(tagged_by(run, local, [bare(tree, "FEATS") for tree in trees]))
-    words = views[-1]
-    tags, probabilities = np.empty_like(words.tags), np.empty((len(words), len(TAGS)), np.float32)
-    for fold in range(min(_FOLDS, len(trees))):
-        held = {tuple(tree.forms) for tree in trees[fold::_FOLDS]}
-        others = sample([s for s in sentences if tuple(s.forms) not in held], _TAGGER_WORDS)
-        weights = learn_to_tag(run.bundle, others, {})
-        trial = LocalTagger(weights, local.word_list if local else {}) if weights else None
-        guessed = tagged_by(run, trial, [bare(s, "UPOS", "FEATS") for s in trees[fold::_FOLDS]])
-        if guessed.tag_probabilities is None:  # there are no words, or no tagger
-            return views
-        at = words.positions(np.arange(fold, len(trees), _FOLDS))
-        tags[at], probabilities[at] = guessed.tags, guessed.tag_probabilities
-    words = words.retagged(tags, probabilities)
+    if not (guessed := _with_jackknifed_tags(run, local, sentences, trees)):
+        return views
+    assert guessed.tag_probabilities is not None
+    words = views[-1].retagged(guessed.tags, guessed.tag_probabilities)
     if words.has([Glosses]):
         words = words.with_feats([BLANK] * len(words)).with_gloss_feats(run.gloss_map)
     return [*views, words]
 
 
+def _with_jackknifed_tags(
+    run: Run, local: LocalTagger | None, sentences: Sequence[Sentence], trees: Sequence[Sentence]
+) -> Words | None:
+    """None if the trees have no forms, or the bundle no tagger."""
+    spelt = {tuple(tree.forms) for tree in trees}
+    others = [each for each in sentences if teaches_tags(each) and tuple(each.forms) not in spelt]
+    every = [*trees, *sample(others, max(0, _TAGGER_WORDS - sum(map(len, trees))))]
+    if not (guess := untaught_guess(run, every)):
+        return None
+    untagged = guess.words
+    tags = Words.encode([each if teaches_tags(each) else bare(each, "UPOS") for each in every]).tags
+    _, groups = word_types([tuple(each.forms) for each in every])
+    guess.probabilities = jackknifed(
+        replace(untagged, tags=tags), guess.probabilities, groups, local.word_list if local else {}
+    )
+    guess.training_words = local.size if local else 0
+    words = TagFiller(run.label_map, Warnings())(untagged, lambda _: guess)
+    return None if words is untagged else words.take(np.arange(len(trees)))
+
+
+def untaught_guess(run: Run, sentences: Sequence[Sentence]) -> Guess | None:
+    """What a profile's tagger would have to improve, if the sentences had no tags."""
+    run = _quiet(run, None)
+    words = run.words(Window([bare(each, "UPOS", "FEATS") for each in sentences]))
+    if guess := run.untaught_guess(words) if words else None:
+        add_labels(guess, run.label_map)
+    return guess
+
+
+def teaches_tags(sentence: Sentence) -> bool:
+    blanks = sentence.tags.count(BLANK)
+    return set(sentence.forms) != {BLANK} and blanks <= MOST_BLANK * len(sentence)
+
+
 def tagged_by(run: Run, local: LocalTagger | None, sentences: Sequence[Sentence]) -> Words:
-    """With the run's layers, but none of its options, and no warnings."""
+    return _quiet(run, local).tag(sentences)
+
+
+def _quiet(run: Run, local: LocalTagger | None) -> Run:
+    """With the run's layers and maps, but none of its other options, and no warnings."""
     profile = ProfileModels(tagger=local, gloss_map=run.gloss_map)
-    return replace(run, options=ParseOptions(), profile=profile, warnings=Warnings()).tag(sentences)
+    options = ParseOptions(tag_map=run.options.tag_map)
+    return replace(run, options=options, profile=profile, warnings=Warnings())
 
 
 def trees_of(sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -73,7 +107,11 @@ def sample(sentences: Sequence[Sentence], words: int) -> list[Sentence]:
 
 
 def bare(sentence: Sentence, *blank: str) -> Sentence:
-    """Just what ilps learns from, which is the main columns and the glosses, less those named."""
-    columns = {name: sentence.column(name) for name in MAIN_COLUMNS if name not in blank}
+    """Just what ilps learns from, less the named columns: the main ones, glosses and own labels."""
+    names = [*MAIN_COLUMNS, *["XPOS"] * sentence.own_labels]
+    columns = {name: sentence.column(name) for name in names if name not in blank}
     glosses = ["|".join(_GLOSSES.findall(cell)) or BLANK for cell in sentence.column("MISC")]
-    return build(columns | {"MISC": glosses})
+    stripped = build(columns | {"MISC": glosses})
+    if sentence.own_labels:
+        stripped.own_labels, stripped.comments = True, f"{OWN_LABELS}\n"
+    return stripped

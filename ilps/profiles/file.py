@@ -60,7 +60,7 @@ class Profile:
     format: int = FORMAT
 
     def local_tagger(self) -> LocalTagger | None:
-        return LocalTagger(self.tagger, self.word_list) if self.tagger else None
+        return LocalTagger.unpack(self.tagger, self.word_list) if self.tagger else None
 
     def tagged_words(self) -> Words:
         """The sample used for ranking, and for the language's statistics."""

@@ -9,7 +9,7 @@ from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.annotation import with_guesses
 from ilps.corpus.conllu.writer import to_conllu
-from ilps.corpus.drafts import draft_comment, without_guesses
+from ilps.corpus.drafts import draft_comment, without_guesses, without_status
 from ilps.corpus.inventory import BLANK, TAGS
 from ilps.decoding.merging import own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
@@ -24,8 +24,8 @@ from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.run import Run
 from ilps.pipeline.samples import sample, tagged_by, tagged_views, trees_of
+from ilps.pipeline.tag_learning import learn_tagger
 from ilps.profiles.file import Profile, read_stored
-from ilps.tagging.local import learn_to_tag
 
 # How many words weigh the specialists, and how many train the correction.
 _MEASURED_WORDS, _CORRECTED_WORDS = 800, 10_000
@@ -34,15 +34,16 @@ _MEASURED_WORDS, _CORRECTED_WORDS = 800, 10_000
 def fit_tags(profile: Profile, engine: Engine) -> Profile:
     """With a tagger, and with its guesses in the sample of the text."""
     text = list(map(without_guesses, read_stored(profile.text)))
-    tagger = learn_to_tag(engine.bundle, read_stored(profile.sentences), profile.word_list, text)
-    profile = replace(profile, bundle=engine.bundle.digest, tagger=tagger)
+    run = auto(engine, profile)
+    tagger = learn_tagger(run, read_stored(profile.sentences), profile.word_list, text)
+    profile = replace(profile, bundle=engine.bundle.digest, tagger=tagger.pack() if tagger else b"")
     if not text:
         return profile
-    words, marked = tagged_by(auto(engine, profile), profile.local_tagger(), text), []
+    words, marked = tagged_by(run, profile.local_tagger(), text), []
     for sentence, tagged in zip(text, words.sentences(range(len(text))), strict=True):
         marked.append(with_guesses(sentence, {"UPOS": tagged.tags}))
         mark = draft_comment(marked[-1])
-        marked[-1].comments = f"# {mark}\n" if mark else ""
+        marked[-1].comments = without_status(sentence.comments) + (f"# {mark}\n" if mark else "")
     return replace(profile, text="".join(map(to_conllu, marked)).encode())
 
 
@@ -86,4 +87,5 @@ def measure(bundle: Bundle, sentences: Sequence[Sentence], size: int = 3_000) ->
 
 def auto(engine: Engine, profile: Profile) -> Run:
     """The method whose tags and trees a profile learns to improve."""
-    return engine.run(ParseOptions(gloss_map=profile.gloss_map), Warnings())
+    options = ParseOptions(tag_map=profile.tag_map, gloss_map=profile.gloss_map)
+    return engine.run(options, Warnings())

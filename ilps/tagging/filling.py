@@ -1,24 +1,21 @@
 """Giving untagged words a tag, and the parsers and the user a sense of how doubtful it is."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
-from ilps.corpus.window import Window
 from ilps.features import Floats, Words
 from ilps.features.regression import logistic, normalized
 from ilps.tagging.calibration import regression_for, tag_features
 from ilps.tagging.guess import Guess
-from ilps.tagging.own_labels import OwnLabels, warn_of_map
+from ilps.tagging.own_labels import LABEL_RIGHT, LabelMap
 
 _BLANK = TAG_INDEX[BLANK]
 # The parsers have learnt to read the blank tag as "unknown", so part of any doubt goes there.
 _DOUBT_TO_BLANK = 0.3
-# A usual label may still hide a finer class: `v` an auxiliary, or `n` a name.
-_USUAL_LABEL_RIGHT = 0.9
 # The user is warned when fewer guessed tags than this are expected to be right.
 _POOR_ACCURACY = 0.78
 # A text in a source language is more familiar than this, and one in most others is less.
@@ -34,32 +31,28 @@ class TagFiller:
     `advice` ends the warning of poor tags.
     """
 
-    def __init__(self, warnings: Warnings, advice: str) -> None:
-        self._warnings, self._advice = warnings, advice
-        self._understood: dict[str, str] = {}
-        self._inferred: dict[str, Floats] = {}
+    def __init__(self, labels: LabelMap, warnings: Warnings, advice: str = "") -> None:
+        self._labels, self._warnings, self._advice = labels, warnings, advice
         self._guessed, self._expected_right, self._warned = 0, 0.0, False
 
-    def __call__(
-        self, window: Window, words: Words, guess_tags: Callable[[Words], Guess | None]
-    ) -> Words:
-        if not (words.tags == _BLANK).any():
+    def __call__(self, words: Words, guess_tags: Callable[[Words], Guess | None]) -> Words:
+        if not (blank := words.tags == _BLANK).any():
             return words
-        labels = OwnLabels(window, self._inferred)
-        understood = labels.tags != _BLANK
-        tags = np.where(understood, labels.tags, words.tags)
+        # Labels give a tag also where there is no tagger, or no form.
+        tags = self._labels.tagged(words).tags.copy()
+        labelled = tags != words.tags
         probabilities = np.eye(len(TAGS), dtype=np.float32)[tags]
-        probabilities[understood] *= _USUAL_LABEL_RIGHT
-        probabilities[understood, _BLANK] = 1 - _USUAL_LABEL_RIGHT
+        probabilities[labelled] *= LABEL_RIGHT
+        probabilities[labelled, _BLANK] = 1 - LABEL_RIGHT
 
-        guessable = (tags == _BLANK) & np.array([form != BLANK for form in words.forms])
-        if guessable.any() and (guess := guess_tags(replace(words, tags=tags))):
-            best, doubted = labels.pooled(guess.probabilities.argmax(1), _with_doubt(guess))
-            tags[guessable], probabilities[guessable] = best[guessable], doubted[guessable]
-            self._warn_of_guesses(probabilities[guessable, tags[guessable]], guess)
+        guessable = blank & np.array([form != BLANK for form in words.forms])
+        if guessable.any() and (guess := guess_tags(words)):
+            tags[guessable] = guess.probabilities.argmax(1)[guessable]
+            probabilities[guessable] = _with_doubt(guess, labelled)[guessable]
+            if (unlabelled := guessable & ~labelled).any():
+                self._warn_of_guesses(probabilities[unlabelled, tags[unlabelled]], guess)
 
-        self._understood |= labels.understood
-        warn_of_map(self._warnings, self._understood, self._inferred)
+        self._labels.warn(self._warnings)
         if left := int((tags == _BLANK).sum()):
             what = "Parsed untagged words without a tag, for lack of one to guess"
             self._warnings.count(what, "word", None, left)
@@ -88,15 +81,18 @@ class TagFiller:
         )
 
 
-def _with_doubt(guess: Guess) -> Floats:
+def _with_doubt(guess: Guess, labelled: NDArray[np.bool]) -> Floats:
     """`[word, tag]`, with the blank tag. The best tag has the probability that it is right."""
     probabilities = guess.probabilities
     weights = guess.bundle.tag_calibration.get(regression_for("tags", guess.words))
     if weights is None:
         by_familiarity = np.interp(guess.ngram.familiarity, [0.3, 0.6], [0.6, 1])
         trust = max(by_familiarity, np.interp(guess.training_words, [0, 250], [0.6, 0.95]))
-        return np.column_stack([trust * probabilities, np.full(len(probabilities), 1 - trust)])
-    right = logistic(tag_features(guess) @ weights)[:, None]
+        trusts = np.where(labelled, 1, trust)[:, None]
+        return np.hstack([trusts * probabilities, 1 - trusts])
+    # The calibration has seen no labels, which hold however unfamiliar the language is.
+    calibrated = logistic(tag_features(guess) @ weights)
+    right = np.where(labelled, probabilities.max(1), calibrated)[:, None]
     best = np.eye(len(UPOS))[probabilities.argmax(1)]
     others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)
     return np.hstack([right * best + (1 - right) * others, (1 - right) * _DOUBT_TO_BLANK])

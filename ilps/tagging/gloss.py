@@ -19,9 +19,8 @@ from ilps.tagging.guess import Guess, Tagger, in_batches, load_tagger
 from ilps.tagging.multilingual import MultilingualTagger
 
 _KEYS = 20
-# Beside a gloss, the form has this power. It rises towards 1 as a local tagger learns more words,
-# and is half way there at this many.
-_FORM_POWER, _WELL_TRAINED = 0.35, 1_000
+# Beside a gloss, the form has this power.
+_FORM_POWER = 0.35
 # So that neither can rule out a tag in which the other is confident.
 _FORM_FLOOR, _GLOSS_FLOOR = 1e-3, 1e-4
 
@@ -47,13 +46,13 @@ class GlossTagger:
         sentences = np.flatnonzero(np.logical_or.reduceat(guess.glossed, words.starts))
         some, places = words.take(sentences), words.positions(sentences)
         hashes, features = encode_glosses(some, [glosses[at] for at in places], ngram, guess.check)
-        rows, size = look_up(self._keys, hashes), guess.training_words
+        rows = look_up(self._keys, hashes)
         found = np.zeros((len(words), len(UPOS)), np.float32)
         found[places] = in_batches(
             some, guess.check, lambda at: self._network(keys=rows[at], cues=features[at])
         )
-        power = _FORM_POWER + (1 - _FORM_POWER) * size / (size + _WELL_TRAINED)
-        both = normalized((guess.probabilities + _FORM_FLOOR) ** power * (found + _GLOSS_FLOOR))
+        of_forms = (guess.probabilities + _FORM_FLOOR) ** _FORM_POWER
+        both = normalized(of_forms * (found + _GLOSS_FLOOR))
         return np.where(guess.glossed[:, None], both, guess.probabilities)
 
 

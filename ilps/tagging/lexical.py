@@ -15,10 +15,9 @@ _FLOOR = 1e-3
 # The encoder's weight, by its tagger's mean confidence, which is high in languages that it knows.
 _CONFIDENCES, _WEIGHTS = (0.55, 0.85), (0.35, 0.9)
 _POWER = 1.2
-# How much of its weight the encoder gives up: to a gloss, to the n-gram tagger by the language's
-# familiarity, and to a local tagger, which gets half of that once it has learnt this many words.
+# How much of its weight the encoder gives up: to a gloss, and to the n-gram tagger by the
+# language's familiarity.
 _GLOSS_DISCOUNT, _FAMILIARITY_DISCOUNT = 0.4, ((0.4, 0.65), (0, 0.4))
-_LOCAL_DISCOUNT, _HALF_TRAINED = 0.2, 120
 # Of a `TagAdjustment`.
 _TRUST, _STATE_SCALE = 0.7, 0.15
 _SCHEDULE, _STEPS = Schedule(rate=0.05, damping=10, l2=1, momentum=0.8), 60
@@ -47,8 +46,7 @@ def weighted_product(others: Floats, encoder: Floats, discount: Floats | float =
 
 def _revise(guess: Guess) -> Floats:
     familiar = np.interp(guess.ngram.familiarity, *_FAMILIARITY_DISCOUNT)
-    local = _LOCAL_DISCOUNT * guess.training_words / (guess.training_words + _HALF_TRAINED)
-    discount = np.maximum(_GLOSS_DISCOUNT * guess.glossed, max(familiar, local))
+    discount = np.maximum(_GLOSS_DISCOUNT * guess.glossed, familiar)
     return weighted_product(guess.probabilities, guess.words.layer(EncoderStates).tags, discount)
 
 

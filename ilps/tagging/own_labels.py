@@ -1,83 +1,85 @@
 """UPOS from the user's own parts of speech: usual labels are understood, and others inferred."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from ilps.corpus import Sentence, Warnings
+from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.warnings import quoted
-from ilps.corpus.window import Part, Window
-from ilps.features import Floats, Ints
+from ilps.features import Floats, Words
+from ilps.features.own_labels import OwnLabels
 from ilps.features.regression import normalized
 from ilps.features.spelling import word_types
+from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.tagsets.own_labels import mapped_upos
 from ilps.reading.tagsets.usual_labels import is_label, usual_upos
 
+# A label may still hide a finer class: `v` an auxiliary, or `n` a name.
+LABEL_RIGHT = 0.9
 _MOST_SHOWN = 100
 
 
-class OwnLabels:
-    """The labels of some words. `inferred` carries what earlier words of the input have shown.
+class LabelMap:
+    """The UPOS of one input's own labels. What its first words show of a label holds for all."""
 
-    `tags` has each word's UPOS if its label is a usual one, and else the blank tag.
-    """
+    def __init__(self, tag_map: Mapping[str, str] | None) -> None:
+        self._tagset = Tagset(tag_map)
+        self._understood: dict[str, str] = {}
+        self._inferred: dict[str, Floats] = {}
 
-    def __init__(self, window: Window, inferred: dict[str, Floats]) -> None:
-        self._inferred = inferred
-        self._labels, self._types = word_types([x for part in window.parts for x in _labels(part)])
-        self._usual = {label: usual_upos(label) for label in self._labels if is_label(label)}
-        tags = [TAG_INDEX[self._usual.get(label) or BLANK] for label in self._labels]
-        self.tags: Ints = np.array(tags)[self._types]
+    def tagged(self, words: Words) -> Words:
+        """With a tag for each blank one whose label is in the tag map, or is a usual one."""
+        if not words.has([OwnLabels]):
+            return words
+        labels, types = word_types(_open_labels(words))
+        tags = np.array([TAG_INDEX[self._upos(label)] for label in labels])[types]
+        return replace(words, tags=np.where(words.tags < len(UPOS), words.tags, tags))
 
-    def pooled(self, tags: Ints, probabilities: Floats) -> tuple[Ints, Floats]:
-        """Guessed tags and their probabilities, made the same for the words of an unusual label."""
-        tags, pooled = tags.copy(), probabilities.copy()
-        for number, label in enumerate(self._labels):
-            if label in self._usual and self._usual[label] is None:
-                labelled = self._types == number
+    def pooled(self, words: Words, probabilities: Floats) -> Floats:
+        """Made the same for the words of each other label."""
+        if not words.has([OwnLabels]):
+            return probabilities
+        labels, types = word_types(_open_labels(words))
+        pooled = probabilities.copy()
+        for number, label in enumerate(labels):
+            if is_label(label) and self._upos(label) == BLANK:
+                labelled = types == number
                 # The words share a class, and so confirm each other if there are several.
                 power = 2 - 1 / labelled.sum()
                 guess = normalized(probabilities[labelled].mean(0) ** power)
-                pooled[labelled] = guess = self._inferred.setdefault(label, guess)
-                tags[labelled] = _best(guess)
-        return tags, pooled
+                pooled[labelled] = self._inferred.setdefault(label, guess)
+        return pooled
 
-    @property
-    def understood(self) -> dict[str, str]:
-        """The usual labels, with their UPOS."""
-        return {label: tag for label, tag in self._usual.items() if tag}
+    def warn(self, warnings: Warnings) -> None:
+        """One warning that shows the map. It replaces that of the input's earlier words."""
+        inferred = {label: UPOS[guess.argmax()] for label, guess in self._inferred.items()}
+        kinds = ("Understood", self._understood), ("Inferred from their words", inferred)
+        if parts := [f"{how}: {_listed(pairs)}." for how, pairs in kinds if pairs]:
+            warnings.add(
+                f"Mapped your own labels to UPOS. {' '.join(parts)}",
+                'To change the map, give $tag_map with one pair a line, such as "n NOUN".',
+                topic="own labels",
+            )
+
+    def _upos(self, label: str) -> str:
+        if label != BLANK and (mapped := mapped_upos(label, self._tagset)):
+            return mapped
+        if usual := usual_upos(label):
+            self._understood[label] = usual
+        return usual or BLANK
 
 
-def warn_of_map(
-    warnings: Warnings, understood: dict[str, str], inferred: dict[str, Floats]
-) -> None:
-    """One warning that shows the map. It replaces that of the input's earlier words."""
-    guessed = {label: UPOS[_best(guess)] for label, guess in inferred.items()}
-    parts = [
-        f"{how}: {_listed(pairs)}."
-        for how, pairs in (("Understood", understood), ("Inferred from their words", guessed))
-        if pairs
-    ]
-    if parts:
-        warnings.add(
-            f"Mapped your own labels to UPOS. {' '.join(parts)}",
-            'To change the map, give $tag_map with one pair a line, such as "n NOUN".',
-            topic="own labels",
-        )
+def _open_labels(words: Words) -> list[str]:
+    """Blanks for the words that have a tag."""
+    labels: list[str] = np.where(
+        words.tags < len(UPOS), BLANK, words.layer(OwnLabels).labels
+    ).tolist()
+    return labels
 
 
 def _listed(pairs: dict[str, str]) -> str:
     shown = [f"{quoted(label)} {tag}" for label, tag in sorted(pairs.items())[:_MOST_SHOWN]]
     more = len(pairs) - len(shown)
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
-
-
-def _labels(part: Part) -> Sequence[str]:
-    if not (isinstance(part, Sentence) and part.own_labels and part.tags):
-        return [BLANK] * len(part)
-    pairs = zip(part.tags, part.column("XPOS"), strict=True)
-    return [label if tag == BLANK else BLANK for tag, label in pairs]
-
-
-def _best(guess: Floats) -> int:
-    return int(guess[: len(UPOS)].argmax())

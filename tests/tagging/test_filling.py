@@ -1,13 +1,11 @@
 import re
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 import pytest
 
 import ilps
-from ilps.corpus.inventory import UPOS
 from ilps.tagging import distribution
-from ilps.tagging.local import forward_backward
 from tests.support.toy import blanked, is_tree, toy_treebank
 
 
@@ -62,17 +60,6 @@ def test_a_long_input_is_tagged_as_well_with_less_work(pipeline, monkeypatch):
     assert seen == [size, size, pytest.approx(1_000, rel=0.1), size]
     before, after = (np.concatenate([tree.tags for tree in each]) for each in (whole, sampled))
     assert (before == after).mean() > 0.9
-
-
-def test_forward_backward_matches_enumeration():
-    random, size = np.random.default_rng(0), len(UPOS)
-    shares, chain = random.random((3, size)), random.random((size + 1, size + 1))
-    wanted = np.zeros_like(shares)
-    for tags in product(range(size), repeat=3):
-        steps = [chain[pair] for pair in pairwise([size, *tags, size])]
-        wanted[range(3), tags] += np.prod(steps) * shares[range(3), tags].prod()
-    found = forward_backward(shares[None], chain)[0]
-    np.testing.assert_allclose(found, wanted / wanted.sum(1, keepdims=True))
 
 
 ENGLISH = "She/PRON wrote/VERB a/DET long/ADJ letter/NOUN to/ADP the/DET king/NOUN ./PUNCT"

@@ -9,7 +9,7 @@ from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 from ilps.reading.markup import Element, elements, has_element
 from ilps.reading.tagsets.mapping import Tagset
-from ilps.reading.tagsets.own_labels import UsualLabels, certain_upos
+from ilps.reading.tagsets.own_labels import UsualLabels, mapped_upos
 
 
 def is_lift(start: str) -> bool:
@@ -28,7 +28,7 @@ def read_lift(pieces: Iterable[str], tagset: Tagset, warnings: Warnings) -> dict
         if not (forms := list(_forms(entry))):
             left_out["affixes"] += 1
         elif found := list(_labels(entry)):
-            tags = [certain_upos(label, tagset) or labels.upos(label) for label in found]
+            tags = [mapped_upos(label, tagset) or labels.upos(label) for label in found]
             _add(words, forms, [tag for tag in tags if tag and tag != BLANK])
             forms_of[entry.get("id")] = forms
         else:

@@ -14,7 +14,7 @@ _MAX_SHOWN = 60
 _MAX_OFFERED = 20
 
 
-def certain_upos(label: str, tagset: Tagset) -> str | None:
+def mapped_upos(label: str, tagset: Tagset) -> str | None:
     """The UPOS of a label that the tag map names, or that is a UPOS name in capitals."""
     mapped = tagset.mapped(label) or tagset.mapped(label.replace("_", " "))
     return mapped or (label if label in UPOS else None)
@@ -45,7 +45,7 @@ class XposMapper:
 
     def fill(self, sentence: Sentence) -> Sentence:
         if sentence.own_labels or OWN_LABELS in sentence.comments:
-            return with_tags(sentence, lambda label: certain_upos(label, self.tagset))
+            return with_tags(sentence, lambda label: mapped_upos(label, self.tagset))
         if BLANK not in sentence.tags or set(sentence.column("XPOS")) == {BLANK}:
             return sentence
         filled = replace(with_tags(sentence, self._upos), own_labels=False)

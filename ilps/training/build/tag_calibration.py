@@ -17,8 +17,8 @@ from ilps.models.languages import known_code
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.profile_models import ProfileModels
+from ilps.pipeline.tag_learning import learn_tagger
 from ilps.tagging.calibration import WEIGHTS, doubt_features, tag_features
-from ilps.tagging.local import LocalTagger, learn_to_tag
 from ilps.training.data.treebank import LoadedSource, held_back
 from ilps.training.regression import calibration_weights
 
@@ -104,9 +104,8 @@ def _unseen_inputs(
         yield from _inputs(source, everything, _UNSEEN_SIZES, random, glossed=True)
     count = min(random.choice(_PROFILES), len(everything) // 2)
     tagged = source.text.words.sentences(everything[:count])
-    weights = learn_to_tag(engine.bundle, tagged, {})
     profile = ProfileModels(
-        tagger=LocalTagger(weights, {}) if weights else None,
+        tagger=learn_tagger(engine.run(ParseOptions(), Warnings()), tagged, {}),
         ranker_input=RankerInput(Words.encode(tagged), engine.bundle) if tagged else None,
         read_sentences=lambda: tagged,
     )
