@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import field, fields
 from functools import cache, wraps
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin
 
 from ilps.errors import OptionError
@@ -74,6 +75,7 @@ _WANTED = {
     int: "a whole number from {} up",
     float: "a number from {} to {}",
     Sequence: "a list of one or more names",
+    Path: "a text or a list of its lines",
     Mapping: "a mapping of strings to strings",
 }
 

@@ -16,7 +16,7 @@ from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.losses import losses
 from ilps.errors import ConflictError, InputError, OptionError
 from ilps.reading import ReadOptions, read
-from ilps.reading.reader import format_of
+from ilps.reading.reader import LINE_FORMATS, format_of
 from ilps.reading.streams import lines, open_source
 from ilps.reading.tagsets.lists import MapFile
 from ilps.system import atomic_write, is_replaceable
@@ -28,8 +28,6 @@ Force = Annotated[
     bool, Option("--force", help="Write the output even where that replaces annotation.")
 ]
 
-# Their words and tags are all that they hold, and CoNLL-U keeps those.
-_PLAIN_FORMATS = ("text", "lines", "horizontal", "slash")
 _UNWRITTEN_SUFFIXES = (".7z", ".bz2", ".xlsx", ".xz", ".zip", ".zst")
 _AS_WRITTEN = ReadOptions(format="conllu", any_tags=True, skip_bad=True, max_words=10**9)
 
@@ -59,8 +57,9 @@ class AnnotationGuard:
         return losses(as_written(target), _successors(new)) if is_protected else ""
 
     def is_input(self, target: Path) -> bool:
-        maps = [each.path for each in vars(self.options).values() if isinstance(each, MapFile)]
-        for file in [*self.inputs, *maps]:
+        values = vars(self.options).values()
+        maps = [each.path for each in values if isinstance(each, MapFile)]
+        for file in [*self.inputs, *maps, *(each for each in values if isinstance(each, Path))]:
             with suppress(OSError):
                 status = os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat()
                 if os.path.samestat(status, target.stat()):
@@ -71,7 +70,8 @@ class AnnotationGuard:
         options = replace(self.options, any_tags=True, skip_bad=True, format=None)
         with suppress(InputError):
             kind = self.options.format or format_of(target, options)
-            if kind in ("conllu", *_PLAIN_FORMATS):
+            # Words and tags are all that the formats of lines hold, and CoNLL-U keeps those.
+            if kind in ("conllu", *LINE_FORMATS):
                 return losses(read(target, replace(options, format=kind)), _successors(new))
         return "the original, which is no CoNLL-U and is an input of this command"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 _LANGUAGE = "[a-z]{2,3}|english|spanish|russian|french|portuguese|indonesian"
 _COMMENT = re.compile(
     rf"""(?imx) ^\#[ \t]*
+    (?! (?-i:\w+_ID) | text_id [ \t]*=[ \t]* \S*\w $ )  # a text's identifier is no Indonesian
     ( (?:text|(?:sent_)?transl(?:ation)?) [-_\[] ({_LANGUAGE}) (?:[-_](?:[a-z]{{2}}|\d{{3}}))? \]?
     | (english|eng?) (?:_translation)?
     | (?:free_)?translation | translated_text

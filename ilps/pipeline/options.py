@@ -205,7 +205,7 @@ class EvaluationOptions(MethodOptions):
         only=("library", "service"),
     )
 
-    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang", "split_clitics")
+    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang", "translation_file", "split_clitics")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -224,7 +224,15 @@ class MergeOptions(ReadOptions):
         False, "In CoNLL-U, add each arc's share of the votes to MISC.", only=("command", "service")
     )
 
-    WITHOUT = ("skip_bad", "format", "tag_map", "tiers", "gloss_lang", "split_clitics")
+    WITHOUT = (
+        "skip_bad",
+        "format",
+        "tag_map",
+        "tiers",
+        "gloss_lang",
+        "translation_file",
+        "split_clitics",
+    )
 
 
 def names(listed: str | Iterable[str]) -> list[str]:

@@ -53,6 +53,9 @@ def make_profile(
     spelling = Orthography(
         codes=treebank_codes(options.lang) if options.lang else (), listed=listed
     )
+    if options.translation_file is not None and len(_sources(sentences)) > 1:
+        remedy = "Join the inputs, or convert each with its own $translation_file first."
+        raise InputError("One file of translations cannot go with several inputs.", remedy)
     files = [[*read(each, options, warnings, orthography=spelling)] for each in _sources(sentences)]
     found = [sentence for file in files for sentence in file]
     drafts = sum(status(sentence) == "draft" for sentence in found)

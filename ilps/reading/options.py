@@ -1,8 +1,9 @@
 """The options of reading."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, cast
 
 from ilps.corpus.inventory import TAGS
@@ -27,6 +28,9 @@ class ReadOptions:
     )
     gloss_lang: str | None = option(
         None, "The language of the glosses to use, where a file has several. Default: English."
+    )
+    translation_file: Path | bytes | str | Sequence[str] | None = option(  # noqa: RUF009
+        None, "Translations, line for line with plain text, or a line for each sentence."
     )
     split_clitics: bool | None = option(
         None,

@@ -26,16 +26,19 @@ from ilps.reading.formats import FORMATS, TextInput, detect
 from ilps.reading.formats.table import read_workbook
 from ilps.reading.objects.values import as_sentences, listed
 from ilps.reading.options import DEFAULTS, ReadOptions
-from ilps.reading.streams import Source, checking, open_source
+from ilps.reading.streams import Source, checking, lines, open_source
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
 from ilps.reading.tagsets.own_labels import XposMapper
 from ilps.reading.tokenization.orthography import UNKNOWN, Orthography
+from ilps.reading.translation_file import translation_lines, with_translations
 
 # A file, the content of one, or sentences: Sentences, TokenLists, word/TAG strings or mappings.
 Input = Source | Iterable[Any]
 
 # How far to read on, so that one message lists all the tags that a tag map needs.
 _SURVEYED_SENTENCES = 5000
+# The formats that a file of translations follows line for line.
+LINE_FORMATS = ("text", "lines", "horizontal", "slash")
 
 
 def read(
@@ -58,6 +61,8 @@ def read(
         parts = _checked(found, options, warnings, check)
     else:
         items = as_sentences(listed(source), options, warnings)
+        if (translations := translation_lines(options)) is not None:
+            items = with_translations(items, translations, warnings)
         parts = _checked(items, options, warnings, check, items=True)
     return Sentences(with_skipped_carried(parts, warnings) if options.skip_bad else parts)
 
@@ -79,15 +84,23 @@ def _from_file(
     orthography: Orthography,
 ) -> Iterator[Part]:
     part, tagset = None, Tagset(options.tag_map)
+    translations, line_count = translation_lines(options), None
     try:
         content = open_source(source, options, recoding := Warnings())
         if isinstance(content, bytes):
-            parts: Iterable[Part] = read_workbook(content, options, warnings, check)
+            parts: Iterable[Part] = read_workbook(content, options, warnings, check, orthography)
         else:
+            if translations is not None:
+                pieces = list(checking(content, check))
+                content, line_count = iter(pieces), sum(1 for _ in lines(pieces))
             text = TextInput(checking(content, check), options, warnings, recoding, orthography)
             kind = FORMATS.find(options.format) if options.format else detect(text)
             parts = kind.read(text)
             parts = parts if kind.verbatim else map(Conformer(warnings), sentences_of(parts))
+            if line_count and not any(kind is FORMATS[each] for each in LINE_FORMATS):
+                line_count = None
+        if translations is not None:
+            parts = with_translations(sentences_of(parts), translations, warnings, line_count)
         for part in parts:
             part.source = ", ".join(filter(None, [name, part.source])) or None
             if isinstance(part, Sentence):

@@ -41,3 +41,16 @@ def test_adapt_learns_from_the_usual_labels(pipeline):
 def test_convert_splits_a_named_language():
     done = run("convert", "--lang", "French", input="Il va au lit.")
     assert next(read(done.stdout)).forms == ["Il", "va", "à", "le", "lit", "."]
+
+
+def test_a_translation_file_is_paired_whole_and_never_overwritten(tmp_path):
+    (english := tmp_path / "en.txt").write_text("Yes.\nDogs see.\n")
+    given, text = ("convert", "--translation-file", english), "Ndiyo.\nKaluma mira.\n"
+    assert [s.translation for s in read(run(*given, input=text).stdout)] == ["Yes.", "Dogs see."]
+    refused = run(*given, input=text + "Basi.\n", status=1)
+    assert not refused.stdout
+    assert "Give --translation-file one translation for each line" in refused.stderr
+    run(*given, "-o", english, input=text, status=1)
+    assert english.read_text() == "Yes.\nDogs see.\n"
+    several = run("adapt", "--name", "x", *given[1:], english, english, status=1)
+    assert "cannot go with several inputs" in several.stderr

@@ -111,6 +111,7 @@ _BUILT_IN = {
     "elan": "ilps.reading.formats.elan:FORMAT",
     "pangloss": "ilps.reading.formats.pangloss:FORMAT",
     "elan-table": "ilps.reading.formats.elan_table:FORMAT",
+    "parallel": "ilps.reading.formats.parallel:FORMAT",
     "cldf": "ilps.reading.formats.cldf:FORMAT",
     "vrt": "ilps.reading.formats.vrt:FORMAT",
     "conllx": "ilps.reading.formats.conllx:FORMAT",

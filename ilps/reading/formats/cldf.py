@@ -67,7 +67,7 @@ def _plain(cell: str) -> str:
     return cell if "\t" in cell else _TAB.sub("\t", cell)
 
 
-def _usual(name: str) -> str:
+def column_role(name: str) -> str:
     role = usual_role(name)
     is_line = role in (*WORDS, "gloss", "translation", "note") and not re.search("IDs?$", name)
     return _ROLES.get(letters(name)) or (role if is_line else "other" if role else "")
@@ -77,7 +77,9 @@ def _column_roles(names: list[str]) -> Callable[[str], str]:
     """A column with CLDF's own name for the text or the analysis has no rivals."""
     own = {_ROLES.get(letters(name)) for name in names}
     taken = WORDS if "morph" in own else own.intersection(WORDS)
-    return lambda name: _ROLES.get(letters(name)) or ("" if _usual(name) in taken else _usual(name))
+    return lambda name: (
+        _ROLES.get(letters(name)) or ("" if column_role(name) in taken else column_role(name))
+    )
 
 
 def _table(text: TextInput) -> Table | None:
@@ -99,7 +101,9 @@ def _table(text: TextInput) -> Table | None:
 
 def _is_header(cells: list[str], named: dict[str, str]) -> bool:
     names = [cell.strip() for cell in cells[:100]]
-    roles = {named.get(n.casefold()) or (_usual(n) if _NAME.fullmatch(n) else "") for n in names}
+    roles = {
+        named.get(n.casefold()) or (column_role(n) if _NAME.fullmatch(n) else "") for n in names
+    }
     return len(roles - {"", "other", "note"}) > 1 and not roles.isdisjoint(WORDS)
 
 
@@ -164,9 +168,7 @@ def _phrase(text: TextInput, line: int, values: dict[str, str], roles: LineRoles
             text.warnings.reading.use(roles[name], name)
     raw = {role: values[name] for role, name in chosen.items()}
     phrase = Phrase(line, ref=raw.get("ref", ""), text=raw.get("text", "").replace("\t", " "))
-    meta = values.get(roles.choose("meta", values) or "", "").strip()
-    code = _GLOTTOCODES.get(meta) or short_code(meta)
-    code = code if len(code) <= 3 else ""
+    code = meta_language(values.get(roles.choose("meta", values) or "", ""))
     phrase.gloss_lang = named_language(chosen.get("gloss", "")) or code
     if first := chosen.get("translation"):
         phrase.translate(values[first], named_language(first) or code)
@@ -189,6 +191,12 @@ def _phrase(text: TextInput, line: int, values: dict[str, str], roles: LineRoles
         words = Line([])
     phrase.add_lines(words, morphs, tiers, line, text.options)
     return phrase
+
+
+def meta_language(cell: str) -> str:
+    """The code of the language that a cell of Meta_Language_ID names, or ""."""
+    code = _GLOTTOCODES.get(cell.strip()) or short_code(cell)
+    return code if len(code) <= 3 else ""
 
 
 def _fits(words: Line, morphs: Line, limit: int) -> bool:

@@ -12,6 +12,7 @@ from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
 from ilps.reading.formats.conllu import ROW
+from ilps.reading.formats.parallel import ParallelReader, find_columns
 from ilps.reading.interlinear.word_tables import with_keys
 from ilps.reading.options import ReadOptions
 from ilps.reading.streams import lines
@@ -21,6 +22,7 @@ from ilps.reading.tables.cells import (
     Header,
     Row,
     cell_at,
+    filled_rows,
     find_header,
     is_comment,
     sample_rows,
@@ -29,6 +31,7 @@ from ilps.reading.tables.cells import (
 from ilps.reading.tables.rows import TableReader
 from ilps.reading.tables.workbook import sheets
 from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.tokenization.orthography import Orthography
 from ilps.reading.unsupported import UNSUPPORTED
 
 _NO_HEADER = "the table is ambiguous: no header says which column holds the words."
@@ -66,15 +69,23 @@ def _read(text: TextInput) -> Iterator[Sentence]:
 
 
 def read_workbook(
-    data: bytes, options: ReadOptions, warnings: Warnings, check: Callable[[], None]
+    data: bytes,
+    options: ReadOptions,
+    warnings: Warnings,
+    check: Callable[[], None],
+    orthography: Orthography,
 ) -> Iterator[Sentence]:
-    """The sentences of every visible sheet that has a column of words."""
-    reader = TableReader(warnings)
+    """The sentences of every visible sheet that has a column of words, or is parallel text."""
+    reader, parallel = TableReader(warnings), ParallelReader(options, warnings, orthography)
     left_out: list[str] = []
     found = False
     for name, rows in sheets(data, options, check):
         first = list(islice(rows, 200))
-        sentences = _read_rows(chain(first, rows), options, reader)
+        sentences: Iterator[Sentence] | None
+        if columns := find_columns(first, options, tabbed=True):
+            sentences = map(reader.conform, parallel.read(chain(first, rows), columns))
+        else:
+            sentences = _read_rows(chain(first, rows), options, reader)
         if sentences is None and any("".join(cells) for _, cells in first):
             left_out.append(quoted(name))
         for sentence in sentences or ():
@@ -114,7 +125,7 @@ def _read_rows(
 
 def _infer_header(rows: Sequence[Row], tagset: Tagset) -> Header | None:
     """The roles, if the cells leave no doubt: a column of tags, one of words, perhaps numbers."""
-    data = _data(rows)
+    data = [cells for _, cells in filled_rows(rows)]
     found: dict[str, list[int]] = {"UPOS": [], "ID": [], "FORM": []}
     for column in range(min(max(map(len, data), default=0), 100)):
         if values := [value for cells in data if (value := cell_at(cells, column))]:
@@ -168,13 +179,8 @@ def _is_prose(rows: Sequence[Row], header: Header, delimiter: str) -> bool:
     return delimiter != "\t" and not _mostly_split(below) and any(cells for _, cells in below)
 
 
-def _data(rows: Sequence[Row]) -> list[list[str]]:
-    """The cells of the rows that are neither blank nor comments."""
-    return [cells for _, cells in rows if "".join(cells).strip() and not is_comment(cells)]
-
-
 def _mostly_split(rows: Sequence[Row]) -> bool:
-    is_split = [len(cells) > 1 for cells in _data(rows)]
+    is_split = [len(cells) > 1 for _, cells in filled_rows(rows)]
     return 2 * sum(is_split) >= len(is_split)
 
 

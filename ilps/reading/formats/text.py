@@ -1,6 +1,6 @@
 """Plain text, split into words and sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ilps.corpus.build import as_comments, build
@@ -8,9 +8,12 @@ from ilps.corpus.cells import NO_SPACE
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import Sentence, bad_sentence
+from ilps.corpus.warnings import Warnings
 from ilps.errors import InputError
 from ilps.reading.formats import InputFormat, TextInput
+from ilps.reading.options import ReadOptions
 from ilps.reading.tokenization.clitics import Clitics
+from ilps.reading.tokenization.orthography import Orthography
 from ilps.reading.tokenization.scripts import is_unspaced
 from ilps.reading.tokenization.sentences import split_sentences
 from ilps.reading.tokenization.words import Token, split_words
@@ -24,22 +27,36 @@ _NO_SPACES = (
 _WRAPPED = 'Read line breaks inside sentences as spaces; the format "lines" ends a sentence at each'
 
 
+class PlainText:
+    """Splits the plain text of one input."""
+
+    def __init__(self, options: ReadOptions, warnings: Warnings, orthography: Orthography) -> None:
+        self.limit, self.warnings, self.orthography = options.max_words, warnings, orthography
+        self.clitics = Clitics(orthography, warnings)
+
+    def sentences(
+        self, pieces: Iterable[str], *, by_line: bool, line: int = 1
+    ) -> Iterator[Sentence]:
+        """The text starts on `line`. With `by_line`, each line is one sentence."""
+        words = split_words(pieces, self.orthography, self.warnings, wraps=not by_line, line=line)
+        for tokens in split_sentences(words, by_line=by_line):
+            text, at = "".join(token.form + token.gap for token in tokens).strip(), tokens[0].line
+            if is_unspaced(text):
+                yield bad_sentence(InputError(*_NO_SPACES, line=at), as_comments([text]))
+            elif len(tokens) > self.limit:
+                yield bad_sentence(too_many_words(len(tokens), self.limit, at), as_comments([text]))
+            else:
+                if any("\n" in token.gap for token in tokens[:-1]):
+                    self.warnings.count(_WRAPPED, "sentence", at)
+                sentence = _sentence(self.clitics.split(tokens, text))
+                sentence.raw = as_comments([text])
+                yield sentence
+
+
 def _read(source: TextInput, *, by_line: bool = False) -> Iterator[Sentence]:
-    warnings, orthography, limit = source.warnings, source.orthography, source.options.max_words
-    clitics = Clitics(orthography, warnings)
-    words = split_words(source.refusing(NOT_PLAIN_TEXT), orthography, warnings, wraps=not by_line)
-    for tokens in split_sentences(words, by_line=by_line):
-        text, line = "".join(token.form + token.gap for token in tokens).strip(), tokens[0].line
-        if is_unspaced(text):
-            yield bad_sentence(InputError(*_NO_SPACES, line=line), as_comments([text]))
-        elif len(tokens) > limit:
-            yield bad_sentence(too_many_words(len(tokens), limit, line), as_comments([text]))
-        else:
-            if any("\n" in token.gap for token in tokens[:-1]):
-                warnings.count(_WRAPPED, "sentence", line)
-            sentence = _sentence(clitics.split(tokens, text))
-            sentence.raw = as_comments([text])
-            yield sentence
+    by_line = by_line or source.options.translation_file is not None
+    plain = PlainText(source.options, source.warnings, source.orthography)
+    return plain.sentences(source.refusing(NOT_PLAIN_TEXT), by_line=by_line)
 
 
 def _sentence(tokens: list[Token]) -> Sentence:

@@ -39,8 +39,7 @@ class Phrase:
     title: str | None = None
 
     def translate(self, translation: str, language: str = "") -> None:
-        code = short_code(language)
-        self.notes.append((f"text_{code}" if code else "translation", translation))
+        self.notes.append((translation_key(short_code(language)), translation))
 
     def add_lines(
         self,
@@ -68,6 +67,11 @@ class Phrase:
             name = f"unaligned {_NAMES[key]}" if key in _NAMES else key
             self.notes.append((name, " ".join(lines[key].cells)))
         self.unaligned += [(_NAMES[key], line) for key in failed if key in _NAMES]
+
+
+def translation_key(code: str) -> str:
+    """The name of a translation's comment. A private language, as FLEx has, stays unnamed."""
+    return f"text_{code}" if re.fullmatch("[a-z]{2,3}", code) else "translation"
 
 
 def sentences(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ilps.corpus.warnings import Warnings
 from ilps.reading.interlinear.line_roles import LineRoles
+from ilps.reading.interlinear.phrases import translation_key
 from ilps.reading.interlinear.tier_languages import named_language
 from ilps.reading.interlinear.words import GLOSS, MORPHS, letters
 from ilps.reading.options import ReadOptions
@@ -39,8 +40,7 @@ def with_keys(
     keys = {name: _KEYS[role] for name, role in used.items() if role in _KEYS}
     for name in names:
         if roles[name] == "translation":
-            used[name], language = "translation", _language(name)
-            keys[name] = f"text_{language}" if language else "translation"
+            used[name], keys[name] = "translation", translation_key(column_language(name))
         elif name.casefold() == "gloss" and name not in used and name not in fixed:
             keys[name] = OTHER_GLOSS
     if chosen or {GLOSS, MORPHS} & {*keys.values()}:
@@ -53,14 +53,16 @@ def with_keys(
 
 
 def _usual(name: str) -> str:
-    role = "translation" if _language(name) and usual_role(name) == "text" else usual_role(name)
+    role = (
+        "translation" if column_language(name) and usual_role(name) == "text" else usual_role(name)
+    )
     if letters(name) in TEXT_IDS.split():
         return "title"
     is_known = role in ("", "gloss", "morph", "text", "translation")
     return role if is_known and not _UNCLEAR.search(name) else "other"
 
 
-def _language(name: str) -> str:
+def column_language(name: str) -> str:
     """UD's own names, such as `text_sme`, may have any language's code."""
     code = re.fullmatch("(?i)text_([a-z]{2,3})", name)
     return code[1].lower() if code else named_language(name)

@@ -21,7 +21,10 @@ NEWDOC = "newdoc id"
 TEXT_IDS = "textid docid documentid document storyid story newdoc newdocid"
 # The key of a column that is named Gloss, and does not give the glosses.
 OTHER_GLOSS = "Tier_Gloss"
-HEADER_REMEDY = "Add a header row that names the columns, such as Sentence, Word and POS."
+HEADER_REMEDY = (
+    "Add a header row that names the columns, such as Sentence, Word and POS, or Text and "
+    "Translation for a sentence in each row."
+)
 
 # Names in lower case, without spaces and punctuation. A name of an earlier group wins.
 _NAMES = {
@@ -149,6 +152,11 @@ def _assign(names: list[str], line: int) -> dict[str, int]:
 
 def cell_at(cells: list[str], column: int | None) -> str:
     return cells[column].strip() if column is not None and column < len(cells) else ""
+
+
+def filled_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows that are neither blank nor comments."""
+    return [row for row in rows if "".join(row[1]).strip() and not is_comment(row[1])]
 
 
 def is_blank(line: str) -> bool:

@@ -82,10 +82,14 @@ def _one_of(marks: str) -> str:
 
 
 def split_words(
-    pieces: Iterable[str], orthography: Orthography, warnings: Warnings, *, wraps: bool
+    pieces: Iterable[str],
+    orthography: Orthography,
+    warnings: Warnings,
+    *,
+    wraps: bool,
+    line: int = 1,
 ) -> Iterator[Token]:
     """The tokens of a text. With `wraps`, a word may go on after a hyphen that ends a line."""
-    line = 1
     for segment in _segments(pieces):
         text = nfc(without_invisible(segment, warnings, line))
         pattern = _pattern(orthography.letters, has_native_stop(text), wraps)

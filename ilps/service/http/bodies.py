@@ -21,6 +21,7 @@ from ilps.service.http.problems import Problem
 
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
+TRANSLATIONS = "translation_file"  # an option that is data, and so may be as long as the request
 MAX_PARTS = 1000
 MAX_SYSTEMS = 100
 MAX_FIELD_BYTES = 1 << 20  # of an option; the data may be as long as the request
@@ -57,11 +58,12 @@ class Body:
     fields: list[tuple[str, str]] = field(default_factory=list)
     word_lists: list[Upload] = field(default_factory=list)
     predictions: list[tuple[str, Upload]] = field(default_factory=list)  # with a system's name
+    option_files: dict[str, bytes] = field(default_factory=dict)  # by the option's name
     has_blank: bool = False  # whether a data field came empty
 
     @property
     def size(self) -> int:
-        return sum(file.size for file in self.files)
+        return sum(file.size for file in [*self.files, *map(Upload, self.option_files.values())])
 
     @property
     def file(self) -> Upload:
@@ -90,6 +92,10 @@ class Body:
             raise Problem(413, f"The form has more than {MAX_PARTS:,} parts.", "Send fewer.")
         if name == "word_list" and name in self.data_fields:
             self.word_lists += [part] if part.content else []
+        elif name == TRANSLATIONS and name in self.data_fields:
+            if name in self.option_files:
+                raise Problem(422, f"The form holds {name} twice.", "Send one.", field=name)
+            self.option_files |= {name: part.content} if part.content or part.name else {}
         elif kind == "predictions" and kind in self.data_fields:
             self.predictions += [(system, part)] if part.content or part.name else []
         elif name in self.data_fields or (part.name and name not in ("tag_map", "gloss_map")):
@@ -114,7 +120,10 @@ def check_systems(count: int) -> None:
 
 
 async def read_body(
-    request: Request, data_fields: Collection[str] = ("file", "text"), *, urlencoded: bool = False
+    request: Request,
+    data_fields: Collection[str] = ("file", "text", TRANSLATIONS),
+    *,
+    urlencoded: bool = False,
 ) -> Body:
     """Only with `urlencoded` may data come in the query, or in a form of that kind.
 

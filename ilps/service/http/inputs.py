@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from types import NoneType
 from typing import Annotated, Any, TypeVar, cast, get_args
 
@@ -24,7 +25,7 @@ from ilps.options import Option, offered
 from ilps.pipeline.options import CHOICES, items
 from ilps.reading import Input, ReadOptions
 from ilps.reading.tagsets.lists import MAP_READERS
-from ilps.service.http.bodies import MAX_FIELD_BYTES, Body
+from ilps.service.http.bodies import MAX_FIELD_BYTES, TRANSLATIONS, Body
 from ilps.service.http.problems import Problem, invalid
 from ilps.service.settings import MEGABYTE, Settings
 
@@ -47,7 +48,7 @@ def read_request(
         options, data = json_request(kind, body, state.settings, _DATA)
         source, name = json_input(data, state.settings), None
     else:
-        options = read_options(kind, body.fields, state.settings)
+        options = read_options(kind, body.fields, state.settings, body.option_files)
         options = replace(options, encoding=options.encoding or body.file.charset)
         source, name = body.file.content, body.file.name
     options = adjust(options)
@@ -90,6 +91,8 @@ def options_model(options: type) -> type[BaseModel]:
         elif kind is Sequence:
             # Pydantic would name a member of the union as the field at fault.
             kind = Annotated[Any, WithJsonSchema(_list_schema(option))]
+        elif kind is Path:  # A request brings the file's content, and never names a path.
+            kind = Annotated[Any, WithJsonSchema(TypeAdapter(str | list[str]).json_schema())]
         elif option.name in CHOICES:
             schema = {"enum": list(CHOICES[option.name]())}
         elif kind in (int, float):
@@ -132,7 +135,7 @@ def json_request(
     for name, value in members.items():
         if name not in known:
             raise unknown("field", name, known, name[:100])
-        if name not in data and len(value) > MAX_FIELD_BYTES:
+        if name not in (*data, TRANSLATIONS) and len(value) > MAX_FIELD_BYTES:
             raise Problem(413, f"{name} is too long for an option.", field=name)
     members = {name: raw for name, raw in members.items() if bytes(memoryview(raw)[:5]) != b"null"}
     given = {name: decode_json(name, raw, Any) for name, raw in members.items() if name not in data}

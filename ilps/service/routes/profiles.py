@@ -19,7 +19,8 @@ from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import UnknownProfileError
 from ilps.reading import read, read_word_list
 from ilps.reading.streams import open_source
-from ilps.service.http.bodies import MULTIPART, Body, Upload, read_body
+from ilps.reading.translation_file import translation_lines
+from ilps.service.http.bodies import MULTIPART, TRANSLATIONS, Body, Upload, read_body
 from ilps.service.http.inputs import json_input, json_request, read_options
 from ilps.service.http.lanes import USES_DISK, in_lane
 from ilps.service.http.openapi import FILE, json_body, own_body, text_body
@@ -75,7 +76,7 @@ async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     state = request.app.state
     pipeline = state.pipeline
     pipeline.profiles.check_writable(name)
-    body = await read_body(request, ("file", "text", "word_list"))
+    body = await read_body(request, ("file", "text", "word_list", TRANSLATIONS))
 
     def work(check: CancelCheck) -> Response:
         task, trees = _read_task(name, body, state.settings, check)
@@ -131,7 +132,7 @@ def _read_task(
         elif data:
             files.append(File("sentences", bytes(data["sentences"])))
     else:
-        options = read_options(AdaptOptions, body.fields, settings)
+        options = read_options(AdaptOptions, body.fields, settings, body.option_files)
         if body.files:
             files.append(File("file", source := body.file.content))
     if len(lists) > 1:
@@ -145,6 +146,7 @@ def _read_task(
         read_word_list(content, options, Warnings(), check)
     if isinstance(source, bytes):
         options = replace(options, encoding=options.encoding or body.file.charset)
+    options = replace(options, translation_file=translation_lines(options))  # A job holds JSON.
     sentences = () if source is None else read(source, options, name=body.file.name, check=check)
     trees = trees_of(list(map(without_guesses, sentences)))
     return Task("profile", [name], stored_options("adapt", options, AdaptOptions), files), trees

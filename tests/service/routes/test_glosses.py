@@ -42,3 +42,18 @@ def test_a_gloss_map_is_an_object_or_a_file(service):
     refusal = service.post("/v1/parse", files=files)
     assert (refusal.status_code, refusal.json()["field"]) == (422, "gloss_map")
     assert "line 2" in refusal.text
+
+
+def test_translations_are_a_text_its_lines_or_a_file_and_never_a_path(service, tmp_path):
+    text, english = "Ndiyo.\nKaluma mira.\n", "Yes.\nDogs see.\n"
+    for sent in (
+        {"json": {"text": text, "translation_file": english}},
+        {"json": {"text": text, "translation_file": english.splitlines()}},
+        {"files": {"file": ("a", text), "translation_file": ("b", english.encode("utf-16"))}},
+    ):
+        answer = service.post("/v1/parse", headers={"Accept": "application/json"}, **sent).json()
+        assert [each["translation"] for each in answer["sentences"]] == ["Yes.", "Dogs see."]
+    (path := tmp_path / "en.txt").write_text(english)
+    for value in (str(path), {"a": "b"}):
+        refusal = service.post("/v1/parse", json={"text": text, "translation_file": value})
+        assert (refusal.status_code, refusal.json()["field"]) == (422, "translation_file")

@@ -168,3 +168,12 @@ def test_the_latest_request_for_a_name_wins(service):
     service.delete(ahead)
     assert [finished(service, job)["status"] for job in (first, second, third)] == ["cancelled"] * 3
     assert service.get(PLACE).json()["trees"] == 0
+
+
+def test_a_profile_takes_a_file_of_translations(service):
+    def put(translations):
+        files = {"file": ("a", "kalo/NOUN lomis/VERB\n"), "translation_file": ("b", translations)}
+        return service.put(PLACE, files=files)
+
+    assert "the translations have 2 lines" in put("One.\nTwo.\n").json()["detail"]
+    assert put("Dogs see.\n".encode("utf-16")).status_code == 201
