@@ -73,6 +73,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         page,
     ):
         app.include_router(routes.router)
+    app.include_router(projects.deleting)
     answer_with_problems(app)
     app.add_middleware(Guard, settings=settings)
     # CORS goes outside the guard: a preflight brings no key, and a listed page must see a refusal.

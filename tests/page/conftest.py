@@ -57,7 +57,7 @@ def visit(tab):
         tab.goto(origin + path)
         return tab
 
-    tab.set_viewport_size({"width": 1280, "height": 900})
+    tab.set_viewport_size({"width": 1280, "height": 800})
     for event, listener in listeners.items():
         tab.on(event, listener)
     yield visit

@@ -5,8 +5,6 @@ from urllib.parse import parse_qsl
 
 from playwright.sync_api import expect
 
-# No example can know the id of a job or of an edit.
-UNKNOWABLE = ("{id}", "{edit}")
 FORM = "application/x-www-form-urlencoded"
 
 
@@ -47,39 +45,41 @@ def body_of(request):
     return json.loads(body) if "json" in kind else body
 
 
-def turn_of(method, path):
-    """What is in a project is removed before the project is, and only that can be restored."""
-    if path.endswith(("/restore", "/erase")):
-        return 3
-    return 0 if method != "delete" else 2 if path.endswith("{name}") else 1
+def test_every_example_runs_from_top_to_bottom_as_it_is_filled_in(visit, service, client):
+    def execute(block):
+        with page.expect_response(lambda got: got.request.resource_type == "fetch") as got:
+            block.locator(".execute").dispatch_event("click")
+        assert got.value.ok, (method, path, got.value.text())
+        return body_of(got.value.request)
 
-
-def test_every_example_runs_as_it_is_filled_in(visit, service, client):
     paths = client.get("/openapi.json").json()["paths"]
-    operations = [
-        (method, path, operation)
-        for path, methods in paths.items()
-        for method, operation in methods.items()
-        if not any(part in path for part in UNKNOWABLE)
-        and operation.keys() & {"parameters", "requestBody"}
-    ]
-    operations.sort(key=lambda each: (turn_of(*each[:2]), "/merge" in each[1]))
-    page, ran = visit(service.url, "/docs"), 0
-    for method, path, operation in operations:
-        block = page.locator(f".opblock-{method}:has([data-path='{path}'])")
+    page, ran = visit(service.url, "/docs"), []
+    expect(page.locator(".opblock")).to_have_count(sum(map(len, paths.values())))
+    for block in page.locator(".opblock").all():
+        method = block.locator(".opblock-summary-method").text_content().lower()
+        path = block.locator("[data-path]").get_attribute("data-path")
+        operation = paths[path][method]
+        # No example can know the id of a job.
+        if "{id}" in path or not operation.keys() & {"parameters", "requestBody"}:
+            continue
         block.locator(".opblock-summary-control").dispatch_event("click")
+        if path.endswith("/erase"):
+            name = block.locator("[data-param-name=name] input")
+            expect(name).to_have_value("")
+            client.delete("/v1/projects/faroese")
+            name.fill("faroese")
+            name.blur()
         wait_until_filled_in(block, operation)
         for example in choose_each_example(block, operation):
-            if (method, path) == ("post", "/v1/projects") or path.endswith("/erase"):
+            if (method, path) == ("post", "/v1/projects") and (method, path) in ran:
+                # These are two ways to make one project.
                 client.delete("/v1/projects/faroese")
-            with page.expect_response(lambda got: got.request.resource_type == "fetch") as got:
-                block.locator(".execute").dispatch_event("click")
-            assert got.value.ok, (method, path, got.value.text())
-            sent = body_of(got.value.request)
+                client.post("/v1/projects/faroese/erase")
+            sent = execute(block)
             if isinstance(example, dict):
                 assert example.items() <= sent.items(), (method, path)
             else:
                 assert example == sent, (method, path)
-            ran += 1
+            ran.append((method, path))
         block.locator(".opblock-summary-control").dispatch_event("click")
-    assert ran >= 30
+    assert len(ran) >= 30 and ("post", "/v1/projects/{name}/history/{edit}/undo") in ran

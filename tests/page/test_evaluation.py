@@ -36,6 +36,13 @@ def test_an_evaluation_gives_scores_and_a_report(page, service):
     assert [float(shown) for shown in texts(page, "#scores td b")] == scores
     expect(page.get_by_role("progressbar")).to_be_hidden()
 
+    expect(page.locator("#job-list tbody td").first).to_have_text("auto, fast")
+    page.get_by_label("Language of all files").fill("Faroese")
+    page.reload()
+    expect(page.get_by_role("checkbox", name="fast")).to_be_checked()
+    expect(page.get_by_role("checkbox", name="msp")).not_to_be_checked()
+    expect(page.get_by_label("Language of all files")).to_have_value("Faroese")
+
 
 def test_gold_graphs_are_scored_too(page, pipeline):
     evaluate(page, gold := typed(*EXAMPLES))

@@ -131,9 +131,13 @@ def test_checks_redo_the_draft_in_view_and_the_next_follows_the_order(edit, clie
     settled(client, editor.path)
     # A draft that is being worked on changes only when the user asks.
     expect(page.get_by_role("button", name="newer draft")).to_be_visible()
-    assert texts(page, "#canvas .tag") != tags
+    assert (old := texts(page, "#canvas .tag")) != tags
     page.get_by_role("button", name="newer draft").click()
     expect(page.locator("#canvas .tag")).to_have_text(tags)
+    assert texts(page, "#canvas .tag.changed") == [
+        n for n, o in zip(tags, old, strict=True) if n != o
+    ]
+    expect(page.locator("#changed")).to_contain_text("new guess")
 
     review = client.get(f"{editor.path}/sentences?order=review").json()["sentences"]
     for number in [each["number"] for each in review if each["number"] != 18][:2]:

@@ -95,6 +95,14 @@ def test_a_comparison_parses_the_whole_input_and_marks_what_differs(page, servic
     expect(page.locator(".comparison .tree, .different")).to_have_count(0)
 
 
+def test_a_comparison_has_the_enhanced_graph_too(page):
+    page.locator("#more-options summary").click()
+    page.get_by_label("Enhanced graph").select_option("enhanced")
+    parse(page, "Dogs/NOUN bark/VERB and/CCONJ howl/VERB ./PUNCT", "auto")
+    page.get_by_label("Compare sentence 1 with").select_option("fast")
+    expect(page.locator(".comparison .edge")).to_have_count(1)
+
+
 def test_the_charts_show_every_voter_and_a_comparison_names_its_parser(page, service, pipeline):
     voters = {each["parser"] for each in parse(page, TOY, "ens-kl")["sentences"][0]["parsers"]}
     page.get_by_label("Ranker").select_option("ilps")

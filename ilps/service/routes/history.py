@@ -11,12 +11,11 @@ from ilps.projects.database import Numbered, Project
 from ilps.projects.editing import Fill, completed
 from ilps.projects.exchange.merge import conflicts
 from ilps.projects.history import HistoryEntry, entries
-from ilps.projects.undoing import undo
+from ilps.projects.undoing import last_action, undo
 from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import documented
 from ilps.service.routes.dependencies import ProjectCall
 from ilps.service.routes.project_schemas import (
-    LARGEST,
     Count,
     EditedSentence,
     Limit,
@@ -29,7 +28,14 @@ from ilps.service.routes.sentences import EDITS, edited
 router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 
 
-_EditId = Annotated[int, Path(le=LARGEST, openapi_examples=named_examples({"A removal": 6}))]
+_EditId = Annotated[
+    str,
+    Path(
+        pattern="^([0-9]{1,10}|latest)$",
+        description='Its id in the history, or "latest" for the latest that stands.',
+        openapi_examples=named_examples({"The latest": "latest"}),
+    ),
+]
 _REQUEST_KEY = (
     "Only the changeset whose request had this value in its header Ilps-Request-Key. It tells "
     "whether a request whose answer was lost is stored. No value is stored twice: that is a 409."
@@ -115,7 +121,8 @@ def get_history(
 def undo_edit(call: ProjectCall, edit: _EditId) -> EditedSentence:
     """Take back a changeset whose cells have not changed since. To redo it, undo the undoing."""
     with call.editing() as project:
-        return edited(call, project, undo(project, edit))
+        id = last_action(project) if edit == "latest" else int(edit)
+        return edited(call, project, undo(project, id))
 
 
 def _described(project: Project, conflict: conflicts.Conflict, fill: Fill) -> ConflictAnswer:

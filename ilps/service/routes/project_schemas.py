@@ -123,6 +123,7 @@ class SentenceAnswer(TypedDict):
     status: Status
     etag: Annotated[str, Field(description="For If-Match. Edits change it, and new drafts do not.")]
     text: str
+    text_orig: Annotated[str | None, Field(description="The file's, if the words spell another.")]
     translation: str | None
     confidence: Annotated[float, Field(description="The expected share of right heads.")]
     words: list[ProjectWord]
@@ -183,6 +184,7 @@ def described(project: Project, found: Sequence[Numbered]) -> list[SentenceAnswe
             "status": "checked" if record.checked else "draft",
             "etag": etag(record),
             "text": record.sentence.text,
+            "text_orig": record.sentence.comment("text_orig"),
             "translation": record.sentence.translation,
             "confidence": record.confidence,
             "words": _words(record.sentence, with_guessed_feats(record.sentence, options).feats),

@@ -29,6 +29,8 @@ from ilps.service.routes.dependencies import ProjectName, Projects
 from ilps.service.routes.trees import Input, Reading
 
 router = APIRouter(prefix="/v1/projects", tags=["projects"], responses=documented(503))
+# /docs lists these after all that needs the project, so that its examples work in turn.
+deleting = APIRouter(prefix=router.prefix, tags=["deleting projects"], responses=documented(503))
 
 _TEXT = "Hundurin svevur í garðinum.\nKettan etur fisk."
 _NAME = {"name": "name", "in": "query", "required": True, "example": "faroese", **TEXT}
@@ -101,13 +103,13 @@ def get_project(name: ProjectName, store: Projects) -> ProjectSummary:
         return summary(project)
 
 
-@router.delete("/{name}", status_code=204, responses=documented(404))
+@deleting.delete("/{name}", status_code=204, responses=documented(404))
 def delete_project(name: ProjectName, store: Projects) -> None:
     """Delete a project, with its history and its profile. It can be restored for 30 days."""
     store.delete(name)
 
 
-@router.post("/{name}/restore", responses=documented(404, 409))
+@deleting.post("/{name}/restore", responses=documented(404, 409))
 def restore_project(
     name: ProjectName,
     store: Projects,
@@ -125,7 +127,10 @@ def rename_project(name: ProjectName, body: _NewName, store: Projects) -> Projec
     return get_project(body.to, store)
 
 
-@router.post("/{name}/erase", status_code=204, responses=documented(404))
-def erase_project(name: ProjectName, store: Projects) -> None:
-    """Erase the deleted projects of this name, for good."""
+@deleting.post("/{name}/erase", status_code=204, responses=documented(404))
+def erase_project(name: str, store: Projects) -> None:
+    """Erase the deleted projects of this name, for good.
+
+    Nothing brings them back, so no name is filled in as an example.
+    """
     store.erase(name)

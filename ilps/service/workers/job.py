@@ -54,6 +54,7 @@ class Job:
     status: Literal["queued", "running", "done", "failed", "cancelled"]
     progress: Annotated[float, Field(ge=0, le=1)]
     names: Annotated[list[str], Field(description="Its treebanks', or its profile's.")]
+    methods: Annotated[list[str], Field(description="An evaluation's, unless it was cut short.")]
     created: Annotated[str, Field(json_schema_extra={"format": "date-time"})]
     finished: str | None
     error: Annotated[str | None, Field(description="Why it failed.")]

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from ilps.errors import StorageError
+from ilps.pipeline.options import names as method_names
 from ilps.service.workers.job import File, Job, Json, Task
 from ilps.sqlite import SqliteFile, stored_format, transaction
 
@@ -27,7 +28,13 @@ _UNSAVED = (
 
 _NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
 _OPEN = "status IN ('queued', 'running')"
-_SHOWN = "id, kind, status, progress, names, created, finished, error"
+# A job that has ended has no options any more.
+_METHODS = """CASE
+    WHEN json_valid(result) THEN (SELECT json_group_array(json_extract(value, '$.method'))
+        FROM json_each(result, '$.results') WHERE type = 'object')
+    WHEN json_valid(options) THEN json_quote(json_extract(options, '$.setup.methods'))
+END"""
+_SHOWN = f"id, kind, status, progress, names, {_METHODS} AS methods, created, finished, error"
 _SCHEMA = (
     f"""CREATE TABLE jobs (
         number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -165,6 +172,7 @@ class JobStore:
     def _job(self, row: sqlite3.Row) -> Job:
         stored: Json = dict(row)
         stored["names"] = _loaded(row["names"], list[str]) or []
+        stored["methods"] = method_names(_loaded(row["methods"], str | list[str]) or "")
         stored["result"] = _loaded(stored.get("result"), dict)
         job = Job(**stored)
         if job.status == "running" and self._failure_marker(job.id).exists():
@@ -199,7 +207,7 @@ class JobStore:
             yield db
 
 
-def _loaded(text: str | None, kind: type) -> Any:
+def _loaded(text: str | None, kind: Any) -> Any:
     """None unless it is JSON of that kind."""
     with suppress(TypeError, ValueError, RecursionError):
         return msgspec.convert(json.loads(text or "null"), kind)

@@ -1,37 +1,56 @@
 // The tree that is being corrected, and what the pointer does in it.
 
 import { bandOf, legend, legendItem } from "../shared/confidence.js";
-import { button, byId, html, onResize, replace, svg, targetOf } from "../shared/dom.js";
+import {
+  button,
+  byId,
+  html,
+  listenerUntil,
+  onResize,
+  replace,
+  svg,
+  targetOf,
+} from "../shared/dom.js";
 import { drawTree, markPicked, NARROW, SMALLEST_SCALE, wordAt } from "../shared/tree.js";
+import { drag } from "./dragging.js";
+import { Viewport } from "./viewport.js";
 
 /** @import { MultiwordToken } from "../shared/answers.js" */
 /** @import { Editor } from "./editor.js" */
 
 const USER_SET = { name: "user-set", colour: "#22703f", dashes: null, mark: "" };
 const LARGEST_SCALE = 1.3;
-const DRAG_PIXELS = 6;
-const EDGE_PIXELS = 20;
+// A tree shrinks this far only if all of it then fits.
+const SMALLEST_WHOLE_SCALE = 0.72;
 const BELOW_PIXELS = 64; // for the key to the arcs, and margins
 
 export class Canvas {
   element = byId("canvas");
   tree = svg("svg");
   aimButton = button("Pick", () => this.aim(), { title: "Then click the head in the tree" });
+  viewport = new Viewport(this.element);
+  /** @type {unknown} The head that a picker offers. */
+  #considered;
   #aiming = false;
   #layout = { key: "", runs: "", scale: LARGEST_SCALE };
-  #revealed = 0;
+  #revealed = "";
   #editor;
 
   /** @param {Editor} editor */
   constructor(editor) {
     const { signal, widgets } = editor;
     this.#editor = editor;
-    this.element.addEventListener("click", (event) => this.#click(event), { signal });
-    this.element.addEventListener("pointerdown", (event) => this.#drag(event), { signal });
+    const on = listenerUntil(signal);
+    on(this.element, "click", (event) => this.#click(event));
+    on(this.element, "pointerdown", (event) =>
+      drag(this, event, (id, head) => editor.set("head", head, id)),
+    );
+    for (const scroller of [this.element, window]) on(scroller, "scroll", () => this.#pin());
     const keys = widgets.map(({ key, title }) => `${key} changes the ${title.toLowerCase()}.`);
     this.element.ariaLabel = `Tree. Arrow keys move between words. ${keys.join(" ")}`;
     // The dock grows with its messages, and must not hide the chosen word.
     onResize(byId("dock"), signal, () => this.element.offsetParent && this.#reveal());
+    onResize(byId("notices"), signal, () => editor.draw());
     const [advice, guessed] = ["Drag a word onto its head.", "guessed:"].map((text) =>
       html("li", {}, text),
     );
@@ -60,10 +79,16 @@ export class Canvas {
   }
 
   draw() {
-    const { session, chosen, widgets, places } = this.#editor;
+    const { session, chosen, widgets, places, newer } = this.#editor;
     const { id, words, tokens, breaches: violations } = session.shown;
     const [room, wanted] = [this.element.clientWidth, byId("layout").value];
-    const key = JSON.stringify([id, this.element.offsetWidth, wanted]);
+    const key = JSON.stringify([
+      id,
+      this.element.offsetWidth,
+      innerHeight,
+      wanted,
+      byId("notices").hidden,
+    ]);
     const isNew = key !== this.#layout.key;
     // An edit must not turn the tree on its side, nor make it grow and shrink by turns.
     const runs = wanted === "auto" && room >= NARROW ? "across" : wanted;
@@ -87,6 +112,12 @@ export class Canvas {
         part.classList.toggle("user-set", !words[at].guessed.includes(column));
       });
     }
+    for (const { id, column } of newer.changedGuesses()) {
+      const part = widgets.find((widget) => widget.column === column)?.inTree;
+      const selector = `[data-id="${id}"]`;
+      const parts = part ? `${selector}${part}, ${selector} ${part}` : `.arc${selector}`;
+      this.tree.querySelector(parts)?.classList.add("changed");
+    }
     for (const { words, blocking } of violations) {
       for (const id of words) boxes[id - 1].classList.add(blocking ? "broken" : "violation");
     }
@@ -95,8 +126,10 @@ export class Canvas {
     this.element.setAttribute("aria-activedescendant", `word-${chosen}`);
     this.element.replaceChildren(this.tree);
     for (const token of tokens) this.#join(token);
-    if (isNew || chosen !== this.#revealed) this.#reveal();
-    this.#revealed = chosen;
+    const arc = `${chosen} ${words[chosen - 1].head}`;
+    if (isNew || arc !== this.#revealed) this.#reveal();
+    else this.#pin();
+    this.#revealed = arc;
   }
 
   /**
@@ -105,7 +138,17 @@ export class Canvas {
    */
   point(id) {
     this.tree.querySelector(".target")?.classList.remove("target");
-    document.getElementById(`word-${id}`)?.classList.add("target");
+    this.#box(id)?.classList.add("target");
+  }
+
+  /**
+   * The same, and keep it in view in place of the present head.
+   * @param {unknown} [id]
+   */
+  consider(id) {
+    this.#considered = id;
+    this.point(id);
+    this.#pin();
   }
 
   #fit() {
@@ -114,9 +157,11 @@ export class Canvas {
     const room = innerHeight - top - byId("dock").offsetHeight - BELOW_PIXELS;
     const upright = this.#layout.runs === "across" ? room / height : 1.05;
     const sideways = this.element.clientWidth / width;
-    this.#layout.scale = Math.max(SMALLEST_SCALE, Math.min(this.#layout.scale, sideways, upright));
+    const least =
+      sideways < SMALLEST_WHOLE_SCALE ? SMALLEST_SCALE : Math.min(sideways, SMALLEST_SCALE);
+    this.#layout.scale = Math.max(least, Math.min(this.#layout.scale, sideways, upright));
     this.tree.style.width = `${Math.floor(width * this.#layout.scale)}px`;
-    this.element.classList.toggle("overflows", sideways < SMALLEST_SCALE);
+    this.element.classList.toggle("overflows", sideways < SMALLEST_WHOLE_SCALE);
   }
 
   /**
@@ -137,27 +182,21 @@ export class Canvas {
     this.tree.append(svg("path", { class: "token", d }, svg("title", {}, form)));
   }
 
-  /** The part of the window in which the tree can be seen. */
-  get #view() {
-    const { left, right } = this.element.getBoundingClientRect();
-    const bottom = Math.min(innerHeight, byId("dock").getBoundingClientRect().top);
-    return { left, right, top: 0, bottom };
-  }
-
-  /** @param {number} x @param {number} y */
-  #scroll(x, y) {
-    this.element.scrollBy(x, 0);
-    scrollBy(0, y);
+  /** @param {unknown} id */
+  #box(id) {
+    return /** @type {SVGGElement | null} */ (this.tree.querySelector(`#word-${id}`));
   }
 
   #reveal() {
-    const [word, view] = [byId(`word-${this.#editor.chosen}`).getBoundingClientRect(), this.#view];
-    /** @param {"left" | "top"} start @param {"right" | "bottom"} end @param {number} margin */
-    const beyond = (start, end, margin) =>
-      Math.min(0, word[start] - margin - view[start]) ||
-      Math.max(0, word[end] + margin - view[end]);
-    const aside = Math.min(120, (view.right - view.left - word.width) / 2);
-    this.#scroll(beyond("left", "right", aside), beyond("top", "bottom", 24));
+    const { id, head } = this.#editor.word;
+    const box = this.#box(id);
+    if (box) this.viewport.reveal(box, this.#box(head));
+    this.#pin();
+  }
+
+  #pin() {
+    if (!this.#editor.isShown) return;
+    this.viewport.pin(this.tree, this.#box(this.#considered || this.#editor.word.head));
   }
 
   /** @param {PointerEvent} event */
@@ -172,57 +211,5 @@ export class Canvas {
       // On a touch screen, a field would bring up the keyboard.
       editor.choose(id, event.pointerType === "mouse" ? widget?.column : undefined);
     }
-  }
-
-  /**
-   * With a mouse or a pen. A finger scrolls.
-   * @param {PointerEvent} start
-   */
-  #drag(start) {
-    const id = wordAt(start.target);
-    if (!id || start.button || start.pointerType === "touch") return;
-    /** @param {PointerEvent} event */
-    const inTree = ({ clientX, clientY }) =>
-      new DOMPoint(clientX, clientY).matrixTransform(this.tree.getScreenCTM()?.inverse());
-    const from = inTree(start);
-    const line = svg("line", { class: "lead", x1: from.x, y1: from.y });
-    const dragging = new AbortController();
-    const options = { signal: dragging.signal };
-    /** @param {PointerEvent} event */
-    const target = (event) => wordAt(document.elementFromPoint(event.clientX, event.clientY));
-    let last = start;
-
-    const follow = (event = last) => {
-      last = event;
-      const distance = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY);
-      if (!line.isConnected && distance < DRAG_PIXELS) return;
-      const view = this.#view;
-      /** @param {number} at @param {number} low @param {number} high */
-      const push = (at, low, high) =>
-        Number(at > high - EDGE_PIXELS) - Number(at < low + EDGE_PIXELS);
-      this.#scroll(
-        8 * push(event.clientX, view.left, view.right),
-        8 * push(event.clientY, view.top, view.bottom),
-      );
-      const to = inTree(event);
-      line.setAttribute("x2", `${to.x}`);
-      line.setAttribute("y2", `${to.y}`);
-      this.tree.append(line);
-      this.point(target(event) !== id && target(event));
-    };
-    // The tree goes on scrolling while the pointer rests at its edge.
-    const timer = setInterval(follow, 30);
-    /** @param {PointerEvent} event */
-    const drop = (event) => {
-      const head = line.isConnected && event.type === "pointerup" && target(event);
-      clearInterval(timer);
-      dragging.abort();
-      line.remove();
-      this.point();
-      if (head && head !== id) this.#editor.set("head", head, id);
-    };
-    addEventListener("pointermove", follow, options);
-    addEventListener("pointerup", drop, options);
-    addEventListener("pointercancel", drop, options);
   }
 }

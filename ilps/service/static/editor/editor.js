@@ -28,6 +28,8 @@ export class Editor {
   chosen = 1;
   /** Whether its view is the one on screen. */
   isShown = false;
+  /** Whether the sentence has been a checked one since it appeared. */
+  wasChecked = false;
   /** The id of the sentence that the address is for. */
   #addressed = "";
   #isBusy = false;
@@ -98,9 +100,10 @@ export class Editor {
 
   draw() {
     if (!this.isShown) return;
-    const { id, number } = this.session.saved;
+    const { id, number, status } = this.session.saved;
     this.chosen = clamp(this.chosen, 1, this.words.length);
-    drawSentence(this.session, this.sidebar.summary.sentences, this.newer.isOffered());
+    this.wasChecked ||= status === "checked";
+    drawSentence(this);
     this.places.draw();
     this.inspector.draw();
     this.canvas.draw();
@@ -118,6 +121,7 @@ export class Editor {
     this.places.moveTo(place);
     this.chosen = Math.round(word || (place?.words[0] ?? 1));
     this.tell("");
+    this.wasChecked = false;
     this.newer.reset();
     this.canvas.aim(false);
     if (this.isShown) scrollTo(0, 0);

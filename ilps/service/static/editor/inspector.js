@@ -23,7 +23,7 @@ export class Inspector {
     this.#pickers = widgets.map((widget) => {
       const picker = new Picker(widget, {
         onpick: (value) => editor.set(widget.column, value),
-        onpoint: (value) => canvas.point(widget.namesWord && value),
+        onpoint: (value) => canvas.consider(widget.namesWord && value),
         onleave: () => canvas.focus(),
         extra: widget.namesWord && canvas.aimButton,
       });

@@ -1,4 +1,4 @@
-// A better draft of the sentence in view, made since it was shown.
+// A better draft of the sentence in view, made since it was shown, and what it has changed.
 
 import { sameCells } from "./edits.js";
 
@@ -12,6 +12,8 @@ export class NewerDraft {
   /** Whether the user has chosen a word of the sentence. Then too a newer draft is only offered. */
   isTouched = false;
   #shownAt = 0;
+  /** @type {ProjectSentence | null} The sentence as the user first saw it. */
+  #first = null;
   /** @type {ProjectSentence | null} */
   #draft = null;
 
@@ -23,6 +25,22 @@ export class NewerDraft {
   /** For another sentence. */
   reset() {
     [this.isTouched, this.#shownAt, this.#draft] = [false, performance.now(), null];
+    this.#first = null;
+  }
+
+  /** The guesses that are not as they were when the sentence appeared. */
+  changedGuesses() {
+    const { shown, columns } = this.session;
+    const isSame = this.#first && sameCells(this.#first.words, shown.words, () => []);
+    if (!this.#first || !isSame) this.#first = shown;
+    const first = this.#first.words;
+    return shown.words.flatMap((word, at) =>
+      word.guessed
+        .filter((column) => columns.includes(column))
+        .filter((column) => ![word[column], first[at][column]].includes(null))
+        .filter((column) => word[column] !== first[at][column])
+        .map((column) => ({ id: word.id, column })),
+    );
   }
 
   /** An edit ends the offer. */

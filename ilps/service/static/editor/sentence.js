@@ -1,23 +1,37 @@
 // What stands around the tree: the text, its faults, and whether it is saved.
 
 import { bdi, button, byId, html, replace, update } from "../shared/dom.js";
-import { grouped } from "../shared/format.js";
+import { counted, grouped } from "../shared/format.js";
 import { directionOf } from "../shared/typography.js";
 
 /** @import { Violation } from "../shared/answers.js" */
+/** @import { Editor } from "./editor.js" */
 /** @import { Session } from "./session.js" */
 
-/** @param {Session} session @param {number} total @param {boolean} hasNewer */
-export function drawSentence(session, total, hasNewer) {
+const UNCHECKED =
+  "This sentence was checked, and is now a draft. Check it again when its tree is whole and right.";
+
+/** @param {Editor} editor */
+export function drawSentence({ session, sidebar, newer, wasChecked }) {
   const { number, sent_id, status, text, translation, words, breaches: violations } = session.shown;
   if (document.activeElement !== byId("number")) byId("number").value = `${number}`;
   byId("before").disabled = number === 1;
-  byId("total").textContent = grouped(total);
-  byId("sent-id").textContent = sent_id === String(number) ? "" : sent_id;
+  byId("total").textContent = grouped(sidebar.summary.sentences);
+  replace(byId("sent-id"), sent_id !== String(number) && ["sent_id ", bdi(sent_id)]);
   byId("status").textContent = byId("status").dataset.status = status;
   replace(byId("text-name"), "Text: ", bdi(session.shown.text_name));
   byId("in-conflict").hidden = !session.shown.conflicts.length;
-  byId("newer").hidden = !hasNewer;
+  byId("newer").hidden = !newer.isOffered();
+  const changed = newer.changedGuesses().length;
+  update(
+    byId("changed"),
+    changed,
+    () => changed > 0 && counted(changed, "new guess", "new guesses"),
+  );
+  const isUnchecked = wasChecked && status === "draft";
+  update(byId("unchecked"), isUnchecked, () => isUnchecked && UNCHECKED);
+  const original = session.shown.text_orig;
+  replace(byId("text-orig"), original && ["In the file: ", bdi(original)]);
   Object.assign(byId("sentence-text"), { textContent: text, dir: directionOf(words) });
   Object.assign(byId("translation"), { textContent: translation, hidden: !translation });
   replace(byId("check"), status === "checked" ? "Next draft" : "Check", html("kbd", {}, "Enter"));

@@ -26,7 +26,6 @@ export class Workspace {
       html("a", { href: addressOf(this.name, name) }, title),
     );
     replace(byId("view-tabs"), this.#tabs);
-    byId("title").textContent = this.name;
     byId("list-view").hidden = true;
     listenToControls(editor);
     showOpeningNotices(this.name);
@@ -48,7 +47,9 @@ export class Workspace {
     });
     document.title = `${this.name}, ${VIEWS[at].title.toLowerCase()} · ilps`;
     byId("main").append(this.#view.element);
+    const { signal } = this.#view;
     await VIEWS[at].show(this.#view);
+    if (!signal.aborted) byId("title").textContent = this.name;
   }
 
   /**

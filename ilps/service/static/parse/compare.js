@@ -7,8 +7,16 @@ import { Figure } from "./figure.js";
 import { describeConfidence, isAllKept } from "./kept.js";
 import { describeMerge } from "./votes.js";
 
-/** @import { ParseAnswer } from "../shared/answers.js" */
+/** @import { ParseAnswer, ParsedSentence } from "../shared/answers.js" */
 /** @import { Run } from "./run.js" */
+
+/** @param {number} id @param {ParsedSentence} sentence */
+const edgesTo = (id, { enhanced = [] }) =>
+  enhanced
+    .filter(({ dependent }) => dependent === id)
+    .map(({ head, deprel }) => `${head}:${deprel}`)
+    .sort()
+    .join();
 
 export class Comparison {
   /** @type {Figure | null} */
@@ -67,10 +75,14 @@ export class Comparison {
     const labels = sentence.words.filter(
       ({ head, deprel }, at) => head === words[at].head && deprel !== words[at].deprel,
     );
-    const different = new Set([...heads, ...labels].map((word) => word.id));
+    const edges = sentence.words.filter(
+      ({ id }) => edgesTo(id, sentence) !== edgesTo(id, this.first.sentence),
+    );
+    const different = new Set([...heads, ...labels, ...edges].map((word) => word.id));
     const amounts = [
       heads.length && counted(heads.length, "head"),
       labels.length && counted(labels.length, "label"),
+      edges.length && `the added edges of ${counted(edges.length, "word")}`,
     ].filter(Boolean);
     const verdict = different.size
       ? `It differs from ${this.firstName} in ${amounts.join(" and ")}, at the boxed words.`

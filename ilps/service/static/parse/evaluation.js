@@ -3,6 +3,8 @@
 import { asProblem, Problem, query, uploading } from "../shared/api.js";
 import { byId, html, tickBox } from "../shared/dom.js";
 import { tagMapOf } from "../shared/files.js";
+import { recall, remember } from "../shared/storage.js";
+import { read, write } from "./controls.js";
 import { addressOf } from "./jobs.js";
 import { entered, nameOptionsInForce } from "./options.js";
 import { showProblem } from "./problems.js";
@@ -12,15 +14,19 @@ import { showProblem } from "./problems.js";
 /** @import { GoldFiles } from "./gold-files.js" */
 /** @import { Jobs } from "./jobs.js" */
 
+const KEY = "evaluation form";
 const TICKED = ["auto", "fast", "msp"];
+// The files cannot outlast a reload, and their encoding goes with them.
+const KEPT = /** @type {const} */ (["gold-lang", "gold-profile", "gold-tag-map"]);
 const form = byId("evaluate-form");
+
+const tickedMethods = () =>
+  [...form.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
 
 /** @param {Service} service @param {GoldFiles} goldFiles */
 async function evaluate({ api, messages }, goldFiles) {
   const options = {
-    methods: [...form.querySelectorAll("input")]
-      .filter((box) => box.checked)
-      .map((box) => box.value),
+    methods: tickedMethods(),
     lang: entered("gold-lang"),
     profile: entered("gold-profile"),
     encoding: entered("gold-encoding"),
@@ -47,9 +53,19 @@ async function evaluate({ api, messages }, goldFiles) {
 
 /** @param {Service} service @param {GoldFiles} goldFiles @param {Jobs} jobs */
 export function startEvaluation(service, goldFiles, jobs) {
+  const saved = recall(KEY, { methods: TICKED, values: KEPT.map(read) });
+  for (const [at, id] of KEPT.entries()) write(id, saved.values[at]);
+  nameOptionsInForce(byId("gold-options"));
+  form.addEventListener("input", () =>
+    remember(KEY, { methods: tickedMethods(), values: KEPT.map(read) }),
+  );
   /** @param {Choice} choice */
   const choice = ({ name, description }) => {
-    const box = html("input", { type: "checkbox", value: name, checked: TICKED.includes(name) });
+    const box = html("input", {
+      type: "checkbox",
+      value: name,
+      checked: saved.methods.includes(name),
+    });
     return tickBox(name, box, description);
   };
   byId("gold-methods").append(...service.catalogue.methods.map(choice));

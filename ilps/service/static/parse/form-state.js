@@ -1,7 +1,8 @@
 // What the parse form holds. It outlasts a reload, and an example only sets it aside.
 
-import { byId, option } from "../shared/dom.js";
+import { byId } from "../shared/dom.js";
 import { recall, remember } from "../shared/storage.js";
+import { read, write } from "./controls.js";
 import { EXAMPLES } from "./examples.js";
 import { announceChange } from "./input.js";
 import { nameOptionsInForce } from "./options.js";
@@ -34,22 +35,6 @@ const OTHERS = [
   "project-name",
   "project-trees",
 ];
-
-/** @param {ControlId} id */
-function read(id) {
-  const control = byId(id);
-  return "checked" in control && control.type === "checkbox" ? control.checked : control.value;
-}
-
-/** @param {ControlId} id @param {string | boolean} value */
-function write(id, value) {
-  const control = byId(id);
-  // A menu's other choices come later, from the service.
-  if ("options" in control && ![...control.options].some((each) => each.value === value)) {
-    control.append(option(`${value}`, `${value}`));
-  }
-  Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
-}
 
 /** @param {Example} example */
 const valuesOf = ({ text, lang }) => ({ ...BLANK, text, lang });
@@ -89,6 +74,12 @@ export class FormState {
     this.#setAside.push(...this.#usersInput());
     this.#fill({ values: valuesOf(example), languageFrom: example.name });
     byId("text").scrollTop = 0;
+  }
+
+  /** Once a project is made, the next starts from a blank form. */
+  clear() {
+    this.#setAside.push(...this.#usersInput());
+    this.#fill({ values: { ...BLANK, "project-name": "", "project-trees": "keep" } });
   }
 
   /** Any other input of the user's goes to the end of the queue. */

@@ -110,7 +110,7 @@ export class Jobs {
     byId("jobs").hidden = !jobs.length;
     const state = [this.#shown?.id, jobs.length, visible.map(({ id, status }) => [id, status])];
     update(byId("job-list"), state, () => [
-      table(["Treebanks", "Started", "Status", ""], visible.map(this.#row, this)),
+      table(["Treebanks", "Methods", "Started", "Status", ""], visible.map(this.#row, this)),
       visible.length < jobs.length &&
         button(`Show all ${jobs.length}`, showRest, { class: "link" }),
     ]);
@@ -127,6 +127,7 @@ export class Jobs {
     };
     return [
       html("a", { href: addressOf(job), "aria-current": current }, bdi(names)),
+      listed(job.methods, 5),
       started(job),
       job.status,
       button("Delete…", remove, {

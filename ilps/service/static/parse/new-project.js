@@ -5,12 +5,13 @@ import { stemOf } from "../shared/files.js";
 import { asName } from "../shared/format.js";
 import { Messages, NEW_PROJECT } from "../shared/messages.js";
 import { projectKeys, remember } from "../shared/storage.js";
-import { announceChange, postInput, readInput } from "./input.js";
+import { postInput, readInput } from "./input.js";
 import { readingOptions } from "./options.js";
 import { showProblem } from "./problems.js";
 
 /** @import { Answer } from "../shared/answers.js" */
 /** @import { Service } from "./catalogue.js" */
+/** @import { FormState } from "./form-state.js" */
 /** @import { Input, InputBox } from "./input.js" */
 
 export const makesProject = () => location.hash === "#project";
@@ -26,8 +27,8 @@ export function setUpForm({ file }) {
   byId("project-name").focus();
 }
 
-/** @param {Service} service @param {Input} input */
-export async function makeProject({ api, catalogue, messages }, input) {
+/** @param {Service} service @param {Input} input @param {FormState} formState */
+export async function makeProject({ api, catalogue, messages }, input, formState) {
   const trees = byId("project-trees").value;
   const reading = readingOptions(input);
   const name = asName(byId("project-name").value);
@@ -47,9 +48,7 @@ export async function makeProject({ api, catalogue, messages }, input) {
     const [keys, inEditor] = [projectKeys(name), new Messages(NEW_PROJECT, catalogue.methods)];
     const notices = warnings.map((warning) => inEditor.reword(warning));
     remember(keys.warnings, summary ? [summary.description, ...notices] : notices);
-    // The name is taken now, and the next project is to get its own.
-    byId("project-name").value = "";
-    announceChange();
+    formState.clear();
     // A project of this name may have been deleted.
     for (const key of [keys.undo, keys.unsaved, keys.places]) sessionStorage.removeItem(key);
     localStorage.removeItem(keys.place);

@@ -43,7 +43,7 @@ export function startParsing(service, box, formState) {
   }
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (makesProject()) makeProject(service, box.input);
+    if (makesProject()) makeProject(service, box.input, formState);
     else parse();
   });
   form.addEventListener("input", () => (byId("outdated").hidden = false));

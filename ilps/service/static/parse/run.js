@@ -49,7 +49,7 @@ export class Run {
    * @param {string} method @param {boolean} keep @returns {Promise<ParseAnswer>}
    */
   parseWith(method, keep) {
-    return this.#ask("v1/parse", { method, keep, votes: true });
+    return this.#ask("v1/parse", { ...this.parsing, top_k: undefined, method, keep, votes: true });
   }
 
   /** @param {string} ranker @param {number} sentenceCount @returns {Promise<RankAnswer>} */

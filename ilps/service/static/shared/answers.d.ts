@@ -99,6 +99,7 @@ export type Job = {
   status: "queued" | "running" | "done" | "failed" | "cancelled";
   progress: number;
   names: string[];
+  methods: string[];
   created: string;
   error: string | null;
   result: EvaluationResult | null;
@@ -129,6 +130,7 @@ export type ProjectSentence = {
   status: Status;
   etag: string;
   text: string;
+  text_orig: string | null;
   translation: string | null;
   confidence: number;
   words: ProjectWord[];

@@ -7,7 +7,8 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 export const grouped = (count) => count.toLocaleString("en");
 
 /** @param {number} count @param {string} unit */
-export const counted = (count, unit) => `${grouped(count)} ${unit}${count === 1 ? "" : "s"}`;
+export const counted = (count, unit, plural = `${unit}s`) =>
+  `${grouped(count)} ${count === 1 ? unit : plural}`;
 
 /** @param {string[]} names */
 export function listed(names, limit = Infinity) {

@@ -29,12 +29,19 @@ const READING = /** @type {const} */ ([
 const placed = (place, options) =>
   Object.fromEntries(options.map((option) => [option, `“${LABELS[option]}” ${place}`]));
 
-// Each screen's controls, by the service's names for their options.
+const MAKE_PROFILE =
+  "make a profile from a word list or some tagged sentences with PUT /v1/profiles/NAME";
+
+// Each screen's controls, by the service's names for their options, and its own advice.
 export const PARSING = {
   ...placed("under More options", [...READING, "gloss_map", "keep"]),
   lang: "“Language”",
 };
+const HAS_PROJECT = {
+  [MAKE_PROFILE]: "correct some sentences, since the project learns from them",
+};
 export const NEW_PROJECT = {
+  ...HAS_PROJECT,
   ...placed("when you make the project", [...READING, "gloss_map", "lang"]),
   keep: "“keep”",
   checked: "“keep as checked”",
@@ -44,6 +51,7 @@ export const EVALUATING = {
   lang: "“Language of all files”",
 };
 export const IMPORTING = {
+  ...HAS_PROJECT,
   ...placed("under More options", [...READING]),
   ...placed("under Import", ["overwrite"]),
   keep: "“keep”",
@@ -66,10 +74,7 @@ function phrases(methods) {
   return [
     ['The method "lexical", which needs a download, often guesses better.', lexical],
     ["the word_list of PUT /v1/profiles/NAME", "a profile’s word list, on the API page"],
-    [
-      "make a profile from a word list or some tagged sentences with PUT /v1/profiles/NAME",
-      "start a project, which learns from the tags that you correct",
-    ],
+    [MAKE_PROFILE, "start a project, which learns from the tags that you correct"],
     ["Make one with PUT /v1/profiles/NAME.", "Choose another under “Profile”."],
     ["PUT /v1/profiles/NAME", "a project or on the API page"],
     ["Undo the later edits first.", "Undo the later changes first, under History."],
@@ -83,7 +88,10 @@ export class Messages {
   /** @param {Record<string, string>} controls @param {Method[]} [methods] */
   constructor(controls, methods = []) {
     // The service writes an option's name between backticks.
-    const options = Object.entries(controls).map(([option, control]) => [`\`${option}\``, control]);
+    const options = Object.entries(controls).map(([option, control]) => [
+      option.includes(" ") ? option : `\`${option}\``,
+      control,
+    ]);
     this.#replacements = [...options, ...phrases(methods)];
   }
 
