@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from itertools import chain
 
 import pytest
 
@@ -36,11 +37,13 @@ def test_the_examples_of_projects_run_in_turn(service, document):
         for method, operation in methods.items()
         if path.startswith("/v1/projects")
     ]
-    # Erasing needs a deletion before it. All else runs from top to bottom.
-    deleting, erasing = operations[3], operations.pop(6)
-    operations += [deleting, erasing]
-    statuses = {}
-    for method, path, operation in operations:
+    # /docs has a section for each tag. Erasing alone has no example, since it cannot be undone.
+    sections, statuses = {}, {}
+    for each in operations:
+        sections.setdefault(each[2]["tags"][0], []).append(each)
+    *examples, erasing = chain(*sections.values())
+    assert erasing[1].endswith("/erase")
+    for method, path, operation in examples:
         named = {p["name"]: p for p in operation.get("parameters", ())}
         values = {n: first(p["examples"]) for n, p in named.items() if p["in"] == "path"}
         query = {n: p["example"] for n, p in named.items() if "example" in p}
@@ -51,8 +54,9 @@ def test_the_examples_of_projects_run_in_turn(service, document):
         url = path.format_map(values)
         answer = service.request(method, url, params=query, **body)
         statuses[method, path] = answer.status_code
-    assert len(statuses) == 25
+    assert len(statuses) == len(operations) - 1 > 20
     assert {route: status for route, status in statuses.items() if status >= 300} == {}
+    service.delete("/v1/projects/faroese")
 
 
 def test_the_refusal_of_other_sites_is_documented_where_it_is_given(service, document):
