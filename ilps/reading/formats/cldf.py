@@ -38,6 +38,7 @@ _KEYS = {"gloss": GLOSS, "pos": LABELS, "lemma": LEMMAS}
 _NAME = re.compile(r"[^\s=\\]+( [^\s=]+){0,2}")
 # Glottocodes of the languages that examples are most often translated into.
 _GLOTTOCODES = {"stan1293": "en", "stan1288": "es", "stan1290": "fr", "russ1263": "ru"}
+_GLOTTOCODES |= {"port1283": "pt", "indo1316": "id", "stan1295": "de"}
 # Many datasets write the tab between words as a backslash and a t. LaTeX's \text commands begin
 # so too, and are told from words such as "extend" by a brace or by their next letters.
 _TAB = re.compile(

@@ -49,7 +49,7 @@ def find_columns(rows: Sequence[Row], options: ReadOptions, *, tabbed: bool) -> 
     start = next((at for at, (_, cells) in enumerate(rows[:20]) if any(cells[1:])), None)
     if start is None:
         return None
-    columns = _from_header(rows[start], rows[start + 1 :], options)
+    columns = _from_header(rows[start], rows[start + 1 :], options, tabbed)
     if columns is None and tabbed and _is_two_texts([cells for _, cells in rows]):
         columns = Columns(0, ["text", "translation"], ["text", "translation"])
     if columns is None:
@@ -60,7 +60,9 @@ def find_columns(rows: Sequence[Row], options: ReadOptions, *, tabbed: bool) -> 
     return columns._replace(is_tagged=2 * sum(map(tagset.knows, tags)) > len(tokens))
 
 
-def _from_header(header: Row, body: Sequence[Row], options: ReadOptions) -> Columns | None:
+def _from_header(
+    header: Row, body: Sequence[Row], options: ReadOptions, tabbed: bool
+) -> Columns | None:
     line, names = header[0], [cell.strip()[:100] for cell in header[1][:100]]
     if any(len(name.split()) > 4 or name.endswith((".", "?", "!")) for name in names):
         return None
@@ -68,8 +70,13 @@ def _from_header(header: Row, body: Sequence[Row], options: ReadOptions) -> Colu
     roles = [named.get(name.casefold()) or column_role(name) for name in names]
     # Prose with commas may mention a language too.
     is_clear = {"text", "translation"} & {*roles} or not any(" " in name for name in names)
-    if not is_clear or {*_ANALYSIS} & {*roles} or 2 * sum(len(c) > 1 for _, c in body) < len(body):
+    is_split = tabbed or 2 * sum(len(cells) > 1 for _, cells in body) >= len(body)
+    if not (is_clear and is_split) or {*_ANALYSIS} & {*roles}:
         return None
+    for at, name in enumerate(names):
+        # Its translations may begin below these rows.
+        if not roles[at] and column_language(name) and not any(cell_at(c, at) for _, c in body):
+            roles[at] = "translation"
     languages = {
         at: column_language(name)
         for at, name in enumerate(names)

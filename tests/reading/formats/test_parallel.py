@@ -65,8 +65,13 @@ def test_further_columns_are_kept():
 
 
 def test_cldf_names_the_language_in_a_column():
-    source = "Primary_Text,Translated_Text,Meta_Language_ID\nAnakula.,Come.,stan1288\n"
-    assert translated(read(source)) == [[("es", "Come.")]]
+    source = "Primary_Text,Translated_Text,Meta_Language_ID\nAnakula.,Come.,port1283\n"
+    assert translated(read(source)) == [[("pt", "Come.")]]
+
+
+def test_translations_may_begin_far_down():
+    source = "Sentence\tSpanish\n" + "Mbwa anakula.\n" * 300 + "Anakula.\tCome.\n"
+    assert translated(read(source)) == [[]] * 300 + [[("es", "Come.")]]
 
 
 def test_every_sheet_of_a_workbook_is_read():
