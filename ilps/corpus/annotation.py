@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ilps.corpus.cells import ACCEPTED, GUESSED, Cells, Origin
-from ilps.corpus.columns import predicted
+from ilps.corpus.columns import predicted, required
 from ilps.corpus.graphs import Arc, arcs_of, connected, fallback_arc, following
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import Row, Sentence
@@ -60,9 +60,10 @@ def cleared(sentence: Sentence, *names: str) -> Sentence:
     return annotated(sentence, dict.fromkeys(names, blank), dict.fromkeys(names, origins))
 
 
-def without_guesses(sentence: Sentence) -> Sentence:
-    """With its guessed cells blank again."""
-    return with_guesses(sentence, {column.name: [BLANK] * len(sentence) for column in predicted()})
+def without_guesses(sentence: Sentence, *names: str) -> Sentence:
+    """With the guessed cells of these columns blank again, or by default those of all."""
+    columns = names or [column.name for column in predicted()]
+    return with_guesses(sentence, dict.fromkeys(columns, [BLANK] * len(sentence)))
 
 
 def with_guesses(
@@ -85,18 +86,18 @@ def with_guesses(
 
 
 def with_guesses_accepted(sentence: Sentence) -> Sentence:
+    """Those of its tags and its tree."""
     origins = {
         column.name: [ACCEPTED if o.is_guess else o for o in sentence.origins(column.name)]
-        for column in predicted()
+        for column in required()
     }
     return sentence.with_columns({}, origins)
 
 
-def awaits_guesses(sentence: Sentence) -> bool:
-    return any(
-        cell == BLANK and origin.is_guess
-        for column in predicted()
-        for cell, origin in zip(
-            sentence.column(column.name), sentence.origins(column.name), strict=True
-        )
-    )
+def has_guesses(sentence: Sentence, name: str) -> bool:
+    return any(origin.is_guess for origin in sentence.origins(name))
+
+
+def has_blank_guesses(sentence: Sentence, name: str) -> bool:
+    cells = zip(sentence.column(name), sentence.origins(name), strict=True)
+    return any(cell == BLANK and origin.is_guess for cell, origin in cells)

@@ -50,6 +50,14 @@ def gloss_of(misc: str) -> str:
     return misc_value(misc, "MGloss") or misc_value(misc, "Gloss")
 
 
+def with_gloss(misc: str, gloss: str) -> str:
+    """A MISC cell with another value where `gloss_of` finds one. "" removes it."""
+    key, items = "MGloss" if misc_value(misc, "MGloss") else "Gloss", items_of(misc)
+    at = next((at for at, item in enumerate(items) if item.startswith(f"{key}=")), len(items))
+    items[at : at + 1] = [misc_item(key, gloss)] if gloss else []
+    return cell_of(items)
+
+
 def misc_item(key: str, value: str) -> str:
     """`Key=value`, with what MISC cannot hold escaped as UD's `SpacesAfter` escapes it."""
     escaped = re.sub(r"\\(?=[pstnr\\|\s])", r"\\\\", value)

@@ -6,6 +6,7 @@
 
 A draft lists its guessed cells after a checksum of its words, tags, heads and labels, by which any
 later edit of these shows. It is one `key = value` line, which editors keep as they find it.
+Guessed lemmas and FEATS have checksums of their own (`cell_sums.py`), also after a check.
 A guessed graph has its own line, since a tree may be corrected while its DEPS goes stale.
 """
 
@@ -18,8 +19,9 @@ from typing import Literal
 from zlib import crc32
 
 from ilps.corpus import annotation
-from ilps.corpus.cells import GIVEN, GUESSED, Cells
-from ilps.corpus.columns import predicted
+from ilps.corpus.cell_sums import cell_sums, unchanged_guesses
+from ilps.corpus.cells import GIVEN, GUESSED, Cells, Origin
+from ilps.corpus.columns import Column, optional, predicted, required
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import Sentence
 
@@ -32,16 +34,34 @@ _GRAPH_MARK = re.compile(rf"(?m)^#[ \t]*{GRAPH_KEY}[ \t]*=[ \t]*draft[ \t]+(\w+)
 _SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 
-def draft_comment(sentence: Sentence, *, always: bool = False) -> str | None:
+def draft_comment(sentence: Sentence) -> str | None:
     """The `key = value` that lists the sentence's guessed cells, or None if it has none."""
-    listed = []
-    for column in predicted():
-        cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
-        guessed = [o.is_guess and not (cell == BLANK and column.required) for cell, o in cells]
-        listed += [f"{column.noun}s:{spans(guessed)}"] * any(guessed)
-    if not (listed or always):
+    if not any(_listing(sentence, column) for column in predicted()):
         return None
+    return " ".join([tree_mark(sentence), *optional_marks(sentence)])
+
+
+def tree_mark(sentence: Sentence) -> str:
+    """The start of a draft's comment, which concerns its tags, heads and labels."""
+    listed = [word for column in required() for word in _listing(sentence, column)]
     return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or 'heads:none'}"
+
+
+def optional_marks(sentence: Sentence, *, always: bool = False) -> list[str]:
+    """A comment's words on lemmas and FEATS. `always` adds sums where none is a guess."""
+    words = []
+    for column in optional():
+        words += (listed := _listing(sentence, column))
+        if listed or (always and set(sentence.column(column.name)) != {BLANK}):
+            words.append(f"{column.noun}_sums:{cell_sums(sentence.column(column.name))}")
+    return words
+
+
+def _listing(sentence: Sentence, column: Column) -> list[str]:
+    """A blank is not listed, since it is to be guessed anyway."""
+    cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
+    guessed = [origin.is_guess and cell != BLANK for cell, origin in cells]
+    return [f"{column.noun}s:{spans(guessed)}"] * any(guessed)
 
 
 def with_marks_renewed(new: Sentence, old: Sentence) -> Sentence:
@@ -49,9 +69,9 @@ def with_marks_renewed(new: Sentence, old: Sentence) -> Sentence:
 
     def renewed(mark: re.Match[str]) -> str:
         others = [word for word in mark[1].split() if not re.fullmatch(own_words, word)]
-        return f"# {' '.join([draft_comment(new, always=True) or '', *others])}\n"
+        return f"# {' '.join([tree_mark(new), *others])}\n"
 
-    own_words = "|".join(["draft", "[0-9a-f]{8}", *(f"{c.noun}s:.*" for c in predicted())])
+    own_words = "|".join(["draft", "[0-9a-f]{8}", *(f"{c.noun}s:.*" for c in required())])
     comments = _MARK.sub(renewed, new.comments) if status(old) == "draft" else new.comments
     was, now = (f"{GRAPH_KEY} = draft {_checksum(each.column('DEPS'))}" for each in (old, new))
     return replace(new, comments=comments.replace(was, now))
@@ -79,8 +99,11 @@ def is_corrected(sentence: Sentence) -> bool:
 
 
 def with_origins(sentence: Sentence) -> Sentence:
-    """An untouched draft with the origins that its comment gives. Any other sentence as it is."""
-    return with_listed_origins(sentence) if status(sentence) == "draft" else sentence
+    """With the origins that its comment gives. An edited or checked tree has no guesses."""
+    if status(sentence) == "draft":
+        return with_listed_origins(sentence)
+    origins = _optional_origins(sentence)
+    return sentence.with_columns({}, origins) if origins else sentence
 
 
 def with_listed_origins(sentence: Sentence) -> Sentence:
@@ -88,17 +111,37 @@ def with_listed_origins(sentence: Sentence) -> Sentence:
     listed = dict(word.partition(":")[::2] for mark in _marks(sentence) for word in mark)
     if not any(f"{column.noun}s" in listed for column in predicted()):
         listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
-    origins = {}
-    for column in predicted():
-        # In a column that may stay blank, a blank that is not listed means "none".
-        cells = sentence.column(column.name) if column.required else sentence.column("ID")
-        kept = blanked(cells, listed.get(f"{column.noun}s", ""))
+    origins = _optional_origins(sentence)
+    for column in required():
+        kept = blanked(sentence.column(column.name), listed.get(f"{column.noun}s", ""))
         origins[column.name] = [GUESSED if cell == BLANK else GIVEN for cell in kept]
     return sentence.with_columns({}, origins)
 
 
+def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
+    """For the columns that its comments list. A guess that was edited since is a person's."""
+    origins: dict[str, list[Origin]] = {}
+    for column in optional():
+        cells, pattern = sentence.column(column.name), rf"{column.noun}s:(\S+) \w+_sums:(\d+)"
+        # There are several where another editor has joined sentences and their comments.
+        found = [
+            unchanged_guesses(cells, sums, _indices(listed, len(sums)))
+            for listed, sums in re.findall(pattern, " ".join(marks(sentence)))
+        ]
+        if found:
+            words = zip(cells, map(any, zip(*found, strict=True)), strict=True)
+            origins[column.name] = [
+                GUESSED if old or cell == BLANK else GIVEN for cell, old in words
+            ]
+    return origins
+
+
+def _indices(listed: str, most: int) -> list[int]:
+    return [at for at, cell in enumerate(blanked([""] * most, listed)) if cell]
+
+
 def without_guesses(sentence: Sentence) -> Sentence:
-    """An untouched draft with its guessed cells blank again. Any other sentence as it is."""
+    """With the cells blank again that its comment shows to be guesses."""
     if (draft := with_origins(sentence)) is sentence:
         return sentence
     return annotation.without_guesses(draft)

@@ -33,7 +33,8 @@ def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
     if not pieces[1:] and not misc_value(misc, "MSeg"):
         pieces = _BOUNDARY.split(gloss_of(misc))
     if not (cuts := _cuts(pieces, forms)):
-        return Division([misc, *[BLANK] * (len(forms) - 1)])
+        host = _unglossed_host(form, forms)
+        return Division([misc if at == host else BLANK for at in range(len(forms))], None, host)
     parts: list[list[str]] = [[] for _ in forms]
     undivided = []
     for item in items_of(misc):
@@ -57,6 +58,14 @@ def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
         if label not in labels and (not labels[host] or "-" in misc_value(cells[host], "MPos")):
             labels[host] = label
     return Division(list(map(cell_of, parts)), [each or BLANK for each in labels], host)
+
+
+def _unglossed_host(form: str, forms: Cells) -> int:
+    """Of parts that spell the word, the longest with no mark at its edge. Otherwise the first."""
+    if "".join(forms) != form:
+        return 0
+    weights = [(part == part.strip("-=~'’"), sum(map(str.isalpha, part))) for part in forms]
+    return weights.index(max(weights))
 
 
 def share_feats(feats: str, division: Division) -> list[str]:

@@ -185,7 +185,7 @@ class Sentence:
         lines = self.comment_lines
         places = {split_comment(line)[0]: at for at, line in enumerate(lines)}
         at = places.get(key, places.get(below or key, len(lines)) + 1)
-        lines[at : at + (key in places)] = [f"# {key} = {value}"]
+        lines[at : at + (key in places)] = [f"# {key} = {value}" if value else f"# {key} ="]
         self.comments = join_comments(lines)
 
     @property
@@ -204,9 +204,14 @@ class Sentence:
         return [gloss_of(misc) or None for misc in self.column("MISC")]
 
     @property
+    def translations(self) -> dict[str, str]:
+        """By the keys of their comments, the main one first."""
+        return {each.key: each.text for each in translations_in(self.comments)}
+
+    @property
     def translation(self) -> str | None:
         """Its main translation: into the language of the glosses, English, or else any."""
-        return next((each.text for each in translations_in(self.comments)), None)
+        return next(iter(self.translations.values()), None)
 
     def surface(self) -> str:
         """The text that the tokens and their `SpaceAfter` spell."""

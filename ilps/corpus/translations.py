@@ -37,3 +37,7 @@ def translations_in(comments: str) -> list[Translation]:
     of_glosses = re.findall(r"(?m)^# ?gloss_lang ?= ?(\w+)", comments)
     order = [*of_glosses, "", *_ENGLISH]
     return sorted(found.values(), key=lambda each: [*order, each.lang].index(each.lang))
+
+
+def names_translation(key: str) -> bool:
+    return [each.key for each in translations_in(f"# {key} = text")] == [key]

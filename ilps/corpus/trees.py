@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ilps.corpus.columns import predicted
+from ilps.corpus.columns import required
 from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings, quoted
@@ -76,7 +76,7 @@ def arc_fault(sentence: Sentence) -> InputError | None:
 def tree_faults(sentence: Sentence) -> list[TreeFault]:
     """All that keeps the sentence from being a whole tree."""
     faults, heads = [], head_numbers(sentence)
-    for column in (column for column in predicted() if column.required):
+    for column in required():
         if blank := [at for at, cell in enumerate(sentence.column(column.name)) if cell == BLANK]:
             cause = f"{'have' if blank[1:] else 'has'} no {column.noun}."
             faults.append(_fault(sentence, blank, cause, f"Give each word a {column.noun}."))

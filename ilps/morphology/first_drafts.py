@@ -13,7 +13,7 @@ def first_drafts(sentence: Sentence, gloss_map: GlossMap) -> dict[str, list[str]
     """A guess for every cell of LEMMA and FEATS, whatever the tagged sentence has in them."""
     tags, misc = sentence.tags, sentence.column("MISC")
     lemmas = [
-        citation_form(notes) or stem(notes) or form
+        citation_form(notes) or stem(notes) or _longest([form]) or BLANK
         for form, notes in zip(sentence.forms, misc, strict=True)
     ]
     # The capital that begins a sentence is no part of the word.

@@ -134,10 +134,7 @@ class Tree:
     @property
     def draft_comment(self) -> str | None:
         """What records its guessed cells, if it has any."""
-        # A lemma or FEATS that is blank because nothing has learnt the column is no guess.
-        unlearnt = {"LEMMA", "FEATS"} - self.learnt_cells.keys()
-        given = dict.fromkeys(unlearnt, [GIVEN] * len(self.tags))
-        return draft_comment(self.annotated.with_columns({}, given))
+        return draft_comment(self.annotated)
 
     def to_conllu(
         self,

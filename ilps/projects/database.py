@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
+from ilps.corpus.notes import is_flagged
 from ilps.corpus.warnings import quoted
 from ilps.errors import IlpsError
 from ilps.projects.record import Json, Record, places
@@ -40,6 +41,8 @@ CREATE TABLE sentences (
     status TEXT NOT NULL CHECK (status IN ('draft', 'checked')),
     changeset INTEGER NOT NULL,
     edits INTEGER NOT NULL,
+    guessed TEXT NOT NULL,
+    flagged INTEGER NOT NULL,
     words INTEGER NOT NULL,
     confidence REAL NOT NULL,
     draft_revision INTEGER NOT NULL,
@@ -48,7 +51,7 @@ CREATE TABLE sentences (
 );
 CREATE INDEX by_number ON sentences (number, text, status);
 CREATE INDEX by_sent_id ON sentences (sent_id);
-CREATE INDEX by_status ON sentences (status, number);
+CREATE INDEX by_status ON sentences (status, number, guessed, draft_revision);
 CREATE INDEX by_doubt ON sentences (status DESC, confidence, number, draft_revision);
 CREATE INDEX by_check ON sentences (changeset, words, edits) WHERE status = 'checked';
 CREATE TABLE changesets (
@@ -59,6 +62,7 @@ CREATE TABLE changesets (
     subject TEXT NOT NULL DEFAULT '',
     neighbours TEXT NOT NULL DEFAULT '[]',
     conflicts TEXT NOT NULL DEFAULT '[]',
+    settings TEXT NOT NULL DEFAULT '{{}}',
     undoes INTEGER,
     undone INTEGER NOT NULL DEFAULT 0,
     request_key TEXT UNIQUE
@@ -137,6 +141,10 @@ class Project:
         ).fetchone()
         return int({None: total, "checked": checked, "draft": total - checked}[status])
 
+    def count_among(self, among: str, status: str | None = None) -> int:
+        sql = f"SELECT count(*) FROM sentences WHERE {among} AND status = coalesce(?, status)"
+        return int(self.db.execute(sql, (status,)).fetchone()[0])
+
     def get(self, key: int | str) -> Numbered:
         """By its number, or by its id."""
         if found := self.select("number = ?" if isinstance(key, int) else "id = ?", key):
@@ -162,12 +170,14 @@ class Project:
         *,
         order: str = "text",
         status: str | None = None,
+        among: str = "1",
         after: int = 0,
         offset: int = 0,
         limit: int = -1,
     ) -> list[Numbered]:
-        """Sentences with a number above `after`. In review order, the least confident is first."""
+        """Those above the number `after` that meet the condition `among`, which is SQL."""
         conditions = ["status = ?" if status else "? IS NULL", "number > ?" if after else "? = 0"]
+        conditions.append(among)
         clause = f"{' AND '.join(conditions)} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
         return self.select(clause, status, after, limit, offset)
 
@@ -193,11 +203,11 @@ class Project:
     def insert(self, number: int, record: Record, changeset: int = 0) -> None:
         """Only `history.commit` does this to a project that is in use."""
         self.db.execute(
-            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
             (
                 record.id, number, record.text, record.sent_id, sources([record]), record.status,
-                changeset, record.edits, len(record.sentence), record.confidence, record.version,
-                record.pack(),
+                changeset, record.edits, " ".join(record.guessed), is_flagged(record.sentence),
+                len(record.sentence), record.confidence, record.version, record.pack(),
             ),
         )  # fmt: skip
 
@@ -209,6 +219,12 @@ class Project:
                 "WHERE id = ? AND version = ? AND draft_revision < ?",
                 [(r.pack(), r.confidence, revision, r.id, r.version, revision) for r in records],
             )
+
+
+def partly_checked(columns: Sequence[str]) -> str:
+    """The condition, in SQL, for a checked sentence with guesses in any of these columns."""
+    found = " OR ".join(f"instr(guessed, '{name}')" for name in columns)
+    return f"(status = 'checked' AND ({found}))"
 
 
 def sources(records: Sequence[Record]) -> str:

@@ -5,16 +5,18 @@ from functools import lru_cache
 from itertools import chain
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.annotation import cleared, with_guesses, without_guesses
+from ilps.corpus.annotation import cleared, has_blank_guesses, with_guesses, without_guesses
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
-from ilps.features.gloss_feats import with_gloss_feats
 from ilps.library.pipeline import Pipeline
+from ilps.morphology.first_drafts import first_drafts
 from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.results import Tree
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import UnknownProfileError
+from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project
 from ilps.projects.record import Json, Record
 
@@ -28,6 +30,7 @@ PARSING = (
     "rules",
     "exclude",
     "among",
+    "tag_map",
     "gloss_map",
 )
 
@@ -38,9 +41,7 @@ class Drafter:
     def __init__(self, pipeline: Pipeline, options: Json, profile: LoadedProfile | None) -> None:
         self.pipeline, self.profile = pipeline, profile
         self.options = ParseOptions(keep=True, **{n: options[n] for n in PARSING if n in options})
-
-    def fill(self, records: Sequence[Record]) -> None:
-        self.redraft(records, only_blanks=True)
+        self.columns = guessed_columns(options)
 
     def redraft(
         self,
@@ -51,30 +52,39 @@ class Drafter:
         only_blanks: bool = False,
     ) -> None:
         """Guess anew, around the cells that are set. Many sentences are tagged better than few."""
-        given = (
-            _keepable(r.sentence if only_blanks else without_guesses(r.sentence)) for r in records
-        )
+        sentences = (r.sentence if only_blanks else without_guesses(r.sentence) for r in records)
+        given = map(_keepable, sentences)
         windows = self.pipeline.stream(
             given, self.options, warnings or Warnings(), check, profile=self.profile
         )
         for record, tree in zip(records, chain.from_iterable(windows), strict=True):
-            # A word with neither form nor tag gives the tagger nothing to go by.
-            guesses = tree.guesses | {"UPOS": ["X" if tag == BLANK else tag for tag in tree.tags]}
+            guesses, confidences = self._guesses(tree), {"HEAD": tree.confidences}
             record.sentence = with_guesses(
-                record.sentence, guesses, {"HEAD": tree.confidences}, only_blanks=only_blanks
+                record.sentence, guesses, confidences, only_blanks=only_blanks
             )
+
+    def _guesses(self, tree: Tree) -> dict[str, list[str]]:
+        """For every predicted column. Those that the project does not guess are blank."""
+        # A word with neither form nor tag gives the tagger nothing to go by.
+        guesses = tree.guesses | {"UPOS": ["X" if tag == BLANK else tag for tag in tree.tags]}
+        tagged = tree.sentence.with_columns({"UPOS": guesses["UPOS"]})
+        for name, cells in first_drafts(tagged, self.options.gloss_map or {}).items():
+            if name not in tree.learnt_cells:
+                guesses[name] = cells
+        blank = [BLANK] * len(tagged)
+        return {name: cells if name in self.columns else blank for name, cells in guesses.items()}
+
+
+def fill_blanks(pipeline: Pipeline, project: Project, records: Sequence[Record]) -> None:
+    """Guess their blanks. The profile is loaded only if the project guesses any of these."""
+    columns = guessed_columns(project.options)
+    if blank := [r for r in records if any(has_blank_guesses(r.sentence, n) for n in columns)]:
+        current_drafter(pipeline, project).redraft(blank, only_blanks=True)
 
 
 def own_profile(pipeline: Pipeline, project: Project) -> str | None:
     """Its name, if it can be used. It splits a further text as the checked sentences are split."""
     return project.name if current_drafter(pipeline, project).profile else None
-
-
-def with_guessed_feats(sentence: Sentence, options: Json) -> Sentence:
-    """What the glosses state is never stored, so it follows them and the tags."""
-    if not options.get("gloss_feats"):
-        return sentence
-    return with_gloss_feats(sentence, options.get("gloss_map") or {})
 
 
 def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:

@@ -1,95 +1,72 @@
 """What a person does to a project. Each function runs within one writing transaction."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import (
-    annotated,
-    awaits_guesses,
+    has_blank_guesses,
     has_graph,
     with_guesses_accepted,
     with_whole_graph,
 )
-from ilps.corpus.cells import GUESSED, USER_SET
-from ilps.corpus.characters import nfc
-from ilps.corpus.columns import COLUMNS, predicted
+from ilps.corpus.columns import optional, required
 from ilps.corpus.editing.sentences import merge_sentences, split_sentence
-from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.notes import with_comments
 from ilps.corpus.trees import tree_faults
 from ilps.errors import InputError
+from ilps.projects.columns import annotated_columns
 from ilps.projects.database import Project
-from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.history import Action, Changeset, Step, commit
 from ilps.projects.naming import unique_names
 from ilps.projects.record import Record, share_spans
+from ilps.projects.word_edits import WordEdit, with_cells, with_words
 
 # Guesses the blank cells of sentences.
 Fill = Callable[[Sequence[Record]], None]
 
 
-class WordEdit(NamedTuple):
-    """`cells` are those that were sent, by column. None asks for a guess.
-
-    `user_set` names all that a person has set: by default, those set before or now changed.
-    `guesses` are those that the person was shown, which may be older than the stored ones.
-    """
-
-    form: str
-    cells: Mapping[str, str | None]
-    user_set: Collection[str] | None = None
-    guesses: Mapping[str, str] = {}
-
-
 class Edit(NamedTuple):
-    """A change to a sentence's words, its status or both. `at` and `multiword` guide a split."""
+    """A change to a sentence's words, status or comments. `at` and `multiword` guide a split.
+
+    `comments` has new values by their keys, and `translation` is for the one that is shown.
+    """
 
     words: Sequence[WordEdit] | None = None
     checked: bool | None = None
     at: int | None = None
     multiword: bool = False
+    comments: Mapping[str, str] = {}
+    translation: str | None = None
 
 
 def save(project: Project, old: Record, edit: Edit, fill: Fill) -> int:
     """Gives the changeset's id."""
-    new = edited(old, edit, fill)
-    return commit(project, Changeset("check" if new.checked else "edit", [Step([old], [new])]))
+    new = edited(old, edit, fill, annotated_columns(project.options))
+    return commit(project, Changeset(action_of(edit, new), [Step([old], [new])]))
 
 
-def edited(old: Record, edit: Edit, fill: Fill) -> Record:
+def action_of(edit: Edit, new: Record) -> Action:
+    return "check" if new.checked and (edit.words or edit.checked) else "edit"
+
+
+def edited(old: Record, edit: Edit, fill: Fill, columns: Collection[str]) -> Record:
+    """A check vouches for the tree, and for those other cells of the `columns` that it names."""
     new = replace(old, checked=old.checked if edit.checked is None else edit.checked).after(old)
     if edit.words is not None:
-        # Another program may send an untouched word in another normal form.
-        known = set(old.sentence.forms)
-        forms = [word.form if word.form in known else nfc(word.form) for word in edit.words]
-        sentence = retokenize(old.sentence, forms, edit.at, edit.multiword)
-        new.sentence, changed = _with_edits(sentence, edit.words)
-        new.edits += changed if new.edits >= 0 else 0
+        sentence, words = with_words(old.sentence, edit.words, edit.at, edit.multiword)
+        accepted = [c.name for c in optional() if edit.checked and c.name in columns]
+        new.sentence, changed = with_cells(sentence, words, accepted)
+        new.edits += sum(name in columns for name in changed) if new.edits >= 0 else 0
+    comments = dict(edit.comments)
+    if edit.translation not in (None, old.sentence.translation or ""):
+        comments[next(iter(old.sentence.translations), "translation")] = edit.translation or ""
+    new.sentence = with_comments(new.sentence, comments)
     if new.checked:
         new.sentence = _vouched_for(new.sentence)
     return completed([new], [old], fill)[0]
-
-
-def _with_edits(sentence: Sentence, words: Sequence[WordEdit]) -> tuple[Sentence, int]:
-    """And the number of cells that a person changed."""
-    cells = {column.name: list(sentence.column(column.name)) for column in predicted()}
-    origins, changed = {name: list(sentence.origins(name)) for name in cells}, 0
-    for at, word in enumerate(words):
-        if (head := word.cells.get("HEAD")) and not at + 1 != int(head) <= len(words):
-            remedy = "Give the number of another word of the sentence, or 0 for the root."
-            cause = f"Word {at + 1} cannot have the head {head}."
-            raise InputError(cause, remedy, field=f"words[{at}].head")
-        for name, value in word.cells.items():
-            differs, origin = value != cells[name][at], origins[name][at]
-            is_set = not origin.is_guess or (differs and value != word.guesses.get(name))
-            is_set = is_set if word.user_set is None else name in word.user_set
-            is_set &= value is not None and not (value == BLANK and COLUMNS[name].required)
-            if differs or is_set == origin.is_guess:
-                guess = origin if origin.is_guess else GUESSED
-                cells[name][at], origins[name][at] = value or BLANK, USER_SET if is_set else guess
-            changed += differs and is_set
-    return annotated(sentence, cells, origins), changed
 
 
 def _vouched_for(sentence: Sentence) -> Sentence:
@@ -97,6 +74,12 @@ def _vouched_for(sentence: Sentence) -> Sentence:
         cause = f"This cannot be checked: {faults[0].cause}"
         raise InputError(cause, "Mend that, or save the sentence as a draft.", field="words")
     return with_guesses_accepted(sentence)
+
+
+def save_as_draft(project: Project, old: Record, sentence: Sentence, fill: Fill) -> int:
+    """For a sentence that has gained or lost a word."""
+    new = replace(old, sentence=sentence, checked=False).after(old)
+    return commit(project, Changeset("edit", [Step([old], completed([new], [old], fill))]))
 
 
 def split(project: Project, old: Record, word: int, fill: Fill) -> int:
@@ -125,10 +108,46 @@ def _divided(old: list[Record], new: list[Record], fill: Fill) -> Step:
 
 def completed(new: list[Record], old: Sequence[Record], fill: Fill) -> list[Record]:
     """With guesses in their blanks, and with any enhanced graph that they had made whole."""
-    if blank := [record for record in new if awaits_guesses(record.sentence)]:
+    if blank := awaiting_guesses(new, old):
         fill(blank)
     mend_graphs(new, old)
     return new
+
+
+def awaiting_guesses(new: Sequence[Record], old: Sequence[Record]) -> list[Record]:
+    """A guessed lemma or FEATS follows its word's form, tag and gloss, and is cleared with them."""
+    words = {word for record in old for word in _words(record.sentence)}
+    # A blank may be the guess itself, and is then not guessed again.
+    blanks = {blank for record in old for blank in _blank_guesses(record.sentence)}
+    awaiting = []
+    for record in new:
+        sentence, is_known = record.sentence, [word in words for word in _words(record.sentence)]
+        for name in () if all(is_known) else [column.name for column in optional()]:
+            cells = zip(sentence.column(name), sentence.origins(name), is_known, strict=True)
+            kept = [cell if known or not o.is_guess else BLANK for cell, o, known in cells]
+            record.sentence = sentence = sentence.with_columns(
+                {name: kept}, {name: sentence.origins(name)}
+            )
+        has_gaps = any(has_blank_guesses(sentence, column.name) for column in required())
+        if has_gaps or not _blank_guesses(sentence) <= blanks:
+            awaiting.append(record)
+    return awaiting
+
+
+def _words(sentence: Sentence) -> list[Hashable]:
+    return list(zip(sentence.forms, sentence.tags, sentence.glosses, strict=True))
+
+
+def _blank_guesses(sentence: Sentence) -> set[Hashable]:
+    words = _words(sentence)
+    return {
+        (column.name, word)
+        for column in optional()
+        for word, cell, origin in zip(
+            words, sentence.column(column.name), sentence.origins(column.name), strict=True
+        )
+        if cell == BLANK and origin.is_guess
+    }
 
 
 def mend_graphs(new: Sequence[Record], old: Sequence[Record]) -> None:

@@ -5,15 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from ilps.corpus.columns import required
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
 from ilps.projects.database import NotFoundError, Project
 from ilps.projects.naming import unique_names
 from ilps.projects.record import Json, Record, digest, new_id
+from ilps.projects.values import content
 
 Action = Literal[
-    "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "undo"
-]
+    "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "settings",
+    "undo",
+]  # fmt: skip
 
 _SHOWN = 20  # of a changeset's sentences
 
@@ -39,6 +42,7 @@ class Changeset:
 
     `conflicts` has each one's id, old state and new state.
     `seen` are another copy's versions, on which a later import may build.
+    `settings` has the old and the new value of each of the project's options that it changes.
     """
 
     action: Action
@@ -47,6 +51,7 @@ class Changeset:
     conflicts: list[tuple[int, str, str]] = field(default_factory=list)
     seen: list[Record] = field(default_factory=list)
     undoes: int | None = None
+    settings: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -99,17 +104,21 @@ def commit(project: Project, changeset: Changeset) -> int:
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
         "INSERT INTO changesets "
-        "(id, action, number, subject, neighbours, conflicts, undoes, request_key) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "(id, action, number, subject, neighbours, conflicts, settings, undoes, request_key) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             id, changeset.action, first, changeset.subject, json.dumps(neighbours),
-            json.dumps(changeset.conflicts), changeset.undoes, project.request_key,
+            json.dumps(changeset.conflicts), json.dumps(changeset.settings), changeset.undoes,
+            project.request_key,
         ),
     )  # fmt: skip
     store_versions(project, id, changeset)
     states = [(state, conflict) for conflict, _, state in changeset.conflicts]
     db.executemany("UPDATE conflicts SET state = ? WHERE id = ?", states)
-    _request_learning(project, old, new, has_new_text=not all(s.old and s.new for s in steps))
+    if settings := {name: value for name, (_, value) in changeset.settings.items()}:
+        project.update(options=json.dumps(project.options | settings))
+    has_new_text = not all(step.old and step.new for step in steps)
+    _request_learning(project, old, new, always=has_new_text or bool(settings))
     return id
 
 
@@ -165,14 +174,19 @@ def _placed(
 
 
 def _request_learning(
-    project: Project, old: Iterable[Record], new: Iterable[Record], *, has_new_text: bool
+    project: Project, old: Iterable[Record], new: Iterable[Record], *, always: bool
 ) -> None:
-    was, now = ({r.id: r.sentence for r in side if r.checked} for side in (old, new))
-    if has_new_text or {*map(to_conllu, was.values())} != {*map(to_conllu, now.values())}:
+    was, now = ({r.id: r for r in side if r.checked} for side in (old, new))
+    if always or {*map(content, was.values())} != {*map(content, now.values())}:
         project.db.execute("UPDATE project SET training_revision = training_revision + 1")
     # The tuned parser may have learnt a tree that is no longer so.
-    if any(id not in now or now[id].main_columns != was[id].main_columns for id in was):
+    if any(id not in now or _tree(now[id]) != _tree(was[id]) for id in was):
         project.db.execute("UPDATE project SET invalidated_at = training_revision")
+
+
+def _tree(record: Record) -> list[list[str]]:
+    names = ["FORM", *(column.name for column in required())]
+    return [list(record.sentence.column(name)) for name in names]
 
 
 def stored_changeset(project: Project, id: int) -> Changeset:
@@ -190,6 +204,7 @@ def stored_changeset(project: Project, id: int) -> Changeset:
         row["subject"],
         json.loads(row["conflicts"]),
         undoes=row["undoes"],
+        settings=json.loads(row["settings"]),
     )
 
 

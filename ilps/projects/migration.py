@@ -5,10 +5,11 @@ import sqlite3
 from dataclasses import replace
 
 from ilps.corpus import Sentence
-from ilps.corpus.annotation import annotated
+from ilps.corpus.annotation import annotated, with_guesses
 from ilps.corpus.cells import ACCEPTED, GIVEN, USER_SET, Cells, Origin
-from ilps.corpus.columns import predicted
+from ilps.corpus.columns import required
 from ilps.corpus.conllu.block import from_block
+from ilps.features.gloss_feats import with_gloss_feats
 from ilps.projects.database import Project, create_tables
 from ilps.projects.history import Changeset, Step, store_versions
 from ilps.projects.record import Json, Record, digest, new_id, share_spans
@@ -43,7 +44,11 @@ def migrate(project: Project) -> None:
         records = [replay.record(row) for row in rows]
         name_texts(records, project.name, set())
         texts = {span.source: record.text for record in records for span in record.spans}
+        has_gloss_feats = project.options.get("gloss_feats")
         for row, record in zip(rows, records, strict=True):
+            if has_gloss_feats:  # format 1 did not store them
+                feats = with_gloss_feats(record.sentence, {}).feats
+                record = replace(record, sentence=with_guesses(record.sentence, {"FEATS": feats}))
             project.insert(row["number"], record, row["revision"])
             sql = "UPDATE sentences SET draft_revision = ? WHERE id = ?"
             db.execute(sql, (row["lesson"], record.id))
@@ -122,7 +127,7 @@ def _sentence(row: sqlite3.Row | Json) -> Sentence:
             Origin("guessed", confidence) if column.member in names.split() else GIVEN
             for names, confidence in guesses
         ]
-        for column in predicted()
+        for column in required()
     }
     return from_block(row["conllu"]).with_columns({}, origins)
 

@@ -1,5 +1,6 @@
 """The options of making a project, and of bringing files into one."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -10,6 +11,7 @@ from ilps.pipeline.options import InputOptions, ParseOptions
 # The options of reading that a project keeps for its later files.
 READING = ("tiers", "gloss_lang")
 _KEEP = "Keep the input's heads and labels, as cells that you have set."
+_COLUMNS = "The columns to annotate: upos,head,deprel, and perhaps lemma and feats."
 _CHECKED = "Count the input's whole trees as checked, unless marked drafts."
 
 
@@ -45,6 +47,20 @@ class ProjectOptions(ParseOptions):
     keep: bool = option(True, _KEEP)
     checked: bool = option(False, _CHECKED)
     tune: bool = option(True, "Also tune the generalist on checked trees, if torch is installed.")
+    columns: Sequence[str] | str | None = option(None, f"{_COLUMNS} Default: all five.")
 
     WITHOUT: ClassVar[tuple[str, ...]] = (*FAMILY_OPTIONS, "enhanced", "case_markers")
     SPLITS_INTERLINEAR: ClassVar[bool] = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class SettingsOptions:
+    """What can be changed in a project. Each replaces the project's own, and None leaves that."""
+
+    columns: Sequence[str] | str | None = option(None, _COLUMNS)
+    tag_map: Mapping[str, str] | None = option(None, "The whole new map of your own labels.")
+    gloss_map: Mapping[str, str] | None = option(None, "The whole new map of abbreviations.")
+
+    def __post_init__(self) -> None:
+        checked = InputOptions(tag_map=self.tag_map, gloss_map=self.gloss_map)
+        object.__setattr__(self, "gloss_map", checked.gloss_map)

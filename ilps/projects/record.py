@@ -11,11 +11,13 @@ from typing import Any, NamedTuple, Self
 import msgspec
 
 from ilps.corpus import Sentence
+from ilps.corpus.annotation import has_guesses
 from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Origin
-from ilps.corpus.columns import predicted
+from ilps.corpus.columns import predicted, required
 from ilps.corpus.conllu.block import from_block
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.sentence import OWN_LABELS
+from ilps.corpus.trees import tree_faults
 
 Json = dict[str, Any]
 # A word of a sentence as it first came in: that sentence's id, and an index.
@@ -85,6 +87,11 @@ class Record:
         return round(sum(origin.confidence for origin in origins) / len(origins), 4)
 
     @property
+    def guessed(self) -> list[str]:
+        """The columns in which it has guesses."""
+        return [column.name for column in predicted() if has_guesses(self.sentence, column.name)]
+
+    @property
     def letters(self) -> str:
         """Its words, however they are divided."""
         return "".join(self.sentence.surface().split())
@@ -130,6 +137,11 @@ class _Conllu(msgspec.Struct):
 
 
 _CONLLU = msgspec.json.Decoder(_Conllu)
+
+
+def is_checkable(sentence: Sentence) -> bool:
+    """Whether it is a whole tree, with no guess among its tags, heads and labels."""
+    return not (any(has_guesses(sentence, c.name) for c in required()) or tree_faults(sentence))
 
 
 def origin_letters(origins: Iterable[Origin]) -> str:

@@ -15,7 +15,8 @@ from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.file import Profile
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import SUFFIX
-from ilps.projects.database import Project
+from ilps.projects.columns import guessed_columns
+from ilps.projects.database import Project, partly_checked
 from ilps.projects.drafting import Drafter
 from ilps.projects.record import Record
 from ilps.projects.store import ProjectStore
@@ -125,7 +126,7 @@ def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Pr
     return revision, learn_profile(
         pipeline,
         project.name,
-        [each.sentence for each in sentences if each.checked],
+        [without_guesses(each.sentence) for each in sentences if each.checked],
         [without_guesses(each.sentence) for each in sentences if not each.checked],
         lang=options["lang"],
         tag_map=options["tag_map"],
@@ -135,13 +136,14 @@ def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Pr
 
 
 def _stale(project: Project, revision: int) -> list[Record]:
-    """Those that follow the last edit, and the least confident."""
+    """Those that follow the last edit, and the least confident. Partly checked ones come last."""
     last = project.db.execute("SELECT number FROM changesets ORDER BY id DESC LIMIT 1").fetchone()
     clause = "status = 'draft' AND draft_revision < ? AND number > ? ORDER BY {} LIMIT ?"
+    partly = partly_checked(guessed_columns(project.options))
     found = dict(
         project.select(clause.format("number"), revision, last[0] if last else 0, _NEXT_IN_TEXT)
         + project.select(clause.format("confidence"), revision, 0, _WINDOW)
-    )
+    ) or dict(project.select(f"{partly} AND draft_revision < ? LIMIT ?", revision, _WINDOW))
     return [found[number] for number in sorted(found)]
 
 

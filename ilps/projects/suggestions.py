@@ -1,12 +1,15 @@
-"""The likeliest tags, heads and labels for one word."""
+"""The likeliest values for each cell of one word."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
+from ilps.corpus.annotation import without_guesses
 from ilps.corpus.inventory import BLANK, UPOS, universal
+from ilps.morphology.first_drafts import first_drafts
 from ilps.pipeline.plan import sentence_scores
+from ilps.pipeline.run import Run
 from ilps.projects.drafting import Drafter
 from ilps.projects.violations import fits
 
@@ -36,6 +39,8 @@ class Suggestions:
     tags: list[Likely]
     heads: list[LikelyHead]
     known_labels: list[str]
+    lemmas: list[Likely]
+    feats: list[Likely]
 
 
 def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
@@ -56,11 +61,27 @@ def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
     heads = [head for head in np.argsort(-arcs, kind="stable").tolist() if head != index + 1]
     tags = [BLANK if at == index else tag for at, tag in enumerate(sentence.tags)]
     guessed = run.tag([replace(sentence, tags=tags)]).tag_probabilities
+    cells = _lemmas_and_feats(run, sentence, index)
     return Suggestions(
         [] if guessed is None else _ranked(dict(zip(UPOS, guessed[index].tolist(), strict=False))),
         [LikelyHead(head, round(float(arcs[head]), 4), labels(head)) for head in heads[:_HEADS]],
         sorted(names),
+        cells["LEMMA"],
+        cells["FEATS"],
     )
+
+
+def _lemmas_and_feats(run: Run, sentence: Sentence, index: int) -> dict[str, list[Likely]]:
+    """What was learnt, then the first draft, and last the word's own form, or no features."""
+    learnt = run.profile.morphology.likeliest(
+        without_guesses(sentence, "LEMMA"), index, run.gloss_map
+    )
+    plain, found = {"LEMMA": sentence.forms[index], "FEATS": BLANK}, {}
+    for name, drafted in first_drafts(sentence, run.gloss_map).items():
+        chances = learnt.get(name) or {drafted[index]: 1}
+        cells = dict.fromkeys([*chances, drafted[index], plain[name]])
+        found[name] = [Likely(cell, round(chances.get(cell, 0), 4)) for cell in cells]
+    return found
 
 
 def _ranked(weights: dict[str, float]) -> list[Likely]:

@@ -5,9 +5,9 @@ from typing import Literal, cast
 
 from typing_extensions import TypedDict
 
-from ilps.corpus.columns import predicted
 from ilps.errors import IlpsError
-from ilps.projects.database import FORMAT, NotFoundError, Project
+from ilps.projects.columns import annotated_columns
+from ilps.projects.database import FORMAT, NotFoundError, Project, partly_checked
 from ilps.projects.exchange.merge.conflicts import open_conflicts
 from ilps.projects.record import Json
 from ilps.projects.retraining import needs_learning, needs_tuning
@@ -17,7 +17,7 @@ _RECENT = 40
 
 
 class RecentCheck(TypedDict):
-    """`edits` counts the tags, heads and labels that were changed."""
+    """`edits` counts the cells that were changed, in the columns that the project annotates."""
 
     number: int
     words: int
@@ -27,7 +27,8 @@ class RecentCheck(TypedDict):
 class ProjectSummary(TypedDict):
     """How far a project has come.
 
-    `columns` are the members of a word that it annotates. `learning` is true until the drafts
+    `columns` are the members of a word that it annotates. Of the `checked` sentences, the
+    `partly_checked` still have guessed lemmas or FEATS. `learning` is true until the drafts
     reflect every saved correction; in the `stage` "tuning", they already reflect quick learning.
     `tuned` is whether a parser that was tuned with torch takes part. `learning_error` is why
     learning last failed, if it did. `recent` has the latest checked sentences, oldest first.
@@ -40,6 +41,7 @@ class ProjectSummary(TypedDict):
     columns: list[str]
     sentences: int
     checked: int
+    partly_checked: int
     conflicts: int
     learning: bool
     stage: Literal["quick", "tuning"] | None
@@ -50,7 +52,7 @@ class ProjectSummary(TypedDict):
 
 def summary(project: Project) -> ProjectSummary:
     with project.transaction():
-        state = project.state
+        state, columns = project.state, annotated_columns(project.options)
         stage: Literal["quick", "tuning"] | None
         stage = "quick" if needs_learning(project) else "tuning" if needs_tuning(project) else None
         return {
@@ -58,9 +60,10 @@ def summary(project: Project) -> ProjectSummary:
             "format": FORMAT,
             "created": state["created"],
             "lang": project.options["lang"],
-            "columns": [column.member for column in predicted()],
+            "columns": [name.lower() for name in columns],
             "sentences": project.count(),
             "checked": project.count("checked"),
+            "partly_checked": project.count_among(partly_checked(columns)),
             "conflicts": len(open_conflicts(project)),
             "learning": stage is not None,
             "stage": stage,

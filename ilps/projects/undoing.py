@@ -6,13 +6,12 @@ from dataclasses import replace
 from ilps.corpus.annotation import annotated
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.sentence import Sentence, join_comments
-from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.errors import ConflictError
 from ilps.projects.database import NotFoundError, Project
 from ilps.projects.history import Changeset, Step, commit, stored_changeset
 from ilps.projects.placing import place_again
-from ilps.projects.record import Record, places
+from ilps.projects.record import Record, is_checkable, places
 from ilps.projects.values import cell_value, content, extra_values
 
 
@@ -37,6 +36,11 @@ def undo(project: Project, id: int) -> int:
             cause = "One of its conflicts has been dealt with since, so this edit cannot be undone."
             raise ConflictError(cause, "Undo that first.")
         undoing.conflicts.append((conflict, new, old))
+    for name, (old, new) in done.settings.items():
+        if project.options.get(name) != new:
+            cause = f"The setting {name} has been changed since, so this edit cannot be undone."
+            raise ConflictError(cause, "Undo the later edits first.")
+        undoing.settings[name] = [new, old]
     undoing.undoes = id
     mark_undone(project, id)
     return commit(project, undoing)
@@ -85,7 +89,7 @@ def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
             if was == became:
                 continue
             # A later check vouches for the tree as this edit left it.
-            if has != became or (name in origins and now.checked > new.checked):
+            if has != became or (COLUMNS[name].required and now.checked > new.checked):
                 raise _changed(now)
             cells[name][word] = before.column(name)[word]
             if name in origins:
@@ -95,9 +99,7 @@ def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
     sentence = annotated(current, cells, origins)
     sentence.comments = _comments(before, after, current, now)
     checked = old.checked if old.checked != new.checked else now.checked
-    if checked and (
-        tree_faults(sentence) or any(o.is_guess for each in origins.values() for o in each)
-    ):
+    if checked and not is_checkable(sentence):
         raise _changed(now)
     edits = now.edits - new.edits + old.edits if min(old.edits, new.edits, now.edits) >= 0 else -1
     return replace(now, sentence=sentence, checked=checked, edits=edits)

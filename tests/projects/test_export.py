@@ -26,8 +26,11 @@ def test_the_export_adds_no_flaw_and_has_all_that_came_in(opened, name):
     # Some of these files have flaws of their own, which are kept like all else.
     assert validator_report(out) in ("", validator_report(parsed(INPUTS / name)))
     for given, kept in zip(read(INPUTS / name), read(out), strict=True):
-        for column in ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "DEPS"):
+        unguessed = drafts.without_guesses(kept)
+        for column in ("FORM", "UPOS", "XPOS", "DEPS"):
             assert list(given.column(column)) == list(kept.column(column))
+        for column in ("LEMMA", "FEATS"):
+            assert list(given.column(column)) == list(unguessed.column(column))
         assert given.glosses == kept.glosses
         assert len(given.extras) == len(kept.extras)
         assert set(re.sub("# global.*\n", "", given.comments).split("\n")) <= {
@@ -41,9 +44,8 @@ def test_trees_that_come_in_are_kept_checked_or_replaced(opened):
     assert rows(kept.export()) == rows(checked.export()) == rows(RICH)
     assert (kept.count("checked"), checked.count("checked")) == (0, 1)
     assert "teach nothing until they are checked" in kept.warnings
-    assert {
-        name for row in replaced[1].sentence.rows() for name, o in row.origins.items() if o.is_guess
-    } == {"HEAD", "DEPREL"}
+    assert replaced[1].guessed == ["FEATS", "HEAD", "DEPREL"]
+    assert (kept[1].guessed, checked[1].guessed) == (["FEATS"], [])
 
 
 def test_what_cannot_be_a_tree_or_a_sentence_is_not_lost(opened):
@@ -123,15 +125,3 @@ def test_guessed_features_follow_the_tag_and_the_gloss_map(opened):
     assert [row[5] for row in rows(out)["g"]] == ["Aspect=Perf", "Case=Com", "Number=Plur"]
     project.take(out.replace("NOUN", "VERB", 1).replace("Number=Plur", "Number=Dual"))
     assert [row[5] for row in rows(project.export())["g"]] == ["Aspect=Perf", "_", "Number=Dual"]
-
-
-def test_features_that_an_earlier_release_guessed_remain_guesses(opened, monkeypatch):
-    project = opened(glossed_text(("COM-go", "VERB"), ("dog-PL", "NOUN")), gloss_feats=True)
-    with monkeypatch.context() as patch:
-        patch.setattr(
-            "ilps.projects.exchange.export.with_guessed_feats",
-            lambda tree, options: tree.with_columns({"FEATS": ["Case=Com", "Number=Plur"]}),
-        )
-        earlier = re.sub(r" feature_sums:\d+", "", project.export())
-    project.take(earlier.replace("Number=Plur", "Number=Dual"))
-    assert project[1].sentence.feats == ["_", "Number=Dual"]

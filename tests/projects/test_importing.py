@@ -321,7 +321,7 @@ def test_plain_output_of_parse_remains_guesses(opened, pipeline):
 
 def test_an_unmarked_file_fills_guesses_and_its_rival_values_are_conflicts(opened):
     gold = GOLD.replace("subj\t", "subj:own\t").replace("\tdet\t", "\tdet:own\t")
-    project = opened(WORDS)
+    project = opened(WORDS, columns="upos,head,deprel")
     project.change(1, deprel="dep:mine")
     assert take(project, gold) == (5, 0, 0, ["1"])
     assert rows(project.export())["2"] == rows(gold)["2"] and not any(project.statuses())

@@ -7,12 +7,13 @@ from conllup.conllup import sentenceConllToJson, sentenceJsonToConll
 from ilps.corpus import Warnings
 from ilps.projects import editing, undoing
 from ilps.projects.database import Project
-from ilps.projects.drafting import current_drafter
+from ilps.projects.drafting import fill_blanks
 from ilps.projects.exchange.adding import add_texts, create
 from ilps.projects.exchange.export import export
 from ilps.projects.exchange.importing import import_file
 from ilps.projects.exchange.merge import conflicts
-from ilps.projects.options import ImportOptions, ProjectOptions, TextOptions
+from ilps.projects.options import ImportOptions, ProjectOptions, SettingsOptions, TextOptions
+from ilps.projects.settings import change_settings
 from ilps.projects.store import ProjectStore
 from ilps.reading import read
 
@@ -42,7 +43,7 @@ class Workbench(Project):
         return self.get(number).record
 
     def fill(self, records):
-        current_drafter(self.pipeline, self).fill(records)
+        fill_blanks(self.pipeline, self, records)
 
     def _do(self, action, *arguments):
         with self.transaction(write=True):
@@ -51,11 +52,17 @@ class Workbench(Project):
     def save(self, number, words=None, checked=None):
         return self._do(editing.save, self[number], editing.Edit(words, checked), self.fill)
 
-    def change(self, number, checked=None, word=1, form=None, **cells):
+    def change(self, number, checked=None, word=1, form=None, gloss=None, **cells):
         words = [editing.WordEdit(each, {}) for each in self[number].sentence.forms]
         cells = {name.upper(): cell for name, cell in cells.items()}
-        words[word - 1] = editing.WordEdit(form or words[word - 1].form, cells)
+        words[word - 1] = editing.WordEdit(form or words[word - 1].form, cells, gloss=gloss)
         return self.save(number, words, checked)
+
+    def comment(self, number, **comments):
+        return self._do(editing.save, self[number], editing.Edit(comments=comments), self.fill)
+
+    def configure(self, **settings):
+        return self._do(change_settings, SettingsOptions(**settings), self.fill)
 
     def split(self, number, word):
         return self._do(editing.split, self[number], word, self.fill)

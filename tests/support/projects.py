@@ -21,6 +21,20 @@ RICH = """\
 
 """  # noqa: E501
 
+GLOSSED = "".join(
+    f"# sent_id = {number}\n# xpos = own labels\n# text_en = {translation}\n"
+    + "".join(
+        f"{id}\t{parts.replace('-', '')}\t_\t_\t{label}\t_\t_\t_\t_\tGloss={gloss}|MSeg={parts}\n"
+        for id, (parts, gloss, label) in enumerate(map(str.split, words.split(", ")), 1)
+    )
+    + "\n"
+    for number, translation, words in [
+        (1, "Dogs saw a cat.", "kalu-ma dog-PL n, mira-ti see-PST v, tapo cat n"),
+        (2, "A cat slept.", "tapo cat n, suni-ti sleep-PST v"),
+        (3, "Dogs slept.", "kalu-ma dog-PL n, suni-ti sleep-PST v"),
+    ]
+)
+
 
 def rows(conllu):
     """Each sentence's rows as cells, by its sent_id."""

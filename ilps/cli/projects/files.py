@@ -142,9 +142,9 @@ def _merge(
 ) -> tuple[dict[str, object], str]:
     from ilps.projects.exchange.importing import import_file
 
-    if options.gloss_map:
-        remedy = "To change it, export the project, and make a new one with $gloss_map."
-        warnings.add("The project keeps the gloss map that it was made with.", remedy)
+    if options.gloss_map or options.columns:
+        remedy = "To change them, use `ilps projects settings`."
+        warnings.add("The project keeps its own gloss map and columns.", remedy)
     with store().open(name) as project:
         options = options.within(project.options)
         sentences = common.read_input(pipeline, file, options, warnings)

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from difflib import unified_diff
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -74,8 +75,8 @@ def resolve_conflict(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Choose one side of a conflict. This can be undone."""
-    from ilps.projects.drafting import current_drafter
+    from ilps.projects.drafting import fill_blanks
     from ilps.projects.exchange.merge.conflicts import resolve
 
     with opened(name, pipeline := load(bundle)) as project, project.transaction(write=True):
-        resolve(project, conflict, choice.value, current_drafter(pipeline, project).fill)
+        resolve(project, conflict, choice.value, partial(fill_blanks, pipeline, project))

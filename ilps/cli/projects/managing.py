@@ -2,14 +2,17 @@
 
 import sys
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 from typer import Option, confirm
 
 from ilps.cli import common
-from ilps.cli.projects.shared import print_rows, store
+from ilps.cli.projects.shared import opened, print_rows, store
 from ilps.corpus.warnings import counted
 from ilps.errors import OptionError, StorageError
+from ilps.library.pipeline import load
+from ilps.projects.options import SettingsOptions
 
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
@@ -28,6 +31,19 @@ def list_projects(
         header = ["name", "created", "lang", "sentences", "checked", "conflicts"]
     common.warn(each["error"] for each in listed if "error" in each)
     print_rows("projects", [each for each in listed if "error" not in each], header, as_json)
+
+
+@common.with_flags(SettingsOptions)
+def project_settings(
+    name: str, bundle: common.BundleFolder = None, *, options: SettingsOptions
+) -> None:
+    """Show a project's columns, tag map and gloss map, or change them. This can be undone."""
+    from ilps.projects.drafting import fill_blanks
+    from ilps.projects.settings import change_settings, settings
+
+    with opened(name, pipeline := load(bundle)) as project, project.transaction(write=True):
+        change_settings(project, options, partial(fill_blanks, pipeline, project))
+        common.print_json(asdict(settings(project)))
 
 
 def rename_project(old: str, new: str) -> None:

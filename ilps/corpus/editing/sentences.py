@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ilps.corpus.editing.numbering import clear_arc, first_row, inside_token, renumber, token_of
 from ilps.corpus.sentence import OWN_LABELS, Row, Sentence, join_comments, split_comment
+from ilps.corpus.translations import translations_in
 from ilps.errors import InputError
 
 # Comments that name a sentence or hold for its start, and those that hold for any part of it.
@@ -15,12 +16,16 @@ _INHERITED = rf"{OWN_LABELS}|# (gloss_lang|speaker\w*|sound_url|media\w*|ref|sta
 
 
 def split_sentence(sentence: Sentence, word: int, sent_id: str) -> list[Sentence]:
-    """Two sentences, of which the second starts at `word`. The first keeps the translation."""
+    """Two sentences, of which the second starts at `word`. Both keep the translation."""
     if not 1 < word <= len(sentence):
         cause = f"The sentence cannot be split before word {word}."
         raise InputError(cause, "Choose one of its words, after the first.", field="word")
     first, second = cut(sentence, [word - 1])
-    inherited = [line for line in sentence.comment_lines if re.match(_INHERITED, line)]
+    inherited = [
+        line
+        for line in sentence.comment_lines
+        if re.match(_INHERITED, line) or translations_in(line)
+    ]
     second.comments = join_comments([f"# sent_id = {sent_id}", *inherited])
     for part in (first, second):
         part.set_comment("text", part.surface())
@@ -74,18 +79,19 @@ def with_comments_of(first: Sentence, second: Sentence) -> Sentence:
     for line in second.comment_lines:
         key, value = split_comment(line)
         old = merged.comment(key)
-        if line in first.comment_lines and not key.startswith(("text", "translation")):
+        is_repeated = line in first.comment_lines and key not in ("text", "text_orig")
+        if is_repeated or (old and not value):
             continue
         if re.match(_NAMING, key):
             merged.comments += f"# merged_{line[1:].lstrip()}\n"
-        elif not (old and value) or key.startswith("merged_"):
+        elif old is None or not value or key.startswith("merged_"):
             merged.comments += f"{line}\n"
         elif key in ("start", "end"):
             merged.set_comment(key, _outer_time(key, old, value))
         elif key.startswith("speaker") or key == "gloss_lang":
             merged.comments += f"# merged_{key} = {value}\n"
         else:
-            merged.set_comment(key, f"{old} {value}")
+            merged.set_comment(key, f"{old} {value}".lstrip())
     return merged
 
 

@@ -16,11 +16,12 @@ from ilps.corpus.cells import (
     misc_value,
     with_item,
 )
-from ilps.corpus.columns import COLUMNS
-from ilps.corpus.editing.numbering import inside_token, renumber
+from ilps.corpus.columns import COLUMNS, optional
+from ilps.corpus.editing.numbering import inside_token, renumber, token_of
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.morphemes import WORD_LABEL, clitic_words, divide, share_feats
-from ilps.corpus.sentence import OWN_LABELS, Row, Sentence
+from ilps.corpus.sentence import OWN_LABELS, Row, Sentence, is_punctuation
+from ilps.errors import InputError
 
 _SPACING = ("SpaceAfter=", "SpacesAfter=")
 # What holds for a whole written word goes on its multiword token.
@@ -41,6 +42,85 @@ def retokenize(
     for start, end, new in reversed(_differences(list(sentence.forms), list(forms), at)):
         editor.replace(start, end, new)
     return with_renewed_text(sentence.with_rows(editor.rows()), sentence)
+
+
+def host_of(sentence: Sentence, at: int, forms: Cells) -> int:
+    """Which of these parts of the word at the index `at` would keep its tag and arcs."""
+    form, misc, label = (sentence.column(name)[at] for name in ("FORM", "MISC", "XPOS"))
+    return divide(form, misc, label, forms).host
+
+
+def add_word(sentence: Sentence, word: int, form: str) -> Sentence:
+    """The new word gets this number. Between two words of a multiword token, it joins that."""
+    if not 1 <= word <= len(sentence) + 1:
+        remedy = f"Give a number from 1 to {len(sentence) + 1}."
+        raise InputError(f"A new word cannot be word {word}.", remedy, field="word")
+    editor = _WordEditor(sentence, multiword=False)
+    editor.replace(word - 1, word - 1, [form])
+    rows = editor.rows()
+    if not token_of(rows, word):
+        _space_added(*_tokens_around(rows, word), has_spaces=" " in sentence.surface())
+    return with_renewed_text(sentence.with_rows(rows), sentence)
+
+
+def remove_word(sentence: Sentence, word: int) -> Sentence:
+    """Its dependents' arcs are cleared. A multiword token that is left with one word goes too."""
+    if len(sentence) == 1:
+        raise InputError("This is the sentence's only word.", "Remove the sentence instead.")
+    rows = sentence.rows()
+    removed = next(row for row in rows if row["ID"] == str(word))
+    if token := token_of(rows, word):
+        first, last = token.span
+        kept = [number for number in range(first, last + 1) if number != word]
+        token["ID"] = f"{kept[0]}-{kept[-1]}"
+        if not kept[1:]:
+            heir = next(row for row in rows if row["ID"] == str(kept[0]))
+            heir["MISC"] = reduce(with_item, _take(token, _SPACING), heir["MISC"])
+            rows.remove(token)
+    else:
+        _space_removed(*_tokens_around(rows, word))
+    rows.remove(removed)
+    renumber(rows)
+    return with_renewed_text(sentence.with_rows(rows), sentence)
+
+
+def _tokens_around(rows: Sequence[Row], word: int) -> tuple[Row, Row, Row]:
+    """The written tokens before it, at it and after it. Beyond the sentence they are blank rows."""
+    words = {row["ID"]: row for row in rows}
+    before, own, after = (
+        token_of(rows, number) or words.get(str(number), Row(FORM="x"))
+        for number in range(word - 1, word + 2)
+    )
+    return before, own, after
+
+
+def _is_unspaced(token: Row) -> bool:
+    return NO_SPACE in items_of(token["MISC"])
+
+
+def _set_spacing(token: Row, is_unspaced: bool) -> None:
+    if is_unspaced != _is_unspaced(token):
+        _take(token, _SPACING)
+        token["MISC"] = with_item(token["MISC"], NO_SPACE * is_unspaced)
+
+
+def _space_added(before: Row, new: Row, after: Row, *, has_spaces: bool) -> None:
+    """Punctuation clings to the word before it, and so does what clung to that word."""
+    was_unspaced = _is_unspaced(before)
+    opens = is_punctuation(before["FORM"]) and not is_punctuation(after["FORM"])
+    _set_spacing(new, was_unspaced and not (opens and has_spaces))
+    if is_punctuation(new["FORM"]):
+        _set_spacing(before, True)
+    elif has_spaces and is_punctuation(after["FORM"]):
+        _set_spacing(before, False)
+
+
+def _space_removed(before: Row, removed: Row, after: Row) -> None:
+    """Its neighbours meet if it touched both, or if it is a word that a mark clung to."""
+    touched = [_is_unspaced(before), _is_unspaced(removed)]
+    marks = (is_punctuation(each["FORM"]) for each in (before, after))
+    had_mark = any(map(bool.__and__, touched, marks)) and not is_punctuation(removed["FORM"])
+    _set_spacing(before, all(touched) or had_mark)
 
 
 def split_clitics(sentence: Sentence) -> Sentence:
@@ -149,6 +229,12 @@ class _WordEditor:
         ids = {word["ID"] for word in words}
         top = next((word for word in words if word["HEAD"] not in ids), words[0])
         cells = {name: [word[name] for word in words] for name in COLUMNS}
+        origins = dict(top.origins)
+        for name in (column.name for column in optional()):
+            # Guesses are not joined, since they would then pass for a person's.
+            known = [word for word in words if not word.origins[name].is_guess]
+            cells[name] = [word[name] for word in known]
+            origins[name] = known[0].origins[name] if known else GUESSED
         if token and token.span == (start + 1, end):
             whole += items_of(token["MISC"])
             for at in range(start, end):
@@ -157,7 +243,7 @@ class _WordEditor:
         merged.update(
             {name: c.merge(cells[name]) if c.merge else top[name] for name, c in COLUMNS.items()}
         )
-        merged["MISC"], merged.origins = reduce(with_item, whole, merged["MISC"]), top.origins
+        merged["MISC"], merged.origins = reduce(with_item, whole, merged["MISC"]), origins
         if label := misc_value(cell_of(_take(merged, _OF_TOKEN[:1])), WORD_LABEL):
             merged["XPOS"] = label
         self._aliases |= dict.fromkeys(ids, words[0]["ID"])
@@ -171,6 +257,8 @@ class _WordEditor:
         self._places[at][:1] = parts
         for n, part in enumerate(parts):
             part.update(FORM=forms[n], MISC=misc[n], FEATS=feats[n])
+            if feats[n] != BLANK:
+                part.origins["FEATS"] = word.origins["FEATS"]
             part["XPOS"] = labels[n] if labels else part["XPOS"]
         if word.origins["UPOS"].is_guess and misc.count(BLANK) < len(misc) - 1:
             word["UPOS"] = BLANK  # it was guessed from the glosses of all parts

@@ -6,6 +6,7 @@ from itertools import repeat
 
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import basic_arcs, cleared, without_guesses
+from ilps.corpus.cells import ACCEPTED, GIVEN
 from ilps.corpus.editing.words import split_clitics
 from ilps.corpus.graphs import following
 from ilps.corpus.inventory import BLANK
@@ -18,14 +19,14 @@ from ilps.library.pipeline import Pipeline
 from ilps.pipeline.gloss_table import GlossTable
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.loading import LoadedProfile
+from ilps.projects.columns import annotated_columns, chosen_columns
 from ilps.projects.database import Project
 from ilps.projects.drafting import PARSING, Drafter, current_drafter
-from ilps.projects.exchange.guessed_feats import guessed_feats
 from ilps.projects.exchange.incoming import Incoming, read_incoming
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.history import Changeset, Step, commit
 from ilps.projects.options import READING, ProjectOptions, TextOptions
-from ilps.projects.record import Record, Span, new_id, places
+from ilps.projects.record import Json, Record, Span, new_id, places
 from ilps.projects.store import ProjectStore
 from ilps.projects.texts import Text, label_sentences, name_texts, texts
 
@@ -43,13 +44,14 @@ def create(
     """Draft every sentence, and store the project. `title` names a text that has no `# newdoc`."""
     store = ProjectStore(pipeline.profiles)
     store.check_free(name)
+    settings = {"columns": chosen_columns(options.columns), "gloss_feats": options.gloss_feats}
     if pipeline.method(options, Warnings()).name in Encoder.methods:
         raise OptionError(
             'The method "lexical" is too slow to redo a project\'s drafts after every check.',
             "Choose another $method. To start from its trees, parse the text with it and "
             "$mark_drafts, and make the project from the result.",
         )
-    incoming = read_all(sentences, options.checked, warnings)
+    incoming = read_all(sentences, options.checked, warnings, settings)
     first = pipeline.profile(options.profile)
     records = new_records(pipeline, incoming, [], warnings, first, keep=options.keep)
     name_texts(records, title or name, set())
@@ -62,8 +64,7 @@ def create(
     # Later texts are divided as the first is.
     is_split = all(split_clitics(record.sentence) is record.sentence for record in records)
     kept["split_clitics"] = is_split and options.split_clitics is not False
-    kept |= {"lang": lang, "tag_map": tag_map, "gloss_map": gloss_map}
-    kept["gloss_feats"] = options.gloss_feats or any(guessed_feats(i.source) for i in incoming)
+    kept |= {"lang": lang, "tag_map": tag_map, "gloss_map": gloss_map} | settings
     if options.gloss_feats:
         GlossTable(gloss_map, warnings).add(c for r in records for c in r.sentence.column("MISC"))
     Drafter(pipeline, kept, first).redraft(records, warnings, check)
@@ -93,7 +94,7 @@ def add_texts(
     title: str | None = None,
 ) -> tuple[int, list[Text]]:
     """At the end, even if the project has these words. Gives the changeset's id, and the texts."""
-    incoming = read_all(sentences, options.checked, warnings)
+    incoming = read_all(sentences, options.checked, warnings, project.options)
     ours = project.snapshot() if any(each.traced for each in incoming) else ()
     drafter = current_drafter(pipeline, project)
     records = new_records(pipeline, incoming, ours, warnings, drafter.profile, keep=options.keep)
@@ -106,7 +107,9 @@ def add_texts(
         return edit, [text for text in texts(project) if text.name in names]
 
 
-def read_all(sentences: Iterable[Sentence], checked: bool, warnings: Warnings) -> list[Incoming]:
+def read_all(
+    sentences: Iterable[Sentence], checked: bool, warnings: Warnings, settings: Json
+) -> list[Incoming]:
     if not (incoming := read_incoming(sentences, checked=checked)):
         fault = warnings.skipped[0]
         cause = ": ".join(filter(None, [fault.place, fault.cause]))
@@ -114,7 +117,17 @@ def read_all(sentences: Iterable[Sentence], checked: bool, warnings: Warnings) -
     for each in (each for each in incoming if each.has_odd_label):
         what = "An edited label is no relation of UD, and so checks no draft"
         warnings.count(what, "sentence", each.source.line)
+    if "FEATS" in annotated_columns(settings) and not settings.get("gloss_feats"):
+        _accept_blank_feats([each.record for each in incoming if not drafts.is_marked(each.source)])
     return incoming
+
+
+def _accept_blank_feats(records: Sequence[Record]) -> None:
+    """In a file that has features, a checked word without any has none."""
+    if any(set(record.sentence.feats) != {BLANK} for record in records):
+        for record in (record for record in records if record.checked):
+            origins = [ACCEPTED if cell == BLANK else GIVEN for cell in record.sentence.feats]
+            record.sentence = record.sentence.with_columns({}, {"FEATS": origins})
 
 
 def new_records(

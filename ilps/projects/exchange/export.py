@@ -17,9 +17,8 @@ from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.features.gloss_feats import GlossMap, with_gloss_feats
 from ilps.pipeline.graphs import WindowGraphs
+from ilps.projects.columns import without_unwanted_guesses
 from ilps.projects.database import Project
-from ilps.projects.drafting import with_guessed_feats
-from ilps.projects.exchange.guessed_feats import feats_marks
 from ilps.projects.exchange.marks import mark_of
 from ilps.projects.record import Json, Record
 from ilps.projects.texts import NEWDOC, declared_name, with_newdoc
@@ -60,18 +59,15 @@ def with_graphs(
 
 
 def _marked(record: Record, options: Json, opens_text: bool) -> Sentence:
-    tree = as_tree(record.sentence)
+    shown = as_tree(sentence := without_unwanted_guesses(record.sentence, options))
     words = [drafts.CHECKED]
     if not record.checked:
-        words = [drafts.draft_comment(tree, always=True) or "", *_unresolved(record.sentence, tree)]
-    shown = with_guessed_feats(tree, options)
-    words += feats_marks(tree, shown)
+        words = [drafts.tree_mark(shown), *_unresolved(sentence, shown)]
     declared = declared_name(shown) if NEWDOC.search(shown.comments) else None
     if declared not in (("", record.text) if opens_text else (None,)):
         shown = with_newdoc(shown, record.text if opens_text else None)
-    return replace(
-        shown, comments=f"{shown.comments}# {' '.join(words)} {mark_of(record, shown)}\n"
-    )
+    words += [mark_of(record, shown), *drafts.optional_marks(shown, always=True)]
+    return replace(shown, comments=f"{shown.comments}# {' '.join(words)}\n")
 
 
 def _unresolved(draft: Sentence, tree: Sentence) -> Iterator[str]:

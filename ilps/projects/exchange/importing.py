@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, islice, pairwise
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from ilps.errors import InputError
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.loading import LoadedProfile
 from ilps.projects.database import Project
-from ilps.projects.drafting import current_drafter
+from ilps.projects.drafting import current_drafter, fill_blanks
 from ilps.projects.exchange.adding import new_records, read_all, warn_of_kept_heads
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.matching import Match, is_known_text, match
@@ -41,10 +41,10 @@ def import_file(
     source: str | None = None,
 ) -> ImportReport:
     """All or nothing. `source` names the file, and a new text that has no `# newdoc`."""
-    sentences, fill = list(sentences), current_drafter(pipeline, project).fill
+    sentences, fill = list(sentences), partial(fill_blanks, pipeline, project)
 
     def worked_out(noted: Warnings) -> Reconciliation:
-        incoming = read_all(sentences, options.checked, warnings)
+        incoming = read_all(sentences, options.checked, warnings, project.options)
         merged = _Import(pipeline, project, options, noted, source or "text").run(incoming)
         merged.complete(fill)
         return merged
@@ -73,7 +73,7 @@ def unimported(pipeline: Pipeline, project: Project, file: Path) -> str:
         if format_of(file, ReadOptions()) != "conllu":
             return "an original that is no CoNLL-U"
         options, warnings = ImportOptions(max_words=10**9).within(project.options), Warnings()
-        incoming = read_all(read(file, options), False, warnings)
+        incoming = read_all(read(file, options), False, warnings, project.options)
     except InputError as error:
         return f"what the project cannot read ({error.place}: {error.cause.rstrip('.')})"
     report = _Import(pipeline, project, options, warnings, file.stem).run(incoming).report

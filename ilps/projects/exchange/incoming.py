@@ -8,14 +8,13 @@ from ilps.corpus import Sentence, drafts
 from ilps.corpus.annotation import annotated, with_guesses_accepted, without_guesses
 from ilps.corpus.build import SKIPPED
 from ilps.corpus.cells import GUESSED, USER_SET, misc_item, with_item
-from ilps.corpus.columns import COLUMNS, CONLLU, predicted
+from ilps.corpus.columns import COLUMNS, CONLLU, predicted, required
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.corpus.marks import without_figures
 from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
 from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
-from ilps.projects.exchange.guessed_feats import without_guessed_feats
 from ilps.projects.exchange.marks import Mark
 from ilps.projects.record import Record, digest
 from ilps.projects.values import content
@@ -83,10 +82,9 @@ def incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
     record.checked = is_vouched_for and not tree_faults(record.sentence)
     record.edits = -1 if record.checked else 0
     if record.checked:
-        record.sentence = with_guesses_accepted(record.sentence)
+        record.sentence = without_guesses(with_guesses_accepted(record.sentence))
     else:
         record.sentence = _with_unresolved_arcs(without_guesses(record.sentence), source)
-    record.sentence = without_guessed_feats(record.sentence, source, "FEATS" in incoming.changed)
     record.sentence.comments = drafts.without_status(record.sentence.comments)
     if record.sentence.comment("text") is None:
         record.sentence.set_comment("text", record.sentence.surface())
@@ -112,16 +110,22 @@ def respelt(incoming: Incoming, original: Record) -> Incoming:
 def _read_origins(incoming: Incoming, mark: Mark) -> bool:
     """Gives whether a person has edited the tree."""
     sentence = incoming.record.sentence
-    listed = drafts.with_listed_origins(sentence) if was_draft(sentence) else sentence
+    listed = (
+        drafts.with_listed_origins(sentence)
+        if was_draft(sentence)
+        else drafts.with_origins(sentence)
+    )
     origins = {
         c.name: list(mark.origins.get(c.name) or listed.origins(c.name)) for c in predicted()
     }
     incoming.changed = mark.changed(sentence)
     edited = [name for name in origins if name in incoming.changed]
-    for word, is_changed in enumerate(mark.changed_words(sentence) if edited else ()):
-        for name in edited if is_changed else ():
-            is_blank = sentence.column(name)[word] == BLANK and COLUMNS[name].required
-            origins[name][word] = GUESSED if is_blank else USER_SET
+    for name in edited:
+        cells, changed = sentence.column(name), mark.changed_cells(sentence, name)
+        # A blank says that there is no value, unless a program has dropped the whole column.
+        means_none = not (COLUMNS[name].required or (set(cells) == {BLANK} and sum(changed) > 1))
+        for word in (word for word, is_changed in enumerate(changed) if is_changed):
+            origins[name][word] = USER_SET if cells[word] != BLANK or means_none else GUESSED
     incoming.record.sentence = sentence.with_columns({}, origins)
     # A replacement of letters throughout the file makes labels such as `auä` of `aux`.
     labels = zip(sentence.deprels, mark.changed_words(sentence), strict=True)
@@ -146,7 +150,7 @@ def _identify(incoming: Incoming) -> None:
 
 def was_draft(sentence: Sentence) -> bool:
     """A draft's mark lists its guesses, also once a person has written `checked` in it."""
-    signs = tuple(f"{column.noun}s:" for column in predicted() if column.required)
+    signs = tuple(f"{column.noun}s:" for column in required())
     return any(word.startswith(signs) for word in drafts.marks(sentence))
 
 

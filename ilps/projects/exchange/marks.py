@@ -3,7 +3,8 @@
     id:s12… span:0-9 versions:34…,56… origins:a9.a2s1a6.a9 sums:78… words:90…
 
 `sums` has a checksum for each column, for the other rows and for the comments. `words` has one for
-each word's predicted cells. A cell can have been edited only if both of its checksums differ.
+each word's tag, head and label, and lemmas and FEATS have those of `corpus/cell_sums.py`. A cell
+can have been edited only if both of its checksums differ.
 """
 
 import re
@@ -13,8 +14,9 @@ from textwrap import wrap
 from typing import Self
 
 from ilps.corpus import Sentence, drafts
+from ilps.corpus.cell_sums import changed_cells
 from ilps.corpus.cells import Origin
-from ilps.corpus.columns import COLUMNS, predicted
+from ilps.corpus.columns import COLUMNS, predicted, required
 from ilps.projects.record import ID, ORIGINS, Record, Span, digest, origin_letters
 from ilps.projects.values import column_values, comment_pairs, extra_values
 
@@ -72,8 +74,16 @@ class Mark:
         return {name for name in now if now[name] != old.get(name)}
 
     def changed_words(self, sentence: Sentence) -> list[bool]:
-        """For a sentence of the same length, in which some predicted column has changed."""
+        """For a sentence of the same length, in which a tag, head or label has changed."""
         changed = list(map(str.__ne__, self.word_sums, _word_sums(sentence)))
+        return changed if any(changed) else [True] * len(sentence)
+
+    def changed_cells(self, sentence: Sentence, name: str) -> list[bool]:
+        """Likewise, for any predicted column that has changed."""
+        if COLUMNS[name].required:
+            return self.changed_words(sentence)
+        found = re.search(rf"{COLUMNS[name].noun}_sums:(\d+)", " ".join(drafts.marks(sentence)))
+        changed = changed_cells(sentence.column(name), found[1] if found else "")
         return changed if any(changed) else [True] * len(sentence)
 
 
@@ -96,5 +106,5 @@ def _sums(sentence: Sentence) -> dict[str, str]:
 
 
 def _word_sums(sentence: Sentence) -> list[str]:
-    columns = (column_values(sentence, column.name) for column in predicted())
+    columns = (column_values(sentence, column.name) for column in required())
     return [digest("\t".join(cells), _WORD_DIGITS) for cells in zip(*columns, strict=True)]

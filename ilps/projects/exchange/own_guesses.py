@@ -6,6 +6,7 @@ from itertools import product
 from ilps.corpus import Sentence, Warnings, drafts
 from ilps.corpus.annotation import without_guesses
 from ilps.corpus.cells import GUESSED, Origin
+from ilps.corpus.columns import optional
 from ilps.corpus.inventory import BLANK
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.samples import bare
@@ -47,6 +48,8 @@ def discard_own_guesses(
     for index, tree, guess in zip(at, trees, rivals[best], strict=True):
         if guess and len(guess) == len(tree):
             origins = {name: _origins(tree, guess, name) for name in ("UPOS", *_ARCS)}
+            if current and (ours := current[index]) and len(ours) == len(tree):
+                origins |= {c.name: _origins(tree, ours, c.name) for c in optional()}
             incoming[index].record.sentence = without_guesses(tree.with_columns({}, origins))
 
 

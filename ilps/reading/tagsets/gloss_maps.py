@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ilps.corpus.feats import FEATURE
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
 from ilps.reading.tables.cells import Row, split_rows
 
 _NOTHING = (BLANK, "-", "nothing", "none")
-_VALUE = "[A-Z0-9][A-Za-z0-9]*"
-# As UD's validator wants it.
-_FEATURE = re.compile(rf"([A-Z][A-Za-z0-9]*(?:\[[a-z0-9]+\])?)=({_VALUE}(?:,{_VALUE})*)")
 _HEADING = r"(?i)(ud|universal)?[ _]?(feats?|features?)"
 _EXAMPLE = 'Write one pair a line, such as "COM Aspect=Perf", or "COM _" for no features.'
 _SEPARATOR = r"\s*(?:->|=>|→|[\s;,=]|:(?=\s|[^\s;,]*=))\s*"
@@ -62,7 +60,7 @@ def _feats(cells: Sequence[str]) -> str:
     features: dict[str, str] = {}
     text = "|".join([cells[1], *(cell for cell in cells[2:] if "=" in cell)])
     for pair in re.findall(r"[^\s|]+", text) or [text]:
-        if not (found := _FEATURE.fullmatch(pair)):
+        if not (found := FEATURE.fullmatch(pair)):
             cause = f"{quoted(pair)} is not a feature as UD writes it."
             raise InputError(cause, f"Names and values begin with a capital. {_EXAMPLE}")
         values = ",".join(sorted(set(found[2].split(",")), key=str.lower))

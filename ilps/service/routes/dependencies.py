@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Path, Request, Response
@@ -10,7 +11,7 @@ from fastapi import Depends, Path, Request, Response
 from ilps.errors import StorageError
 from ilps.library.pipeline import Pipeline
 from ilps.projects.database import Project
-from ilps.projects.drafting import current_drafter
+from ilps.projects.drafting import fill_blanks
 from ilps.projects.editing import Fill
 from ilps.projects.store import ProjectStore
 from ilps.service.http.problems import with_status
@@ -62,8 +63,7 @@ class _ProjectCall:
         return pipeline
 
     def filler(self, project: Project) -> Fill:
-        """Most saves leave no blanks, and so need no profile."""
-        return lambda records: current_drafter(self.pipeline, project).fill(records)
+        return partial(fill_blanks, self.pipeline, project)
 
 
 async def _call(

@@ -6,19 +6,22 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Path, Query
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, create_model
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, create_model
 from typing_extensions import TypedDict
 
 from ilps.corpus import Sentence
 from ilps.corpus.cells import gloss_of
 from ilps.corpus.columns import COLUMNS, Column, predicted
 from ilps.corpus.inventory import BLANK
+from ilps.corpus.notes import FLAG, NOTE, is_flagged
+from ilps.corpus.translations import names_translation
+from ilps.projects.columns import annotated_columns, without_unwanted_guesses
 from ilps.projects.database import Numbered, Project
-from ilps.projects.drafting import with_guessed_feats
-from ilps.projects.editing import Edit, WordEdit
+from ilps.projects.editing import Edit
 from ilps.projects.exchange.merge.conflicts import conflict_ids
-from ilps.projects.record import ID, Record
+from ilps.projects.record import ID, Json, Record
 from ilps.projects.violations import Violation, violations
+from ilps.projects.word_edits import WordEdit
 from ilps.service.http.openapi import named_examples
 
 Status = Literal["draft", "checked"]
@@ -39,7 +42,24 @@ def sentence_key(example: str) -> Any:
 Key = Annotated[str, sentence_key("1")]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 Count = Annotated[int, Query(ge=0, le=LARGEST)]
-_Trimmed = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000)]
+_Text = Annotated[str, StringConstraints(max_length=10_000)]
+_Trimmed = Annotated[_Text, StringConstraints(strip_whitespace=True)]
+
+
+def _one_line(text: str) -> str:
+    if re.search(r"[\0-\x08\x0e-\x1b\x7f\ud800-\udfff]", text):
+        raise ValueError("give text with no control character")
+    return re.sub(r"\s*[\t-\r\x1c-\x1e\x85\u2028\u2029]\s*", " ", text.strip())
+
+
+def _translation_key(key: str) -> str:
+    if not names_translation(key):
+        raise ValueError('name a translation "translation", or by its language, as in "text_en"')
+    return key
+
+
+_Line = Annotated[_Text, AfterValidator(_one_line)]
+_TranslationKey = Annotated[_Text, AfterValidator(_translation_key)]
 
 
 class _Word(TypedDict):
@@ -49,8 +69,6 @@ class _Word(TypedDict):
     guesses: Annotated[dict[str, str], Field(description="Their values, to be sent back.")]
     confidence: Annotated[float, Field(description="The probability that the head is right.")]
     gloss: str | None
-    lemma: str | None
-    feats: str | None
 
 
 class MultiwordToken(TypedDict):
@@ -60,9 +78,12 @@ class MultiwordToken(TypedDict):
 
 
 class _WordChange(BaseModel):
-    """A cell that is left out stays. One that is null is guessed. Other members are ignored."""
+    """A cell that is left out stays. One that is null is guessed, and "_" is no lemma or FEATS."""
+
+    model_config = ConfigDict(extra="forbid")
 
     form: str
+    gloss: _Line | None = Field(None, description="Null removes it.")
     own: list[Cell] | None = Field(
         None,
         description="The cells that no draft may change. Default: those that were set before, "
@@ -82,11 +103,14 @@ class _WordChange(BaseModel):
         cells = {name: None if cell is None else str(cell) for name, cell in sent.items()}
         user_set = None if self.own is None else {*map(str.upper, self.own)}
         guesses = {name.upper(): cell for name, cell in self.guesses.items()}
-        return WordEdit(self.form, cells, user_set, guesses)
+        gloss = (self.gloss or "") if "gloss" in self.model_fields_set else None
+        return WordEdit(self.form, cells, user_set, guesses, gloss)
 
 
 def _checked(column: Column) -> Any:
-    """The type of a cell that is sent."""
+    """The type of a cell that is sent. A lemma or FEATS is checked later, if it is new."""
+    if column.predicted_as and not column.required:
+        return _Text
 
     def check(cell: object) -> object:
         if not column.accepts(str(cell)):
@@ -98,17 +122,26 @@ def _checked(column: Column) -> Any:
     ]
 
 
+def _ignored(answer: Any, *but: str) -> dict[str, Any]:
+    """The members that an answer has, so that it can be sent back."""
+    field = Field(None, description="As an answer has it. It is ignored.")
+    return {name: (Any, field) for name in answer.__annotations__ if name not in but}
+
+
 if TYPE_CHECKING:
+    Form = str
     ProjectWord = dict[str, Any]
     WordChange = _WordChange
 else:  # each has a member for every column that projects annotate
-    _cells = {column.member: column.json_type for column in predicted()}
+    Form = _checked(COLUMNS["FORM"])
+    _cells = {c.member: c.json_type if c.required else c.json_type | None for c in predicted()}
     ProjectWord = TypedDict("ProjectWord", _Word.__annotations__ | _cells)
     WordChange = create_model(
         "WordChange",
         __base__=_WordChange,
         __doc__=_WordChange.__doc__,
-        form=(_checked(COLUMNS["FORM"]), ...),
+        form=(Form, ...),
+        **_ignored(_Word, *_WordChange.model_fields),
         **{c.member: (_checked(c) | None, Field(None, description=c.wanted)) for c in predicted()},
     )
 
@@ -125,6 +158,12 @@ class SentenceAnswer(TypedDict):
     text: str
     text_orig: Annotated[str | None, Field(description="The file's, if the words spell another.")]
     translation: str | None
+    translations: Annotated[dict[str, str], Field(description="By key, such as text_en.")]
+    note: str | None
+    flagged: bool
+    unchecked: Annotated[
+        list[str], Field(description="The annotated columns that still have guesses after a check.")
+    ]
     confidence: Annotated[float, Field(description="The expected share of right heads.")]
     words: list[ProjectWord]
     tokens: list[MultiwordToken]
@@ -134,6 +173,7 @@ class SentenceAnswer(TypedDict):
 
 class EditedSentence(SentenceAnswer):
     edit: Annotated[int, Field(description="The edit's id in the history, by which to undo it.")]
+    warnings: Annotated[list[str], Field(description="What a person should be told of it.")]
 
 
 class SentencePage(TypedDict):
@@ -141,13 +181,19 @@ class SentencePage(TypedDict):
     sentences: list[SentenceAnswer]
 
 
-class SentenceChange(BaseModel):
-    """Needs `words`, `status` or both."""
+class _SentenceChange(BaseModel):
+    """What is left out stays. A check vouches for the tree, and the lemmas and FEATS it names."""
+
+    model_config = ConfigDict(extra="forbid")
 
     words: list[WordChange] | None = Field(
         None, min_length=1, description="All of them. Other forms split, merge or respell words."
     )
     status: Status | None = None
+    translation: _Line | None = Field(None, description="The first of them. Null removes it.")
+    translations: dict[_TranslationKey, _Line | None] = Field({}, description="Those to change.")
+    note: _Line | None = Field(None, description="Null removes it.")
+    flagged: bool = False
     id: Any = Field(None, description="As an answer has it: the sentence, whatever its number.")
     etag: str | None = Field(None, max_length=100, description="As If-Match.")
     at: int | None = Field(
@@ -161,8 +207,31 @@ class SentenceChange(BaseModel):
         return self.id if isinstance(self.id, str) and re.fullmatch(ID, self.id) else None
 
     def as_edit(self) -> Edit:
+        sent, checked = self.model_fields_set, self.status and self.status == "checked"
         words = None if self.words is None else [word.as_edit() for word in self.words]
-        return Edit(words, self.status and self.status == "checked", self.at, self.multiword)
+        comments = {key: value or "" for key, value in self.translations.items()}
+        comments |= {NOTE: self.note or ""} if "note" in sent else {}
+        comments |= {FLAG: "yes" * self.flagged} if "flagged" in sent else {}
+        translation = (self.translation or "") if "translation" in sent else None
+        return Edit(words, checked, self.at, self.multiword, comments, translation)
+
+
+if TYPE_CHECKING:
+    SentenceChange = _SentenceChange
+else:
+    SentenceChange = create_model(
+        "SentenceChange",
+        __base__=_SentenceChange,
+        __doc__=_SentenceChange.__doc__,
+        **_ignored(EditedSentence, *_SentenceChange.model_fields),
+    )
+
+
+class NewWord(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    word: int = Field(le=LARGEST, description="The number that it will have.")
+    form: Form
 
 
 class SentenceSplit(BaseModel):
@@ -175,6 +244,7 @@ def etag(record: Record) -> str:
 
 def described(project: Project, found: Sequence[Numbered]) -> list[SentenceAnswer]:
     options, conflicts = project.options, conflict_ids(project, [record for _, record in found])
+    columns = annotated_columns(options)
     return [
         {
             "id": record.id,
@@ -186,8 +256,14 @@ def described(project: Project, found: Sequence[Numbered]) -> list[SentenceAnswe
             "text": record.sentence.text,
             "text_orig": record.sentence.comment("text_orig"),
             "translation": record.sentence.translation,
+            "translations": record.sentence.translations,
+            "note": record.sentence.comment(NOTE) or None,
+            "flagged": is_flagged(record.sentence),
+            "unchecked": [n.lower() for n in record.guessed if n in columns]
+            if record.checked
+            else [],
             "confidence": record.confidence,
-            "words": _words(record.sentence, with_guessed_feats(record.sentence, options).feats),
+            "words": _words(record.sentence, options),
             "tokens": [
                 {"first": row.span[0], "last": row.span[1], "form": row["FORM"]}
                 for row in record.sentence.multiword_tokens
@@ -199,18 +275,23 @@ def described(project: Project, found: Sequence[Numbered]) -> list[SentenceAnswe
     ]
 
 
-def _words(sentence: Sentence, feats: Sequence[str]) -> list[ProjectWord]:
-    words = []
-    for row, cell in zip((row for row in sentence.rows() if row.is_word), feats, strict=True):
-        guesses = {name.lower(): row[name] for name, o in row.origins.items() if o.is_guess}
+def _words(sentence: Sentence, options: Json) -> list[ProjectWord]:
+    """In a column that the project does not annotate, a blank is null unless a person set it."""
+    annotated, words = annotated_columns(options), []
+    for row in (row for row in without_unwanted_guesses(sentence, options).rows() if row.is_word):
+        cells, guesses = {}, {}
+        for column in predicted():
+            cell, is_guess = row[column.name], row.origins[column.name].is_guess
+            is_open = is_guess and cell == BLANK and column.name not in annotated
+            cells[column.member] = None if is_open else column.json_type(cell)
+            if is_guess and not is_open:
+                guesses[column.member] = cell
         words.append(
             {
                 "id": int(row["ID"]),
                 "form": row["FORM"],
-                "lemma": None if row["LEMMA"] == BLANK else row["LEMMA"],
-                "feats": None if cell == BLANK else cell,
-                **{column.member: column.json_type(row[column.name]) for column in predicted()},
-                "guessed": [*guesses, *["feats"] * (cell != row["FEATS"])],
+                **cells,
+                "guessed": list(guesses),
                 "guesses": guesses,
                 "confidence": row.origins["HEAD"].confidence,
                 "gloss": gloss_of(row["MISC"]) or None,

@@ -4,12 +4,16 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Header, Query, Response
 
+from ilps.corpus.characters import nfc
+from ilps.corpus.editing.words import add_word, remove_word
 from ilps.corpus.limits import too_many_words
 from ilps.projects import editing
-from ilps.projects.database import NotFoundError, Numbered, Project
+from ilps.projects.columns import annotated_columns
+from ilps.projects.database import NotFoundError, Numbered, Project, partly_checked
 from ilps.projects.drafting import current_drafter
 from ilps.projects.exchange.merge.reconciling import save_over_stale
 from ilps.projects.history import first_number
+from ilps.projects.record import Record
 from ilps.projects.suggestions import Suggestions, suggest
 from ilps.service.http.answers import unchecked
 from ilps.service.http.openapi import named_examples
@@ -20,6 +24,7 @@ from ilps.service.routes.project_schemas import (
     EditedSentence,
     Key,
     Limit,
+    NewWord,
     Number,
     SentenceAnswer,
     SentenceChange,
@@ -52,6 +57,12 @@ _CORRECTED = {"words": _TREE, "status": "checked"}
 _CHANGES = named_examples({"A corrected tree": _CORRECTED, "Back to a draft": {"status": "draft"}})
 _SPLITS = named_examples({"Before the third word": {"word": 3}})
 _Change = Annotated[SentenceChange, Body(openapi_examples=_CHANGES)]
+_NewWord = Annotated[
+    NewWord, Body(openapi_examples=named_examples({"The first": {"word": 1, "form": "Og"}}))
+]
+_EDITED = {"words", "status", "translation", "translations", "note", "flagged"}
+_ONLY = "Only flagged sentences, or the checked ones that still have guessed lemmas or FEATS."
+_SHARED = "Both sentences have the whole translation. Shorten each to its own part."
 _Split = Annotated[SentenceSplit, Body(openapi_examples=_SPLITS)]
 
 
@@ -64,14 +75,20 @@ def list_sentences(
     limit: Limit = 100,
     after: Annotated[Count, Query(description="Only sentences with a higher number.")] = 0,
     sent_id: Annotated[str | None, Query(description="Only this one, wherever it is.")] = None,
+    only: Annotated[Literal["flagged", "partly_checked"] | None, Query(description=_ONLY)] = None,
 ) -> Response:
     """A page of sentences. In review order, the drafts most worth correcting come first."""
     with call.open() as project, project.transaction():
+        partly = partly_checked(annotated_columns(project.options))
+        among = {None: "1", "flagged": "flagged", "partly_checked": partly}[only]
         if sent_id is None:
-            page = project.page(order=order, status=status, after=after, offset=offset, limit=limit)
+            page = project.page(
+                order=order, status=status, among=among, after=after, offset=offset, limit=limit
+            )
         else:
             page = project.select("sent_id = ?", sent_id)
-        total, sentences = project.count(status), described(project, page)
+        total = project.count_among(among, status) if only else project.count(status)
+        sentences = described(project, page)
     return unchecked(SentencePage(total=total, sentences=sentences), headers=call.response.headers)
 
 
@@ -95,8 +112,9 @@ def put_sentence(
     A draft may have a cycle or a second root, and a checked sentence may not. The answer comes
     once the change is on disk.
     """
-    if change.words is None and change.status is None:
-        raise Problem(422, 'Give "words", "status" or both.', field="words")
+    if not _EDITED & change.model_fields_set:
+        remedy = 'Give "words", "status", "translation", "translations", "note" or "flagged".'
+        raise Problem(422, "There is nothing to change.", remedy, field="words")
     _check_length(call, len(change.words or ()))
     with call.editing() as project:
         try:
@@ -118,9 +136,10 @@ def split_sentence(
     """Make two drafts of a sentence, and give the first. Later sentences move up by one."""
     with call.editing() as project:
         record = _unchanged(project, n, if_match).record
-        return edited(
-            call, project, editing.split(project, record, split.word, call.filler(project))
-        )
+        edit = editing.split(project, record, split.word, call.filler(project))
+        answer = edited(call, project, edit)
+        answer["warnings"] += [_SHARED] * bool(record.sentence.translation)
+        return answer
 
 
 @router.post("/sentences/{n}/merge", responses=EDITS)
@@ -143,16 +162,37 @@ def remove_sentence(
         return edited(call, project, editing.remove(project, [record]))
 
 
+@router.post("/sentences/{n}/words", responses=EDITS)
+def post_word(call: ProjectCall, n: Key, new: _NewWord, if_match: IfMatch = None) -> EditedSentence:
+    """Add a word, whose cells are guessed. The sentence becomes a draft."""
+    with call.editing() as project:
+        record = _unchanged(project, n, if_match).record
+        _check_length(call, len(record.sentence) + 1)
+        sentence = add_word(record.sentence, new.word, nfc(new.form))
+        edit = editing.save_as_draft(project, record, sentence, call.filler(project))
+        return edited(call, project, edit)
+
+
+@router.delete("/sentences/{n}/words/{word}", responses=EDITS)
+def delete_word(
+    call: ProjectCall, n: Key, word: Number, if_match: IfMatch = None
+) -> EditedSentence:
+    """Remove a word. The sentence becomes a draft, and the word's dependents get guessed arcs."""
+    with call.editing() as project:
+        record = _with_word(project, n, word, if_match)
+        sentence = remove_word(record.sentence, word)
+        edit = editing.save_as_draft(project, record, sentence, call.filler(project))
+        return edited(call, project, edit)
+
+
 @router.get("/sentences/{n}/words/{word}/suggestions")
 def get_suggestions(
     call: ProjectCall, n: Key, word: Number, if_match: IfMatch = None
 ) -> Suggestions:
-    """The likeliest tags and heads for a word, and for each head the likeliest labels."""
+    """The likeliest lemmas, tags, FEATS and heads for a word, and the labels for each head."""
     with call.open() as project:
         with project.transaction():
-            sentence = _unchanged(project, n, if_match).record.sentence
-        if not 1 <= word <= len(sentence):
-            raise NotFoundError(f"Sentence {n} has no word {word}.")
+            sentence = _with_word(project, n, word, if_match).sentence
         drafter = current_drafter(call.pipeline, project)
     return suggest(drafter, sentence, word - 1)
 
@@ -162,7 +202,7 @@ def edited(
 ) -> EditedSentence:
     """The answer to a change: by default, the first sentence that it touched."""
     found = project.get(number or min(first_number(project, edit), project.count()))
-    return {**_answer(call, project, found), "edit": edit}
+    return {**_answer(call, project, found), "edit": edit, "warnings": []}
 
 
 def _answer(call: ProjectCall, project: Project, found: Numbered) -> SentenceAnswer:
@@ -189,6 +229,13 @@ def _unchanged(project: Project, key: str, *conditions: str | None) -> Numbered:
     raise Problem(
         412, cause, "Read it again and repeat your change, or send it with $merge.", field="etag"
     )
+
+
+def _with_word(project: Project, key: str, word: int, if_match: str | None) -> Record:
+    record = _unchanged(project, key, if_match).record
+    if not 1 <= word <= len(record.sentence):
+        raise NotFoundError(f"Sentence {key} has no word {word}.")
+    return record
 
 
 def _tags(header: str | None) -> list[str]:

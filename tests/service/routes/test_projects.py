@@ -15,6 +15,7 @@ from tests.support.toy import blanked, toy_treebank
 GOLD = toy_treebank(30)
 TREES = [as_words(cells) for cells in rows(GOLD).values()]
 WORDS = blanked(GOLD, 3, 6, 7)
+FIVE = ["lemma", "upos", "feats", "head", "deprel"]
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_an_answer_can_be_changed_and_sent_back(service, project):
     sentence = service.get(f"{project}/sentences/2").json()
     sentence["words"][0]["deprel"] = "vocative"
     first, second, *_ = service.put(f"{project}/sentences/2", json=sentence).json()["words"]
-    assert (first["guessed"], second["guessed"]) == (["upos", "head"], ["upos", "head", "deprel"])
+    assert (first["guessed"], second["guessed"]) == (FIVE[:-1], FIVE)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_a_draft_that_is_sent_back_after_a_redraft_stays_a_guess(service, projec
     settled(service, project)
     assert plain(service.get(f"{project}/sentences/31").json()) != plain(fetched)
     words = service.put(f"{project}/sentences/31", json=fetched).json()["words"]
-    assert {tuple(word["guessed"]) for word in words} == {("upos", "head", "deprel")}
+    assert {tuple(word["guessed"]) for word in words} == {tuple(FIVE)}
 
 
 def test_texts_are_added_previewed_removed_and_brought_back(service, project):

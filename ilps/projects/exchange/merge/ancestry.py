@@ -74,7 +74,9 @@ def _as_exported(incoming: Incoming) -> Record:
     for name in incoming.changed & COLUMNS.keys():
         cells[name] = [UNKNOWN] * len(sentence)
         if COLUMNS[name].predicted_as:
-            pairs = zip(mark.changed_words(incoming.source), sentence.column(name), strict=True)
+            pairs = zip(
+                mark.changed_cells(incoming.source, name), sentence.column(name), strict=True
+            )
             cells[name] = [BLANK if is_changed else cell for is_changed, cell in pairs]
     origins = {
         name: [

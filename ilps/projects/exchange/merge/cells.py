@@ -55,7 +55,7 @@ class CellMerge:
         cells, origins = {}, {}
         for column in predicted():
             merged = [
-                self._predicted_cell(old, own, other, is_checked, is_corrected)
+                self._predicted_cell(old, own, other, is_checked and column.required, is_corrected)
                 for old, own, other, is_checked in zip(
                     _cells(base, column.name) if base else [None] * len(ours),
                     _cells(ours, column.name),
@@ -88,7 +88,8 @@ class CellMerge:
                 continue
             if _is_cut(value, old or "") or _is_cut(value, own.get(key, "")):
                 continue
-            if not value or (uses[key] > 1 and key not in _LABELS):
+            is_removed = not value and self.traced and bool(old) and key not in _LABELS
+            if not (value or is_removed) or (uses[key] > 1 and key not in _LABELS):
                 if value or key not in own:
                     merged.comments += f"# {key} = {value}\n" if value else f"# {key}\n"
                 continue
@@ -139,6 +140,8 @@ class CellMerge:
             return ours
         if origin.is_guess:
             return theirs
+        if their_value == BLANK and not self.traced:
+            return ours
         if value == old and self.traced and (is_corrected or not is_newly_checked):
             return theirs
         kinds = origin.kind, their_origin.kind

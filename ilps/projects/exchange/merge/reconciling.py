@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from ilps.corpus.annotation import awaits_guesses
 from ilps.corpus.conllu.writer import to_conllu
+from ilps.projects.columns import annotated_columns
 from ilps.projects.database import NotFoundError, Project
-from ilps.projects.editing import Edit, Fill, edited, mend_graphs
+from ilps.projects.editing import Edit, Fill, action_of, awaiting_guesses, edited, mend_graphs
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.merge.ancestry import sides_of
 from ilps.projects.exchange.merge.conflicts import Conflict, store_conflict, stored_conflicts
@@ -150,9 +150,7 @@ class Reconciliation:
         pairs = [(s.old, s.new) for s in self.changeset.steps] + [
             (c.ours, c.theirs) for c in self.conflicts
         ]
-        if blank := [
-            record for _, new in pairs for record in new if awaits_guesses(record.sentence)
-        ]:
+        if blank := [record for old, new in pairs for record in awaiting_guesses(new, old)]:
             fill(blank)
         for old, new in pairs:
             mend_graphs(new, old)
@@ -184,8 +182,9 @@ def save_over_stale(project: Project, id: str, version: str, edit: Edit, fill: F
     stored = stored_versions(project, "version = ? ORDER BY rowid DESC", version)
     if not (base := next((record for record in stored if record.id == id), None)):
         raise NotFoundError("The project has no such version of the sentence.", "Read it again.")
-    new, merged = edited(base, edit, fill), Reconciliation(project, "another tab or program")
-    merged.changeset.action = "check" if new.checked else "edit"
+    new = edited(base, edit, fill, annotated_columns(project.options))
+    merged = Reconciliation(project, "another tab or program")
+    merged.changeset.action = action_of(edit, new)
     ours = [record for _, record in project.overlapping([base])]
     merged.reconcile(ours, [Incoming(new.sentence, new, traced=True)])
     merged.complete(fill)

@@ -16,11 +16,11 @@ from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.editing.sentences import cut, with_comments_of
 from ilps.corpus.editing.words import with_renewed_text
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.trees import arc_fault, tree_faults
+from ilps.corpus.trees import arc_fault
 from ilps.errors import InputError
 from ilps.projects.exchange.merge.cells import CellMerge
 from ilps.projects.exchange.merge.runs import Run, UnmergeableError, with_same_words
-from ilps.projects.record import Record, places
+from ilps.projects.record import Record, is_checkable, places
 from ilps.projects.values import comment_values
 
 
@@ -98,7 +98,8 @@ def _with_origins_of(words: Sentence, ours: Run, base: Run | None) -> Sentence:
             alike = (
                 run.words for run in (base, ours) if run and run.words.column(name)[word] == cell
             )
-            if own[word] == GIVEN and (known := next(alike, None)):
+            may_be_none = cell == BLANK and not COLUMNS[name].required
+            if (own[word] == GIVEN or may_be_none) and (known := next(alike, None)):
                 own[word] = known.origins(name)[word]
     return words.with_columns({}, origins)
 
@@ -152,8 +153,7 @@ def _record(
 def _needs_new_guesses(sentence: Sentence, checked: bool, own: Record | None) -> bool:
     """Whether it is no whole tree of persons' cells, if checked; or our guesses may not fit it."""
     if checked:
-        has_guesses = any(o.is_guess for c in predicted() for o in sentence.origins(c.name))
-        return has_guesses or bool(tree_faults(sentence))
+        return not is_checkable(sentence)
     return own is None or (sentence.heads != own.sentence.heads and arc_fault(sentence) is not None)
 
 

@@ -35,6 +35,7 @@ export function describe(changeset, known) {
     import: `Imported “${subject}”, which changed or added ${size}`,
     add: `Added the text “${subject}”, of ${size}`,
     remove: subject ? `Removed the text “${subject}”, of ${size}` : `Removed sentence ${number}`,
+    settings: `Changed the project’s ${subject.replaceAll("_", " ")}`,
     resolve: `Settled a conflict${sentences ? ` in sentence ${number}` : ""}`,
     rewrite: `Rewrote ${size} with “${subject}”`,
   }[action];

@@ -202,6 +202,7 @@ export type Changeset = {
     | "remove"
     | "resolve"
     | "rewrite"
+    | "settings"
     | "undo";
   number: number;
   subject: string;
