@@ -15,22 +15,22 @@ from ilps.morphology.examples import Word
 
 # The kinds of evidence, each with the weight that it has before anything is learnt.
 EVIDENCE = {
-    "edit of the form": 4.0,
+    "edit of the form": 5.0,
     "edit of the stem": 5.0,
     "is the form": 0.0,
     "is the stem": 1.0,
-    "is the gloss": 1.0,
+    "is the gloss": 2.0,
     "is known": 1.0,
-    "is known with the tag": 1.0,
-    "has another gloss": -1.0,
-    "same form": 5.0,
-    "same form and tag": 2.0,
+    "is known with the tag": 2.5,
+    "has another gloss": -2.0,
+    "same form": 4.0,
+    "same form and tag": 1.0,
     "same stem": 3.0,
     "same gloss": 1.0,
     "same gloss and alike": 5.0,
     "neighbour in the alphabet": 1.0,
-    "likeness": 1.0,
-    "ending": 1.0,
+    "likeness": 2.0,
+    "ending": 2.0,
 }
 MOST_CANDIDATES = 12
 _UNLIKELY = 8.0  # an edit's evidence falls from 1 to 0 as its logarithm falls by this much

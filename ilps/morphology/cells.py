@@ -13,7 +13,7 @@ from ilps.features.regression import softmax
 Strings = NDArray[np.object_]
 
 _SEEN_CELL = 1.5  # adds to the score of a cell that has been seen with the tag
-_SHARPNESS = 0.6  # features are not independent, so their summed scores overstate the evidence
+_SHARPNESS = 0.5  # features are not independent, so their summed scores overstate the evidence
 
 
 def pairs_by_feature(cell: str) -> dict[str, str]:

@@ -2,14 +2,13 @@
 
 import math
 from collections import defaultdict
-from heapq import nlargest
-from operator import itemgetter
 
 Edit = tuple[str, str]  # the letters to take off, and those to put in their place
 
 _KEEP: Edit = ("", "")
-_CONTEXT_LETTERS = 5
-_ESCAPE = 1.0  # how much each distinct edit in a context leaves to the shorter context
+_ANY_TAG = ""
+_CONTEXT_LETTERS, _MOST_LETTERS = 6, 10  # that are counted, and that an edit may take off
+_ESCAPE = 0.5  # how much each distinct edit in a context leaves to the shorter context
 _STARTS, _ENDS = 3, 6
 
 
@@ -23,35 +22,40 @@ def shared_part(base: str, lemma: str) -> tuple[int, int, int]:
 
 
 class _EndEdits:
-    """Counts by the tag and the last letters, which back off as in Witten and Bell (1991)."""
+    """Counts by the tag and the last letters, which back off as in Witten and Bell (1991).
+
+    An edit is counted only under endings that hold all the letters which it takes off.
+    """
 
     def __init__(self) -> None:
         self._counts: defaultdict[tuple[str, str], dict[Edit, int]] = defaultdict(dict)
 
     def add(self, base: str, tag: str, edit: Edit) -> None:
-        for context in self._contexts(base, tag):
+        removed = len(edit[0])
+        sizes = range(removed, max(removed, min(len(base), _CONTEXT_LETTERS)) + 1)
+        endings = [(tag, base[len(base) - size :]) for size in sizes]
+        for context in [*endings, (_ANY_TAG, edit[0])]:
             counts = self._counts[context]
             counts[edit] = counts.get(edit, 0) + 1
 
     def likeliest(self, base: str, tag: str, count: int) -> list[tuple[Edit, float]]:
-        """With the logarithms of their probabilities."""
-        found: dict[Edit, float] = {}
-        left = 1.0
-        for context in reversed(self._contexts(base, tag)):
-            if counts := self._counts.get(context):
-                fitting = [item for item in counts.items() if base.endswith(item[0][0])]
-                share = left / (sum(n for _, n in fitting) + _ESCAPE * max(1, len(fitting)))
-                for edit, uses in fitting:
-                    found[edit] = found.get(edit, 0) + share * uses
-                left = share * _ESCAPE * max(1, len(fitting))
-        found[_KEEP] = found.get(_KEEP, 0) + left
-        best = dict(nlargest(count, found.items(), itemgetter(1))) | {_KEEP: found[_KEEP]}
-        return [(edit, math.log(probability)) for edit, probability in best.items()]
-
-    @staticmethod
-    def _contexts(base: str, tag: str) -> list[tuple[str, str]]:
-        sizes = range(1, min(len(base), _CONTEXT_LETTERS) + 1)
-        return [("", base[-1:]), (tag, ""), *((tag, base[-size:]) for size in sizes)]
+        """With the logarithms of their probabilities. Keeping the end is always among them."""
+        endings = [
+            base[start:] for start in range(max(0, len(base) - _MOST_LETTERS), len(base) + 1)
+        ]
+        levels = [self._counts.get((tag, ending)) for ending in endings]
+        untagged: dict[Edit, int] = {}
+        for ending in endings:
+            untagged.update(self._counts.get((_ANY_TAG, ending), ()))
+        found, left = {_KEEP: 0.0}, 1.0
+        for counts in filter(None, [*levels, untagged]):
+            share = left / (sum(counts.values()) + _ESCAPE * len(counts))
+            for edit, uses in counts.items():
+                found[edit] = found.get(edit, 0) + share * uses
+            left = share * _ESCAPE * len(counts)
+        found[_KEEP] += left
+        best = [*sorted(found, key=found.__getitem__, reverse=True)[:count], _KEEP]
+        return [(edit, math.log(found[edit])) for edit in dict.fromkeys(best)]
 
 
 class Edits:

@@ -14,15 +14,15 @@ from ilps.corpus.inventory import BLANK
 from ilps.features import Floats, Ints
 from ilps.features.arrays import Hashes
 from ilps.features.gloss_feats import GlossMap
-from ilps.features.regression import Schedule, feature_matrix, fit
+from ilps.features.regression import Schedule, fit
 from ilps.features.spelling import look_up, word_types
 from ilps.morphology.cells import Strings, TagCells, pairs_by_feature, sorted_cell
 from ilps.morphology.examples import Example, Word
 from ilps.morphology.templates import Inputs
 
-_SCHEDULE, _STEPS = Schedule(rate=0.3, damping=4, l2=0.3, momentum=0.6), 24
-_MOST_USES, _MOST_EXAMPLES = 6, 5_000  # of one word, and in all, that train the regressions
-_SMALLEST_WEIGHT = 0.01
+_SCHEDULE, _STEPS = Schedule(rate=0.3, damping=30, l2=0.3, momentum=0.5), 24
+_MOST_USES, _MOST_EXAMPLES = 5, 4_000  # of one word, and in all, that train the regressions
+_SMALLEST_WEIGHT = 0.08
 # These add to the score of a value that the gloss states, and of a cell that the word has had.
 _STATED, _SEEN_WITH_WORD = 3.0, 6.0
 _AT_ONCE = 4_000
@@ -50,14 +50,16 @@ class FeatsModel:
             cells[word.key][cell or BLANK] += uses
         examples = _sample(examples)
         inputs = Inputs(examples, gloss_map)
-        keys, matrix = feature_matrix(np.hstack([inputs.own[inputs.types], inputs.context]))
+        hashes = np.hstack([inputs.own[inputs.types], inputs.context])
+        keys = np.unique(np.append(hashes, np.uint32(0)))
+        matrix = _matrix(keys, hashes)
         answers = _Answers(examples, [inputs.stated[at] for at in inputs.types.tolist()])
         pairs: list[str] = []
         parts = [(np.zeros(0, np.float32), np.zeros(0, int), np.zeros(0, int))]
         for feature in sorted(set().union(*answers.features.values())):
             values, rows, stated, targets = answers.of(feature)
             part = matrix[rows]
-            used = np.flatnonzero(np.bincount(part.indices, part.data, len(keys)))
+            used = np.flatnonzero(np.bincount(part.indices))
             weights = fit(part[:, used], _STATED * stated, targets, _SCHEDULE, _STEPS)
             row, column = (abs(weights) > _SMALLEST_WEIGHT).nonzero()
             parts.append((weights[row, column], used[row], column + len(pairs)))
@@ -74,7 +76,7 @@ class FeatsModel:
         cells = np.full((len(examples), count), BLANK, object)
         probabilities = np.zeros(cells.shape, np.float32)
         inputs = Inputs(examples, gloss_map)
-        own, context = self._matrix(inputs.own), self._matrix(inputs.context)
+        own, context = _matrix(self.keys, inputs.own), _matrix(self.keys, inputs.context)
         tags, tag_numbers = word_types([word.tag for word in inputs.words])
         for number, tag in enumerate(tags):
             choices, weights = self._by_tag.get(tag) or (TagCells([], []), self.weights[:, :0])
@@ -114,13 +116,6 @@ class FeatsModel:
                 elif self.follows_glosses and not seen:
                     untaught[row] |= pairs_by_feature(pair)
         return stated, bonus, untaught
-
-    def _matrix(self, features: Hashes) -> Any:
-        from scipy.sparse import csr_array
-
-        rows = look_up(self.keys, features).ravel()
-        starts = np.arange(0, features.size + 1, features.shape[1])
-        return csr_array(((rows > 0).astype("f"), rows, starts), (len(features), len(self.keys)))
 
     @cached_property
     def _by_tag(self) -> dict[str, tuple[TagCells, Any]]:
@@ -184,6 +179,17 @@ class _Answers:
         prior, targets = (one_hot[list(map(pairs.index, each))][kinds] for each in (stated, true))
         prior[:, 0] = 0  # a gloss leaves much unsaid
         return pairs, rows, prior, targets
+
+
+def _matrix(keys: Hashes, hashes: Hashes) -> Any:
+    """Sparse, with a column for each of the `keys`."""
+    from scipy.sparse import csr_array
+
+    columns = look_up(keys, hashes).astype(np.int32)
+    known = columns > 0
+    starts = np.append(0, known.sum(1).cumsum()).astype(np.int32)
+    cells = np.ones(starts[-1], np.float32), columns[known], starts
+    return csr_array(cells, (len(hashes), len(keys)))
 
 
 def _sample(examples: Sequence[Example]) -> list[Example]:

@@ -15,7 +15,8 @@ from ilps.morphology.examples import Example, Word
 
 _PRIOR = np.array(list(EVIDENCE.values()), np.float32)
 _SCHEDULE, _STEPS = Schedule(rate=0.5, damping=1, l2=0.3, momentum=0.7), 60
-_RANKED_WORDS = 500  # that train the regression
+# The regression learns from the last so many words of a lexicon of at most so many.
+_RANKED_WORDS, _LEXICON_WORDS = 400, 1_000
 _OTHER_LEMMA = 0.03  # what a word's known lemmas leave to all others, counted in uses
 _NO_CANDIDATE = 0.1  # the chance that a new word's lemma is none of the candidates
 
@@ -41,10 +42,11 @@ class Lemmatizer:
                 uses[word, lemma] = uses.get((word, lemma), 0) + 1
         if not uses:
             return None
-        candidates = Candidates(uses)
+        lexicon = list(uses)[-_LEXICON_WORDS:]
+        candidates = Candidates(lexicon)
         evidence = np.zeros((min(len(uses), _RANKED_WORDS), MOST_CANDIDATES, len(_PRIOR)), "f")
         prior, targets = np.full(evidence.shape[:2], -50, "f"), np.zeros(evidence.shape[:2], "f")
-        for row, (word, lemma) in enumerate(uses, len(evidence) - len(uses)):
+        for row, (word, lemma) in enumerate(lexicon, len(evidence) - len(lexicon)):
             if row >= 0 and lemma.lower() in (found := candidates.of(word)):
                 evidence[row, : len(found)], prior[row, : len(found)] = list(found.values()), 0
                 targets[row, list(found).index(lemma.lower())] = 1

@@ -1,21 +1,23 @@
 """What the regressions of FEATS read of a word and of its neighbours, as hashes."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from zlib import crc32
 
 import numpy as np
 
+from ilps.corpus.cells import items_of
 from ilps.features.arrays import Hashes
 from ilps.features.gloss_feats import GlossMap, stated_feats
 from ilps.features.glosses import split_gloss
 from ilps.features.spelling import normalize, word_types
 from ilps.morphology.examples import Example, Word
 
-BITS = 22
 _PARTS = 10  # the most abbreviations, morphemes and stated features of one word
-_JOINED = 9  # the first so many of a word's own slots also count together with its tag
-_SLOTS = _JOINED + 4 + _PARTS
+_JOINED = 12  # the first so many of a word's own slots also count together with its tag
+_SLOTS = _JOINED + 1 + _PARTS
 
 
 class Inputs:
@@ -30,43 +32,56 @@ class Inputs:
         self.stated = stated_feats([(word.gloss, word.tag) for word in self.words], gloss_map)
         own = _hashes(map(_own, self.words, lemmas, self.stated), _SLOTS)
         tags = _hashes(([word.tag] for word in self.words), 1)
-        self.own = _folded(np.hstack([own, _joined(own[:, :_JOINED], tags)]))
+        self.own = np.hstack([own, _joined(own[:, :_JOINED], tags)])
         others, places = word_types([word for e in examples for word in (e.before, e.after)])
-        neighbours, tags = _hashes(map(_as_neighbour, others), 4), tags[self.types]
+        neighbours, tags = _hashes(map(_as_neighbour, others), 3), tags[self.types]
         sides = [
             _joined(neighbours[places[side::2]], tags + np.uint32(side + 1)) for side in (0, 1)
         ]
-        self.context = _folded(np.hstack(sides))
+        self.context = np.hstack(sides)
 
 
 def _own(word: Word, lemma: str, stated: str) -> list[str]:
     form, gloss = normalize(word.form), split_gloss(word.gloss)
-    morphemes = re.split("[-=]", normalize(word.morphemes)) if word.morphemes else []
+    letters = unicodedata.normalize("NFD", form)
+    plain = letters if letters.isalpha() else "".join(filterfalse(unicodedata.combining, letters))
+    morphemes = re.split("[-=]", normalize(word.morphemes))
+    parts = [f"stated {pair}" for pair in items_of(stated)]
+    parts += [f"abbreviation {each}" for each in gloss.abbreviations]
+    parts += [f"morpheme {each}" for each in morphemes if morphemes[1:]]
     grammar = ".".join(gloss.abbreviations)
-    parts = [f"F{pair}" for pair in stated.split("|") if "=" in pair]
-    parts += [f"A{each}" for each in gloss.abbreviations]
-    parts += [f"M{each}" for each in morphemes if morphemes[1:]]
     return [
         "bias",
-        f"={form}",
-        f"1{form[-1:]}",
-        f"2{form[-2:]}",
-        f"3{form[-3:]}",
-        f"^{form[:1]}",
-        f"^^{form[:2]}",
-        f"L{lemma}",
-        grammar and f"G{grammar}",
-        f"4{form[-4:]}",
-        f"^^^{form[:3]}",
-        word.gloss and f"g{word.gloss}",
-        f"S{gloss.stems[0]}" if gloss.stems else "",
+        f"form {form}",
+        f"plain {plain}",
+        f"lemma {lemma}",
+        f"inflection {_inflection(letters, lemma)}",
+        f"end 1 {form[-1:]}",
+        f"end 2 {form[-2:]}",
+        f"end 3 {form[-3:]}",
+        f"plain end {plain[-2:]}",
+        f"start 1 {form[:1]}",
+        f"start 2 {form[:2]}",
+        grammar and f"grammar {grammar}",
+        f"end 4 {form[-4:]}",
         *parts[:_PARTS],
     ]
 
 
+def _inflection(letters: str, lemma: str) -> str:
+    """The form with a star for each run of its lemma's letters: `ge*t` for `gesagt` and `sag`."""
+    lemma, found, at = unicodedata.normalize("NFD", lemma.casefold()), "", 0
+    for letter in letters:
+        if lemma.startswith(letter, at):
+            found, at = f"{found.removesuffix('*')}*", at + 1
+        else:
+            found += letter
+    return found
+
+
 def _as_neighbour(word: Word) -> list[str]:
-    form, grammar = normalize(word.form), ".".join(split_gloss(word.gloss).abbreviations)
-    return [f"T{word.tag}", f"={form}", f"2{word.tag}{form[-2:]}", grammar and f"G{grammar}"]
+    form = normalize(word.form)
+    return [f"tag {word.tag}", f"form {form}", f"end {word.tag} {form[-2:]}"]
 
 
 def _hashes(rows: Iterable[list[str]], slots: int) -> Hashes:
@@ -78,7 +93,3 @@ def _hashes(rows: Iterable[list[str]], slots: int) -> Hashes:
 
 def _joined(hashes: Hashes, others: Hashes) -> Hashes:
     return np.where(hashes > 0, hashes * np.uint32(2_654_435_761) + others, 0)
-
-
-def _folded(hashes: Hashes) -> Hashes:
-    return ((hashes ^ (hashes >> BITS)) % (1 << BITS)).astype(np.uint32)
