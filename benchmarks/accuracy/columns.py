@@ -31,11 +31,11 @@ GROUPS = {
 TEXT_WORDS = 6_000
 
 
-def text_of(root, name: str) -> list:
+def text_of(root, name: str, words: int = TEXT_WORDS) -> list:
     """In the order in which its sentences are checked."""
     paths = [path for role in ("tune", "glossed") for path in treebanks.files(root, role)]
     found = [s for path in paths if path.name.startswith(f"{name}-") for s in read(path)]
-    text = treebanks.first_words(found, TEXT_WORDS)
+    text = treebanks.first_words(found, words)
     return [text[at] for at in np.random.default_rng(0).permutation(len(text))]
 
 

@@ -11,37 +11,48 @@ from zlib import crc32
 
 import numpy as np
 
+from ilps.corpus.cells import gloss_of
 from ilps.corpus.inventory import TAG_INDEX, TAGS
 from ilps.features.arrays import Hashes, Ints
+from ilps.features.glosses import Glosses, split_gloss
+from ilps.features.own_labels import OwnLabels
 from ilps.features.spelling import normalize
 from ilps.features.words import Batch
 
 BITS = 20
 _SPELLINGS = ("word", "end1", "end2", "end3", "start2")
 _NEIGHBOURS = ("before", "after", "before2", "after2", "previous", "next")  # tags, then words
-_WORD = (*_SPELLINGS, *_NEIGHBOURS, "feats", "tag", "label", "marker", "place")
+_GLOSS = ("stem", "abbreviations", "abbreviation")  # the last one
+_OF_LAYERS = (*_GLOSS, "own", "projected")  # an own label, and a translation's label
+_WORD = (*_SPELLINGS, *_NEIGHBOURS, *_OF_LAYERS, "feats", "tag", "label", "marker", "place")
 _PAIR = ("side", "distance", "kin", "rivals", "alike", "marks", "verbs", "rhymes")
 _DISTANCES = np.array([1, 2, 3, 4, 6, 10])
 _FUNCTION_TAGS = [TAG_INDEX[tag] for tag in ("ADP", "SCONJ", "CCONJ", "PART")]
 
 
 class Templates:
-    """Conjunctions of attributes, each of which gives an arc one feature."""
+    """Conjunctions of attributes, each of which gives an arc one feature.
+
+    Those that name an attribute of a layer count only for words that have the layer.
+    """
 
     def __init__(self, templates: Sequence[str]) -> None:
         def multipliers(names: Sequence[str]) -> Hashes:
             rows = [[_odd(t, name) * (name in t.split()) for t in templates] for name in names]
             return np.array(rows, np.uint32)
 
+        self.names = templates
         self._offsets = np.array([_odd(template, "") for template in templates], np.uint32)
         self._dependent, self._head = (multipliers([f"{r}.{n}" for n in _WORD]) for r in "dh")
         self._pair = multipliers(_PAIR)
+        self._reads = (self._dependent | self._head) > 0
 
     def __call__(self, parse: "FirstParse", heads: Ints) -> Hashes:
         """`[sentence, word, candidate, template]`, for `heads` `[sentence, word, candidate]`."""
-        keys = parse.pairs(heads) @ self._pair
-        keys += (parse.words[:, 1:] @ self._dependent + self._offsets)[:, :, None]
-        keys += (parse.words @ self._head)[np.arange(len(heads))[:, None, None], heads]
+        used = ~self._reads[parse.lacks].any(0)
+        keys = parse.pairs(heads) @ self._pair[:, used]
+        keys += (parse.words[:, 1:] @ self._dependent[:, used] + self._offsets[used])[:, :, None]
+        keys += (parse.words @ self._head[:, used])[np.arange(len(heads))[:, None, None], heads]
         return keys >> np.uint32(32 - BITS)
 
 
@@ -63,6 +74,7 @@ class FirstParse:
         attributes: Mapping[str, Ints] = {
             **dict(zip(_SPELLINGS, np.moveaxis(spelt, 2, 0), strict=True)),
             "feats": np.reshape(list(map(crc32, map(str.encode, cells))), shape),
+            **_of_layers(batch),
             "tag": tags,
             "before": edged[:, 1:-3],
             "after": edged[:, 3:-1],
@@ -77,7 +89,8 @@ class FirstParse:
         # `[sentence, head, attribute]`. The root's are 0.
         self.words = np.zeros((len(tags), batch.length + 1, len(_WORD)), np.uint32)
         for column, name in enumerate(_WORD):
-            self.words[:, 1:, column] = attributes[name] + 1
+            self.words[:, 1:, column] = attributes.get(name, 0) + 1
+        self.lacks = np.array([name not in attributes for name in _WORD])
         self._heads = np.pad(heads, [(0, 0), (1, 0)], constant_values=-1)
         self._tags = edged[:, 1:-2]
         self._seen = np.eye(len(TAGS) + 1, dtype=np.int16)[self._tags].cumsum(1, np.int16)
@@ -116,6 +129,24 @@ def _spellings(form: str) -> tuple[int, ...]:
     return tuple(crc32(part.encode("utf-8", "replace")) for part in parts)
 
 
+def _of_layers(batch: Batch) -> dict[str, Ints]:
+    words, at, found = batch.words, batch.positions, {}
+    if words.has([Glosses]):
+        cells = words.layer(Glosses).cells[at.ravel()]
+        parts = np.array([_gloss_parts(gloss_of(cell)) for cell in cells]).T
+        found |= dict(zip(_GLOSS, parts.reshape(-1, *at.shape), strict=True))
+    if words.has([OwnLabels]):
+        found["own"] = words.layer(OwnLabels).take(at.ravel()).hashes().reshape(at.shape)
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def _gloss_parts(gloss: str) -> tuple[int, ...]:
+    stems, abbreviations = split_gloss(gloss)
+    parts = stems[:1], abbreviations, abbreviations[-1:]
+    return tuple(crc32(ascii(part).encode()) for part in parts)
+
+
 def _odd(template: str, name: str) -> int:
     return int.from_bytes(sha256(f"{template}/{name}".encode()).digest()[:4]) | 1
 
@@ -139,10 +170,19 @@ ARC_TEMPLATES = Templates((
     "d.tag d.before d.after distance",
     "d.tag h.tag d.after h.before side", "d.tag h.tag d.before h.after side",
     "d.end2 distance", "d.end2 kin", "h.end2 side", "h.end3 side", "h.start2 side",
+    "d.stem h.tag side", "h.stem d.tag side",
+    "d.abbreviations h.tag side", "h.abbreviations d.tag side",
+    "d.abbreviation h.tag side", "h.abbreviation d.tag side", "d.abbreviation distance",
+    "d.abbreviation h.abbreviation side",
+    "d.own h.own side", "d.own distance", "d.own kin",
 ))  # fmt: skip
+# Each names the word, its tag or its label, so that a check teaches nothing about unlike words.
 LABEL_TEMPLATES = Templates((
-    "", "d.label", "d.tag", "d.tag side", "d.tag h.tag", "d.tag h.tag side", "d.tag distance",
+    "d.label", "d.tag", "d.tag side", "d.tag h.tag", "d.tag h.tag side", "d.tag distance",
     "d.label h.tag side", "d.label h.label", "d.word", "d.word h.tag side", "h.word d.tag side",
-    "d.end1 d.tag", "d.end2", "d.end3", "d.start2 d.tag", "h.end2 d.tag", "d.marker",
-    "d.marker d.tag h.tag", "d.feats", "d.tag d.before", "d.tag d.after",
+    "d.end1 d.tag", "d.end2 d.tag", "d.end3", "d.start2 d.tag", "h.end2 d.tag", "d.marker d.tag",
+    "d.marker d.tag h.tag", "d.feats d.tag", "d.tag d.before", "d.tag d.after",
+    "d.stem d.tag", "h.stem d.tag", "d.abbreviations d.tag", "h.abbreviations d.tag",
+    "d.abbreviation d.tag", "d.abbreviation d.tag h.tag", "d.abbreviation h.abbreviation d.tag",
+    "d.own d.tag", "d.tag h.own", "d.own d.tag h.own side",
 ))  # fmt: skip

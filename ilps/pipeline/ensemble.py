@@ -13,6 +13,7 @@ from ilps.parsers import Parser
 from ilps.parsers.beam import Search
 from ilps.parsers.pool import Pool, ScoreCache
 from ilps.parsers.specialists import Specialists
+from ilps.parsers.valency import with_valency
 from ilps.pipeline.run import Run
 
 
@@ -99,6 +100,9 @@ class Ensemble:
         mean, by_votes = Mixture(outputs, weights), self._run.method.merge == "votes"
         if correction := self._run.profile.correction:
             # Votes would hide the second choices, which a correction needs.
-            scores = FullMixture(outputs, weights) if by_votes else mean
+            scores = with_valency(FullMixture(outputs, weights) if by_votes else mean, cache.batch)
             return (corrected := correction.apply(scores, cache.batch)), corrected
-        return Votes.of(outputs, weights) if by_votes else mean, mean
+        revised = with_valency(mean, cache.batch)
+        if by_votes:
+            return with_valency(Votes.of(outputs, weights), cache.batch), revised
+        return revised, revised

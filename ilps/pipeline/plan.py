@@ -16,6 +16,7 @@ from ilps.features import Batch, Floats, Words
 from ilps.models import RankerInput
 from ilps.parsers import Parser
 from ilps.parsers.pool import ScoreCache
+from ilps.parsers.valency import with_valency
 from ilps.pipeline.ensemble import Ensemble
 from ilps.pipeline.methods import TUNED, methods_of
 from ilps.pipeline.options import ParseOptions
@@ -96,7 +97,7 @@ class Plan:
         part, weight, others = self._parts[first], weights[:, :1], weights[:, 1:]
         if not weight.any():
             return self.merge(cache, others, first + 1)
-        scores = cache.ask(part.parser).scores
+        scores = with_valency(cache.ask(part.parser).scores, cache.batch)
         if part.correction:
             scores = part.correction.apply(scores, cache.batch)
         if others.any():

@@ -93,8 +93,12 @@ class Run:
         return {**self.profile.gloss_map, **(self.options.gloss_map or {})}
 
     @cached_property
+    def tag_map(self) -> dict[str, str]:
+        return {**self.profile.tag_map, **(self.options.tag_map or {})}
+
+    @cached_property
     def label_map(self) -> LabelMap:
-        return LabelMap(self.options.tag_map)
+        return LabelMap(self.tag_map)
 
     @property
     def is_source(self) -> bool | None:
@@ -108,7 +112,8 @@ class Run:
         """As the options have them before they are tagged, each with whether it begins a part."""
         if self.options.keep and self.options.skip_bad:
             sentences = (_keepable(sentence, self.warnings) for sentence in sentences)
-        return windows_by_part(sentences, self.warnings)
+        for window, begins_part in windows_by_part(sentences, self.warnings):
+            yield Window(list(map(self.label_map.reopened, window.parts))), begins_part
 
     def words(self, window: Window) -> Words:
         """Those of the sentences that were not skipped, with their layers."""

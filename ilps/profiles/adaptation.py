@@ -27,7 +27,8 @@ from ilps.profiles.own_output import warn_of_own_output
 from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import ProfileStore
 from ilps.reading import Input, Orthography, read, read_word_list
-from ilps.reading.tagsets.own_labels import with_usual_tags
+from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.tagsets.own_labels import with_label_tags
 
 WordListInput = Mapping[str, Sequence[str]] | Path | str | bytes
 
@@ -61,7 +62,7 @@ def make_profile(
     drafts = sum(status(sentence) == "draft" for sentence in found)
     gloss_map = options.gloss_map or {}
     true = (as_one_file(list(map(without_guesses, file)), gloss_map) for file in files)
-    found = with_usual_tags(chain.from_iterable(true), warnings)
+    found = with_label_tags(chain.from_iterable(true), Tagset(options.tag_map), warnings)
     annotated = [sentence for sentence in found if _is_annotated(sentence)]
     text = [sentence for sentence in found if not _is_annotated(sentence)]
     if not annotated and not listed:
@@ -117,7 +118,7 @@ def learn_profile(
     """
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
     annotated = as_one_file(annotated, gloss_map or {})
-    text = with_usual_tags(filter(len, sample(text, _TAGGED_WORDS)), Warnings())
+    text = list(filter(len, sample(text, _TAGGED_WORDS)))
     profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine)
     profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
     return _learn_trees(engine, profile, tune, progress or (lambda share: None))

@@ -24,6 +24,7 @@ class LoadedProfile(ProfileModels):
         if profile.format < FORMAT or profile.bundle not in ("", engine.bundle.digest):
             profile = replace(fit_trees(fit_tags(profile, engine), engine), format=FORMAT)
         super().__init__(profile.lang, profile.local_tagger(), gloss_map=profile.gloss_map)
+        self.tag_map = profile.tag_map
         self.stored, self.confidence_shift = profile, profile.confidence_shift
         self.morphology = Morphology.unpack(profile.morphology)
         self.read_sentences = partial(read_stored, profile.sentences)

@@ -9,7 +9,7 @@ from ilps.features import CancelCheck, Words
 from ilps.tagging.distribution import DISTRIBUTION_TAGGER
 from ilps.tagging.gloss import GLOSS_TAGGER
 from ilps.tagging.guess import Guess, Tagger, agree_across_uses, load_tagger, with_given_tags
-from ilps.tagging.local import LocalTagger, learn_from_input
+from ilps.tagging.local import UserTagger, learn_from_input
 from ilps.tagging.multilingual import MultilingualTagger
 from ilps.tagging.own_labels import LABEL_RIGHT, LabelMap
 
@@ -44,7 +44,7 @@ def add_labels(guess: Guess, labels: LabelMap) -> None:
     guess.probabilities = labels.pooled(words, agreed)
 
 
-def add_user_knowledge(guess: Guess, labels: LabelMap, local: LocalTagger | None) -> None:
+def add_user_knowledge(guess: Guess, labels: LabelMap, local: UserTagger | None) -> None:
     """A profile's tagger has the last word. Without one, the input's own tags may train one."""
     words = guess.words
     if not local and (own := learn_from_input(labels.tagged(words), guess.probabilities)):

@@ -117,21 +117,33 @@ class LocalTagger:
         return cls(arrays["keys"], weights, arrays["entries"], counts, size, word_list)
 
 
-def jackknifed(tagged: Words, guesses: Floats, groups: Ints, word_list: WordList) -> Floats:
-    """What a tagger makes of each sentence when it has learnt only from the other folds.
+@dataclass(frozen=True)
+class Jackknife:
+    """Tags each of the user's sentences as a `LocalTagger` would that had not seen its fold.
 
     `groups` numbers the sentences, and those with the same number are in one fold.
     """
-    folds, targets = np.repeat(groups % _FOLDS, tagged.lengths), _TARGETS[tagged.tags]
-    _, matrix = _matrix([word_features(tagged, guesses)])
-    _, entries = np.unique(entry_keys(tagged), return_inverse=True)
-    scores, counts = _prior(guesses), np.empty_like(targets)
-    for fold in range(_FOLDS):
-        held, seen = folds == fold, (folds != fold) & targets.any(1)
-        weights = fit(matrix[seen], _prior(guesses[seen]), targets[seen], _SCHEDULE, _STEPS)
-        scores[held] += matrix[held] @ weights
-        counts[held] = group_sums(entries, targets * seen[:, None])[entries[held]]
-    return _with_known_tags(softmax(scores), entries, ListedTags(word_list)(tagged), counts)
+
+    tags: Ints  # of their words
+    groups: Ints
+    size: int
+    word_list: WordList
+
+    def revise(self, words: Words, guesses: Floats) -> Floats:
+        folds, targets = np.repeat(self.groups % _FOLDS, words.lengths), _TARGETS[self.tags]
+        _, matrix = _matrix([word_features(words, guesses)])
+        _, entries = np.unique(entry_keys(words), return_inverse=True)
+        scores, counts = _prior(guesses), np.empty_like(targets)
+        for fold in range(_FOLDS):
+            held, seen = folds == fold, (folds != fold) & targets.any(1)
+            weights = fit(matrix[seen], _prior(guesses[seen]), targets[seen], _SCHEDULE, _STEPS)
+            scores[held] += matrix[held] @ weights
+            counts[held] = group_sums(entries, targets * seen[:, None])[entries[held]]
+        listed = ListedTags(self.word_list)(words)
+        return _with_known_tags(softmax(scores), entries, listed, counts)
+
+
+UserTagger = LocalTagger | Jackknife
 
 
 def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:

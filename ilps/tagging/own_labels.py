@@ -5,15 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilps.corpus import Warnings
+from ilps.corpus import Sentence, Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.warnings import quoted
+from ilps.corpus.window import Part
 from ilps.features import Floats, Words
 from ilps.features.own_labels import OwnLabels
 from ilps.features.regression import normalized
 from ilps.features.spelling import word_types
 from ilps.reading.tagsets.mapping import Tagset
-from ilps.reading.tagsets.own_labels import mapped_upos
+from ilps.reading.tagsets.own_labels import mapped_upos, without_mapped_tags
 from ilps.reading.tagsets.usual_labels import is_label, usual_upos
 
 # A label may still hide a finer class: `v` an auxiliary, or `n` a name.
@@ -28,6 +29,12 @@ class LabelMap:
         self._tagset = Tagset(tag_map)
         self._understood: dict[str, str] = {}
         self._inferred: dict[str, Floats] = {}
+
+    def reopened(self, part: Part) -> Part:
+        """Less the tags that the reader has taken from own labels."""
+        if isinstance(part, Sentence) and part.own_labels and "UPOS" not in part.known_origins:
+            return without_mapped_tags(part, self._tagset)
+        return part
 
     def tagged(self, words: Words) -> Words:
         """With a tag for each blank one whose label is in the tag map, or is a usual one."""

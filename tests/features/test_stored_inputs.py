@@ -8,7 +8,6 @@ from ilps.decoding.enhanced.features import OfferFeatures
 from ilps.decoding.enhanced.grammar import DROP, RULES_SHAPE, BasicTrees, derive
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import LanguageStatistics, Words
-from ilps.features.arcs import ARC_TEMPLATES, LABEL_TEMPLATES, FirstParse
 from ilps.features.distribution import Distribution
 from ilps.features.spelling import ngram_hashes, word_keys
 from ilps.features.states import EncoderStates
@@ -45,9 +44,7 @@ def test_the_inputs_of_format_1():
 def test_the_inputs_that_format_2_adds():
     sentences = list(read(typed(RELATIVE, RELATIVE.replace("PRON", "NOUN"))))
     words, arcs = Words.encode(sentences), Annotation.read(sentences, UD_LABELS)
-    (batch,), relations = words.batches(), arcs.names.relations[arcs.labels]
-    first = FirstParse(batch, arcs.heads[batch.positions], relations[batch.positions])
-    heads = np.broadcast_to(np.arange(8), (2, 7, 8))
+    relations = arcs.names.relations[arcs.labels]
     tags = np.linspace(0.01, 0.1, 14 * 17, dtype=np.float32).reshape(14, 17)
     trees, offers = BasicTrees(words, arcs.heads, relations, np.ones(14)), []
 
@@ -57,12 +54,10 @@ def test_the_inputs_that_format_2_adds():
 
     derive(trees, np.ones(RULES_SHAPE, bool), drop)
     inputs = [
-        ARC_TEMPLATES(first, heads) / 1e6,
-        LABEL_TEMPLATES(first, heads) / 1e6,
         *Distribution(words).features(tags, tags[:, 0], [0.5, 0.25]),
         accuracy_features(words.with_layer(EncoderStates(tags, tags, np.arange(14) % 3))),
         OfferFeatures(trees)(offers[0]),
     ]
     assert list(map(checksum, inputs)) == pytest.approx(
-        [-13.6664, -8.7581, -0.9471, -5.3623, 0.4435, 0.4673], abs=1e-3
+        [-0.9471, -5.3623, 0.4435, 0.4673], abs=1e-3
     )

@@ -100,7 +100,7 @@ def test_the_features_are_those_that_stored_profiles_learnt():
     first = FirstParse(batch, np.array([[2, 3, 0, 2, 3]]), np.array([[16, 27, 0, 7, 33]]))
     heads = np.tile(np.arange(6), (1, 5, 1))
     sums = [int(templates(first, heads).sum()) for templates in (ARC_TEMPLATES, LABEL_TEMPLATES)]
-    assert sums == [911139713, 347390886]
+    assert sums == [911139713, 333335880]
 
 
 def test_a_sample_is_bounded_and_spans_the_text():

@@ -4,7 +4,12 @@ import conllu
 import pytest
 
 import ilps
+from ilps.corpus import Warnings
 from ilps.corpus.build import build
+from ilps.pipeline.options import ParseOptions
+from ilps.pipeline.profile_models import ProfileModels
+from ilps.pipeline.tag_learning import learn_tagger
+from ilps.tagging.word_lists import entry
 from tests.support.command import run
 from tests.support.toy import toy_treebank
 
@@ -102,3 +107,11 @@ def test_a_profile_keeps_its_gloss_map(pipeline):
     options = {"profile": "mapped", "gloss_feats": True, "gloss_map": {"XY": "Case=Dat"}}
     feats = pipeline.parse([sentence], **options)[0].sentence.feats
     assert (feats[1], feats[5]) == ("Case=Dat", "Aspect=Perf")
+
+
+def test_an_entry_with_a_gloss_holds_only_for_that_gloss(pipeline):
+    listed = {entry("pa", "and"): ["SCONJ"], "pa": ["PART"]}
+    tagger = learn_tagger(pipeline.run(ParseOptions(), Warnings()), [], listed)
+    run = pipeline.run(ParseOptions(), Warnings(), profile=ProfileModels(tagger=tagger))
+    words = run.tag([glossed(f"1SG dog {gloss} small child see") for gloss in ("and", "but")])
+    assert [sentence.tags[2] for sentence in words.sentences([0, 1])] == ["SCONJ", "PART"]

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import ilps
 from ilps.corpus import window
 from ilps.corpus.build import build
 from ilps.reading.tagsets.usual_labels import usual_upos
@@ -62,3 +63,28 @@ def test_one_map_holds_for_the_whole_input(pipeline, monkeypatch):
 def test_a_class_that_has_no_labels_is_still_found(pipeline):
     sentence = labelled("She wrote a long letter to him .", "pro v art adj n prep pro _")
     assert pipeline.parse([sentence] * 40)[0].tags[-1] == "PUNCT"
+
+
+def test_a_profile_overrules_a_label_and_its_map(pipeline):
+    def text(tag):
+        rows = zip(
+            ("1", "2", "3"),
+            ("then", "dogs", "came"),
+            (tag, "_", "_"),
+            ("prt", "n", "vi"),
+            strict=True,
+        )
+        lines = [f"{n}\t{form}\t_\t{upos}\t{label}" + "\t_" * 5 for n, form, upos, label in rows]
+        return "\n".join(["# xpos = own labels", *lines, "\n"])
+
+    options = {"tag_map": {"vi": "AUX"}, "pipeline": pipeline}
+    ilps.adapt(text("ADV") + text("_") * 9, name="overruled", **options)
+    assert pipeline.parse(text("_"), tag_map={"prt": "X"})[0].tags == ["X", "NOUN", "VERB"]
+    (tree,) = pipeline.parse(text("_"), tag_map={"prt": "X"}, profile="overruled")
+    assert tree.tags == ["ADV", "NOUN", "AUX"]
+
+
+@pytest.mark.parametrize("label, deprel", [("v", "obj"), ("vi", "nsubj"), ("v.intr", "nsubj")])
+def test_an_intransitive_verb_has_no_object(pipeline, label, deprel):
+    (tree,) = pipeline.parse([labelled("saw the dog", f"{label} art n")])
+    assert tree.deprels == ["root", "det", deprel]

@@ -260,8 +260,9 @@ class _WordEditor:
             if feats[n] != BLANK:
                 part.origins["FEATS"] = word.origins["FEATS"]
             part["XPOS"] = labels[n] if labels else part["XPOS"]
-        if word.origins["UPOS"].is_guess and misc.count(BLANK) < len(misc) - 1:
-            word["UPOS"] = BLANK  # it was guessed from the glosses of all parts
+        is_divided = misc.count(BLANK) < len(misc) - 1 or word["XPOS"] != label
+        if word.origins["UPOS"].is_guess and is_divided:
+            word["UPOS"] = BLANK  # it was guessed from the glosses or the label of all parts
         if self._own_labels and word["XPOS"] != label and word.origins["UPOS"] == GIVEN:
             # The tag came of the label, and so follows it.
             heir = next((part for part in parts if part["XPOS"] == label), word)

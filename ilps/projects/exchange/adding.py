@@ -1,6 +1,6 @@
 """Making a project of a text, and adding further ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 
@@ -29,6 +29,8 @@ from ilps.projects.options import READING, ProjectOptions, TextOptions
 from ilps.projects.record import Json, Record, Span, new_id, places
 from ilps.projects.store import ProjectStore
 from ilps.projects.texts import Text, label_sentences, name_texts, texts
+from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.tagsets.own_labels import without_mapped_tags
 
 
 def create(
@@ -67,6 +69,7 @@ def create(
     kept |= {"lang": lang, "tag_map": tag_map, "gloss_map": gloss_map} | settings
     if options.gloss_feats:
         GlossTable(gloss_map, warnings).add(c for r in records for c in r.sentence.column("MISC"))
+    _reopen_mapped_tags(records, tag_map)
     Drafter(pipeline, kept, first).redraft(records, warnings, check)
     if first:
         warnings.add(
@@ -98,6 +101,7 @@ def add_texts(
     ours = project.snapshot() if any(each.traced for each in incoming) else ()
     drafter = current_drafter(pipeline, project)
     records = new_records(pipeline, incoming, ours, warnings, drafter.profile, keep=options.keep)
+    _reopen_mapped_tags(records, project.options["tag_map"])
     drafter.redraft(records, warnings, check)
     with project.transaction(write=True):
         name_texts(records, title or "text", {text.name for text in texts(project)})
@@ -159,6 +163,14 @@ def new_records(
         taken.update(places([record]))
         records.append(replace(record, sentence=replace(sentence)))
     return records
+
+
+def _reopen_mapped_tags(records: Iterable[Record], tag_map: Mapping[str, str]) -> None:
+    """Tags that the project's own map gives are guesses, so that corrections reach them."""
+    tagset = Tagset(tag_map)
+    for record in records:
+        if not record.checked:
+            record.sentence = without_mapped_tags(record.sentence, tagset)
 
 
 def _with_current_graph(each: Incoming) -> Sentence:

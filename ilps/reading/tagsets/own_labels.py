@@ -1,8 +1,11 @@
 """A linguist's own parts of speech, which interlinear text keeps in XPOS."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
+from ilps.corpus.annotation import cleared
 from ilps.corpus.conllu.block import ConlluBlock
 from ilps.corpus.inventory import BLANK, UPOS
 from ilps.corpus.sentence import OWN_LABELS, Sentence, is_punctuation
@@ -29,6 +32,20 @@ def with_tags(sentence: Sentence, upos: Callable[[str], str | None]) -> Sentence
     return replace(sentence, tags=tags, own_labels=True)
 
 
+def without_mapped_tags(sentence: Sentence, tagset: Tagset) -> Sentence:
+    """With blanks for the tags that only repeat its labels, so that a correction can overrule them.
+
+    A sentence with a head, or with some other tag, has been annotated and is left as it is.
+    """
+    pairs = set(zip(sentence.tags, sentence.column("XPOS"), strict=True))
+    upos = partial(mapped_upos, tagset=tagset) if sentence.own_labels else tagset.mapped
+    mapped = [tag == upos(label) for tag, label in pairs if tag != BLANK]
+    if not (mapped and all(mapped)) or set(sentence.heads) != {BLANK}:
+        return sentence
+    comments = sentence.comments + f"{OWN_LABELS}\n" * (OWN_LABELS not in sentence.comments)
+    return replace(cleared(sentence, "UPOS"), own_labels=True, comments=comments)
+
+
 class XposMapper:
     """Fills blank tags from XPOS by the tag map, and offers a map for what it lacks."""
 
@@ -39,9 +56,8 @@ class XposMapper:
     @staticmethod
     def may_fill(block: ConlluBlock) -> bool:
         """Whether `fill` may have work to do on some of its sentences."""
-        return BLANK in block.tags and (
-            not block.is_blank("XPOS") or block.holds(OWN_LABELS.encode())
-        )
+        has_gaps = BLANK in block.tags and not block.is_blank("XPOS")
+        return has_gaps or block.holds(OWN_LABELS.encode())
 
     def fill(self, sentence: Sentence) -> Sentence:
         if sentence.own_labels or OWN_LABELS in sentence.comments:
@@ -90,17 +106,40 @@ class UsualLabels:
             warnings.add(f"In {source}, {', and '.join(parts)}.", remedy)
 
 
-def with_usual_tags(sentences: Iterable[Sentence], warnings: Warnings) -> list[Sentence]:
-    """Sentences to learn from. Those with own labels gain the UPOS that these usually mean."""
-    labels, tagged = UsualLabels(), []
-    for sentence in sentences:
-        if sentence.own_labels and set(sentence.column("XPOS")) != {BLANK}:
-            sentence = with_tags(sentence, labels.upos)
-            # Linguists do not label punctuation.
-            sentence.tags = [
-                "PUNCT" if tag == BLANK and is_punctuation(form) else tag
-                for form, tag in zip(sentence.forms, sentence.tags, strict=True)
-            ]
-        tagged.append(sentence)
+def with_label_tags(
+    sentences: Iterable[Sentence], tagset: Tagset, warnings: Warnings
+) -> list[Sentence]:
+    """Sentences to learn from. Those with own labels gain the UPOS that these stand for.
+
+    A word that the user has tagged elsewhere, with the same gloss and label, gets that tag instead.
+    """
+    labels, sentences = UsualLabels(), list(sentences)
+    given: defaultdict[tuple[str, str | None, str], Counter[str]] = defaultdict(Counter)
+    for sentence in filter(_is_labelled, sentences):
+        for word, tag in zip(_words(sentence), sentence.tags, strict=True):
+            if tag != BLANK:
+                given[word][tag] += 1
+
+    def upos(form: str, gloss: str | None, label: str) -> str:
+        if (form, gloss, label) in given:
+            return given[form, gloss, label].most_common(1)[0][0]
+        found = label != BLANK and (mapped_upos(label, tagset) or labels.upos(label))
+        # Linguists do not label punctuation.
+        return found or ("PUNCT" if is_punctuation(form) else BLANK)
+
+    def tagged(sentence: Sentence) -> Sentence:
+        pairs = zip(_words(sentence), sentence.tags, strict=True)
+        return replace(sentence, tags=[upos(*word) if tag == BLANK else tag for word, tag in pairs])
+
+    sentences = [tagged(each) if _is_labelled(each) else each for each in sentences]
     labels.warn(warnings, "the text")
-    return tagged
+    return sentences
+
+
+def _is_labelled(sentence: Sentence) -> bool:
+    return sentence.own_labels and set(sentence.column("XPOS")) != {BLANK}
+
+
+def _words(sentence: Sentence) -> Iterator[tuple[str, str | None, str]]:
+    forms = map(str.casefold, sentence.forms)
+    return zip(forms, sentence.glosses, sentence.column("XPOS"), strict=True)

@@ -1,6 +1,7 @@
 """The part-of-speech labels that field linguists usually write, and their UPOS."""
 
 import re
+from functools import lru_cache
 
 from ilps.corpus.inventory import UPOS
 
@@ -34,6 +35,8 @@ _QUALIFIED = {
     ("CCONJ", "subord"): "SCONJ",
     ("CCONJ", "subordinating"): "SCONJ",
 }
+_TRANSITIVE = {"vt", "vtr", "vditr", "vdt", "t", "tr", "trans", "transitive", "ditransitive"}
+_INTRANSITIVE = {"vi", "vitr", "vintr", "i", "itr", "intr", "intrans", "intransitive"}
 _LONGEST_ABBREVIATION = 3
 _PERSON_AFFIX = re.compile(r"(?i)[abeops]\.?[123]\.?(s|p|d|sg|pl|du)")  # as in Mayan's A1S
 _UNDECIDED = ("", "notsure", "unknown")
@@ -48,8 +51,7 @@ def usual_upos(label: str) -> str | None:
     """The UPOS of a usual label, such as `vt`, `n.prop` or `Transitive verb`."""
     if _PERSON_AFFIX.fullmatch(label.strip()):
         return None
-    # A derivation such as v>n has the class that it ends in.
-    parts = re.findall(r"[^\W\d_]+", label.casefold().rpartition(">")[2])
+    parts = _parts(label)
     if whole := _UPOS_OF.get("".join(parts)):
         return whole
     # The class comes last in a phrase (Personal pronoun), and first in an abbreviation (v.tr).
@@ -58,3 +60,17 @@ def usual_upos(label: str) -> str | None:
     if tag is None:
         return None
     return next((_QUALIFIED[tag, part] for part in parts if (tag, part) in _QUALIFIED), tag)
+
+
+@lru_cache(maxsize=1_000)
+def transitivity(label: str) -> int:
+    """1 for a usual label of transitive verbs, -1 for one of intransitive verbs, and else 0."""
+    if usual_upos(label) != "VERB":
+        return 0
+    parts = set(_parts(label))
+    return bool(parts & _TRANSITIVE) - bool(parts & _INTRANSITIVE)
+
+
+def _parts(label: str) -> list[str]:
+    """A derivation such as v>n has the class that it ends in."""
+    return re.findall(r"[^\W\d_]+", label.casefold().rpartition(">")[2])
