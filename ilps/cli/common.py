@@ -1,5 +1,7 @@
 """Options, input and output that several commands share."""
 
+import atexit
+import gc
 import json
 import math
 import sys
@@ -64,6 +66,12 @@ def read_input(
 ) -> Iterator[Sentence]:
     source, name = source_of(file)
     return pipeline.read(source, options, warnings, name)
+
+
+def stop_collecting_cycles() -> None:
+    """Sentences hold no cycles, and scanning them for some would cost a tenth of the time."""
+    gc.disable()
+    atexit.register(gc.freeze)
 
 
 def print_status(text: str) -> None:

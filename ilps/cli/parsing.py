@@ -1,7 +1,5 @@
 """`parse`, `rank` and `parsers`."""
 
-import atexit
-import gc
 import json
 from collections import deque
 from collections.abc import Iterable
@@ -38,9 +36,7 @@ def parse(
     options: ParseOptions,
 ) -> None:
     """Give sentences their trees, as CoNLL-U."""
-    # Sentences hold no cycles, and scanning them for some would cost a tenth of the time.
-    gc.disable()
-    atexit.register(gc.freeze)
+    common.stop_collecting_cycles()
     pipeline, warnings = load(bundle, threads=threads), Warnings()
     sentences = common.read_input(pipeline, file, options, warnings)
     wanted, words, expected = options.confidence or options.highlight, 0, 0.0

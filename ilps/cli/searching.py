@@ -44,6 +44,7 @@ def search(
     """Find the words and trees that match a pattern in Grew's syntax."""
     if conllu and (as_json or group is not None):
         raise OptionError("--conllu prints sentences alone.", "Leave out --json and --group.")
+    common.stop_collecting_cycles()
     result, warnings = SearchResult(), Warnings()
     sentences = read_file(file, with_any_tags(options), lang, warnings)
     is_table = group is not None and not as_json

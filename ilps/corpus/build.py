@@ -7,6 +7,7 @@ from itertools import chain
 from ilps.corpus.cells import NO_SPACE, Cells, misc_item, with_item
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import CONLLU
+from ilps.corpus.feats import FEATURE
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import MAIN_COLUMNS, Row, Sentence, bad_sentence, join_comments, word_ids
@@ -14,7 +15,6 @@ from ilps.corpus.warnings import Warnings, quoted
 from ilps.errors import InputError
 
 SKIPPED = "# skipped = "
-FEATURE = r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*"
 
 
 def build(columns: Mapping[str, Cells], lines: list[int] | None = None) -> Sentence:
@@ -101,7 +101,7 @@ def word_cells(word: dict[str, str], warnings: Warnings, line: int | None) -> li
     if cells["FEATS"] != BLANK:
         features = [feature.strip() for feature in cells["FEATS"].split("|")]
         names = {feature.partition("=")[0] for feature in features}
-        if len(names) == len(features) and all(re.fullmatch(FEATURE, f) for f in features):
+        if len(names) == len(features) and all(FEATURE.fullmatch(f) for f in features):
             cells["FEATS"] = "|".join(sorted(map(_sorted_values, features), key=str.lower))
         else:
             warnings.count("Moved features that are not Name=Value pairs to MISC", "word", line)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ilps.corpus import Sentence
-from ilps.corpus.build import FEATURE
 from ilps.corpus.columns import COLUMNS
+from ilps.corpus.feats import FEATURE
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import quoted
 from ilps.search.grammar import Source, text_of
@@ -139,7 +139,7 @@ def _wanted(feature: str, value: str | None, column: str) -> str | None:
     if value is None:
         return None
     if column == "FEATS":
-        fits = re.fullmatch(FEATURE, f"{conllu_key(feature)}={value}")
+        fits = FEATURE.fullmatch(f"{conllu_key(feature)}={value}")
         return None if fits else "a feature as UD writes it, such as Case=Nom"
     if column == "XPOS" and len(value.split()) > 1:
         return "a label with no space"

@@ -77,9 +77,11 @@ class Graph:
             value = sentence.text if key == "text" else sentence.comment(key)
             return [value and nfc(value)]
         misc = _composed(sentence.column("MISC"))
+        key = "Gloss=" if feature == "gloss" else conllu_key(feature)
+        if key not in "".join(misc) and key not in "".join(sentence.feats):
+            return [None] * len(self.nodes)
         if feature == "gloss":
-            return [None, *[gloss_of(cell) or None if "Gloss=" in cell else None for cell in misc]]
-        key = conllu_key(feature)
+            return [None, *[gloss_of(cell) or None for cell in misc]]
         feats = [BLANK] * len(misc) if feature.startswith(IN_MISC) else sentence.feats
         values = [
             misc_value(first, key) or misc_value(second, key) or None

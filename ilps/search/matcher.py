@@ -165,9 +165,11 @@ class _BlockMatcher:
             values = graph.values(feature)
             if test.kind == "absent":
                 return {word for word in words if values[word] is None}
-            equal = {word for word in words if values[word] in listed}
+            wanted = listed.intersection(values)
             for matches in expressions:
-                equal.update(word for word in words if (v := values[word]) and matches(v))
+                given: Iterator[str] = filter(None, map(values.__getitem__, words))
+                wanted = wanted.union([*filter(matches, given)])
+            equal = {word for word in words if values[word] in wanted} if wanted else set()
             if test.kind == "=":
                 return equal
             return {word for word in words if values[word] is not None} - equal

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import annotated
-from ilps.corpus.cells import GUESSED, USER_SET, Origin, cell_of, items_of, misc_item, misc_value
+from ilps.corpus.cells import GUESSED, USER_SET, Origin, cell_of, items_of, misc_item, with_gloss
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.words import with_renewed_text
+from ilps.corpus.feats import sorted_feats
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_fault
 from ilps.search.commands import HEAD, CannotApply, Changes, Commands, column_of
@@ -127,22 +128,21 @@ def _cells(sentence: Sentence, changes: Changes) -> dict[tuple[str, int], str]:
     for (word, feature), value in changes.items():
         name = column_of(sentence, word, feature)
         cell = cells.get((name, word)) or sentence.column(name)[word - 1]
-        if name in ("FEATS", "MISC"):
-            gloss = "MGloss" if misc_value(cell, "MGloss") else "Gloss"
-            key = gloss if feature == "gloss" else conllu_key(feature)
-            cells[name, word] = _with_feature(cell, key, value and nfc(value), name)
+        if feature == "gloss":
+            cells[name, word] = with_gloss(cell, nfc(value or ""))
+        elif name in ("FEATS", "MISC"):
+            cells[name, word] = _with_feature(cell, conllu_key(feature), nfc(value or ""), name)
         else:
             cells[name, word] = nfc(value or BLANK)
     return cells
 
 
-def _with_feature(cell: str, key: str, value: str | None, column: str) -> str:
+def _with_feature(cell: str, key: str, value: str, column: str) -> str:
     """The other items keep their order. A new one goes to its place in FEATS, and last in MISC."""
     items = items_of(cell)
     keys = [item.partition("=")[0] for item in items]
-    if column == "FEATS" and value:
-        value = ",".join(sorted({*value.split(",")}, key=str.lower))
-    new = [misc_item(key, value)] if value else []
+    item = sorted_feats(f"{key}={value}") if column == "FEATS" else misc_item(key, value)
+    new = [item] if value else []
     if key in keys:
         at = keys.index(key)
         return cell_of([*items[:at], *new, *items[at + 1 :]])
