@@ -9,6 +9,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from ilps.library.pipeline import load
+from ilps.projects.inconsistencies.opinions import HeldOutProfiles
 from ilps.projects.store import ProjectStore
 from ilps.service.http.encoder import set_up_encoder
 from ilps.service.http.guard import Guard
@@ -20,6 +21,7 @@ from ilps.service.routes import (
     catalogue,
     evaluations,
     history,
+    inconsistencies,
     jobs,
     merge,
     page,
@@ -55,6 +57,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     app.state.settings = settings
     app.state.pipeline = load(settings.bundle, threads=settings.threads)
     set_up_encoder(app.state.pipeline, settings)
+    app.state.held_out = HeldOutProfiles(app.state.pipeline)
     app.state.lanes = Lanes(settings.max_queue)
 
     for routes in (
@@ -65,6 +68,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         sentences,
         texts,
         search,
+        inconsistencies,
         history,
         project_settings,
         catalogue,

@@ -9,7 +9,7 @@ from tests.search.samples import STORY
 
 def rewritten(bench, pattern, commands, check=lambda: None):
     with bench.transaction(write=True):
-        return rewrite(bench, Search(Query(pattern), check), commands)
+        return rewrite(bench, Search(Query(pattern, "checked"), check), commands)
 
 
 def test_the_models_learn_from_rewritten_checked_sentences(opened, pipeline):
@@ -17,7 +17,7 @@ def test_the_models_learn_from_rewritten_checked_sentences(opened, pipeline):
     bench = opened("".join(others), checked=True)
     bench.add("The dog sleeps in the house.")
     learn(pipeline, bench.name)
-    rewritten(bench, "pattern { e: X -[nsubj]-> Y; X [lemma=sleep|see] }", "e.2 = x")
+    rewritten(bench, "pattern { e: X -[nsubj]-> Y }", "e.2 = x")
     assert needs_learning(bench) and bench[7].sentence.deprels[1] == "nsubj"
     learn(pipeline, bench.name)
     assert bench[7].sentence.deprels[1] == "nsubj:x"
