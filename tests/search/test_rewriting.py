@@ -9,6 +9,7 @@ from ilps.corpus.conllu.writer import to_conllu
 from ilps.reading import read
 from tests.reading.helpers import validator_report
 from tests.search.samples import STORY, as_conllu, random_words
+from tests.support.docs import python_blocks
 from tests.support.projects import RICH
 from tests.support.toy import is_tree
 
@@ -149,3 +150,9 @@ def test_a_draft_stays_one_and_its_rewritten_cells_are_no_guesses():
 def test_a_column_that_the_file_lacks_is_not_dropped_silently():
     with pytest.raises(ilps.InputError, match="no column LEMMA"):
         ilps.rewrite("a", "X.lemma = b", "# global.columns = ID FORM UPOS\n1\ta\tNOUN\n\n")
+
+
+def test_the_manuals_example_runs(capsys):
+    exec(python_blocks("search.md")[0], {})
+    printed = capsys.readouterr().out
+    assert "The dog [X is] [Y old] ." in printed and "\tis\t_\tAUX\t" in printed

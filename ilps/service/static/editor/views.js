@@ -1,5 +1,8 @@
 // The views of a project, in the order of their tabs. The first is what a project opens with.
 
+import { showInconsistencies } from "./inconsistencies/inconsistencies.js";
+import { showSearch } from "./search/search.js";
+
 /** @import { View } from "./view.js" */
 /**
  * @typedef {object} ViewEntry
@@ -9,4 +12,8 @@
  */
 
 /** @type {ViewEntry[]} */
-export const VIEWS = [{ name: "", title: "Sentences", show: (view) => view.editor.show(view) }];
+export const VIEWS = [
+  { name: "", title: "Sentences", show: (view) => view.editor.show(view) },
+  { name: "search", title: "Search", show: showSearch },
+  { name: "inconsistencies", title: "Inconsistencies", show: showInconsistencies },
+];

@@ -132,6 +132,10 @@ export type ProjectSentence = {
   text: string;
   text_orig: string | null;
   translation: string | null;
+  translations: Record<string, string>;
+  note: string | null;
+  flagged: boolean;
+  unchecked: Column[];
   confidence: number;
   words: ProjectWord[];
   tokens: MultiwordToken[];
@@ -221,4 +225,50 @@ export type Preview = {
   words: { form: string; morphemes: string | null; gloss: string | null; label: string | null }[];
   translation: string | null;
   warnings: string[];
+};
+
+export type Passage = {
+  sentence: string;
+  number: number;
+  sent_id: string | null;
+  status: Status;
+  forms: string[];
+  glosses: (string | null)[];
+  tags: string[];
+  deprels: string[];
+  translation: string | null;
+};
+export type Match = Passage & { id: string; nodes: Record<string, number> };
+export type SearchPage = {
+  total: number;
+  sentences: number;
+  pattern: string;
+  groups: { value: string; total: number }[];
+  matches: Match[];
+  ids: string[];
+};
+export type ChangedCell = { word: number; column: string; old: string; new: string };
+export type RewrittenMatch = Match & { changes: ChangedCell[]; skipped: string | null };
+export type Rewrite = {
+  total: number;
+  changed: number;
+  edit: number | null;
+  matches: RewrittenMatch[];
+  ids: string[];
+  skipped: { id: string; number: number; reason: string }[];
+};
+export type Inconsistency = Passage & {
+  word: number;
+  column: string;
+  value: string;
+  other: string;
+  agreeing: number;
+  differing: number;
+  probability: number | null;
+};
+export type InconsistencyPage = {
+  total: number;
+  checked: number;
+  model: boolean;
+  inconsistencies: Inconsistency[];
 };
