@@ -153,5 +153,6 @@ class LexicalModels:
         # The trees come first in the layer.
         views = tagged_views(replace(run, layers=()), profile.tagger, sentences, trees)
         views = [view.with_layer(layer.take(np.arange(len(view)))) for view in views]
-        correction = learn_correction(views, Annotation.read(trees, profile.labels), score)
+        gold = Annotation.read(trees, profile.labels)
+        correction = learn_correction([(view, gold) for view in views], score)
         return Tuning(mean, len(words), tags, correction)

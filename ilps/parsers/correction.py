@@ -99,14 +99,15 @@ class _Corrected:
 
 
 def learn_correction(
-    views: Sequence[Words], gold: Annotation, score: Callable[[Batch], Scores]
+    views: Sequence[tuple[Words, Annotation]], score: Callable[[Batch], Scores]
 ) -> Correction:
     """Learn where `score` errs. Blank heads and labels teach nothing.
 
-    `views` are the words of `gold`, once for each way in which they may be tagged when parsed.
+    `views` are trees, once for each way in which they may be tagged when parsed. They have the
+    same names of labels.
     """
-    relations, arcs, labels = gold.names.relations, [], []
-    for batch in (batch for words in views for batch in words.batches()):
+    names, arcs, labels = views[0][1].names, [], []
+    for batch, gold in ((batch, gold) for words, gold in views for batch in words.batches()):
         scores, heads = score(batch), gold.heads[batch.positions]
         parse, known = _first_parse(scores, batch), heads >= 0
         candidates, logits = _candidates(scores.arcs, heads)
@@ -114,14 +115,15 @@ def learn_correction(
         arcs.append((ARC_TEMPLATES(parse, candidates)[known], logits[known], right[known]))
 
         heads, right = heads.clip(0), gold.labels[batch.positions]
-        logits, known = _logits(scores.labels(heads)[..., relations]), (heads > 0) & (right >= 0)
+        logits = _logits(scores.labels(heads)[..., names.relations])
+        known = (heads > 0) & (right >= 0)
         labels.append(
             (LABEL_TEMPLATES(parse, heads[..., None])[known], logits[known], right[known])
         )
     return Correction(
         *_fit(arcs, len(views), _ARC_SCHEDULE, _ARC_STEPS),
         *_fit(labels, len(views), _LABEL_SCHEDULE, _LABEL_STEPS),
-        gold.names,
+        names,
     )
 
 

@@ -18,17 +18,25 @@ from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.run import Run
 from ilps.tagging.local import MOST_BLANK, Jackknife, UserTagger
 
-_TAGGER_WORDS = 4_000  # up to which other sentences join the trees in jackknifing
+_TAGGER_WORDS = 3_000  # up to which other sentences join the trees in jackknifing
 _GLOSSES = re.compile(r"(?:^|\|)((?:M?Gloss|MSeg|MLemma|WordLemma)=[^|]*)")
 
 
 def tagged_views(
     run: Run, local: UserTagger | None, sentences: Sequence[Sentence], trees: Sequence[Sentence]
 ) -> list[Words]:
-    """The trees' words as a parser may meet them: as given, and with guessed tags and no FEATS.
+    """The trees' words as a parser may meet them: as given, and then `jackknifed`."""
+    guessed = jackknifed(run, local, sentences, trees)
+    return [tagged_by(run, local, trees), *([guessed] if guessed else [])]
+
+
+def jackknifed(
+    run: Run, local: UserTagger | None, sentences: Sequence[Sentence], trees: Sequence[Sentence]
+) -> Words | None:
+    """The trees' words with guessed tags and without their FEATS. None if no tag can be guessed.
 
     `local` has learnt the `sentences`. Each fold of the trees is tagged by a tagger that has not
-    seen it, so that its tags err as on new text (jackknifing).
+    seen it, so that its tags err as on new text.
     """
     spelt = {tuple(tree.forms) for tree in trees}
     others = [each for each in sentences if teaches_tags(each) and tuple(each.forms) not in spelt]
@@ -38,10 +46,7 @@ def tagged_views(
     size, word_list = (local.size, local.word_list) if local else (0, {})
     jackknife = Jackknife(tag_numbers(tags), groups, size, word_list)
     guessed = tagged_by(run, jackknife, [bare(each, "UPOS", "FEATS") for each in every])
-    views = [tagged_by(run, local, trees)]
-    if guessed.tag_probabilities is None:  # there are no forms, or no tagger
-        return views
-    return [*views, guessed.take(np.arange(len(trees)))]
+    return None if guessed.tag_probabilities is None else guessed.take(np.arange(len(trees)))
 
 
 def teaches_tags(sentence: Sentence) -> bool:

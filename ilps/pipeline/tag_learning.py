@@ -1,5 +1,6 @@
 """Teaching a profile's tagger, on top of what a method's own taggers make of the user's words."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,6 @@ from ilps.tagging.guess import Guess
 from ilps.tagging.local import Examples, LocalTagger
 from ilps.tagging.word_lists import WordList, as_sentence
 
-_MOST_WORDS = 60_000
 # Few sentences are tagged amid the text, up to this many words, to show how words are distributed.
 _CONTEXT_WORDS = 3_000
 
@@ -25,7 +25,7 @@ def learn_tagger(
     sentences: Sequence[Sentence],
     word_list: WordList,
     text: Sequence[Sentence] = (),
-    most_words: int = _MOST_WORDS,
+    most_words: int = sys.maxsize,
 ) -> LocalTagger | None:
     """None if there is nothing to learn from. Beyond `most_words`, tags are only remembered."""
     taught, parts = sample(list(filter(teaches_tags, sentences)), most_words), []

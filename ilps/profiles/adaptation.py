@@ -22,7 +22,7 @@ from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.samples import sample, tagged_views, trees_of
 from ilps.profiles.estimate import Progress, estimate
 from ilps.profiles.file import Profile, read_stored, stored
-from ilps.profiles.fitting import auto, fit_morphology, fit_tags, fit_trees
+from ilps.profiles.fitting import QUICK, THOROUGH, Budget, auto, fit_morphology, fit_tags, fit_trees
 from ilps.profiles.own_output import warn_of_own_output
 from ilps.profiles.replacing import check_keeps_trees
 from ilps.profiles.store import ProfileStore
@@ -34,7 +34,7 @@ WordListInput = Mapping[str, Sequence[str]] | Path | str | bytes
 
 # The words that give a language's statistics: fewer where their tags must first be guessed.
 _TAGGED_WORDS, _UNTAGGED_WORDS = 20_000, 3_000
-_CHECKED_WORDS = 30_000
+_CHECKED_WORDS = 60_000
 
 
 def make_profile(
@@ -82,7 +82,7 @@ def make_profile(
     tune = options.tune and bool(trees) and can_tune(engine, warnings)
 
     def learn(tagged: Profile, progress: Progress) -> Profile:
-        return _learn_trees(engine, tagged, tune, progress)
+        return _learn_trees(engine, tagged, tune, progress, THOROUGH)
 
     profile = _gather(
         name, annotated, text, options.lang, options.tag_map, options.gloss_map, listed
@@ -110,6 +110,7 @@ def learn_profile(
     gloss_map: Mapping[str, str] | None = None,
     tune: bool = False,
     progress: Progress | None = None,
+    budget: Budget = QUICK,
 ) -> Profile:
     """Learn from `checked` sentences, whose every tag and arc is true, and store nothing.
 
@@ -119,9 +120,9 @@ def learn_profile(
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
     annotated = as_one_file(annotated, gloss_map or {})
     text = list(filter(len, sample(text, _TAGGED_WORDS)))
-    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine)
+    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine, budget)
     profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
-    return _learn_trees(engine, profile, tune, progress or (lambda share: None))
+    return _learn_trees(engine, profile, tune, progress or (lambda share: None), budget)
 
 
 def can_tune(engine: Engine, warnings: Warnings | None = None) -> bool:
@@ -185,10 +186,12 @@ def _gather(
     )
 
 
-def _learn_trees(engine: Engine, profile: Profile, tune: bool, progress: Progress) -> Profile:
+def _learn_trees(
+    engine: Engine, profile: Profile, tune: bool, progress: Progress, budget: Budget
+) -> Profile:
     """For a profile that has its tagger."""
     progress(0)
-    profile = fit_trees(profile, engine)
+    profile = fit_trees(profile, engine, budget)
     if not (tune and profile.correction):
         return profile
     from ilps.training.parsers.tuning import tune_generalist

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,19 +24,29 @@ from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.run import Run
-from ilps.pipeline.samples import sample, tagged_by, tagged_views, trees_of
+from ilps.pipeline.samples import jackknifed, sample, tagged_by, trees_of
 from ilps.pipeline.tag_learning import learn_tagger
 from ilps.profiles.file import Profile, read_stored
 
-# How many words weigh the specialists, and how many train the correction.
-_MEASURED_WORDS, _CORRECTED_WORDS = 800, 10_000
+
+class Budget(NamedTuple):
+    """The most words that each part learns from. A tagger still remembers all words' tags."""
+
+    tagger: int
+    specialists: int  # which these words weigh
+    correction: int  # with their own tags, and as many with guessed ones
 
 
-def fit_tags(profile: Profile, engine: Engine) -> Profile:
+THOROUGH, QUICK = Budget(60_000, 800, 10_000), Budget(5_000, 400, 3_000)
+
+
+def fit_tags(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Profile:
     """With a tagger, and with its guesses in the sample of the text."""
     text = list(map(without_guesses, read_stored(profile.text)))
     run = auto(engine, profile)
-    tagger = learn_tagger(run, read_stored(profile.sentences), profile.word_list, text)
+    tagger = learn_tagger(
+        run, read_stored(profile.sentences), profile.word_list, text, budget.tagger
+    )
     profile = replace(profile, bundle=engine.bundle.digest, tagger=tagger.pack() if tagger else b"")
     if not text:
         return profile
@@ -58,16 +69,22 @@ def fit_morphology(profile: Profile, engine: Engine) -> Profile:
     return replace(profile, morphology=learnt.pack(), report=profile.report | columns)
 
 
-def fit_trees(profile: Profile, engine: Engine) -> Profile:
+def fit_trees(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Profile:
     """With the weights of the specialists, and a correction to `auto`. It follows `fit_tags`."""
     if not (trees := trees_of(sentences := read_stored(profile.sentences))):
         return profile
     labels = Annotation.read(trees, UD_LABELS).names
-    measured = measure(engine.bundle, trees, _MEASURED_WORDS)
-    run, trees = auto(engine, profile), sample(trees, _CORRECTED_WORDS)
-    views = tagged_views(run, profile.local_tagger(), sentences, trees)
-    plan = Plan(run, RankerInput(profile.tagged_words() or views[0], engine.bundle, measured))
-    correction = learn_correction(views, Annotation.read(trees, labels), plan.scores)
+    measured = measure(engine.bundle, trees, budget.specialists)
+    # Where there are enough trees, each view gets others, which teaches more at the same cost.
+    trees = sample(trees, 2 * budget.correction)
+    trees, count = [*trees[::2], *trees[1::2]], len(sample(trees, budget.correction))
+    run, tagger = auto(engine, profile), profile.local_tagger()
+    given = tagged_by(run, tagger, trees[:count])
+    views = [(given, Annotation.read(trees[:count], labels))]
+    if guessed := jackknifed(run, tagger, sentences, trees[-count:]):
+        views.append((guessed, Annotation.read(trees[-count:], labels)))
+    plan = Plan(run, RankerInput(profile.tagged_words() or given, engine.bundle, measured))
+    correction = learn_correction(views, plan.scores)
     return replace(profile, measured=measured.tolist(), correction=correction.pack())
 
 
