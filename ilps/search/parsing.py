@@ -29,15 +29,14 @@ _LACKING_FEATURES = ("textform", "wordform", "__id__", "__RAW_MISC__")
 _LACKING_EDGE_FEATURES = ("length", "delta", "deep", "enhanced")
 # These would find nothing, and seem to have worked.
 _NO_FEATURES = {*CONLLU, *map(str.lower, CONLLU), "cat", "pos", "tag"} - {*COLUMN_FEATURES}
-_SYNTAX = re.compile(r"[{}]|->|<<|\w\s*\[.*\]")
+_SYNTAX = re.compile(r"[{}]|->|<<|\s<\s|\w\s*\[.*\]|\b(lemma|upos|xpos)\s*(=|<>)")
 _BOUNDARY = "[-=.:~ ]"
 
 
 def parse_pattern(text: str) -> Pattern:
     """Text with none of Grew's syntax stands for words, lemmas, morphemes or glosses in a row."""
-    if isinstance(text, str) and text.strip() and not _SYNTAX.search(text[:1000]):
-        text = _plain_pattern(text)
-    source = Source("pattern", text)
+    is_plain = isinstance(text, str) and bool(text.strip()) and not _SYNTAX.search(text[:1000])
+    source = Source("pattern", _plain_pattern(text) if is_plain else text)
     blocks = [block.children for block in source.parse().children]
     clauses = [clause for kind, *own in blocks if kind == "pattern" for clause in own]
     main = _BlockParser(source, Block()).parse(clauses)
@@ -46,7 +45,7 @@ def parse_pattern(text: str) -> Pattern:
         for kind, *own in blocks
         if kind != "pattern"
     ]
-    return Pattern(text, main, filters)
+    return Pattern(source.text, main, filters, is_plain)
 
 
 def _plain_pattern(text: str) -> str:

@@ -76,6 +76,7 @@ class Pattern:
     text: str
     main: Block
     filters: Sequence[tuple[Block, bool]]
+    is_plain: bool  # whether it was given as plain words
 
     def named(self, words: Nodes) -> dict[str, int]:
         return dict(zip(self.main.nodes, words, strict=True))

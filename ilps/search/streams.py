@@ -115,6 +115,9 @@ def _matched(
         total += len(found)
         yield number, graph, found
     lacking = [noun for noun, has in (("tags", has_tags), ("trees", has_heads)) if not has]
-    if lacking and not total:
+    if pattern.is_plain and not total:
+        cause = "No word, lemma, morpheme or gloss is spelt so."
+        warnings.add(cause, "To ask for more, write a pattern, as in: pattern { X [Case=Nom] }")
+    elif lacking and not total:
         cause = f"The input has no {' or '.join(lacking)}, and a search guesses none."
         warnings.add(cause, "If the pattern needs them, parse the input first.")

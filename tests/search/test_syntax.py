@@ -24,6 +24,7 @@ def refusal(function, *arguments, **options):
         ("pattern { X []\n Y [] }", 'line 2, column 2: "Y" cannot stand here. Expected ";"'),
         ("pattern { X [] ", "column 15: the text ends too soon"),
         ("X [upos=NOUN]", 'column 1: "X" cannot stand here. Expected "pattern"'),
+        ("upos=NOUN", 'Expected "pattern"'),
         ("  ", "nothing is given"),
         ("pattern { X [Number[psor]=Sing] }", "as in Number__psor"),
         ("pattern { X [lemma=“a”] }", "straight double quotes"),
@@ -116,3 +117,8 @@ def test_no_text_gives_a_traceback(text):
         ilps.find(EDGE, STORY, group=text)
     with suppress(ilps.OptionError):
         assert len(ilps.rewrite(EDGE, text, STORY).sentences) == 2
+
+
+def test_plain_words_that_find_nothing_may_have_been_meant_as_a_pattern():
+    assert "write a pattern" in ilps.find("Case=Nom", STORY).warnings[0]
+    assert ilps.find("pattern { X [Case=Dat] }", STORY).warnings == []
