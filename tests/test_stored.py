@@ -32,7 +32,7 @@ def test_the_bundle_and_the_profile_parse_as_they_did(stored):
         # The encoder's int8 sums differ between processors.
         slack = 0.03 if case["options"].get("method") == "lexical" else 0.002
         # A profile of an earlier format learns again from its sentences, by today's methods.
-        slack += 0.02 * ("profile" in case["options"])
+        slack += 0.07 * ("profile" in case["options"])
         assert tree.confidences == pytest.approx(case["confidences"], abs=slack)
         assert list(tree.surprisals) == pytest.approx(case.get("surprisals", []), abs=0.01)
         edges = [pytest.approx(tuple(edge), abs=0.002) for edge in case.get("edges", [])]

@@ -4,13 +4,12 @@ A choice's score is a fixed prior score plus the weights of its features. The lo
 cross-entropy with the targets, plus `l2` times half the squared weights.
 """
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ilps.features.arrays import Floats, Hashes, Ints
+from ilps.features.arrays import Floats, Hashes
 
 
 class Schedule(NamedTuple):
@@ -46,10 +45,14 @@ def fit(matrix: Any, prior: Floats, targets: Floats, schedule: Schedule, steps: 
     """
     width = prior.shape[1] if matrix.shape[0] == len(prior) else 1
     weights = np.zeros((matrix.shape[1], width), np.float32)
-    adagrad = _Adagrad(weights, schedule)
+    squares, velocity = np.full_like(weights, schedule.damping), np.zeros_like(weights)
     for _ in range(steps):
         errors = softmax(prior + (matrix @ weights).reshape(prior.shape)) - targets
-        adagrad.step(matrix.T @ errors.reshape(-1, width))
+        gradient = matrix.T @ errors.reshape(-1, width) + schedule.l2 * weights
+        squares += gradient**2
+        velocity *= schedule.momentum
+        velocity += schedule.rate * gradient / np.sqrt(squares)
+        weights -= velocity
     return weights
 
 
@@ -58,50 +61,6 @@ def ridge(inputs: Floats, targets: Floats, l2: float) -> Floats:
     squares = inputs.T @ inputs + l2 * np.eye(inputs.shape[1])
     weights: Floats = np.linalg.solve(squares, inputs.T @ targets).astype(np.float32)
     return weights
-
-
-def class_scores(features: Ints, inputs: Floats, sparse: Floats, dense: Floats) -> Floats:
-    """`[example, class]`. `features` are rows of `sparse`, and `dense` weighs the `inputs`."""
-    scores: Floats = inputs @ dense
-    for slot in features.T:
-        scores += sparse.take(slot, 0)
-    return scores
-
-
-def fit_in_batches(
-    batches: Iterable[tuple[Ints, Floats, Floats, Floats]],
-    weights: tuple[Floats, Floats],
-    schedules: tuple[Schedule, Schedule],
-) -> None:
-    """Improve the sparse and dense `weights` of `class_scores` in place, without needing scipy.
-
-    A batch has the features, inputs, prior and targets of a few examples.
-    """
-    sparse, dense = map(_Adagrad, weights, schedules)
-    for features, inputs, prior, targets in batches:
-        errors = softmax(class_scores(features, inputs, *weights) + prior) - targets
-        rows, places = np.unique(features, return_inverse=True)
-        matrix = np.zeros((len(rows), len(features)), np.float32)
-        matrix[places.reshape(features.shape), np.arange(len(features))[:, None]] = features > 0
-        sparse.step(matrix @ errors, rows)
-        dense.step(inputs.T @ errors)
-
-
-class _Adagrad:
-    def __init__(self, weights: Floats, schedule: Schedule) -> None:
-        self._weights, self._schedule = weights, schedule
-        self._squares = np.full_like(weights, schedule.damping)
-        self._velocity = np.zeros_like(weights)
-
-    def step(self, gradient: Floats, rows: Ints | slice = slice(None)) -> None:
-        rate, _, l2, momentum = self._schedule
-        if l2:
-            gradient += l2 * self._weights[rows]
-        self._squares[rows] = squares = self._squares[rows] + gradient**2
-        change = rate * gradient / np.sqrt(squares)
-        if momentum:
-            self._velocity[rows] = change = change + momentum * self._velocity[rows]
-        self._weights[rows] -= change
 
 
 def normalized(weights: Floats) -> Floats:

@@ -22,11 +22,11 @@ from ilps.features.spelling import look_up
 _CANDIDATES = 10
 # The corrected parser's probabilities count to this power, and none as less than the floor, so
 # that a few examples can overrule it.
-_TRUST, _FLOOR = np.float32(0.6), np.float32(0.002)
+_TRUST, _FLOOR = np.float32(0.7), np.float32(0.0005)
 # Confidence is calibrated on parsers whose probabilities are more peaked than a regression's.
 _SHARPNESS = np.float32(1.1)
-_ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.05, damping=10, l2=3, momentum=0.7), 20
-_LABEL_SCHEDULE, _LABEL_STEPS = Schedule(rate=0.15, damping=3, l2=1, momentum=0.7), 12
+_ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.05, damping=10, l2=1.5, momentum=0.7), 14
+_LABEL_SCHEDULE, _LABEL_STEPS = Schedule(rate=0.15, damping=3, l2=1, momentum=0.7), 18
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from ilps.features.regression import Schedule, class_scores, feature_matrix, fit, fit_in_batches
+from ilps.features.regression import Schedule, feature_matrix, fit
 
 EXAMPLES, CHOICES, FEATURES, L2 = 40, 3, 9, 0.5
 SCHEDULE = Schedule(rate=0.2, damping=1, l2=L2, momentum=0.7)
@@ -56,19 +56,6 @@ def test_dense_inputs(random, task):
     inputs = random.normal(size=(EXAMPLES, 5))
     wanted = optimum(lambda weights: inputs @ weights, (5, CHOICES), *task)
     assert fit(inputs, *task, SCHEDULE, 300) == pytest.approx(wanted, abs=1e-3)
-
-
-def test_batches_of_features_and_inputs(random, task):
-    features = np.array([random.permutation(FEATURES)[:4] for _ in range(EXAMPLES)])
-    inputs = random.normal(size=(EXAMPLES, 2))
-    both = np.hstack([counts(features), inputs])
-    wanted = optimum(lambda weights: both @ weights, (FEATURES + 2, CHOICES), *task)
-    weights = np.zeros((FEATURES, CHOICES)), np.zeros((2, CHOICES))
-    halves = [[each[half::2] for each in (features, inputs, *task)] for half in (0, 1)]
-    schedule = Schedule(rate=0.2, damping=1, l2=L2 / 2)
-    fit_in_batches(halves * 2000, weights, (schedule, schedule))
-    assert np.vstack(weights) == pytest.approx(wanted, abs=0.01)
-    assert class_scores(features, inputs, *weights) == pytest.approx(both @ np.vstack(weights))
 
 
 def test_no_examples_leave_the_prior():
