@@ -66,7 +66,10 @@ def pose_project(page: Page, server: Server) -> None:
             words = [{"form": f, "upos": t, "head": int(h), "deprel": d} for f, _, t, h, d in tree]
             root = 1 + [word["head"] for word in words].index(0)
             words.append({"form": ".", "upos": "PUNCT", "head": root, "deprel": "punct"})
-            client.put(f"{path}/sentences/{number}", json={"words": words, "status": "checked"})
+            place = f"{path}/sentences/{number}"
+            # The lemmas and features are checked as they are guessed for these tags.
+            words = client.put(place, json={"words": words}).json()["words"]
+            client.put(place, json={"words": words, "status": "checked"})
             settled(client, path)
     page.goto(f"{server.url}/projects#Turkish/{len(annotated) + 1}")
     page.locator("#word-1").click()

@@ -92,6 +92,21 @@ def test_a_checked_sentence_that_becomes_a_draft_says_so(edit):
     assert editor.stored()["status"] == "checked"
 
 
+def test_a_split_says_what_became_of_the_translation_and_of_the_tag(edit):
+    rows = (
+        "1\tleau\t_\tNOUN\t_\t_\t2\tnsubj\t_\tMSeg=l=eau|Gloss=DEF=water\n"
+        "2\tcoule\t_\tVERB\t_\t_\t0\troot\t_\tGloss=flow\n"
+    )
+    editor = edit(f"# text_en = The water flows\n{rows}", checked=True)
+    editor.page.keyboard.press("s")
+    editor.dialog.get_by_role("textbox").fill("l eau")
+    editor.keys("Enter")
+    expect(editor.outcome).to_contain_text("“eau” keeps the tag and arcs")
+    assert editor.arcs()[1] == (3, "nsubj")
+    editor.keys("End", "Shift+S")
+    expect(editor.outcome).to_contain_text("Both sentences have the whole translation")
+
+
 def test_the_files_own_text_and_label_are_shown_for_what_they_are(edit):
     page = edit(f"# sent_id = 7\n# text_orig = w1 <b>(laughs)\n{annotated([0])}").page
     expect(page.locator("#text-orig")).to_have_text("In the file: w1 <b>(laughs)")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.page.actions import boxes, downloaded, press, texts, upload
+from tests.page.actions import downloaded, press, texts, upload
 from tests.page.editor import Editor
 from tests.support.graphs import SHARED_HEAD, deps_of, typed
 from tests.support.projects import RICH, as_words, make, rows, settled
@@ -164,52 +164,11 @@ def test_a_right_to_left_text_fits_a_phone_and_words_stay_text(edit, tab):
 
 
 def test_an_export_can_have_enhanced_graphs(edit):
-    page = edit(blanked(typed(SHARED_HEAD), 2, 8)).page
+    page = edit(blanked(typed(SHARED_HEAD), 2, 8), columns="upos,head,deprel").page
     assert set(deps_of(downloaded(page, "Export all")[1])) == {"_"}
     page.get_by_label("Enhanced graph in an export").select_option("case_markers")
     assert deps_of(downloaded(page, "Export all")[1]) == deps_of(typed(SHARED_HEAD))
     expect(page.locator("#notices")).to_contain_text("no LEMMA")
-
-
-LEMMA_WIDGET = """
-WIDGETS.lemma = {
-  title: "Lemma",
-  key: "E",
-  show: (name) => ({ name }),
-  offer: ({ word }) => [word.form.toLowerCase()],
-  likely: () => [],
-  invent: (value) => ({ value, name: value }),
-  apply: setCell,
-};
-"""
-
-
-def test_a_new_column_takes_one_entry_in_the_table_of_widgets(edit, tab):
-    def with_widget(route):
-        route.fulfill(response=(answer := route.fetch()), body=answer.text() + LEMMA_WIDGET)
-
-    def with_column(route):
-        summary = route.fetch().json()
-        route.fulfill(json=summary | {"columns": [*summary["columns"], "lemma"]})
-
-    tab.route("**/editor/columns.js", with_widget)
-    tab.route(re.compile(r"/v1/projects/[^/]+$"), with_column)
-    editor = edit(TEXT)
-    assert texts(tab, ".picker label") == ["HeadH", "LabelL", "TagT", "LemmaE"]
-    assert len({box["top"] for box in boxes(tab, ".picker")}) == 1
-    tab.keyboard.press("?")
-    expect(tab.get_by_role("dialog")).to_contain_text("In Head, Label, Tag and Lemma,")
-    expect(tab.get_by_role("row", name="E Change the lemma")).to_be_visible()
-    editor.keys("Escape")
-
-    editor.block_saves()
-    with tab.expect_request(lambda request: request.method == "PUT") as saving:
-        editor.keys("e", "root", "Enter", state="Not saved")
-    first = saving.value.post_data_json["words"][0]
-    assert (first["lemma"], first["head"]) == ("root", 3) and "lemma" in first["own"]
-    expect(tab.get_by_role("combobox", name="Lemma")).to_have_attribute("placeholder", "root")
-    tab.get_by_role("button", name="Discard my edit").click()
-    editor.wait()
 
 
 def test_keys_and_clicks_reach_only_the_project_that_is_open(edit, client):

@@ -8,7 +8,6 @@ import {
 } from "../../../ilps/service/static/editor/columns.js";
 import { commandsOf } from "../../../ilps/service/static/editor/commands.js";
 import { keyName } from "../../../ilps/service/static/editor/keys.js";
-import { matching } from "../../../ilps/service/static/editor/picker.js";
 import { textOf, wordsOf } from "./support.js";
 
 const words = wordsOf("Në/ADP/2/case anë/NOUN/3/obl:own ran/VERB/0/root");
@@ -17,12 +16,30 @@ const suggestions = {
   tags: [likely("X", 0.1), likely("SYM", 0.9)],
   heads: [{ head: 3, probability: 0.7, labels: [likely("mark", 1)] }],
   known_labels: ["nmod:poss"],
+  lemmas: [likely("nën", 0.6)],
+  feats: [likely("Case=Nom|Number=Sing", 0.7), likely("Case=Nom|Mood=Imp", 0.2)],
 };
-const context = { words, word: words[0], suggestions };
+const inventory = {
+  features: Object.entries({
+    Aspect: "Imp Perf",
+    Case: "Acc Loc Nom",
+    DeixisRef: "1",
+    Mood: "Imp",
+    Number: "Plur Sing",
+    Person: "1",
+  }).map(([name, values]) => ({
+    name,
+    values: values.split(" ").map((value) => ({ value, count: 0 })),
+  })),
+};
+const context = {
+  words,
+  word: { ...words[0], feats: "Case=Nom|Number=Sing" },
+  suggestions,
+  inventory,
+};
 const offered = (column, typed = "", within = context) =>
-  matching(optionsOf(widgetsOf([column])[0], within), typed, WIDGETS[column].invent).map(
-    ({ value }) => value,
-  );
+  optionsOf(widgetsOf([column])[0], within, typed).map(({ value }) => value);
 
 test("the likeliest values come first, and a word is not offered as its own head", () => {
   assert.deepEqual(offered("upos").slice(0, 3), ["SYM", "X", "ADJ"]);
@@ -43,6 +60,37 @@ test("subtypes come from the project, the sentence and the keyboard, each once",
   assert.deepEqual(offered("deprel", "Nmod:poss"), ["nmod:poss"]);
   assert.deepEqual(offered("deprel", "nmod:p"), ["nmod:poss", "nmod:p"]);
   assert.deepEqual(offered("deprel", "no such"), []);
+});
+
+test("a lemma is what was typed, before any that begins so", () => {
+  assert.deepEqual(offered("lemma"), ["nën", "në", "Në"]);
+  assert.deepEqual(offered("lemma", "ne"), ["ne", "nën", "në", "Në"]);
+});
+
+test("a few letters change one feature, and leave the others", () => {
+  const typed = {
+    pl: "Case=Nom|Number=Plur",
+    "pl ac": "Case=Acc|Number=Plur",
+    "c=l": "Case=Loc|Number=Sing",
+    pfv: "Aspect=Perf|Case=Nom|Number=Sing",
+    imp: "Case=Nom|Mood=Imp|Number=Sing",
+    1: "Case=Nom|Number=Sing|Person=1",
+    "-ca": "Number=Sing",
+    "-ca -sing": "_",
+    "-": "_",
+    "number[psor]=p": "Case=Nom|Number=Sing|Number[psor]=Plur",
+    "case=dat,acc": "Case=Acc,Dat|Number=Sing",
+    "evident=vis": "Case=Nom|Evident=Vis|Number=Sing",
+    "zz pl": undefined,
+    "a=<b>": undefined,
+  };
+  for (const [text, cell] of Object.entries(typed))
+    assert.equal(offered("feats", text)[0], cell, text);
+});
+
+test("with nothing typed, whole cells come first, then none, then the features by name", () => {
+  const names = optionsOf(widgetsOf(["feats"])[0], context).map(({ name }) => name);
+  assert.deepEqual(names.slice(0, 4), ["Nom Sing", "Mood=Imp −Number", "no features", "Case…"]);
 });
 
 test("a new head brings its likeliest label, and the label root makes a root", () => {

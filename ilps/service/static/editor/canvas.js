@@ -1,6 +1,6 @@
-// The tree that is being corrected, and what the pointer does in it.
+// The sentence that is being corrected, as a tree or a table: its marks, and what the pointer does.
 
-import { bandOf, legend, legendItem } from "../shared/confidence.js";
+import { legend, legendItem } from "../shared/confidence.js";
 import {
   button,
   byId,
@@ -8,31 +8,32 @@ import {
   listenerUntil,
   onResize,
   replace,
-  svg,
+  span,
   targetOf,
 } from "../shared/dom.js";
-import { drawTree, markPicked, NARROW, SMALLEST_SCALE, wordAt } from "../shared/tree.js";
+import { markPicked, wordAt } from "../shared/tree.js";
+import { editGloss } from "./comments.js";
 import { drag } from "./dragging.js";
+import { EditableTree, USER_SET } from "./editable-tree.js";
 import { Viewport } from "./viewport.js";
+import { wordTable } from "./word-table.js";
 
-/** @import { MultiwordToken } from "../shared/answers.js" */
+/** @import { Column } from "../shared/answers.js" */
 /** @import { Editor } from "./editor.js" */
 
-const USER_SET = { name: "user-set", colour: "#22703f", dashes: null, mark: "" };
-const LARGEST_SCALE = 1.3;
-// A tree shrinks this far only if all of it then fits.
-const SMALLEST_WHOLE_SCALE = 0.72;
-const BELOW_PIXELS = 64; // for the key to the arcs, and margins
+/** @param {Element | null} part */
+const columnOf = (part) => /** @type {Column | undefined} */ (part?.getAttribute("data-column"));
 
 export class Canvas {
   element = byId("canvas");
-  tree = svg("svg");
-  aimButton = button("Pick", () => this.aim(), { title: "Then click the head in the tree" });
+  /** @type {SVGSVGElement | null} There is none while the table is shown. */
+  tree = null;
   viewport = new Viewport(this.element);
+  aimButton = button("Pick", () => this.aim(), { title: "Then click the head in the sentence" });
+  #aiming = false;
   /** @type {unknown} The head that a picker offers. */
   #considered;
-  #aiming = false;
-  #layout = { key: "", runs: "", scale: LARGEST_SCALE };
+  #layout = { key: "", tree: new EditableTree(this.element, "auto") };
   #revealed = "";
   #editor;
 
@@ -51,14 +52,14 @@ export class Canvas {
     // The dock grows with its messages, and must not hide the chosen word.
     onResize(byId("dock"), signal, () => this.element.offsetParent && this.#reveal());
     onResize(byId("notices"), signal, () => editor.draw());
-    const [advice, guessed] = ["Drag a word onto its head.", "guessed:"].map((text) =>
-      html("li", {}, text),
-    );
+    const below = widgets
+      .flatMap(({ title, lines }) => (lines ? title.toLowerCase() : []))
+      .join(", ");
     replace(
       byId("key-to-arcs"),
-      advice,
+      html("li", {}, "Drag a word onto its head.", below && ` Below its number: ${below}.`),
       legendItem(USER_SET, "set by you", 2.25),
-      guessed,
+      html("li", {}, span("guess", "guessed:")),
       legend(),
     );
   }
@@ -68,7 +69,18 @@ export class Canvas {
   }
 
   get isMirrored() {
-    return this.tree.dataset.direction === "rtl";
+    return this.tree?.dataset.direction === "rtl";
+  }
+
+  /** The browser remembers it. */
+  get isTable() {
+    return localStorage.getItem("table") === "true";
+  }
+
+  /** @param {boolean} isTable */
+  showAsTable(isTable) {
+    localStorage.setItem("table", `${isTable}`);
+    this.draw();
   }
 
   /** While aiming, the next word that is clicked becomes the chosen word's head. */
@@ -79,57 +91,41 @@ export class Canvas {
   }
 
   draw() {
-    const { session, chosen, widgets, places, newer } = this.#editor;
-    const { id, words, tokens, breaches: violations } = session.shown;
-    const [room, wanted] = [this.element.clientWidth, byId("layout").value];
-    const key = JSON.stringify([
-      id,
-      this.element.offsetWidth,
-      innerHeight,
-      wanted,
-      byId("notices").hidden,
-    ]);
+    const { session, word, widgets } = this.#editor;
+    const [{ shown }, { isTable }, wanted] = [session, this, byId("layout").value];
+    const room = [this.element.offsetWidth, innerHeight, byId("notices").hidden];
+    const key = JSON.stringify([shown.id, room, wanted, isTable]);
     const isNew = key !== this.#layout.key;
-    // An edit must not turn the tree on its side, nor make it grow and shrink by turns.
-    const runs = wanted === "auto" && room >= NARROW ? "across" : wanted;
-    if (isNew) this.#layout = { key, runs, scale: LARGEST_SCALE };
-    const drawn = words.map((word) => ({
-      ...word,
-      upos: word.upos ?? "…",
-      deprel: word.deprel ?? "…",
-      band: word.guessed.includes("head") ? bandOf(word.confidence) : USER_SET,
-      figure: `${word.id}`,
-    }));
-    this.tree = drawTree(drawn, { layout: this.#layout.runs, room });
-    this.#layout.runs = this.tree.dataset.runs ?? runs;
-    this.#fit();
-
-    const boxes = this.tree.querySelectorAll(".word");
-    for (const { id } of words) boxes[id - 1].id = `word-${id}`;
-    for (const { column, inTree } of widgets) {
-      if (!inTree) continue;
-      this.tree.querySelectorAll(inTree).forEach((part, at) => {
-        part.classList.toggle("user-set", !words[at].guessed.includes(column));
-      });
-    }
-    for (const { id, column } of newer.changedGuesses()) {
-      const part = widgets.find((widget) => widget.column === column)?.inTree;
-      const selector = `[data-id="${id}"]`;
-      const parts = part ? `${selector}${part}, ${selector} ${part}` : `.arc${selector}`;
-      this.tree.querySelector(parts)?.classList.add("changed");
-    }
-    for (const { words, blocking } of violations) {
-      for (const id of words) boxes[id - 1].classList.add(blocking ? "broken" : "violation");
-    }
-    for (const each of places.within(id)?.words ?? []) boxes[each - 1]?.classList.add("place");
-    markPicked(this.tree, words[chosen - 1]);
-    this.element.setAttribute("aria-activedescendant", `word-${chosen}`);
-    this.element.replaceChildren(this.tree);
-    for (const token of tokens) this.#join(token);
-    const arc = `${chosen} ${words[chosen - 1].head}`;
+    if (isNew) this.#layout = { key, tree: new EditableTree(this.element, wanted) };
+    byId("as-table").ariaPressed = `${isTable}`;
+    byId("layout").hidden = byId("key-to-arcs").hidden = isTable;
+    this.tree = isTable ? null : this.#layout.tree.draw(shown, widgets);
+    if (isTable) replace(this.element, wordTable(shown, widgets));
+    this.#mark();
+    const arc = `${word.id} ${word.head}`;
     if (isNew || arc !== this.#revealed) this.#reveal();
     else this.#pin();
     this.#revealed = arc;
+  }
+
+  #mark() {
+    const { session, words, word, places, newer } = this.#editor;
+    const boxes = this.element.querySelectorAll(".word");
+    for (const { id } of words) boxes[id - 1].id = `word-${id}`;
+    const changed = new Set(newer.changedGuesses().map(({ id, column }) => `${id} ${column}`));
+    for (const part of this.element.querySelectorAll("[data-column]")) {
+      const [id, column] = [wordAt(part), /** @type {Column} */ (columnOf(part))];
+      part.classList.add(words[id - 1].guessed.includes(column) ? "guess" : "user-set");
+      part.classList.toggle("changed", changed.has(`${id} ${column}`));
+    }
+    for (const { words, blocking } of session.shown.breaches) {
+      for (const id of words) boxes[id - 1].classList.add(blocking ? "broken" : "violation");
+    }
+    for (const id of places.within(session.shown.id)?.words ?? []) {
+      boxes[id - 1]?.classList.add("place");
+    }
+    markPicked(this.element, word);
+    this.element.setAttribute("aria-activedescendant", `word-${word.id}`);
   }
 
   /**
@@ -137,7 +133,7 @@ export class Canvas {
    * @param {unknown} [id]
    */
   point(id) {
-    this.tree.querySelector(".target")?.classList.remove("target");
+    this.element.querySelector(".target")?.classList.remove("target");
     this.#box(id)?.classList.add("target");
   }
 
@@ -151,51 +147,20 @@ export class Canvas {
     this.#pin();
   }
 
-  #fit() {
-    const { width, height } = this.tree.viewBox.baseVal;
-    const top = this.element.getBoundingClientRect().top + scrollY;
-    const room = innerHeight - top - byId("dock").offsetHeight - BELOW_PIXELS;
-    const upright = this.#layout.runs === "across" ? room / height : 1.05;
-    const sideways = this.element.clientWidth / width;
-    const least =
-      sideways < SMALLEST_WHOLE_SCALE ? SMALLEST_SCALE : Math.min(sideways, SMALLEST_SCALE);
-    this.#layout.scale = Math.max(least, Math.min(this.#layout.scale, sideways, upright));
-    this.tree.style.width = `${Math.floor(width * this.#layout.scale)}px`;
-    this.element.classList.toggle("overflows", sideways < SMALLEST_WHOLE_SCALE);
-  }
-
-  /**
-   * A rule along the words that are written as one token.
-   * @param {MultiwordToken} token
-   */
-  #join({ first, last, form }) {
-    const boxes = /** @type {NodeListOf<SVGRectElement>} */ (
-      this.tree.querySelectorAll(".word > rect")
-    );
-    const [a, b] = [first, last].map((id) => boxes[id - 1].getBBox());
-    const [left, right] = [Math.min(a.x, b.x), Math.max(a.x + a.width, b.x + b.width)];
-    const bottom = b.y + b.height;
-    const d =
-      this.#layout.runs === "across"
-        ? `M${left + 6} ${bottom}v4H${right - 6}v-4`
-        : `M${right} ${a.y + 6}h4V${bottom - 6}h-4`;
-    this.tree.append(svg("path", { class: "token", d }, svg("title", {}, form)));
-  }
-
   /** @param {unknown} id */
   #box(id) {
-    return /** @type {SVGGElement | null} */ (this.tree.querySelector(`#word-${id}`));
+    return /** @type {SVGGElement | null} */ (document.querySelector(`#word-${id}`));
   }
 
   #reveal() {
     const { id, head } = this.#editor.word;
     const box = this.#box(id);
-    if (box) this.viewport.reveal(box, this.#box(head));
+    if (box) this.viewport.reveal(box, this.tree && this.#box(head));
     this.#pin();
   }
 
   #pin() {
-    if (!this.#editor.isShown) return;
+    if (!this.#editor.isShown || !this.tree) return;
     this.viewport.pin(this.tree, this.#box(this.#considered || this.#editor.word.head));
   }
 
@@ -207,9 +172,10 @@ export class Canvas {
       // A word that is made its own head has none.
       editor.set("head", id === editor.chosen ? 0 : id);
     } else if (id) {
-      const widget = editor.widgets.find(({ inTree }) => inTree && targetOf(event, inTree));
       // On a touch screen, a field would bring up the keyboard.
-      editor.choose(id, event.pointerType === "mouse" ? widget?.column : undefined);
+      const cell = event.pointerType === "mouse" ? targetOf(event, "[data-column]") : null;
+      editor.choose(id, columnOf(cell));
+      if (targetOf(event, "td.gloss")) editor.run({ run: editGloss });
     }
   }
 }

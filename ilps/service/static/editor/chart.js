@@ -10,16 +10,23 @@ const [WIDTH, HEIGHT, LEFT] = [280, 64, 22];
 const FEWEST_BARS = 20;
 const LATEST = 10;
 
+/** @param {string[]} names */
+const either = (names) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
+
 /** @param {RecentCheck[]} checks */
 const rate = (checks) =>
   Math.round((100 * sum(checks, ({ edits }) => edits)) / sum(checks, ({ words }) => words));
 
 /**
- * `onopen` takes the number of a sentence whose bar is clicked.
- * @param {RecentCheck[]} recent @param {(number: number) => void} onopen
+ * `columns` name what an edit changes. `onopen` takes the number of a sentence whose bar is clicked.
+ * @param {RecentCheck[]} recent @param {string[]} columns @param {(number: number) => void} onopen
  */
-export function editChart(recent, onopen) {
-  const title = html("h3", {}, "Edits for each 100 words");
+export function editChart(recent, columns, onopen) {
+  const title = html(
+    "h3",
+    { title: `An edit changes one word’s ${either(columns)}` },
+    "Edits for each 100 words",
+  );
   if (!recent.length) {
     return [title, hint("Each sentence that you check adds a bar here.")];
   }

@@ -1,13 +1,22 @@
 // The editor's commands, with their keys and buttons.
 
 import { removeSentence, step } from "./actions.js";
+import { editGloss, editNote, editTranslations, toggleFlag } from "./comments.js";
 import { showConflicts } from "./conflicts.js";
 import { released, withoutGuessedArcs } from "./edits.js";
 import { exportFile, importFile } from "./exchange.js";
 import { showKeys } from "./help.js";
 import { showHistory } from "./history.js";
-import { check, nextDoubt, skip, turn, turnPlace } from "./navigation.js";
-import { mergeSentences, mergeWords, splitSentence, splitWord } from "./segmentation.js";
+import { check, checkTheRest, nextDoubt, skip, turn, turnPlace } from "./navigation.js";
+import {
+  addWord,
+  mergeSentences,
+  mergeWords,
+  removeWord,
+  splitSentence,
+  splitWord,
+} from "./segmentation.js";
+import { chooseColumns } from "./settings.js";
 import { showTexts } from "./texts.js";
 
 /** @import { Editor } from "./editor.js" */
@@ -17,7 +26,7 @@ import { showTexts } from "./texts.js";
  * @property {string[]} [keys]
  * @property {string} [name] What the help and the menu call it.
  * @property {string} [id] Of its button.
- * @property {boolean} [inMenu] Whether it gets a button in the word's menu.
+ * @property {"word" | "sentence"} [menu] The part of the menu in which it gets a button.
  * @property {boolean} [quick] Whether it never waits.
  * @property {boolean} [repeats] Whether it runs again while its key is held down.
  */
@@ -35,7 +44,10 @@ const move = (key, steps, followsScript = false) => ({
 const quick = (key, name, run) => ({ keys: [key], name, quick: true, run });
 
 /** @param {string} key @param {string} name @param {Command["run"]} run @returns {Command} */
-const inMenu = (key, name, run) => ({ keys: [key], name, inMenu: true, run });
+const ofWord = (key, name, run) => ({ keys: [key], name, menu: "word", run });
+
+/** @type {typeof ofWord} */
+const ofSentence = (key, name, run) => ({ keys: [key], name, menu: "sentence", run });
 
 /** @param {Editor["widgets"]} widgets @returns {Command[]} */
 export const commandsOf = (widgets) => [
@@ -78,23 +90,35 @@ export const commandsOf = (widgets) => [
     id: "redo",
     run: (editor) => step(editor, "redo"),
   },
-  inMenu("S", "Split or respell the word", splitWord),
-  inMenu("M", "Merge with the next word", mergeWords),
-  inMenu("Shift+S", "Start a new sentence at this word", splitSentence),
-  inMenu("Shift+M", "Merge with the next sentence", mergeSentences),
-  inMenu("Shift+Delete", "Remove the sentence", removeSentence),
-  inMenu("G", "Guess the other arcs again", (editor) =>
+  ofWord("O", "Edit the gloss", editGloss),
+  ofWord("S", "Split or respell the word", splitWord),
+  ofWord("M", "Merge with the next word", mergeWords),
+  ofWord("A", "Add a word", addWord),
+  ofWord("Delete", "Remove the word", removeWord),
+  ofSentence("Shift+T", "Edit the translation", editTranslations),
+  ofSentence("Shift+S", "Start a new sentence at this word", splitSentence),
+  ofSentence("Shift+M", "Merge with the next sentence", mergeSentences),
+  ofSentence("Shift+Delete", "Remove the sentence", removeSentence),
+  ofSentence("G", "Guess the other arcs again", (editor) =>
     editor.change(withoutGuessedArcs(editor.words)),
   ),
-  inMenu("Shift+G", "Give this word back to the parser", (editor) =>
+  ofWord("Shift+G", "Give this word back to the parser", (editor) =>
     editor.change(released(editor.words, editor.chosen, editor.columns)),
   ),
-  inMenu(
+  ofSentence(
     "Shift+Enter",
     "Make the sentence a draft again",
     (editor) =>
       editor.session.shown.status === "checked" && editor.change(editor.words, { status: "draft" }),
   ),
+  { keys: ["C"], name: "Write a note on the sentence", id: "edit-note", run: editNote },
+  { ...quick("X", "Flag the sentence, or take its flag away", toggleFlag), id: "flag" },
+  {
+    ...quick("V", "Show the table, or the tree", ({ canvas }) =>
+      canvas.showAsTable(!canvas.isTable),
+    ),
+    id: "as-table",
+  },
   {
     keys: ["?"],
     name: "Show this list",
@@ -104,6 +128,9 @@ export const commandsOf = (widgets) => [
   { id: "newer", run: ({ newer }) => newer.show() },
   { id: "export-all", run: (editor) => exportFile(editor) },
   { id: "export-checked", run: (editor) => exportFile(editor, "checked") },
+  { id: "edit-translation", run: editTranslations },
+  { id: "columns", run: chooseColumns },
+  { id: "partly-checked", run: checkTheRest },
   { id: "import", run: importFile },
   { id: "texts", run: showTexts },
   { id: "text-name", run: showTexts },

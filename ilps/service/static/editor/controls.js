@@ -22,12 +22,12 @@ export function listenToControls(editor) {
     // A key that is held down must not check sentences that nobody has seen.
     if (!event.repeat || command.repeats) editor.run(command);
   });
-  replace(byId("word-commands"));
+  for (const menu of ["word", "sentence"]) replace(byId(`${menu}-commands`));
   for (const command of commands) {
-    const { id, inMenu, name, keys } = command;
+    const { id, menu, name, keys } = command;
     const run = () => editor.run(command);
     if (id) on(byId(id), "click", run);
-    if (inMenu) byId("word-commands").append(button([name, html("kbd", {}, keys?.[0])], run));
+    if (menu) byId(`${menu}-commands`).append(button([name, html("kbd", {}, keys?.[0])], run));
   }
   on(window, "click", (event) => {
     if (!targetOf(event, "#word-menu")) byId("word-menu").open = false;

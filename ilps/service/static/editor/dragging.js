@@ -14,10 +14,11 @@ const EDGE_PIXELS = 20;
  */
 export function drag(canvas, start, ondrop) {
   const id = wordAt(start.target);
-  if (!id || start.button || start.pointerType === "touch") return;
+  const { tree } = canvas;
+  if (!id || !tree || start.button || start.pointerType === "touch") return;
   /** @param {PointerEvent} event */
   const inTree = ({ clientX, clientY }) =>
-    new DOMPoint(clientX, clientY).matrixTransform(canvas.tree.getScreenCTM()?.inverse());
+    new DOMPoint(clientX, clientY).matrixTransform(tree.getScreenCTM()?.inverse());
   const from = inTree(start);
   const line = svg("line", { class: "lead", x1: from.x, y1: from.y });
   const dragging = new AbortController();
@@ -41,7 +42,7 @@ export function drag(canvas, start, ondrop) {
     const to = inTree(event);
     line.setAttribute("x2", `${to.x}`);
     line.setAttribute("y2", `${to.y}`);
-    canvas.tree.append(line);
+    tree.append(line);
     canvas.point(target(event) !== id && target(event));
   };
   // The tree goes on scrolling while the pointer rests at its edge.

@@ -39,8 +39,13 @@ export class Editor {
   /** Ends all that listens or polls for this project. */
   signal = this.#closing.signal;
 
-  /** @param {Queue} queue @param {ProjectSummary} summary @param {ProjectSentence} sentence */
-  constructor(queue, summary, sentence) {
+  /**
+   * `reopen` replaces the editor, which is made for one set of columns.
+   * @param {Queue} queue @param {ProjectSummary} summary @param {ProjectSentence} sentence
+   * @param {() => void} reopen
+   */
+  constructor(queue, summary, sentence, reopen) {
+    this.reopen = reopen;
     this.queue = queue;
     this.routes = queue.routes;
     this.columns = summary.columns;
@@ -88,6 +93,11 @@ export class Editor {
 
   close() {
     this.#closing.abort();
+  }
+
+  /** Whether the project has come to annotate other columns. */
+  get isOutdated() {
+    return this.sidebar.summary.columns.join() !== this.columns.join();
   }
 
   get words() {
@@ -162,7 +172,10 @@ export class Editor {
     if (this.#isBusy || !widget) return;
     const suggestions = id === this.chosen ? this.inspector.suggestions : NO_SUGGESTIONS;
     this.chosen = id;
-    this.change(widget.apply({ words: this.words, word: this.word, suggestions }, value, column));
+    const { words, word, inspector } = this;
+    this.change(
+      widget.apply({ words, word, suggestions, inventory: inspector.inventory }, value, column),
+    );
   }
 
   /**

@@ -43,6 +43,21 @@ const changing = (words, id, change) => words.map((word) => (word.id === id ? ch
 export const withCell = (words, id, column, value) =>
   changing(words, id, (word) => set(word, { [column]: value }));
 
+/** @param {Word[]} words @param {number} id @param {string | null} gloss */
+export const withGloss = (words, id, gloss) =>
+  changing(words, id, (word) => ({ ...word, gloss, hasNewGloss: true }));
+
+/**
+ * With the guesses of these columns as they were `seen`, where the service has since changed them.
+ * @param {Word[]} words @param {Word[]} seen @param {Column[]} columns @returns {Word[]}
+ */
+export const withGuessesSeen = (words, seen, columns) =>
+  words.map((word, at) => {
+    const guessed = columns.filter((column) => word.guessed.includes(column));
+    const cells = Object.fromEntries(guessed.map((column) => [column, seen[at][column]]));
+    return { ...word, ...cells, guesses: { ...word.guesses, ...cells } };
+  });
+
 /**
  * A guessed label follows the head, to `label`. A guessed root gives way to a new one.
  * @param {Word[]} words @param {number} id @param {number} head @param {string | null} [label]
@@ -65,7 +80,10 @@ export function withHead(words, id, head, label = null) {
  */
 export function retokenized(words, id, [first, ...more], columns) {
   const word = words[id - 1];
-  const unknown = blank({ ...word, gloss: null, lemma: null, feats: null, confidence: 0 }, columns);
+  const unknown = blank(
+    { ...word, gloss: null, hasNewGloss: false, lemma: null, feats: null, confidence: 0 },
+    columns,
+  );
   // What was guessed of a word with its clitic says little of either.
   const kept = more.length && word.gloss?.includes("=") ? blank(word, word.guessed) : word;
   const parts = [{ ...kept, form: first }, ...more.map((form) => ({ ...unknown, form }))];

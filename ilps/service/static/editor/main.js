@@ -38,7 +38,7 @@ function main() {
     if (mine !== round) return;
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     if (from) workspace?.keepInTab(from);
-    if (workspace?.name !== address.project) {
+    if (workspace?.name !== address.project || workspace.editor.isOutdated) {
       workspace?.close();
       workspace = undefined;
       if (!address.project) return showList(api);
@@ -47,7 +47,7 @@ function main() {
       const sentence = await openingSentence(queue);
       // Another address may have been opened meanwhile.
       if (mine !== round) return;
-      workspace = new Workspace(new Editor(queue, summary, sentence));
+      workspace = new Workspace(new Editor(queue, summary, sentence, () => route().catch(fail)));
     }
     await workspace.show(address);
   }

@@ -1,6 +1,7 @@
 // Going from one sentence, or one doubtful word, to the next.
 
-import { isComplete } from "./edits.js";
+import { isOptional } from "../shared/optional-columns.js";
+import { isComplete, withGuessesSeen } from "./edits.js";
 import { flash } from "./sentence.js";
 
 /** @import { Editor } from "./editor.js" */
@@ -73,19 +74,42 @@ async function advance(editor) {
   const [next] = await editor.queue.upcoming(1, editor.session.saved);
   if (next) return editor.present(next);
   const isDone = editor.session.shown.status === "checked";
+  if (isDone && (await editor.routes.summary()).partly_checked) return checkTheRest(editor);
   editor.tell(
     isDone ? "Every sentence is checked. Export the treebank." : "This is the last draft.",
   );
 }
 
-/** @param {Editor} editor */
+/**
+ * It vouches for the lemmas and features that were on screen when the key was pressed.
+ * @param {Editor} editor
+ */
 export async function check(editor) {
-  const { session, columns } = editor;
+  const { session, columns, words: seen } = editor;
   // The service may have yet to fill in a cell, or to merge in what the user has not seen.
   if (!(await editor.isUnmerged())) return;
   if (!isComplete(editor.words, columns)) return flash(session.isSaved ? "violations" : "unsaved");
-  if (session.shown.status !== "checked") editor.change(editor.words, { status: "checked" });
+  const { status, unchecked } = session.shown;
+  if (status !== "checked" || unchecked.length) {
+    const vouched = columns.filter(
+      (column) => !isOptional(column) || seen.every((word) => word[column] !== null),
+    );
+    const words = withGuessesSeen(editor.words, seen, vouched.filter(isOptional));
+    editor.change(words, { status: "checked", vouched });
+  }
   if (await editor.mayLeave()) await advance(editor);
+}
+
+/**
+ * Go through the checked sentences that still have guessed lemmas or features.
+ * @param {Editor} editor
+ */
+export async function checkTheRest(editor) {
+  if (!(await editor.mayLeave())) return;
+  const { sentences } = await editor.routes.sentences({ only: "partly_checked", limit: 1000 });
+  const places = sentences.map(({ id }) => ({ sentence: id, words: [] }));
+  editor.places.start("Checked sentences that still have guesses", places, 0);
+  await goToFirst(editor, places);
 }
 
 /** @param {Editor} editor */

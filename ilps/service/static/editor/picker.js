@@ -14,8 +14,9 @@ import { clamp } from "../shared/numbers.js";
  */
 
 export class Picker {
-  /** @type {Option[]} */
-  #options = [];
+  /** @type {(typed: string) => Option[]} */
+  #find = () => [];
+  #hasTyped = false;
   /** @type {Option[]} */
   #listed = [];
   #active = 0;
@@ -26,36 +27,54 @@ export class Picker {
    * `extra` stands beside the field.
    * @param {Widget} widget @param {Listeners & { extra: Child }} listeners
    */
-  constructor({ title, key, invent }, { onpick, onpoint, onleave, extra }) {
+  constructor({ title, key, isText }, { onpick, onpoint, onleave, extra }) {
     this.onpick = onpick;
     this.onpoint = onpoint;
     this.onleave = onleave;
-    this.invent = invent;
+    this.isText = isText;
     const id = `${title.toLowerCase()}-options`;
-    this.list = html("ul", { id, role: "listbox", "aria-label": `${title}s`, tabindex: -1 });
+    this.list = html("ul", { id, role: "listbox", "aria-label": `${title} choices`, tabindex: -1 });
     this.list.addEventListener("pointerleave", () => onpoint());
     this.input = html("input", {
       role: "combobox",
       "aria-label": title,
       "aria-controls": id,
       "aria-expanded": "true",
+      dir: isText && "auto",
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",
-      oninput: () => this.#filter(),
+      oninput: () => this.#type(),
       onfocus: () => this.#point(this.#active),
       onblur: () => this.#reset(),
       onkeydown: (event) => this.#press(event),
     });
     const label = html("label", {}, html("span", {}, title, html("kbd", {}, key)), this.input);
-    this.element = html("div", { class: "picker" }, html("div", {}, label, extra), this.list);
+    this.element = html("div", { class: "picker" }, label, extra, this.list);
   }
 
-  /** @param {Option[]} options @param {Value | null} current */
-  offer(options, current) {
+  /** @param {string} [typed] */
+  focus(typed) {
+    this.input.focus({ preventScroll: true });
+    if (typed) this.#type(typed);
+  }
+
+  /** @param {string} [text] If the field does not have it yet. */
+  #type(text) {
+    if (text) this.input.value = text;
+    this.#hasTyped = true;
+    this.#filter();
+  }
+
+  /**
+   * `find` gives the options for what is typed.
+   * @param {(typed: string) => Option[]} find @param {Value | null} current @param {boolean} isGuess
+   */
+  offer(find, current, isGuess) {
     const moved = this.#active === this.#start() ? null : this.#listed[this.#active];
-    [this.#options, this.#current] = [options, current];
-    const { number = "", name = "" } = options.find(({ value }) => value === current) ?? {};
+    [this.#find, this.#current] = [find, current];
+    this.input.className = isGuess ? "guess" : "user-set";
+    const { number = "", name = "" } = find("").find(({ value }) => value === current) ?? {};
     this.input.placeholder = `${number} ${name}`.trim();
     this.#filter();
     // Suggestions that arrive late must not take the cursor from where the user has put it.
@@ -69,12 +88,13 @@ export class Picker {
 
   /** With nothing typed, Enter takes the likeliest other choice. */
   #start() {
-    const skips = !this.input.value.trim() && this.#listed[0]?.value === this.#current;
-    return skips && this.#listed.length > 1 ? 1 : 0;
+    const [first, second] = this.#listed;
+    const skips = !this.input.value.trim() && first?.value === this.#current;
+    return skips && second && !second.isPrefix ? 1 : 0;
   }
 
   #filter() {
-    this.#listed = matching(this.#options, this.input.value.trim(), this.invent);
+    this.#listed = this.#find(this.input.value.trim());
     replace(this.list, ...this.#listed.map((option, at) => this.#item(option, at)));
     this.list.scrollTop = 0;
     this.#active = this.#start();
@@ -82,17 +102,19 @@ export class Picker {
   }
 
   /** @param {Option} option @param {number} at */
-  #item({ value, number, name, note, probability = 0 }, at) {
+  #item(option, at) {
+    const { value, number, name, note, probability = 0 } = option;
     const item = html(
       "li",
       {
         id: `${this.list.id}-${at}`,
         role: "option",
         "data-value": value,
+        title: [name, note].filter(Boolean).join(": "),
         "aria-selected": String(value === this.#current),
         // The field keeps its focus, and so its list, until the click is complete.
         onmousedown: (event) => event.preventDefault(),
-        onclick: () => this.#pick(value),
+        onclick: () => this.#pick(option),
         onpointermove: () => this.onpoint(value),
       },
       number === undefined ? null : span("number", number),
@@ -117,11 +139,14 @@ export class Picker {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
+    // The key then acts on the present value, which is quicker to change than to type anew.
+    const edits = ["Backspace", "ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key);
+    if (edits && this.isText && !this.#hasTyped) return this.#type(`${this.#current ?? ""}`);
     const option = this.#listed[this.#active];
     const action = {
       ArrowDown: () => this.#point(this.#active + 1),
       ArrowUp: () => this.#point(this.#active - 1),
-      Enter: () => option && this.#pick(option.value),
+      Enter: () => option && this.#pick(option),
       Escape: this.onleave,
     }[event.key];
     if (!action || event.isComposing) return;
@@ -130,47 +155,17 @@ export class Picker {
     action();
   }
 
-  /** @param {Value} value */
-  #pick(value) {
+  /** @param {Option} option */
+  #pick({ value, isPrefix }) {
+    if (isPrefix) return this.focus(`${value}`);
     this.onleave();
     this.onpoint();
     this.onpick(value);
   }
 
   #reset() {
-    this.input.value = "";
+    [this.input.value, this.#hasTyped] = ["", false];
     this.#filter();
     this.onpoint();
   }
 }
-
-/**
- * The options that fit what is typed: by number, exactly, at their start, anywhere, and then a new one.
- * @param {Option[]} options @param {string} typed @param {Widget["invent"]} invent
- */
-export function matching(options, typed, invent) {
-  if (!typed) return options;
-  /** @type {((option: Option) => boolean)[]} */
-  const tests = [
-    ({ number }) => `${number}` === typed,
-    ({ name }) => name.toLowerCase() === typed.toLowerCase(),
-    ({ number, name }) =>
-      `${number ?? ""}`.startsWith(typed) || plain(name).startsWith(plain(typed)),
-    ({ name, note }) => plain(`${name} ${note ?? ""}`).includes(plain(typed)),
-  ];
-  const found = [...new Set(tests.flatMap((test) => options.filter(test)))];
-  const invented = invent?.(typed);
-  return invented && !options.some(({ value }) => value === invented.value)
-    ? [...found, invented]
-    : found;
-}
-
-/**
- * Without case and accents, which a keyboard may lack.
- * @param {string} text
- */
-const plain = (text) =>
-  text
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();

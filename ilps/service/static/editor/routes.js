@@ -8,7 +8,17 @@ import { userSet } from "./edits.js";
 /** @import * as answers from "../shared/answers.js" */
 /** @import { Column, ProjectSentence, ProjectWord, Status } from "../shared/answers.js" */
 /** @import { Api, Options, Request } from "../shared/api.js" */
-/** @typedef {{ words: ProjectWord[], status: Status, at?: number, multiword?: boolean }} Change */
+/**
+ * @typedef {object} Change
+ * @property {ProjectWord[]} words
+ * @property {Status} status
+ * @property {Column[]} [vouched] In a check, the columns whose guesses the user has seen.
+ * @property {number} [at]
+ * @property {boolean} [multiword]
+ * @property {Record<string, string>} [translations]
+ * @property {string | null} [note]
+ * @property {boolean} [flagged]
+ */
 /** @typedef {{ source: File | string, options: Options }} Input A file, or text that was typed. */
 /**
  * A request that changes the project. Its `key` names it in the history.
@@ -40,6 +50,8 @@ export class Routes {
     this.api.ask(`${this.path}/sentences/${id}/words/${word}/suggestions`, {
       headers: { "If-Match": etag },
     });
+  /** @type {() => Promise<answers.Inventory>} */
+  inventory = () => this.api.ask(`${this.path}/inventory`);
   /** @type {() => Promise<answers.TextList>} */
   texts = () => this.api.ask(`${this.path}/texts`);
   /** @type {(options: Options) => Promise<answers.ConflictPage>} */
@@ -65,6 +77,13 @@ export class Routes {
   merge = ({ id, etag }) => this.#edit("POST", `sentences/${id}/merge`, etag);
   /** @param {ProjectSentence} sentence */
   removeSentence = ({ id, etag }) => this.#edit("DELETE", `sentences/${id}`, etag);
+  /** @param {ProjectSentence} sentence @param {number} word @param {string} form */
+  addWord = ({ id, etag }, word, form) =>
+    this.#edit("POST", `sentences/${id}/words`, etag, { word, form });
+  /** @param {ProjectSentence} sentence @param {number} word */
+  removeWord = ({ id, etag }, word) => this.#edit("DELETE", `sentences/${id}/words/${word}`, etag);
+  /** @param {object} settings @returns {Write<unknown>} */
+  changeSettings = (settings) => this.#edit("PUT", "settings", "", settings);
   /** @param {string} name */
   removeText = (name) => this.#edit("DELETE", `texts/${encodeURIComponent(name)}`);
   /** @param {number} conflict @param {"ours" | "theirs"} choice */
@@ -78,16 +97,26 @@ export class Routes {
    * With `merge`, what others have saved since the `sentence` was read is merged in.
    * @param {ProjectSentence} sentence @param {Change} change @param {Column[]} columns
    */
-  save({ id, etag }, change, columns, merge = false) {
-    const words = change.words.map((word) => ({
-      form: word.form,
-      ...Object.fromEntries(columns.map((column) => [column, word[column]])),
-      own: userSet(word, columns),
-      guesses: word.guesses,
-    }));
+  save({ id, etag, status, words: old }, { vouched, ...change }, columns, merge = false) {
+    const words = change.words.map((word) => {
+      // A check accepts each guess that it names.
+      const named = columns.filter(
+        (column) => !vouched || vouched.includes(column) || !word.guessed.includes(column),
+      );
+      return {
+        form: word.form,
+        ...Object.fromEntries(named.map((column) => [column, word[column]])),
+        ...(word.hasNewGloss && { gloss: word.gloss }),
+        own: userSet(word, columns),
+        guesses: word.guesses,
+      };
+    });
+    // Only a check vouches for guesses, and an edit of a checked sentence is none.
+    const staysChecked = !vouched && status === "checked" && change.status === status;
     return this.#edit("PUT", `sentences/${id}${merge ? "?merge=true" : ""}`, etag, {
       ...change,
-      words,
+      words: vouched || change.words !== old ? words : undefined,
+      status: staysChecked ? undefined : change.status,
     });
   }
 

@@ -2,9 +2,10 @@
 
 import { bdi, button, byId, html, replace, update } from "../shared/dom.js";
 import { counted, grouped } from "../shared/format.js";
+import { namesOf } from "../shared/optional-columns.js";
 import { directionOf } from "../shared/typography.js";
 
-/** @import { Violation } from "../shared/answers.js" */
+/** @import { ProjectSentence, Span, Violation } from "../shared/answers.js" */
 /** @import { Editor } from "./editor.js" */
 /** @import { Session } from "./session.js" */
 
@@ -13,12 +14,23 @@ const UNCHECKED =
 
 /** @param {Editor} editor */
 export function drawSentence({ session, sidebar, newer, wasChecked }) {
-  const { number, sent_id, status, text, translation, words, breaches: violations } = session.shown;
+  const {
+    number,
+    sent_id,
+    status,
+    text,
+    note,
+    flagged,
+    unchecked,
+    words,
+    breaches: violations,
+  } = session.shown;
   if (document.activeElement !== byId("number")) byId("number").value = `${number}`;
   byId("before").disabled = number === 1;
   byId("total").textContent = grouped(sidebar.summary.sentences);
   replace(byId("sent-id"), sent_id !== String(number) && ["sent_id ", bdi(sent_id)]);
-  byId("status").textContent = byId("status").dataset.status = status;
+  byId("status").dataset.status = unchecked.length ? "partly" : status;
+  byId("status").textContent = unchecked.length ? `checked, but for ${namesOf(unchecked)}` : status;
   replace(byId("text-name"), "Text: ", bdi(session.shown.text_name));
   byId("in-conflict").hidden = !session.shown.conflicts.length;
   byId("newer").hidden = !newer.isOffered();
@@ -33,14 +45,35 @@ export function drawSentence({ session, sidebar, newer, wasChecked }) {
   const original = session.shown.text_orig;
   replace(byId("text-orig"), original && ["In the file: ", bdi(original)]);
   Object.assign(byId("sentence-text"), { textContent: text, dir: directionOf(words) });
-  Object.assign(byId("translation"), { textContent: translation, hidden: !translation });
-  replace(byId("check"), status === "checked" ? "Next draft" : "Check", html("kbd", {}, "Enter"));
+  replace(byId("note"), note && ["Note: ", bdi(note)]);
+  byId("flag").ariaPressed = `${flagged}`;
+  const isDone = status === "checked" && !unchecked.length;
+  replace(byId("check"), isDone ? "Next draft" : "Check", html("kbd", {}, "Enter"));
   byId("undo").disabled = !session.can("undo");
   byId("redo").disabled = !session.can("redo");
   // They stay while a save is under way, so that the tree does not jump.
   if (session.isSaved || session.failure)
     replace(byId("violations"), violations.map(violationItem));
   drawSaving(session);
+}
+
+/**
+ * The `spans` are those that the chosen word is aligned with.
+ * @param {ProjectSentence} sentence @param {Span[]} [spans]
+ */
+export function drawTranslation({ translations }, spans = []) {
+  const [first = "", ...others] = Object.values(translations).filter(Boolean);
+  const letters = [...first];
+  const cuts = [0, ...spans.toSorted(([a], [b]) => a - b).flat(), letters.length];
+  const parts = cuts.slice(1).map((end, at) => {
+    const part = letters.slice(cuts[at], end).join("");
+    return at % 2 ? html("mark", {}, part) : part;
+  });
+  update(byId("translation"), [first, others, spans], () => [
+    parts,
+    others.map((other) => html("div", { dir: "auto" }, other)),
+  ]);
+  byId("translated").hidden = !first;
 }
 
 /** @param {Violation} violation */

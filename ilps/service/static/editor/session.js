@@ -58,10 +58,17 @@ export class Session {
    * @returns {ProjectSentence}
    */
   get shown() {
-    const last = this.#pending.at(-1)?.change;
+    const last = combined(this.#pending)[0]?.change;
     if (!last) return this.saved;
     const same = last.words.length === this.saved.words.length;
-    return { ...this.saved, ...last, tokens: same ? this.saved.tokens : [], breaches: [] };
+    const unchecked = last.vouched ? [] : this.saved.unchecked;
+    return {
+      ...this.saved,
+      ...last,
+      unchecked,
+      tokens: same ? this.saved.tokens : [],
+      breaches: [],
+    };
   }
 
   get hasEdits() {

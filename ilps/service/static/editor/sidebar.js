@@ -51,6 +51,7 @@ export class Sidebar {
     if (round !== this.#round || signal.aborted) return;
     if (answers) {
       this.summary = answers[0];
+      if (this.#editor.isOutdated) return this.#editor.reopen();
       this.#drawSummary();
       this.#drawList(answers[1]);
       const { learning, checked } = this.summary;
@@ -78,21 +79,33 @@ export class Sidebar {
     Object.assign(byId("share-checked"), { max: sentences, value: checked });
     byId("conflicts").textContent = `${counted(conflicts, "conflict")} to settle…`;
     byId("conflicts").hidden = !conflicts;
+    const partly = this.summary.partly_checked;
+    byId("partly-checked").textContent = `${grouped(partly)} of them with unchecked guesses…`;
+    byId("partly-checked").hidden = !partly;
     const state = stage ? STAGES[stage] : checked ? "All learnt" : "";
     update(byId("learning"), state, () => state);
     byId("learning").classList.toggle("busy", Boolean(stage));
     Object.assign(byId("learning-error"), { textContent: error, hidden: !error });
-    update(byId("chart"), recent, () => editChart(recent, (number) => this.#editor.open(number)));
+    const titles = this.#editor.widgets.map(({ title }) => title.toLowerCase());
+    update(byId("chart"), recent, () =>
+      editChart(recent, titles, (number) => this.#editor.open(number)),
+    );
   }
 
   /** @param {ProjectSentence[]} sentences */
   #drawList(sentences) {
     const items = sentences
       .slice(0, PAGE)
-      .map(({ id, number, text, status, confidence, conflicts }) => {
+      .map(({ id, number, text, status, confidence, conflicts, flagged }) => {
         const odds = status === "checked" ? "✓" : percent(confidence);
         const mark = conflicts.length > 0 && span("badge conflict", "conflict");
-        const label = [span("number", number), bdi(text), mark, span("odds", odds)];
+        const label = [
+          span("number", number),
+          bdi(text),
+          flagged && span("flag", "⚑"),
+          mark,
+          span("odds", odds),
+        ];
         const open = button(label, () => this.#editor.open(id));
         return html("li", {}, open);
       });

@@ -39,10 +39,11 @@ export class Viewport {
   reveal(word, head) {
     this.#unpin();
     const [box, sides] = [word.getBoundingClientRect(), this.sides];
+    const isAcross = word.closest("[data-runs=across]");
     const aside = Math.min(CONTEXT_PIXELS, (sides.right - sides.left - box.width) / 2);
     this.scroll(
       overhang(box, sides, AXES.across, aside),
-      overhang(box, sides, AXES.down, 2 * MARGIN_PIXELS),
+      overhang(box, sides, AXES.down, isAcross ? 8 : 2 * MARGIN_PIXELS),
     );
     if (!head) return;
     const [wordBox, headBox] = [word, head].map((part) => part.getBoundingClientRect());

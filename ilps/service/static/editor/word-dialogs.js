@@ -23,6 +23,20 @@ export async function askForParts(word, isInToken) {
   return { forms: input.value.trim().normalize().split(/\s+/), multiword: multiword.checked };
 }
 
+/**
+ * Resolves to `{form, isBefore}`, or to nothing.
+ * @param {{ form: string }} neighbour
+ */
+export async function askForNewWord(neighbour) {
+  const [input, before] = [formField(""), html("input", { type: "checkbox" })];
+  const content = [
+    field(`The new word, to follow “${neighbour.form}”`, input),
+    tickBox("Put it before that word instead", before),
+  ];
+  const agreed = await ask("Add a word", content, "Add");
+  return agreed && { form: input.value.trim().replace(/\s+/g, " "), isBefore: before.checked };
+}
+
 /** @param {string} form */
 export async function askForMerged(form) {
   const input = formField(form);

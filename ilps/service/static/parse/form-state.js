@@ -23,6 +23,13 @@ const NO_MAPS = { "tag-map": "", "gloss-map": "" };
 // These belong to one input, and so an example clears them.
 const BLANK = { text: "", lang: "", profile: "", ...NO_MAPS, "gloss-lang": "", ...NO_FILE };
 const OF_INPUT = /** @type {(keyof typeof BLANK)[]} */ (Object.keys(BLANK));
+const NO_PROJECT = {
+  "project-name": "",
+  "project-trees": "keep",
+  "project-lemma": true,
+  "project-feats": true,
+};
+const OF_PROJECT = /** @type {ControlId[]} */ (Object.keys(NO_PROJECT));
 /** @type {ControlId[]} */
 const OTHERS = [
   "method",
@@ -32,8 +39,7 @@ const OTHERS = [
   "skip-bad",
   "keep",
   "graphs",
-  "project-name",
-  "project-trees",
+  ...OF_PROJECT,
 ];
 
 /** @param {Example} example */
@@ -79,7 +85,7 @@ export class FormState {
   /** Once a project is made, the next starts from a blank form. */
   clear() {
     this.#setAside.push(...this.#usersInput());
-    this.#fill({ values: { ...BLANK, "project-name": "", "project-trees": "keep" } });
+    this.#fill({ values: { ...BLANK, ...NO_PROJECT } });
   }
 
   /** Any other input of the user's goes to the end of the queue. */

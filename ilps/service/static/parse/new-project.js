@@ -4,6 +4,7 @@ import { byId } from "../shared/dom.js";
 import { stemOf } from "../shared/files.js";
 import { asName } from "../shared/format.js";
 import { Messages, NEW_PROJECT } from "../shared/messages.js";
+import { chosenColumns } from "../shared/optional-columns.js";
 import { projectKeys, remember } from "../shared/storage.js";
 import { postInput, readInput } from "./input.js";
 import { readingOptions } from "./options.js";
@@ -37,6 +38,7 @@ export async function makeProject({ api, catalogue, messages }, input, formState
     name,
     keep: trees !== "replace",
     checked: trees === "checked",
+    columns: chosenColumns([byId("project-lemma"), byId("project-feats")]),
     gloss_feats: byId("gloss-feats").checked,
   };
   byId("parse-problem").hidden = byId("parse-button").disabled = true;

@@ -119,7 +119,12 @@ export type Cells = {
 export type Column = keyof Cells;
 export type Status = "draft" | "checked";
 export type ProjectWord = Omit<Word, Column> &
-  Cells & { guessed: Column[]; guesses: Partial<Record<Column, string>> };
+  Cells & {
+    guessed: Column[];
+    guesses: Partial<Record<Column, string>>;
+    /** Only in an edit that is not yet saved. */
+    hasNewGloss?: boolean;
+  };
 export type MultiwordToken = { first: number; last: number; form: string };
 export type Violation = { message: string; words: number[]; blocking: boolean };
 export type ProjectSentence = {
@@ -141,6 +146,8 @@ export type ProjectSentence = {
   tokens: MultiwordToken[];
   breaches: Violation[];
   conflicts: number[];
+  /** In the answer to a change. */
+  warnings?: string[];
 };
 export type SentencePage = { total: number; sentences: ProjectSentence[] };
 export type Likely = { value: string | number; probability: number };
@@ -148,6 +155,14 @@ export type Suggestions = {
   tags: Likely[];
   heads: { head: number; probability: number; labels: (Likely & { value: string })[] }[];
   known_labels: string[];
+  lemmas: Likely[];
+  feats: Likely[];
+  alignment?: Span[][] | null;
+};
+/** From one character of a text up to another, counted in code points. */
+export type Span = [start: number, end: number];
+export type Inventory = {
+  features: { name: string; values: { value: string; count: number }[] }[];
 };
 export type RecentCheck = { number: number; words: number; edits: number };
 export type ProjectSummary = {
@@ -156,6 +171,7 @@ export type ProjectSummary = {
   columns: Column[];
   sentences: number;
   checked: number;
+  partly_checked: number;
   conflicts: number;
   learning: boolean;
   stage: "quick" | "tuning" | null;

@@ -6,7 +6,7 @@
 import { stackArcs, stackEdges } from "./levels.js";
 
 /** @typedef {[x: number, y: number]} Point */
-/** @typedef {"form" | "gloss" | "tag" | "label" | "figure"} Part One of a word's texts. */
+/** @typedef {"form" | "gloss" | "tag" | "label" | "figure" | "details"} Part One of a word's texts. */
 /** @typedef {Record<Part, number>} Sizes */
 /** @typedef {{ head: number, dependent: number, width: number }} Edge */
 /** @typedef {{ corners: Point[], label: Point }} Route */
@@ -15,6 +15,8 @@ import { stackArcs, stackEdges } from "./levels.js";
 /** @typedef {{ width: number, height: number, places: Place[], routes: Route[] }} Layout */
 
 const MARGIN = 8;
+/** The height of one line of a word's details. */
+export const DETAIL_LINE = 15;
 
 /**
  * The corners of an arc that rises from the height `foot` to `top`, and comes down again.
@@ -38,9 +40,10 @@ const turned = ([x, y]) => [y, x];
  * @param {{ head: number | null }[]} words
  * @param {Sizes[]} sizes
  * @param {Edge[]} edges
+ * @param {number} [lines] The most lines of details that a word has.
  * @returns {Layout}
  */
-export function across(words, sizes, edges) {
+export function across(words, sizes, edges, lines = 0) {
   const STEP = 25;
   const PORT = 6;
   const { arcs, fans, height } = stackArcs(words);
@@ -51,9 +54,9 @@ export function across(words, sizes, edges) {
   // The first port leaves room for the arrowhead at the word's centre.
   /** @param {number} port */
   const offset = (port) => port * PORT + Math.sign(port) * 3;
-  const widths = sizes.map(({ form, gloss, tag, label }, at) => {
+  const widths = sizes.map(({ form, gloss, tag, label, details = 0 }, at) => {
     const ports = 2 * Math.max(offset(fans[at]), spread(below.fans[at])) - 6;
-    return Math.max(form, gloss, tag, 28, ports, words[at].head ? 0 : label) + 14;
+    return Math.max(form, gloss, tag, details, 28, ports, words[at].head ? 0 : label) + 14;
   });
 
   // A word moves right until the label of every arc that ends at it has room.
@@ -77,13 +80,15 @@ export function across(words, sizes, edges) {
   const top = MARGIN + 10;
   const floor = top + (height + 1) * STEP + 4;
   const glossRow = sizes.some(({ gloss }) => gloss) ? 19 : 0;
+  const boxHeight = 62 + glossRow + (lines && lines * DETAIL_LINE + 2);
   /** @type {Place[]} */
   const places = centres.map((x, at) => ({
-    box: { x: x - widths[at] / 2, y: floor + 2, width: widths[at], height: 62 + glossRow },
+    box: { x: x - widths[at] / 2, y: floor + 2, width: widths[at], height: boxHeight },
     form: [x, floor + 23],
     gloss: [x, floor + 42],
     tag: [x, floor + 41 + glossRow],
     figure: [x, floor + 57 + glossRow],
+    details: [x, floor + 74 + glossRow],
     label: [x, top + 4],
     corners: [
       [x, top],
@@ -95,7 +100,7 @@ export function across(words, sizes, edges) {
     places[dependent].corners = bracket(from, to, floor, y);
     places[dependent].label = [(from + to) / 2, y + 4];
   }
-  const base = floor + 64 + glossRow;
+  const base = floor + 2 + boxHeight;
   /** @type {Route[]} */
   const routes = [];
   for (const { at, head, dependent, level, port, endPort } of below.arcs) {
@@ -113,21 +118,30 @@ export function across(words, sizes, edges) {
  * @param {Sizes[]} sizes
  * @param {Edge[]} edges
  * @param {boolean} roomy
+ * @param {number} [lines] Of details, which go below a word's form and tag.
  * @returns {Layout}
  */
-export function down(words, sizes, edges, roomy) {
+export function down(words, sizes, edges, roomy, lines = 0) {
   const [STEP, GAP] = roomy ? [24, 22] : [12, 10];
   const { arcs, fans, height } = stackArcs(words);
   /** @param {Part} part */
-  const widest = (part) => Math.max(...sizes.map((size) => size[part]));
+  const widest = (part) => Math.max(...sizes.map((size) => size[part] ?? 0));
   const glossRow = widest("gloss") ? 16 : 0;
-  const ROW = 30 + glossRow;
+  const detailRows = lines * DETAIL_LINE;
+  const ROW = 30 + glossRow + detailRows;
   const wall = MARGIN + (height + 1) * STEP + 6;
   const label = wall + 8;
   const form = label + widest("label") + GAP;
   const tag = form + Math.max(widest("form"), widest("gloss")) + GAP;
-  const starts = { label, form, gloss: form, tag, figure: tag + widest("tag") + GAP };
-  const edge = starts.figure + widest("figure") + 6;
+  const starts = {
+    label,
+    form,
+    gloss: form,
+    details: form,
+    tag,
+    figure: tag + widest("tag") + GAP,
+  };
+  const edge = Math.max(starts.figure + widest("figure"), form + widest("details")) + 6;
   /** @param {number} at */
   const middle = (at) => MARGIN + (at + 0.5) * ROW;
 
@@ -138,10 +152,11 @@ export function down(words, sizes, edges, roomy) {
     const centre = (part, drop = 0) => [starts[part] + size[part] / 2, y + 5 + drop];
     return {
       box: { x: wall + 2, y: y - ROW / 2 + 1, width: edge - wall - 2, height: ROW - 2 },
-      form: centre("form", -glossRow / 2),
-      gloss: centre("gloss", glossRow / 2 + 1),
-      tag: centre("tag"),
-      figure: centre("figure"),
+      form: centre("form", -(glossRow + detailRows) / 2),
+      gloss: centre("gloss", (glossRow - detailRows) / 2 + 1),
+      details: centre("details", (glossRow - detailRows) / 2 + DETAIL_LINE + 1),
+      tag: centre("tag", -detailRows / 2),
+      figure: centre("figure", -detailRows / 2),
       label: centre("label"),
       corners: [
         [MARGIN, y],

@@ -3,15 +3,26 @@
 import { bandOf, stroke } from "./confidence.js";
 import { svg } from "./dom.js";
 import { percent } from "./format.js";
-import { across, down } from "./layouts.js";
-import { directionOf, FORM, GLOSS, LABEL, SMALL, text, textMeasurer } from "./typography.js";
+import { across, DETAIL_LINE, down } from "./layouts.js";
+import {
+  DETAIL,
+  directionOf,
+  FORM,
+  GLOSS,
+  LABEL,
+  SMALL,
+  text,
+  textMeasurer,
+} from "./typography.js";
 
 /** @import { AddedEdge, Word } from "./answers.js" */
 /** @import { Band } from "./confidence.js" */
 /** @import { Place, Point, Route } from "./layouts.js" */
+/** @typedef {{ kind: string, lines: string[] }} Detail */
 /**
  * A word as it is drawn: its arc has the look of the `band`, and the `figure` stands below it.
- * @typedef {Omit<Word, "head" | "confidence"> & { head: number | null, confidence?: number, band: Band, figure: string, kept?: boolean }} DrawnWord
+ * Below that come the `details`, such as its lemma, each with its `kind` as a class.
+ * @typedef {Omit<Word, "head" | "confidence"> & { head: number | null, confidence?: number, band: Band, figure: string, kept?: boolean, details?: Detail[] }} DrawnWord
  */
 
 export const NARROW = 600;
@@ -31,6 +42,17 @@ export function drawTree(words, { layout, room, added = [] }) {
     label: word.deprel + word.band.mark,
     figure: word.figure,
   }));
+  /** Where words run down, each detail has one line. @param {boolean} isAcross */
+  const linesOf = (isAcross) =>
+    words.map(({ details = [] }) =>
+      details.flatMap(({ kind, lines }) =>
+        (isAcross ? lines : [lines.join(" ")]).map((line) => ({
+          kind,
+          line,
+          width: widthOf(line, DETAIL),
+        })),
+      ),
+    );
   const sizes = texts.map(({ form, gloss, tag, label, figure }) => ({
     form: widthOf(form, FORM),
     gloss: widthOf(gloss, GLOSS),
@@ -46,11 +68,23 @@ export function drawTree(words, { layout, room, added = [] }) {
       const label = edge.deprel + band.mark;
       return { ...edge, band, label, width: widthOf(label, LABEL) };
     });
-  const wide = across(words, sizes, edges);
+  /** @param {boolean} isAcross */
+  const layOut = (isAcross) => {
+    const details = linesOf(isAcross);
+    const lines = Math.max(...details.map(({ length }) => length));
+    const all = sizes.map((size, at) => ({
+      ...size,
+      details: Math.max(0, ...details[at].map(({ width }) => width)),
+    }));
+    const layout = isAcross
+      ? across(words, all, edges, lines)
+      : down(words, all, edges, room >= NARROW, lines);
+    return { ...layout, details };
+  };
+  const wide = layOut(true);
   const fits = wide.width * SMALLEST_SCALE <= (room < NARROW ? room : 1.7 * room);
   const runs = layout === "auto" ? (fits ? "across" : "down") : layout;
-  const { width, height, places, routes } =
-    runs === "across" ? wide : down(words, sizes, edges, room >= NARROW);
+  const { width, height, places, routes, details } = runs === "across" ? wide : layOut(false);
   const direction = directionOf(words);
   if (direction === "rtl") for (const place of [...places, ...routes]) mirror(place, width);
 
@@ -76,6 +110,11 @@ export function drawTree(words, { layout, room, added = [] }) {
         word.gloss ? text(word.gloss, ...place.gloss, { ...GLOSS, class: "gloss" }) : null,
         text(texts[at].tag, ...place.tag, { ...SMALL, class: "tag" }),
         text(texts[at].figure, ...place.figure, { ...SMALL, fill: band.colour }),
+        drawDetails(
+          details[at],
+          place.details,
+          runs === "across" ? 0 : direction === "rtl" ? 1 : -1,
+        ),
       ),
     );
   });
@@ -119,10 +158,22 @@ export function markPicked(tree, word) {
 
 /** @param {Route & Partial<Place>} place @param {number} width */
 function mirror(place, width) {
-  const { form, gloss, tag, figure, label, corners, box } = place;
-  const points = [form, gloss, tag, figure, label, ...corners];
+  const { form, gloss, tag, figure, details, label, corners, box } = place;
+  const points = [form, gloss, tag, figure, details, label, ...corners];
   for (const point of points) if (point) point[0] = width - point[0];
   if (box) box.x = width - box.x - box.width;
+}
+
+/**
+ * Lines are centred, or flush with the `side` of the widest: -1 for its left, and 1 for its right.
+ * @param {{ kind: string, line: string, width: number }[]} lines @param {Point} start
+ * @param {number} side
+ */
+function drawDetails(lines, [x, y], side) {
+  const widest = Math.max(...lines.map(({ width }) => width));
+  return lines.map(({ kind, line, width }, at) =>
+    text(line, x + (side * (widest - width)) / 2, y + at * DETAIL_LINE, { ...DETAIL, class: kind }),
+  );
 }
 
 /** @param {Point} centre @param {number} width */
@@ -161,12 +212,13 @@ function towards([x, y], target, distance) {
 
 /** @param {DrawnWord} word @param {DrawnWord[]} words @param {AddedEdge[]} added */
 function spoken(word, words, added) {
-  const { id, form, gloss, upos, confidence, kept } = word;
+  const { id, form, gloss, upos, confidence, kept, details = [] } = word;
   /** @param {{ head: number | null, deprel: string }} arc */
   const role = ({ head, deprel }) => (head ? `${deprel} of ${words[head - 1].form}` : "root");
   const more = added.filter(({ dependent }) => dependent === id).map(role);
   const meaning = gloss ? `, glossed ${gloss}` : "";
   const odds = confidence === undefined ? "" : `, confidence ${percent(confidence)}`;
   const basis = kept ? ", kept from the input" : odds;
-  return [`${form}${meaning}, ${upos}, ${role(word)}${basis}`, ...more].join(", also ");
+  const said = details.map(({ kind, lines }) => `, ${kind} ${lines.join(" ")}`).join("");
+  return [`${form}${meaning}, ${upos}${said}, ${role(word)}${basis}`, ...more].join(", also ");
 }

@@ -11,6 +11,7 @@ const SANS = 'system-ui, "Noto Sans", Arial, sans-serif';
 export const FORM = { "font-family": SERIF, "font-size": 17, fill: "#1d2429" };
 export const GLOSS = { "font-family": SERIF, "font-size": 13.5, fill: "#3c474f" };
 export const LABEL = { "font-family": SANS, "font-size": 12.5 };
+export const DETAIL = { "font-family": SANS, "font-size": 12.5, fill: "#3c474f" };
 export const SMALL = { "font-family": SANS, "font-size": 11, fill: "#5b666e" };
 
 /**
