@@ -38,12 +38,14 @@ def oracle(folder, **changes) -> list[float]:
     for gold in treebanks.load(folder.parent, folder.name).values():
         true = measure(bundle, gold)
         pipeline = changed(ranker=Ranker("", lambda *given, true=true: true), **changes)
-        found.append(ilps.evaluate(gold, pipeline=pipeline)["results"][0]["macro"])
+        found.append(
+            ilps.evaluate(gold, pipeline=pipeline, translations=False)["results"][0]["macro"]
+        )
     return [mean(macro[score] for macro in found) for score in ("uas", "las")]
 
 
 def macro(folder, **options) -> list[float]:
-    found = ilps.evaluate(folder, **options)["results"][0]["macro"]
+    found = ilps.evaluate(folder, translations=False, **options)["results"][0]["macro"]
     return [found["uas"], found["las"]]
 
 

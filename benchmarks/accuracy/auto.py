@@ -16,7 +16,9 @@ def overall(pipeline, root, roles) -> None:
     rows = []
     for role in roles:
         for feats in (True, False):
-            result = ilps.evaluate(root / role, methods="auto,fast", pipeline=pipeline, feats=feats)
+            result = ilps.evaluate(
+                root / role, methods="auto,fast", pipeline=pipeline, feats=feats, translations=False
+            )
             for entry in result["results"]:
                 scores = {name: counts["uas"] for name, counts in entry["treebanks"].items()}
                 worst = min(scores, key=scores.get)

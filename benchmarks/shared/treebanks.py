@@ -11,6 +11,7 @@ import numpy as np
 
 from ilps.corpus.build import build
 from ilps.corpus.conllu.writer import to_conllu
+from ilps.corpus.translations import translations_in
 from ilps.features.glosses import is_glossed
 from ilps.reading import read
 from ilps.system import cache_folder
@@ -40,17 +41,26 @@ def files(root: Path, role: str) -> list[Path]:
 
 
 def joined(root: Path, role: str) -> bytes:
-    """A set as one CoNLL-U file."""
-    return b"".join(
-        gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-        for path in files(root, role)
-    )
+    """A set as one CoNLL-U file, without translations."""
+    return without_translations(b"".join(map(content, files(root, role))))
 
 
-def load(root: Path, role: str, min_sentences: int = 1) -> dict[str, list]:
+def content(path: Path) -> bytes:
+    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def without_translations(conllu: bytes) -> bytes:
+    lines = conllu.splitlines(keepends=True)
+    return b"".join(x for x in lines if not (x.startswith(b"#") and translations_in(x.decode())))
+
+
+def load(root: Path, role: str, min_sentences: int = 1, *, translations=False) -> dict[str, list]:
+    """Translations are left out unless asked for, so that they raise no figure unnoticed."""
     treebanks: dict[str, list] = {}
     for path in files(root, role):
-        treebanks.setdefault(path.name.partition("-")[0], []).extend(read(path))
+        treebanks.setdefault(path.name.partition("-")[0], []).extend(
+            read(path if translations else without_translations(content(path)))
+        )
     return {name: found for name, found in treebanks.items() if len(found) >= min_sentences}
 
 

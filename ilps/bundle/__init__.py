@@ -80,6 +80,8 @@ class Bundle:
         self.tag_calibration = _weights(manifest.get("tag_calibration", {}))
         # The regressions of the ranker `agreement`, and the fewest words for which `auto` ranks.
         self.agreement = _weights(manifest.get("agreement", {}))
+        # The regressions of how far to trust a projected arc, and of confidence beside one.
+        self.translation = _weights(manifest.get("translation", {}))
         self.least_ranked_words = int(recipe.get("ranking", {}).get("least_words", 0))
         # The words that the taggers learnt of each language. In format 1, they are the pool's.
         learnt = manifest.get("tagger_languages", {p.language: p.words for p in self.parsers})

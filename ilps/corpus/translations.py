@@ -12,6 +12,7 @@ _COMMENT = re.compile(
     | (?:free_)?translation | translated_text
     ) [ \t]*= (.*)"""
 )
+_GLOSS_LANG = re.compile(r"(?m)^# ?gloss_lang ?= ?(\w+)")
 # These are other spellings of the sentence itself, though some are also the codes of languages.
 _NO_LANGUAGES = ("alt", "cyr", "ipa", "lat", "new", "old", "org", "raw", "seg", "tok")
 _ENGLISH = ("en", "eng", "english")
@@ -34,10 +35,16 @@ def translations_in(comments: str) -> list[Translation]:
     }
     if len(found) < 2:
         return list(found.values())
-    of_glosses = re.findall(r"(?m)^# ?gloss_lang ?= ?(\w+)", comments)
+    of_glosses = _GLOSS_LANG.findall(comments)
     order = [*of_glosses, "", *_ENGLISH]
     return sorted(found.values(), key=lambda each: [*order, each.lang].index(each.lang))
 
 
 def names_translation(key: str) -> bool:
     return [each.key for each in translations_in(f"# {key} = text")] == [key]
+
+
+def translation_comments(comments: str) -> str:
+    """Those of the comments that `translations_in` reads."""
+    lines = comments.split("\n") if translations_in(comments) else []
+    return "".join(f"{line}\n" for line in lines if _COMMENT.match(line) or _GLOSS_LANG.match(line))

@@ -32,6 +32,7 @@ from ilps.evaluation.summary import (
 from ilps.evaluation.tables import Json
 from ilps.features import CancelCheck, Ints
 from ilps.layers.encoder import Encoder
+from ilps.layers.translation import Translations
 from ilps.library.pipeline import Pipeline, load
 from ilps.merging.outside import SystemOutput, is_path
 from ilps.models import RANKERS, Ranker
@@ -229,11 +230,12 @@ class Experiment:
             messages += [f"{treebank.name}: {line}" for line in local if line not in messages]
         outside = list(self._outside)
         results, comparisons = method_figures(outcomes, methods, outside, names(options.by))
+        used = {outcome.name: outcome.translated for outcome in outcomes}
         result: EvaluationResult = {
             "format": FORMAT,
-            "signature": signature(pipeline.bundle, self.treebanks, options, profile),
+            "signature": signature(pipeline.bundle, self.treebanks, options, profile, used),
             "profile": profile.name if profile else None,
-            "treebanks": {t.name: self._facts(t) for t in self.treebanks},
+            "treebanks": {t.name: self._facts(t, used[t.name]) for t in self.treebanks},
             "upos": tag_figures(outcomes, ""),
             "results": results,
             "comparisons": comparisons,
@@ -244,13 +246,14 @@ class Experiment:
         }
         return dict(result)
 
-    def _facts(self, treebank: GoldTreebank) -> TreebankFacts:
+    def _facts(self, treebank: GoldTreebank, translated: int) -> TreebankFacts:
         facts: TreebankFacts = {
             "lang": treebank.lang,
             "language": described_language(treebank.lang),
             "sentences": len(treebank.sentences),
             "words": int(treebank.gold.scored.sum()),
             "digest": treebank.digest,
+            "translations_used": translated,
         }
         if self._options.restricts:
             allowed, ids = self._candidates[treebank.name].tolist(), self._pipeline.pool.ids
@@ -262,11 +265,13 @@ class Experiment:
 
         Oracles and single parsers are in that of `_PLAIN`, which comes last.
         """
+        is_translated = any(treebank.translations for treebank in self.treebanks)
+        idle = set() if is_translated else {self._pipeline.layer(Translations)}
         passes: dict[object, list[str]] = {}
         for name in methods:
-            layers = self._pipeline.layers_of(self._method(name).name)
+            layers = frozenset(self._pipeline.layers_of(self._method(name).name)) - idle
             passes.setdefault(layers, []).append(name)
-        plain = passes.pop(self._pipeline.layers_of(_PLAIN), [])
+        plain = passes.pop(frozenset(self._pipeline.layers_of(_PLAIN)), [])
         named = {group[0]: group for group in passes.values()}
         return named | {_PLAIN: plain} if plain or self._options.tables or not named else named
 
@@ -289,13 +294,17 @@ class Experiment:
             warn_of_pieces(pipeline.methods[name], treebank.sentences, warnings)
         for tagger, group in self._passes(methods).items():
             tagging = ParseOptions(
-                method=tagger, lang=treebank.lang, gloss_map=self._options.gloss_map
+                method=tagger,
+                lang=treebank.lang,
+                gloss_map=options.gloss_map,
+                translation_lang=options.translation_lang,
             )
             parses = Parses(pipeline, treebank.sentences, self._profile, tagging, warnings, advance)
             wanted = {m: self._options_of(m, treebank) for m in group if m not in ORACLES}
             parses.run(wanted, parsers if tagger == _PLAIN else [], workers, options.beam)
             for name, trees in parses.methods.items():
                 count(name, trees)
+            outcome.translated = max(outcome.translated, parses.translated)
             if group or not outcome.tags:
                 outcome.tags[""] = treebank.gold.tag_counts(parses.tags)
             if tagger != _PLAIN:

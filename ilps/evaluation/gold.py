@@ -15,6 +15,7 @@ from ilps.corpus import Sentence, Warnings, gold_heads
 from ilps.corpus.build import build
 from ilps.corpus.cells import gloss_of
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, TAG_INDEX, universal
+from ilps.corpus.translations import translation_comments
 from ilps.errors import InputError
 from ilps.features import Ints
 from ilps.features.glosses import is_glossed, misc_values
@@ -112,6 +113,11 @@ class GoldTreebank:
     lemmas: Sequence[str]
     cells: Mapping[str, Sequence[str]]
 
+    @cached_property
+    def translations(self) -> str:
+        """The comments that hold those which the methods may see."""
+        return "".join(sentence.comments for sentence in self.sentences)
+
     @classmethod
     def of(
         cls,
@@ -165,8 +171,11 @@ def _visible(sentence: Sentence, options: EvaluationOptions) -> Sentence:
     feats = sentence.feats if options.tags and options.feats else blank
     misc = sentence.column("MISC")
     if options.glosses and (is_glossed(sentence) or any(misc_values(sentence, "MSeg"))):
-        return build({"FORM": sentence.forms, "UPOS": tags, "FEATS": feats, "MISC": misc})
-    return Sentence(sentence.forms, tags, feats, blank, blank)
+        visible = build({"FORM": sentence.forms, "UPOS": tags, "FEATS": feats, "MISC": misc})
+    else:
+        visible = Sentence(sentence.forms, tags, feats, blank, blank)
+    visible.comments = translation_comments(sentence.comments) if options.translations else ""
+    return visible
 
 
 def _checked_heads(sentence: Sentence, position: int) -> list[int]:

@@ -12,6 +12,7 @@ from ilps.corpus.inventory import BLANK, RELATIONS
 from ilps.decoding.merging import Votes
 from ilps.decoding.trees import UD_LABELS, Labels, decode
 from ilps.features import Batch, Floats, Words
+from ilps.features.projection import ProjectedTree
 from ilps.library.pipeline import Pipeline
 from ilps.models import RankerInput
 from ilps.morphology.model import filled_columns
@@ -71,6 +72,7 @@ class Parses:
         if any(set(sentence.feats) != {BLANK} for sentence in sentences):
             self.cells.pop("FEATS", None)  # they are the gold file's own
         self.ranker_input = max(sizes, key=sizes.__getitem__)
+        self.translated = sum(_translated_sentences(words) for words, _, _ in self.windows)
         self.methods: dict[str, Trees] = {}
         self.parsers: dict[str, Trees] = {}
 
@@ -142,3 +144,9 @@ class Parses:
             workers.start(partial(merge, start, first_sentence), words)()
             first_sentence += len(words.lengths)
         return trees
+
+
+def _translated_sentences(words: Words) -> int:
+    if not words.has([ProjectedTree]):
+        return 0
+    return int(np.count_nonzero(np.add.reduceat(words.layer(ProjectedTree).trust, words.starts)))

@@ -96,13 +96,17 @@ class RankerResult(TypedDict):
 
 
 class TreebankFacts(TypedDict):
-    """`words` are those that are scored, and `excluded` the parsers that were left out."""
+    """`words` are those that are scored, and `excluded` the parsers that were left out.
+
+    `translations_used` counts the sentences whose translation auto or lexical used.
+    """
 
     lang: str | None
     language: NotRequired[Language | None]
     sentences: int
     words: int
     digest: str
+    translations_used: NotRequired[int]
     excluded: NotRequired[list[str]]
 
 

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ilps.bundle import Bundle
 from ilps.evaluation.gold import GoldTreebank
 from ilps.evaluation.statistics import RESAMPLES
+from ilps.models.languages import known_code
 from ilps.pipeline.options import EvaluationOptions, items
 from ilps.profiles.file import Profile
 from ilps.system import VERSION
@@ -17,6 +18,7 @@ def signature(
     treebanks: Sequence[GoldTreebank],
     options: EvaluationOptions,
     profile: Profile | None,
+    translations_used: Mapping[str, int],
 ) -> str:
     """One line that is equal for two results only if their figures can be compared."""
     # The data counts by content and language: neither packing nor order changes it.
@@ -29,6 +31,7 @@ def signature(
         profile_id = f"{profile.name}-{_digest([*parts, *later])}"
     gloss_map = {**(profile.gloss_map if profile else {}), **(options.gloss_map or {})}
     pairs = sorted(" ".join(pair).encode() for pair in gloss_map.items())
+    translated = sorted(t.translations.encode() for t in treebanks if translations_used[t.name])
     fields = {
         "ilps": VERSION,
         "bundle": f"{bundle.name}-{bundle.digest}",
@@ -40,6 +43,9 @@ def signature(
         "tags": None if options.tags else False,
         "glosses": None if options.glosses else False,
         "gloss_map": _digest(pairs) if pairs else None,
+        "translations": bool(translated),
+        "translated": _digest(translated) if translated else None,
+        "translation_lang": known_code(options.translation_lang) if translated else None,
         "rules": options.rules,
         "top_k": options.top_k,
         "threshold": None if options.threshold is None else f"{options.threshold:g}",

@@ -49,6 +49,7 @@ class Outcome:
     # each method that reads further layers.
     tags: dict[str, tuple[int, int]] = field(default_factory=dict)
     sources: SourceScores | None = None
+    translated: int = 0  # the sentences whose translation some method used
 
 
 def method_figures(

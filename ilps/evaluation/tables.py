@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 from typing import Any, Literal, NamedTuple
 
+from ilps.corpus.warnings import counted
+
 Json = dict[str, Any]
 
 _WIDTH = 100
@@ -73,7 +75,9 @@ def subject(result: Json) -> str:
 
     treebanks = ", ".join(described(*each) for each in result["treebanks"].items())
     profile = f', with the profile "{result["profile"]}"' if result.get("profile") else ""
-    return f"Scored on {treebanks}{profile}."
+    used = sum(facts.get("translations_used", 0) for facts in result["treebanks"].values())
+    translations = f"The translations of {counted(used, 'sentence')}" if used else "No translations"
+    return f"Scored on {treebanks}{profile}. {translations} were used."
 
 
 def _averages(result: Json) -> Table:

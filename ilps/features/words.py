@@ -60,6 +60,13 @@ class Words:
         lengths = np.array([length for part in window.parts for length in part.lengths], int)
         return cls(lengths, tags, _marks(forms, tags), feats, table, forms, distinct, None, layers)
 
+    @classmethod
+    def untagged(cls, forms: Sequence[str], lengths: Ints) -> Self:
+        """Forms alone, in sentences of these lengths."""
+        distinct, feats, table = _encode_feats([BLANK] * len(forms))
+        tags, marks = np.full(len(forms), TAG_INDEX[BLANK]), np.full(len(forms), -1)
+        return cls(lengths, tags, marks, feats, table, forms, distinct)
+
     def with_gloss_feats(self, gloss_map: GlossMap) -> Self:
         """With what gloss and tag state, where FEATS are blank."""
         given = np.array(self.feat_cells, object)[self.feats].tolist()
@@ -97,6 +104,11 @@ class Words:
     def starts(self) -> Ints:
         starts: Ints = self.lengths.cumsum() - self.lengths
         return starts
+
+    @property
+    def tag_distributions(self) -> Floats:
+        """`[word, tag]`, also where no tagger was in doubt."""
+        return _ONE_HOT[self.tags] if self.tag_probabilities is None else self.tag_probabilities
 
     @cached_property
     def external_tags(self) -> Ints:

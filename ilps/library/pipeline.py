@@ -140,6 +140,8 @@ class Pipeline(Engine):
             lang=options.lang,
             profile=options.profile,
             gloss_map=options.gloss_map,
+            translations=options.translations,
+            translation_lang=options.translation_lang,
             exclude=options.exclude,
             among=options.among,
         )

@@ -47,12 +47,12 @@ class Language(TypedDict):
     name: str
 
 
-def language_code(name: str) -> str:
+def language_code(name: str, field: str = "lang") -> str:
     """Takes ISO 639 codes, BCP 47 tags and English names, in any letter case."""
     if code := known_code(name):
         return code
     codes, names = _tables()
-    raise unknown("language", name, [*(known.title() for known in names), *codes], "lang")
+    raise unknown("language", name, [*(known.title() for known in names), *codes], field)
 
 
 def known_code(name: str | None) -> str | None:

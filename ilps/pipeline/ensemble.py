@@ -97,12 +97,10 @@ class Ensemble:
             active = weights.max(0).nonzero()[0]
             parsers, weights = list(map(self.parser, active)), weights[:, active]
         outputs = list(map(cache.ask, parsers, weights.T))
-        mean, by_votes = Mixture(outputs, weights), self._run.method.merge == "votes"
-        if correction := self._run.profile.correction:
-            # Votes would hide the second choices, which a correction needs.
-            scores = with_valency(FullMixture(outputs, weights) if by_votes else mean, cache.batch)
-            return (corrected := correction.apply(scores, cache.batch)), corrected
-        revised = with_valency(mean, cache.batch)
-        if by_votes:
-            return with_valency(Votes.of(outputs, weights), cache.batch), revised
-        return revised, revised
+        by_votes, corrected = self._run.method.merge == "votes", self._run.profile.correction
+        # Votes would hide the second choices, which a correction needs.
+        mixture = FullMixture if by_votes and corrected else Mixture
+        mean = with_valency(mixture(outputs, weights), cache.batch)
+        if by_votes and not corrected:
+            return with_valency(Votes.of(outputs, weights), cache.batch), mean
+        return mean, mean

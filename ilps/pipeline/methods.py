@@ -25,6 +25,8 @@ PAPER = (
 )  # fmt: skip
 FAMILY_OPTIONS = ("beam", "strategy", "surprisal")
 TUNED = "profile"  # the id of a profile's own parser
+TRANSLATION = "translation"  # and that of the tree which is projected from a translation
+TRANSLATION_METHODS = ("auto", "lexical")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ilps.bundle import Bundle
 from ilps.errors import OptionError, unknown
-from ilps.pipeline.methods import LEXICAL, NAMED, TUNED, Method
+from ilps.pipeline.methods import LEXICAL, NAMED, TRANSLATION, TRANSLATION_METHODS, TUNED, Method
 
 
 def method_for(names: Collection[str], methods: Mapping[str, Method], bundle: Bundle) -> Method:
@@ -30,4 +30,5 @@ def _ids(method: Method, bundle: Bundle) -> list[str]:
     """Those that its answers may list."""
     ids = method.parser_ids(bundle) if method.ranker or method is NAMED else []
     ids += [method.network] if method.network else []
+    ids += [TRANSLATION] * (method.name in TRANSLATION_METHODS)
     return ids + [TUNED] * method.tunable + [LEXICAL.name] * (method.name == LEXICAL.name)

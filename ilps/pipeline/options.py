@@ -41,11 +41,17 @@ class InputOptions(ReadOptions):
     gloss_map: Mapping[str, str] | None = option(
         None, 'Abbreviations in glosses and their FEATS, a pair a line, such as "COM Aspect=Perf".'
     )
+    translations: bool = option(True, "Let auto and lexical use the input's free translations.")
+    translation_lang: str | None = option(
+        None, "The language of the translations to use. Default: what the input names or shows."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.format is not None:
             FORMATS.find(self.format)
+        if self.translation_lang:
+            language_code(self.translation_lang, "translation_lang")
         if self.gloss_map:
             try:
                 rows = ((0, [cell.strip() for cell in pair]) for pair in self.gloss_map.items())
@@ -132,6 +138,11 @@ class ParseOptions(MethodOptions):
     case_markers: bool = option(False, CASE_MARKERS)
     gloss_feats: bool = option(False, "Fill blank FEATS with what the glosses state.")
     votes: bool = option(False, "Also give each parser's own heads.", only=("library", "service"))
+    alignment: bool = option(
+        False,
+        "Also give the words of the translation that each word is aligned with.",
+        only=("library", "service"),
+    )
     conllu: bool = option(False, "Add the CoNLL-U to a JSON answer.", only=("service",))
     confidence: bool = option(
         False, "In CoNLL-U, add confidence to MISC and a comment.", only=("command", "service")

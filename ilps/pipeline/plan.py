@@ -6,7 +6,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ilps.corpus import Sentence
 from ilps.decoding.confidence import arc_features
 from ilps.decoding.eisner import LONGEST_EXACT
 from ilps.decoding.merging import FullMixture, Mixture, ParserOutput, Scores
@@ -33,6 +32,7 @@ class Plan:
     """A list of parts, each of which takes its weight and leaves the rest to those after it.
 
     They are the layers' parsers, a profile's tuned parser, and last the method's own ensemble.
+    A profile's correction applies to the ensemble, and to the parts that are corrected with it.
     """
 
     def __init__(self, run: Run, ranker_input: RankerInput) -> None:
@@ -40,12 +40,14 @@ class Plan:
         method, profile = run.method, run.profile
         self._parts = [part for layer in run.layers for part in layer.parsers(run)]
         self._parts += _tuned_parsers(run)
+        self._parts.sort(key=lambda part: part.is_corrected)
         named = None
         if run.options.parsers is not None:
             self._parts, named = _named_parts(self._parts, parser_weights(run.options.parsers))
         tuned = any(part.name == TUNED for part in self._parts)
         self._ensemble = Ensemble(run, ranker_input, 0 if tuned else method.network_weight, named)
         self.members = [*(part.name for part in self._parts), *self._ensemble.members]
+        self._first_corrected = sum(not part.is_corrected for part in self._parts)
         self.is_led_by_profile = self.members[0] == TUNED
         self.labels = profile.labels if tuned or profile.correction else UD_LABELS
         self.confidence_shift = profile.confidence_shift if method.tunable else 0.0
@@ -92,6 +94,12 @@ class Plan:
 
         Parts before the `first` are left out.
         """
+        merged, mean = self._merge(cache, weights, first)
+        if first == self._first_corrected and (correction := self.run.profile.correction):
+            merged = mean = correction.apply(mean, cache.batch)
+        return merged, mean
+
+    def _merge(self, cache: ScoreCache, weights: Floats, first: int) -> tuple[Scores, Scores]:
         if first == len(self._parts):
             return self._ensemble.merge(cache, weights)
         part, weight, others = self._parts[first], weights[:, :1], weights[:, 1:]
@@ -151,9 +159,8 @@ class Plan:
         return self.merge(self.cache(batch), weights.repeat(len(batch) // len(weights), 0))[1]
 
 
-def sentence_scores(run: Run, sentence: Sentence) -> tuple[Scores, Sequence[str]]:
-    """The probabilities of one sentence's heads and labels, and the labels' names."""
-    words = run.tag([sentence])
+def sentence_scores(run: Run, words: Words) -> tuple[Scores, Sequence[str]]:
+    """For the tagged words of one sentence: its probabilities, and the labels' names."""
     plan = Plan(run, run.ranker_input(words))
     return plan.scores(next(words.batches())), plan.labels.names
 
@@ -166,6 +173,9 @@ def _named_parts(
     for part in parts:
         total = sum(left.values())
         if weight := left.pop(part.name, 0):
+            if part.is_corrected and weight == total:
+                cause = f'"{part.name}" only weighs the arcs of other parsers, and none is named.'
+                raise OptionError(cause, "Name the generalist too.", field="parsers")
             share = np.array([weight / total])
             chosen.append(replace(part, weight=partial(_constant, share)))
     if TUNED in left:

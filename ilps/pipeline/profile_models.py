@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
 from ilps.decoding.trees import UD_LABELS, Labels
@@ -24,4 +27,5 @@ class ProfileModels:
     ranker_input: RankerInput | None = None
     tag_map: Mapping[str, str] = field(default_factory=dict)
     gloss_map: Mapping[str, str] = field(default_factory=dict)
+    alignment_counts: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # of its whole text
     read_sentences: Callable[[], Sequence[Sentence]] = list  # the annotated ones

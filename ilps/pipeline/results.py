@@ -16,6 +16,7 @@ from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marke
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
 from ilps.corpus.warnings import ReadingSummary
+from ilps.features.projection import Alignment
 from ilps.models.languages import Language
 from ilps.morphology.annotated import known_cells
 from ilps.morphology.model import FilledColumn
@@ -66,6 +67,7 @@ class Tree:
     # With `enhanced`: each word's cell of DEPS, and the edges that the tree lacks.
     deps: Sequence[str] | None = None
     enhanced: Sequence[Edge] = ()
+    alignment: Alignment | None = None  # with the translation, if that was asked for and used
     # LEMMA and FEATS, if a profile has learnt them: the cells, and the confidence in each.
     learnt_cells: Mapping[str, Cells] = field(default_factory=dict)
     learnt_confidences: Mapping[str, Sequence[float]] = field(default_factory=dict)

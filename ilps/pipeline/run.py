@@ -44,6 +44,7 @@ class WeightedParser:
     reads: tuple[type[Layer], ...] = ()
     correction: Correction | None = None
     mixture: type[Mixture] = FullMixture
+    is_corrected: bool = False  # by a profile's correction, together with the method's own parsers
 
 
 class LayerReader:
@@ -64,6 +65,10 @@ class LayerReader:
     def read(self, run: "Run", window: Window, words: Words) -> Layer | None:
         """For words whose blank tags are not yet guessed. None if the window gives no layer."""
         raise NotImplementedError
+
+    def read_tagged(self, words: Words) -> Words:
+        """The words with any further layer, which needs their tags."""
+        return words
 
     def parsers(self, run: "Run") -> list[WeightedParser]:
         return []
@@ -136,6 +141,8 @@ class Run:
         """Their words, with guesses in blank cells, and then glosses' in FEATS still blank."""
         window = sentences if isinstance(sentences, Window) else Window(sentences)
         words = self._filler(self.words(window), self.guess_tags)
+        for reader in self.layers:
+            words = reader.read_tagged(words)
         words = self.profile.morphology.fill(words, window, self.gloss_map)
         if not words.has([Glosses]):
             return words

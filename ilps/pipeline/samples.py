@@ -10,6 +10,7 @@ from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.build import build
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import MAIN_COLUMNS, OWN_LABELS
+from ilps.corpus.translations import translation_comments
 from ilps.features import Words
 from ilps.features.spelling import word_types
 from ilps.features.words import tag_numbers
@@ -60,7 +61,8 @@ def tagged_by(run: Run, local: UserTagger | None, sentences: Sequence[Sentence])
 
 def quiet(run: Run, local: UserTagger | None) -> Run:
     """With the run's layers and maps, but none of its other options, and no warnings."""
-    profile = ProfileModels(tagger=local, gloss_map=run.gloss_map)
+    counts = run.profile.alignment_counts
+    profile = ProfileModels(tagger=local, gloss_map=run.gloss_map, alignment_counts=counts)
     options = ParseOptions(tag_map=run.tag_map)
     return replace(run, options=options, profile=profile, warnings=Warnings())
 
@@ -81,11 +83,12 @@ def sample(sentences: Sequence[Sentence], words: int) -> list[Sentence]:
 
 
 def bare(sentence: Sentence, *blank: str) -> Sentence:
-    """Just what ilps learns from, less the named columns: the main ones, glosses and own labels."""
+    """Just what ilps learns from, less the named columns: the main ones and the layers'."""
     names = [*MAIN_COLUMNS, *["XPOS"] * sentence.own_labels]
     columns = {name: sentence.column(name) for name in names if name not in blank}
     glosses = ["|".join(_GLOSSES.findall(cell)) or BLANK for cell in sentence.column("MISC")]
     stripped = build(columns | {"MISC": glosses})
     if sentence.own_labels:
         stripped.own_labels, stripped.comments = True, f"{OWN_LABELS}\n"
+    stripped.comments += translation_comments(sentence.comments)
     return stripped

@@ -20,6 +20,7 @@ from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, CancelCheck, Floats, Words
 from ilps.features.gloss_feats import glossed_feats
 from ilps.features.glosses import Glosses
+from ilps.features.projection import ProjectedTree
 from ilps.features.words import BATCH_WORDS
 from ilps.morphology.model import filled_columns
 from ilps.pipeline.graphs import WindowGraphs, graph_model
@@ -28,7 +29,7 @@ from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.results import Tree, Vote
 from ilps.pipeline.run import Run, TaggedWindow
-from ilps.tagging.calibration import allow_for_tags, regression_for
+from ilps.tagging.calibration import allow_for_projected_arcs, allow_for_tags, regression_for
 
 Item = TypeVar("Item")
 
@@ -129,6 +130,9 @@ class ParsedWindow:
             regressions = self._run.bundle.tag_calibration
             weights = regressions.get(regression_for("arcs", words)) if fitted else None
             probabilities = allow_for_tags(probabilities, words, self._heads, weights)
+        probabilities = allow_for_projected_arcs(
+            probabilities, words, self._heads, self._run.bundle
+        )
         if self._kept is not None:
             probabilities[self._kept.heads >= 0] = 1
         return probabilities
@@ -218,6 +222,8 @@ class ParsedWindow:
                 tree.strategy, tree.marks_surprisal = self._plan.strategy, options.surprisal
             if self._graphs:
                 tree.deps, tree.enhanced = self._graphs.deps[span], self._graphs.edges(span)
+            if options.alignment and self.words.has([ProjectedTree]):
+                tree.alignment = self.words.layer(ProjectedTree).alignment(span)
             if self._votes:
                 tree.votes = {name: self._votes[name][span].tolist() for name, _ in tree.parsers}
             yield tree

@@ -20,6 +20,7 @@ from ilps.morphology.annotated import as_one_file
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.samples import sample, tagged_views, trees_of
+from ilps.profiles.alignment import count_alignments, with_chosen_translation
 from ilps.profiles.estimate import Progress, estimate
 from ilps.profiles.file import Profile, read_stored, stored
 from ilps.profiles.fitting import QUICK, THOROUGH, Budget, auto, fit_morphology, fit_tags, fit_trees
@@ -62,7 +63,8 @@ def make_profile(
     drafts = sum(status(sentence) == "draft" for sentence in found)
     gloss_map = options.gloss_map or {}
     true = (as_one_file(list(map(without_guesses, file)), gloss_map) for file in files)
-    found = with_label_tags(chain.from_iterable(true), Tagset(options.tag_map), warnings)
+    chosen = (with_chosen_translation(each, options) for each in chain.from_iterable(true))
+    found = with_label_tags(chosen, Tagset(options.tag_map), warnings)
     annotated = [sentence for sentence in found if _is_annotated(sentence)]
     text = [sentence for sentence in found if not _is_annotated(sentence)]
     if not annotated and not listed:
@@ -87,6 +89,7 @@ def make_profile(
     profile = _gather(
         name, annotated, text, options.lang, options.tag_map, options.gloss_map, listed
     )
+    profile = replace(profile, alignment=count_alignments(engine, found, warnings))
     profile = fit_morphology(fit_tags(profile, engine), engine)
     progress = progress or (lambda share: None)
     if trees and options.estimate:
@@ -120,7 +123,9 @@ def learn_profile(
     annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
     annotated = as_one_file(annotated, gloss_map or {})
     text = list(filter(len, sample(text, _TAGGED_WORDS)))
-    profile = fit_tags(_gather(name, annotated, text, lang, tag_map, gloss_map, {}), engine, budget)
+    profile = _gather(name, annotated, text, lang, tag_map, gloss_map, {})
+    alignment = count_alignments(engine, [*annotated, *text], Warnings())
+    profile = fit_tags(replace(profile, alignment=alignment), engine, budget)
     profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
     return _learn_trees(engine, profile, tune, progress or (lambda share: None), budget)
 

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+import safetensors.numpy
+from numpy.typing import NDArray
+
 from ilps.corpus import Sentence
 from ilps.corpus.cells import ACCEPTED
 from ilps.corpus.conllu.writer import to_conllu
@@ -27,7 +30,10 @@ _FIRST_PARTS = {
     "tagger": "tagger.safetensors",
 }
 _SECOND_PARTS = _FIRST_PARTS | {"text": "text.conllu", "correction": "correction.safetensors"}
-_PARTS = _SECOND_PARTS | {"morphology": "morphology.safetensors"}
+_PARTS = _SECOND_PARTS | {
+    "morphology": "morphology.safetensors",
+    "alignment": "alignment.safetensors",
+}
 _NO_FEATS = "no_feats"  # a comment that lists the words which are known to have no features
 _GLOSS_MAP = "gloss_map.json"  # apart, so that releases without gloss maps still open the profile
 
@@ -57,7 +63,11 @@ class Profile:
     text: bytes = b""  # a sample of the sentences that have no annotation, with guessed tags
     correction: bytes = b""
     morphology: bytes = b""
+    alignment: bytes = b""  # the counts of its whole text's words with those of the translations
     format: int = FORMAT
+
+    def alignment_counts(self) -> dict[str, NDArray[Any]]:
+        return safetensors.numpy.load(self.alignment) if self.alignment else {}
 
     def local_tagger(self) -> LocalTagger | None:
         return LocalTagger.unpack(self.tagger, self.word_list) if self.tagger else None

@@ -23,6 +23,7 @@ from ilps.parsers.pool import voters
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
+from ilps.pipeline.profile_models import ProfileModels
 from ilps.pipeline.run import Run
 from ilps.pipeline.samples import jackknifed, sample, tagged_by, trees_of
 from ilps.pipeline.tag_learning import learn_tagger
@@ -105,4 +106,5 @@ def measure(bundle: Bundle, sentences: Sequence[Sentence], size: int = 3_000) ->
 def auto(engine: Engine, profile: Profile) -> Run:
     """The method whose tags and trees a profile learns to improve."""
     options = ParseOptions(tag_map=profile.tag_map, gloss_map=profile.gloss_map)
-    return engine.run(options, Warnings())
+    models = ProfileModels(alignment_counts=profile.alignment_counts())
+    return engine.run(options, Warnings(), profile=models)

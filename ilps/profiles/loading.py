@@ -27,6 +27,7 @@ class LoadedProfile(ProfileModels):
         self.tag_map = profile.tag_map
         self.stored, self.confidence_shift = profile, profile.confidence_shift
         self.morphology = Morphology.unpack(profile.morphology)
+        self.alignment_counts = profile.alignment_counts()
         self.read_sentences = partial(read_stored, profile.sentences)
         if profile.labels:
             self.labels = Labels(profile.labels)

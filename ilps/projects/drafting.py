@@ -32,7 +32,14 @@ PARSING = (
     "among",
     "tag_map",
     "gloss_map",
+    "translations",
+    "translation_lang",
 )
+
+
+def parse_options(options: Json) -> ParseOptions:
+    """From those that a project has stored."""
+    return ParseOptions(keep=True, **{name: options[name] for name in PARSING if name in options})
 
 
 class Drafter:
@@ -40,7 +47,7 @@ class Drafter:
 
     def __init__(self, pipeline: Pipeline, options: Json, profile: LoadedProfile | None) -> None:
         self.pipeline, self.profile = pipeline, profile
-        self.options = ParseOptions(keep=True, **{n: options[n] for n in PARSING if n in options})
+        self.options = parse_options(options)
         self.columns = guessed_columns(options)
 
     def redraft(

@@ -23,7 +23,12 @@ class TextOptions(InputOptions):
     checked: bool = option(False, _CHECKED)
     title: str | None = option(None, "The name of a new text. Default: its file's.")
 
-    WITHOUT: ClassVar[tuple[str, ...]] = ("profile", "gloss_map")
+    WITHOUT: ClassVar[tuple[str, ...]] = (
+        "profile",
+        "gloss_map",
+        "translations",
+        "translation_lang",
+    )
     SPLITS_INTERLINEAR: ClassVar[bool] = True
 
     def within(self, kept: dict[str, Any]) -> Self:

@@ -12,12 +12,13 @@ from ilps.corpus.annotation import without_guesses
 from ilps.errors import OptionError
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.adaptation import learn_profile
+from ilps.profiles.alignment import with_chosen_translation
 from ilps.profiles.file import Profile
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import SUFFIX
 from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project, partly_checked
-from ilps.projects.drafting import Drafter
+from ilps.projects.drafting import Drafter, parse_options
 from ilps.projects.record import Record
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
@@ -122,12 +123,16 @@ def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Pr
     revision, options = project.state["training_revision"], project.options
     step = 1 + project.count() // _SAMPLED
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
-    sentences = [sentence for _, sentence in sampled]
+    chosen = parse_options(options)
+    sentences = [
+        (each.checked, with_chosen_translation(without_guesses(each.sentence), chosen))
+        for _, each in sampled
+    ]
     return revision, learn_profile(
         pipeline,
         project.name,
-        [without_guesses(each.sentence) for each in sentences if each.checked],
-        [without_guesses(each.sentence) for each in sentences if not each.checked],
+        [sentence for checked, sentence in sentences if checked],
+        [sentence for checked, sentence in sentences if not checked],
         lang=options["lang"],
         tag_map=options["tag_map"],
         gloss_map=options.get("gloss_map"),

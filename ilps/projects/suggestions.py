@@ -7,6 +7,8 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import without_guesses
 from ilps.corpus.inventory import BLANK, UPOS, universal
+from ilps.features import Words
+from ilps.features.projection import ProjectedTree
 from ilps.morphology.first_drafts import first_drafts
 from ilps.pipeline.plan import sentence_scores
 from ilps.pipeline.run import Run
@@ -34,19 +36,24 @@ class LikelyHead:
 
 @dataclass(frozen=True)
 class Suggestions:
-    """Each list has the likeliest first. `known_labels` are all that the project has learnt."""
+    """Each list has the likeliest first. `known_labels` are all that the project has learnt.
+
+    `alignment` has, for each word of the sentence, the start and end in its translation of the
+    words that it is aligned with.
+    """
 
     tags: list[Likely]
     heads: list[LikelyHead]
     known_labels: list[str]
     lemmas: list[Likely]
     feats: list[Likely]
+    alignment: list[list[tuple[int, int]]] | None
 
 
 def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
     """For the word at `index`, given the tags that the sentence has now."""
     run = drafter.pipeline.run(drafter.options, Warnings(), profile=drafter.profile)
-    scores, names = sentence_scores(run, sentence)
+    scores, names = sentence_scores(run, words := run.tag([sentence]))
 
     def labels(head: int) -> list[Likely]:
         if head == 0:
@@ -68,7 +75,14 @@ def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
         sorted(names),
         cells["LEMMA"],
         cells["FEATS"],
+        _alignment(words, sentence),
     )
+
+
+def _alignment(words: Words, sentence: Sentence) -> list[list[tuple[int, int]]] | None:
+    """The parsers may have used another translation than the main one, which the page shows."""
+    found = words.has([ProjectedTree]) and words.layer(ProjectedTree).alignment(slice(0, None))
+    return found.words if found and found.translation == sentence.translation else None
 
 
 def _lemmas_and_feats(run: Run, sentence: Sentence, index: int) -> dict[str, list[Likely]]:

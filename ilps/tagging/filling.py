@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Words
-from ilps.features.regression import logistic, normalized
-from ilps.tagging.calibration import regression_for, tag_features
+from ilps.features.regression import normalized
+from ilps.tagging.calibration import allow_for_projected_tags, regression_for, tag_confidences
 from ilps.tagging.guess import Guess
 from ilps.tagging.own_labels import LABEL_RIGHT, LabelMap
 
@@ -91,7 +91,7 @@ def _with_doubt(guess: Guess, labelled: NDArray[np.bool]) -> Floats:
         trusts = np.where(labelled, 1, trust)[:, None]
         return np.hstack([trusts * probabilities, 1 - trusts])
     # The calibration has seen no labels, which hold however unfamiliar the language is.
-    calibrated = logistic(tag_features(guess) @ weights)
+    calibrated = allow_for_projected_tags(tag_confidences(guess), guess)
     right = np.where(labelled, probabilities.max(1), calibrated)[:, None]
     best = np.eye(len(UPOS))[probabilities.argmax(1)]
     others = normalized((1 - best) * (probabilities + 1e-9)) * (1 - _DOUBT_TO_BLANK)

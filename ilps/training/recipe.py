@@ -184,6 +184,21 @@ class GlossTaggerSettings(Schedule):
     layers: PositiveInt = 1
 
 
+class TranslationSettings(Schedule):
+    """It learns from the treebanks of `[tagger]` that have translations."""
+
+    words: PositiveInt = 1_200_000
+    batch_words: PositiveInt = 1_000
+    learning_rate: PositiveFloat = 4e-3
+    weight_decay: float = Field(default=0.1, ge=0)
+    dropout: Share = 0.2
+    texts: PositiveInt = 600
+    probe_texts: PositiveInt = 200  # for each regression
+    width: PositiveInt = 64
+    hidden_width: PositiveInt = 32
+    layers: PositiveInt = 1
+
+
 class LexicalSettings(Schedule, Shared):
     """The schedule is the parser's. The encoder reads some words of each language, once."""
 
@@ -246,6 +261,7 @@ class Recipe(Section):
     tagger: TaggerSettings | None = None
     distribution_tagger: DistributionTaggerSettings | None = None
     gloss_tagger: GlossTaggerSettings | None = None
+    translations: TranslationSettings | None = None
     lexical: LexicalSettings | None = None
     enhanced: EnhancedSettings | None = None
     selection: dict[Ensemble, Selection] = {}

@@ -83,7 +83,7 @@ def test_the_papers_methods_read_upos_alone(pipeline):
     marked = TEXT.replace("NOUN\t_\t_", "NOUN\t_\tCase=Gen").replace("\t.\t", "\t(\t")
     for method, same in [("msp", True), ("ens-sbps-ilps", True), ("auto", False)]:
         run = pipeline.run(ParseOptions(method=method), Warnings())
-        first, second = (sentence_scores(run, next(read(text)))[0] for text in (TEXT, marked))
+        first, second = (sentence_scores(run, run.tag([*read(text)]))[0] for text in (TEXT, marked))
         assert (first.arcs == second.arcs).all() == same
 
 

@@ -36,7 +36,7 @@ _FIELDS = ("form", "lemma", "upos", "xpos", "feats", "head", "deprel", "misc")
 _WORD_KEYS = dict.fromkeys([*_FIELDS, "gloss", "deps", "id", "confidence", "surprisal"])
 _SENTENCE_KEYS = dict.fromkeys([
     "words", "sent_id", "text", "translation", "confidence", "parsers", "votes", "error", "kept",
-    "strategy", "log_probability", "enhanced",
+    "strategy", "log_probability", "enhanced", "alignment",
 ])  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from ilps.corpus import partial_heads
 from ilps.corpus.warnings import ReadingSummary, Warnings
+from ilps.features.projection import Alignment
 from ilps.models.languages import Language
 from ilps.pipeline.results import Tree
 from ilps.service.http.answers import Answer
@@ -92,6 +93,7 @@ class ParsedSentence(Answer):
     parsers: list[WeightedParser]
     words: list[ParsedWord]
     translation: str | None = None
+    alignment: Alignment | None = None
     kept: list[int] | None = None
     enhanced: list[AddedEdge] | None = None
     strategy: str | None = None
@@ -115,6 +117,7 @@ class ParsedSentence(Answer):
             parsers=[WeightedParser(name, _significant(weight)) for name, weight in tree.parsers],
             words=list(map(ParsedWord, count(1), *columns, *optional)),
             translation=sentence.translation or None,
+            alignment=tree.alignment,
             kept=[id for id, head in enumerate(given_heads, 1) if head >= 0] or None,
             enhanced=edges if tree.deps else None,
             strategy=tree.strategy,

@@ -22,11 +22,13 @@ from ilps.training.build.forecast import describe_work
 from ilps.training.build.model_card import CARD, model_card
 from ilps.training.build.runner import Progress, Step, StepRunner
 from ilps.training.build.tag_calibration import calibrate_tags
+from ilps.training.build.translation_calibration import calibrate_translations
 from ilps.training.build.workflow import Workflow
-from ilps.training.data.treebank import LoadedSource, find_folders, load_source
+from ilps.training.data.treebank import LoadedSource, find_folders, load_source, translated_texts
 from ilps.training.parsers.lexical import encoder_hashes
 from ilps.training.recipe import Recipe
 from ilps.training.taggers.ngram import language_sizes
+from ilps.translations.models import TranslationModels
 
 
 def build(
@@ -107,6 +109,10 @@ def _calibrate(
     seen = [sources[name] for name in recipe.sources_of(recipe.tagger)]
     for method in methods if recipe.tagger else ():
         calibrate_tags(engine, unseen, seen, method)
+    if recipe.translations and TranslationModels.FILES[0] in opened:
+        texts = translated_texts(seen, seen), translated_texts(unseen, seen)
+        calibrate_translations(engine, *texts, recipe.translations.probe_texts)
+        manifest["translation"] = opened.translation
     manifest |= {"calibration": opened.calibration, "tag_calibration": opened.tag_calibration}
     _write_manifest(folder, manifest)
 

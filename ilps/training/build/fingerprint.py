@@ -13,7 +13,7 @@ from pathlib import Path
 _WATCHED = (
     "ilps.training", "ilps.features", "ilps.tagging", "ilps.parsers.biaffine", "ilps.encoder.model",
     "ilps.encoder.pieces", "ilps.models.lexical", "ilps.parsers.transition", "ilps.parsers.rnng",
-    "ilps.decoding.lifting", "ilps.decoding.enhanced", "ilps.layers",
+    "ilps.decoding.lifting", "ilps.decoding.enhanced", "ilps.layers", "ilps.translations",
 )  # fmt: skip
 _SETTINGS = "ilps.training.recipe"
 _EQUIVALENT: dict[str, str] = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text())

@@ -17,6 +17,8 @@ _NETWORKS = {
     "tagger": "a UPOS tagger on character n-grams",
     "distribution_tagger": "a tagger that corrects it by how words are distributed in the input",
     "gloss_tagger": "a tagger on interlinear glosses",
+    "translations": "a tagger on the tags that are projected from translations, and regressions "
+    "on how far to trust these",
     "lexical": "a tagger, a parser and a regressor on the states of a pretrained encoder, which is "
     "no part of the bundle (by default XLM-R: Conneau et al. 2020, MIT licence)",
 }
@@ -72,7 +74,10 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
 
 def _has(recipe: Recipe, network: str) -> bool:
     """The other taggers are trained only with the n-gram tagger, on which they build."""
-    return bool(getattr(recipe, network) and (recipe.tagger or "tagger" not in network))
+    return bool(
+        getattr(recipe, network)
+        and (recipe.tagger or not network.endswith(("tagger", "translations")))
+    )
 
 
 def _credits(sources: Iterable[LoadedSource]) -> list[str]:

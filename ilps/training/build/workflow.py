@@ -9,7 +9,7 @@ import numpy as np
 from ilps.errors import OptionError
 from ilps.training.build.runner import Step, StepRunner, Trainer
 from ilps.training.data.gold_graphs import GoldGraphs
-from ilps.training.data.treebank import LoadedSource, Treebank
+from ilps.training.data.treebank import LoadedSource, Treebank, translated_texts
 from ilps.training.parsers.enhanced import train_enhanced
 from ilps.training.parsers.enhanced_calibration import calibrate_edges
 from ilps.training.parsers.generalist import distil_generalist, export_generalist, train_generalist
@@ -23,6 +23,7 @@ from ilps.training.recipe import Recipe, Section, Shared
 from ilps.training.taggers.distribution import train_distribution_tagger
 from ilps.training.taggers.gloss import train_gloss_tagger
 from ilps.training.taggers.ngram import train_tagger
+from ilps.training.taggers.translation import train_translations
 
 _FOLDS = 3
 
@@ -56,11 +57,12 @@ class Workflow:
         parsers = list(map(self._start_parser, self._pool))
         made += [
             *parsers,
-            self._start("msp", train_parser, self._pool, recipe.msp),
+            msp := self._start("msp", train_parser, self._pool, recipe.msp),
             self._start("trigrams", count_trigrams, self._pool),
         ]
         if ngram_tagger:
             made += [ngram_tagger, *self._start_other_taggers(tagged, ngram_tagger)]
+            made += self._start_translations(tagged, ngram_tagger, msp)
         self._runner.finish(parsers)
         made.append(self._start_regressor(parsers))
         if len(set(_langs(graphed))) > 1:
@@ -127,6 +129,22 @@ class Workflow:
             inputs = [*data, hashlib.sha256(cells.encode()).hexdigest(), _described(glosses)]
             arguments = texts, glosses, ngram.files()
             yield runner.start("gloss_tagger", inputs, train_gloss_tagger, *arguments)
+
+    def _start_translations(self, sources: list[LoadedSource], *models: Step) -> list[Step]:
+        """The n-gram tagger and a parser, the `models`, parse the translations to learn from."""
+        settings, texts = self._recipe.translations, translated_texts(sources, sources)
+        if not (settings and texts):
+            return []
+        self._runner.finish(models)
+        lines = "\n".join(line for text in texts for line in text.translations)
+        inputs = [
+            _digests(sources),
+            hashlib.sha256(lines.encode()).hexdigest(),
+            _described(settings),
+        ]
+        inputs += [step.digest() for step in models]
+        arguments = texts, settings, models[0].files(), models[1].content()
+        return [self._runner.start("translations", inputs, train_translations, *arguments)]
 
     def _start_auto(self, teacher: Step) -> Iterator[Step]:
         """What `auto` runs: the generalist or a network distilled from it, and any specialists."""

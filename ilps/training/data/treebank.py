@@ -20,6 +20,7 @@ from ilps.features.words import concatenate
 from ilps.reading import ReadOptions, read
 from ilps.training.data.credits import contributors, licence
 from ilps.training.data.gold_graphs import GoldGraphs
+from ilps.training.data.translated import TranslatedText
 from ilps.training.recipe import SPLITS, Source
 
 
@@ -99,6 +100,7 @@ class LoadedSource:
     digest: str
     text: TaggedText
     graphs: GoldGraphs | None
+    translated: Sequence[TranslatedText]
 
 
 def load_source(folder: Path, name: str, source: Source, max_words: int) -> LoadedSource:
@@ -120,8 +122,17 @@ def load_source(folder: Path, name: str, source: Source, max_words: int) -> Load
     lemmas = [sys.intern(lemma) for sentence in sentences for lemma in sentence.column("LEMMA")]
     glosses = [gloss for sentence in sentences for gloss in misc_values(sentence, "Gloss")]
     text = TaggedText(info.language, treebank.words, lemmas, glosses)
-    graphs = GoldGraphs.read(sentences)
-    return LoadedSource(info, contributors(folder), treebank, digest.hexdigest(), text, graphs)
+    further = text, GoldGraphs.read(sentences), TranslatedText.read(info.language, sentences)
+    return LoadedSource(info, contributors(folder), treebank, digest.hexdigest(), *further)
+
+
+def translated_texts(
+    sources: Sequence[LoadedSource], tagged: Sequence[LoadedSource]
+) -> list[TranslatedText]:
+    """Those whose translations are in a language that the tagger learns, and so can be parsed."""
+    known = {source.info.language for source in tagged}
+    texts = (text for source in sources for text in source.translated)
+    return [text for text in texts if text.translation_lang in known - {text.language}]
 
 
 def find_folders(root: Path, wanted: Mapping[str, Source]) -> dict[str, Path]:

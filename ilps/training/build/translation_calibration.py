@@ -1,0 +1,92 @@
+"""Fitting the trust in projected arcs on the sources, and confidence on `[tune]`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ilps.corpus import Sentence, Warnings
+from ilps.corpus.build import build
+from ilps.corpus.inventory import TAGS
+from ilps.corpus.window import Window
+from ilps.features.glosses import Glosses
+from ilps.features.projection import ProjectedTags, ProjectedTree
+from ilps.features.regression import logit
+from ilps.layers.translation import Translations
+from ilps.pipeline.engine import Engine
+from ilps.pipeline.options import ParseOptions
+from ilps.tagging.calibration import tag_confidences
+from ilps.training.data.translated import TranslatedText, stretches
+from ilps.training.regression import calibration_weights
+from ilps.translations.trust import TRUST
+
+# A long input counts as this many words, so that large treebanks do not outweigh the others.
+_MOST_COUNTED = 500
+_GIVEN_TAGS = 0.3  # the share of inputs that keep their tags
+
+
+def calibrate_translations(
+    engine: Engine, seen: Sequence[TranslatedText], unseen: Sequence[TranslatedText], count: int
+) -> None:
+    """Give the engine's bundle its weights, from `count` inputs of each kind."""
+    random, weights = np.random.default_rng(0), engine.bundle.translation
+    weights[TRUST] = calibration_weights(_trust_examples(engine, stretches(seen, count, random)))
+    if unseen:
+        texts = list(stretches(unseen, count, random, disguised=False))
+        if examples := list(_tag_examples(engine, texts)):
+            weights["tags"] = calibration_weights(examples)
+            weights["arcs"] = calibration_weights(_arc_examples(engine, texts))
+
+
+def _trust_examples(engine: Engine, texts: Iterator[TranslatedText]) -> Iterator[list[np.ndarray]]:
+    run, reader = engine.run(ParseOptions(), Warnings()), engine.layer(Translations)
+    for number, text in enumerate(texts):
+        window = Window(_sentences(text, tagged=number * _GIVEN_TAGS % 1 < _GIVEN_TAGS))
+        if aligner := reader.align(run, window, run.words(window), {}):
+            tree, features = reader.project(run, aligner, run.tag(window))
+            heads, weights = tree.likeliest_heads()
+            yield _counted([features[weights > 0], (heads == text.heads)[weights > 0]])
+
+
+def _tag_examples(engine: Engine, texts: Sequence[TranslatedText]) -> Iterator[list[np.ndarray]]:
+    run = engine.run(ParseOptions(), Warnings())
+    for text in texts:
+        guess = run.guess_tags(run.words(Window(_sentences(text))))
+        if guess and guess.words.has([ProjectedTags]):
+            odds = logit(tag_confidences(guess))
+            features = guess.words.layer(ProjectedTags).adjustments(guess.probabilities, odds)
+            yield _counted([features, guess.probabilities.argmax(1) == text.words.tags, odds])
+
+
+def _arc_examples(engine: Engine, texts: Sequence[TranslatedText]) -> Iterator[list[np.ndarray]]:
+    for number, text in enumerate(texts):
+        sentences = _sentences(text, tagged=number * _GIVEN_TAGS % 1 < _GIVEN_TAGS)
+        window, *later = engine.stream(sentences, ParseOptions(), Warnings())
+        if not later and window.words.has([ProjectedTree]):
+            heads, odds = (
+                np.concatenate([t.heads for t in window]),
+                logit(np.array(window.confidences)),
+            )
+            features = window.words.layer(ProjectedTree).adjustments(heads, odds, window.words)
+            yield _counted([features, heads == text.heads, odds])
+
+
+def _counted(columns: list[np.ndarray]) -> list[np.ndarray]:
+    return [column[:: 1 + len(column) // _MOST_COUNTED] for column in columns]
+
+
+def _sentences(text: TranslatedText, *, tagged: bool = False) -> list[Sentence]:
+    """As a user would send them."""
+    words, columns = text.words, {"FORM": text.words.forms}
+    if words.has([Glosses]):
+        columns["MISC"] = words.layer(Glosses).cells.tolist()
+    if tagged:
+        columns["UPOS"] = [TAGS[tag] for tag in words.tags]
+    spans = map(slice, words.starts, words.lengths.cumsum())
+    return [
+        replace(
+            build({name: cells[span] for name, cells in columns.items()}),
+            comments=f"# text_{text.translation_lang} = {translation}\n",
+        )
+        for span, translation in zip(spans, text.translations, strict=True)
+    ]

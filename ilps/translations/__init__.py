@@ -1,0 +1,1 @@
+"""Free translations: parsing them, aligning their words, and projecting their tags and arcs."""

@@ -1,0 +1,80 @@
+"""Whether a translation belongs to its sentence, which a shifted or shuffled one does not."""
+
+import numpy as np
+
+from ilps.features import Floats
+from ilps.translations.counts import Counts, Groups
+from ilps.translations.pairs import Pairs, Side
+
+# The lengths of sentences and of their translations correlate about this well.
+_CORRELATION = 0.8
+_NEIGHBOURS = 6  # on each side
+_MOST_SENTENCES = 100  # the whole input counts as no more than these
+
+
+def belonging_features(pairs: Pairs, counts: Counts) -> Floats:
+    """`[sentence, feature]`: the evidence in it, in those before and after it, and in the input."""
+    translated = pairs.translated.lengths > 0
+    evidence = np.column_stack(
+        [_length_fit(pairs), _recurrence(pairs), *_shared_words(pairs), translated]
+    ).astype(np.float32)
+    evidence *= translated[:, None]
+    sums = np.cumsum(np.pad(evidence, [(_NEIGHBOURS + 1, _NEIGHBOURS), (0, 0)]), 0, np.float64)
+    windows = sums[_NEIGHBOURS:] - sums[:-_NEIGHBOURS]
+    before, after = windows[: len(evidence)], windows[-len(evidence) :]
+    whole = counts.sums("evidence", Groups(np.zeros(len(evidence), int), size=1), evidence)
+    whole = whole * min(1, _MOST_SENTENCES / whole[0, -1])
+    # Evidence grows with the root of the number of sentences, as a z-score does.
+    scales: list[Floats] = [evidence, before + after, whole.repeat(len(evidence), 0)]
+    scaled = [each / np.sqrt(each[:, -1:] + 1) for each in scales]
+    return np.column_stack([*scaled, np.ones(len(evidence))]).astype(np.float32)
+
+
+def _length_fit(pairs: Pairs) -> Floats:
+    """The log-odds of the two lengths in letters, if they are correlated against if not."""
+    translated = pairs.translated.lengths > 0
+
+    def standard(side: Side) -> Floats:
+        logs = np.log1p(np.bincount(side.sentences, side.letters, len(translated)))
+        scores: Floats = (logs - logs[translated].mean()) / (logs[translated].std() + 0.05)
+        return scores
+
+    ours, theirs, r = standard(pairs.text), standard(pairs.translated), _CORRELATION
+    odds = (2 * r * ours * theirs - r**2 * (ours**2 + theirs**2)) / (2 * (1 - r**2))
+    fit: Floats = (odds - np.log(1 - r**2) / 2).clip(-3, 3) * min(1, (translated.sum() - 1) / 5)
+    return fit
+
+
+def _recurrence(pairs: Pairs) -> Floats:
+    """How much more often than by chance its pairs of stems occur in other sentences."""
+    (stems, both), count = pairs.stems[0], max(1, int((pairs.translated.lengths > 0).sum()) - 1)
+
+    def once(side: Side, groups: Groups, counted: Floats | int) -> tuple[Floats, Floats]:
+        """Each word's share of its stem's uses in the sentence, and the other sentences with it."""
+        uses = Groups(side.sentences * len(groups.keys) + groups.of_items)
+        share = (counted / np.bincount(uses.of_items)[uses.of_items]).astype(np.float32)
+        return share, groups.sums(share)[groups.of_items] - 1
+
+    our_share, ours = once(pairs.text, stems, (pairs.widths > 0).astype(np.float32))
+    their_share, theirs = once(pairs.translated, pairs.translated_stems, 1)
+    shares = pairs.spread(our_share) * their_share[pairs.other]
+    expected = pairs.spread(ours / count) * theirs[pairs.other]
+    found = both.sums(shares)[both.of_items] - 1
+    # Long sentences share many words by chance, so only a large excess counts.
+    surprise = shares * np.log1p(np.maximum(found - 2 * expected, 0) / (expected + 0.5))
+    sizes = pairs.text.lengths * pairs.translated.lengths.clip(1)
+    excess: Floats = np.tanh(pairs.by_sentence(pairs.by_word(surprise)) / sizes**0.75)
+    return excess
+
+
+def _shared_words(pairs: Pairs) -> list[Floats]:
+    """The shares of its words that the translation has as spelt or as glossed, and lacks so."""
+
+    def share(of_words: Floats) -> Floats:
+        return 3 * pairs.by_sentence(of_words) / (pairs.text.lengths + 2)
+
+    is_long = (pairs.text.letters > 2) & ~pairs.text.is_mark
+    spelt = is_long * pairs.by_word(pairs.same_spelling + pairs.like_spelling**4).clip(max=1)
+    glossed = pairs.by_word(pairs.glossed_as).clip(max=1)
+    has_stem = np.array(list(map(bool, pairs.gloss_stems))) if pairs.gloss_stems else 0
+    return [share(spelt), share(glossed), share(has_stem * (1 - glossed))]

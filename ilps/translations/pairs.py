@@ -1,0 +1,158 @@
+"""Each word paired with each word of its sentence's translation, and how alike the two are."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+
+from ilps.features import Floats, Ints, Words
+from ilps.features.glosses import Glosses
+from ilps.features.spelling import word_types
+from ilps.translations.counts import Groups, Keys, keys_of
+from ilps.translations.parsing import ParsedTranslations
+
+_STEM, _TRANSLATED_STEM = 4, 5  # letters
+
+
+class Side:
+    """The words of a text or of its translations, without case and accents."""
+
+    def __init__(self, forms: Sequence[str], lengths: Ints) -> None:
+        distinct, self.types = word_types(forms)
+        self.spellings = list(map(_plain, distinct))
+        self.lengths, self.starts = lengths, lengths.cumsum() - lengths
+        self.sentences = np.repeat(np.arange(len(lengths)), lengths)
+        self.places = np.arange(len(forms)) - self.starts[self.sentences]
+        self.is_mark = self.each(lambda word: not any(map(str.isalnum, word)))
+        self.letters = self.each(len)
+
+    def __len__(self) -> int:
+        return len(self.types)
+
+    def each(self, of_spelling: Callable[[str], object]) -> np.ndarray:
+        return np.array(list(map(of_spelling, self.spellings)))[self.types]
+
+    def keys(self, letters: slice = slice(None)) -> Keys:
+        return keys_of([word[letters] for word in self.spellings])[self.types]
+
+    def relative_lengths(self) -> Floats:
+        """In standard deviations of their logarithm. That of a mark is 0."""
+        logs, words = np.log1p(self.letters, dtype=np.float32), ~self.is_mark
+        if not words.any():
+            return np.zeros(len(logs), np.float32)
+        lengths: Floats = words * (logs - logs[words].mean()) / (logs[words].std() + 0.1)
+        return lengths
+
+    def bigrams(self) -> np.ndarray:
+        """Each word's pairs of letters, as a set of 64 bits."""
+
+        def bits(word: str) -> np.uint64:
+            pairs = map(str.__add__, "^" + word, word)
+            return np.uint64(sum({1 << crc32(p.encode("utf-8", "replace")) % 64 for p in pairs}))
+
+        return self.each(bits)
+
+
+class Pairs:
+    """Flat arrays with an entry for each pair, in the order of the words and then of the others.
+
+    `word` and `other` are the places of a pair's two words on the sides `text` and `translated`.
+    """
+
+    def __init__(self, words: Words, translations: ParsedTranslations) -> None:
+        self.words, self.translations = words, translations
+        self.text = text = Side(words.forms, words.lengths)
+        self.translated = translated = Side(translations.forms, translations.lengths)
+        self.widths = translated.lengths[text.sentences]  # how many pairs each word has
+        self.rows = self.widths.cumsum() - self.widths  # where they begin
+        self.word = np.repeat(np.arange(len(text)), self.widths)
+        shifts = translated.starts[text.sentences] - self.rows
+        self.other = np.arange(len(self.word)) + self.spread(shifts)
+        self.gloss_stems: list[list[str]] = []
+        if words.has([Glosses]):
+            glosses = words.layer(Glosses).split()
+            self.gloss_stems = [[_plain(stem)[:_STEM] for stem in each.stems] for each in glosses]
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    def spread(self, of_words: np.ndarray) -> np.ndarray:
+        """The value of each pair's word."""
+        return np.repeat(of_words, self.widths)
+
+    def by_word(self, values: Floats) -> Floats:
+        return np.bincount(self.word, values, len(self.text)).astype(np.float32)
+
+    def by_other(self, values: Floats) -> Floats:
+        return np.bincount(self.other, values, len(self.translated)).astype(np.float32)
+
+    def by_sentence(self, of_words: Floats) -> Floats:
+        return np.add.reduceat(of_words, self.text.starts)
+
+    @cached_property
+    def translated_stems(self) -> Groups:
+        return Groups(self.translated.keys(slice(_TRANSLATED_STEM)))
+
+    @cached_property
+    def stems(self) -> list[tuple[Groups, Groups]]:
+        """Two guesses at each word's stem, each with the pairs of it and a translated stem.
+
+        They are its start, and its gloss's stem or else its end.
+        """
+        start, end = self.text.keys(slice(_STEM)), self.text.keys(slice(-_STEM, None))
+        if self.gloss_stems:
+            glossed = keys_of([f"={stems[0]}" if stems else "" for stems in self.gloss_stems])
+            end = np.where(glossed > 0, glossed, end)
+        translated = self.translated_stems.keys[self.translated_stems.of_items][self.other]
+        return [
+            (Groups(keys), Groups(self.spread(keys << 31) | translated)) for keys in (start, end)
+        ]
+
+    @cached_property
+    def same_spelling(self) -> Floats:
+        return self._equal(self.text.keys(), self.translated.keys())
+
+    @cached_property
+    def like_spelling(self) -> Floats:
+        """From 0 to 1, by the share of pairs of letters that the two have in common."""
+        ours, theirs = self.text.bigrams(), self.translated.bigrams()
+        shared = np.bitwise_count(self.spread(ours) & theirs[self.other]).astype(np.float32)
+        sizes = self.spread(np.bitwise_count(ours)) + np.bitwise_count(theirs)[self.other]
+        likeness: Floats = (5 * shared / (sizes + np.float32(2)) - 0.75).clip(0, 1)
+        return likeness
+
+    @cached_property
+    def glossed_as(self) -> Floats:
+        """1 where one of the first stems of the word's gloss is that of the other word."""
+        found, theirs = np.zeros(len(self), np.float32), self.translated.keys(slice(_STEM))
+        for place in range(min(3, max(map(len, self.gloss_stems), default=0))):
+            ours = keys_of(["".join(stems[place : place + 1]) for stems in self.gloss_stems])
+            found = np.maximum(found, self._equal(ours, theirs))
+        return found
+
+    def _equal(self, ours: Keys, theirs: Keys) -> Floats:
+        equal: Floats = (self.spread(ours) == theirs[self.other]).astype(np.float32)
+        return equal
+
+    def beside(self, step: int, others: Ints) -> Ints:
+        """For each pair, that of the word `step` further on and of the other's entry in `others`.
+
+        `others` are places in the sentence, or -1. A pair that does not exist is `len(self)`.
+        """
+        text, translated = self.text, self.translated
+        places = text.places + step
+        has_word = (places >= 0) & (places < text.lengths[text.sentences])
+        has_other = (others >= 0) & (others < translated.lengths[translated.sentences])
+        rows = np.where(has_word, self.rows + step * self.widths, len(self))
+        columns = np.where(has_other, others, len(self))
+        found: Ints = np.minimum(self.spread(rows) + columns[self.other], len(self))
+        return found
+
+
+def _plain(form: str) -> str:
+    if form.isascii():
+        return form.lower()
+    letters = unicodedata.normalize("NFD", form.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)) or form
