@@ -20,7 +20,7 @@ from zlib import crc32
 
 from ilps.corpus import annotation
 from ilps.corpus.cell_sums import cell_sums, unchanged_guesses
-from ilps.corpus.cells import GIVEN, GUESSED, Cells, Origin
+from ilps.corpus.cells import GIVEN, GUESSED, USER_SET, Cells, Origin
 from ilps.corpus.columns import Column, optional, predicted, required
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import Sentence
@@ -29,6 +29,7 @@ Status = Literal["unmarked", "draft", "edited", "checked"]
 
 KEY, GRAPH_KEY = "ilps_status", "ilps_deps"
 CHECKED = f"{KEY} = checked"
+_NO_TREE_GUESS = "heads:none"
 _MARK = re.compile(rf"(?m)^#[ \t]*{KEY}[ \t]*=(.*)\n")
 _GRAPH_MARK = re.compile(rf"(?m)^#[ \t]*{GRAPH_KEY}[ \t]*=[ \t]*draft[ \t]+(\w+)(.*)\n")
 _SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
@@ -38,13 +39,17 @@ def draft_comment(sentence: Sentence) -> str | None:
     """The `key = value` that lists the sentence's guessed cells, or None if it has none."""
     if not any(_listing(sentence, column) for column in predicted()):
         return None
-    return " ".join([tree_mark(sentence), *optional_marks(sentence)])
+    mark, old = tree_mark(sentence), status(sentence)
+    if mark.endswith(_NO_TREE_GUESS) and old != "draft" and BLANK not in sentence.heads:
+        # Guessed lemmas and FEATS do not turn a person's tree into a draft.
+        mark = CHECKED if old == "checked" else f"{KEY} = edited"
+    return " ".join([mark, *optional_marks(sentence)])
 
 
 def tree_mark(sentence: Sentence) -> str:
     """The start of a draft's comment, which concerns its tags, heads and labels."""
     listed = [word for column in required() for word in _listing(sentence, column)]
-    return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or 'heads:none'}"
+    return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or _NO_TREE_GUESS}"
 
 
 def optional_marks(sentence: Sentence, *, always: bool = False) -> list[str]:
@@ -54,6 +59,9 @@ def optional_marks(sentence: Sentence, *, always: bool = False) -> list[str]:
         words += (listed := _listing(sentence, column))
         if listed or (always and set(sentence.column(column.name)) != {BLANK}):
             words.append(f"{column.noun}_sums:{cell_sums(sentence.column(column.name))}")
+        cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
+        if blanks := spans([cell == BLANK and not origin.is_guess for cell, origin in cells]):
+            words.append(f"{column.noun}_blanks:{blanks}/{len(sentence)}")
     return words
 
 
@@ -128,23 +136,43 @@ def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
             unchanged_guesses(cells, sums, _indices(listed, len(sums)))
             for listed, sums in re.findall(pattern, " ".join(marks(sentence)))
         ]
-        if found:
-            words = zip(cells, map(any, zip(*found, strict=True)), strict=True)
+        emptied = _set_blanks(sentence, column)
+        if found or emptied:
+            words = zip(
+                cells, map(any, zip([False] * len(cells), *found, strict=True)), strict=True
+            )
             origins[column.name] = [
-                GUESSED if old or cell == BLANK else GIVEN for cell, old in words
+                USER_SET if at in emptied else GUESSED if old or cell == BLANK else GIVEN
+                for at, (cell, old) in enumerate(words)
             ]
     return origins
+
+
+def _set_blanks(sentence: Sentence, column: Column) -> set[int]:
+    """The words whose blank is a person's: it is marked so, or they have deleted a guess.
+
+    Marks count only if the sentence still has as many words.
+    """
+    words, cells = " ".join(marks(sentence)), sentence.column(column.name)
+    if not words:
+        return set()
+    listed = re.findall(rf"{column.noun}_blanks:(\S+)/{len(cells)}\b", words)
+    # A column that was cleared, by a person or by `without_guesses`, waits for new guesses.
+    if set(cells) != {BLANK} and column.name not in sentence.known_origins:
+        size = len(cell_sums(cells))
+        listed += re.findall(rf"{column.noun}s:(\S+) \w+_sums:\d{{{size}}}\b", words)
+    return {at for at in _indices(",".join(listed), len(cells)) if cells[at] == BLANK}
 
 
 def _indices(listed: str, most: int) -> list[int]:
     return [at for at, cell in enumerate(blanked([""] * most, listed)) if cell]
 
 
-def without_guesses(sentence: Sentence) -> Sentence:
-    """With the cells blank again that its comment shows to be guesses."""
+def without_guesses(sentence: Sentence, *names: str) -> Sentence:
+    """With the cells blank again that its comment shows to be guesses, in these columns or all."""
     if (draft := with_origins(sentence)) is sentence:
         return sentence
-    return annotation.without_guesses(draft)
+    return annotation.without_guesses(draft, *names)
 
 
 def graph_comment(given: Sentence, deps: Cells, *, kept: bool = True) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ilps.corpus import drafts
 from ilps.corpus.cells import cell_of, items_of
+from ilps.corpus.columns import required
 from ilps.corpus.sentence import Sentence
 
 FIGURE = r"[01]\.\d\d"
@@ -19,11 +20,16 @@ _GRAMMAR = re.compile(rf"(?m)^#[ \t]*({STRATEGY}|{LOG_PROBABILITY})[ \t]*=.*\n")
 
 
 def reopened(sentence: Sentence) -> Sentence:
-    """The sentence without our figures, its highlight and a draft's guesses."""
+    """The sentence without our figures, its highlight and a draft's guessed tags and arcs.
+
+    Guessed lemmas and FEATS stay, as guesses, since only some profiles can guess them again.
+    """
     sentence = without_figures(sentence)
     if drafts.GRAPH_KEY in sentence.comments:
         sentence = drafts.without_guessed_graph(sentence)
-    return drafts.without_guesses(sentence) if drafts.is_marked(sentence) else sentence
+    if not drafts.is_marked(sentence):
+        return sentence
+    return drafts.without_guesses(sentence, *(column.name for column in required()))
 
 
 def without_figures(sentence: Sentence) -> Sentence:

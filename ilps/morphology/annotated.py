@@ -3,30 +3,19 @@
 from collections.abc import Sequence
 
 from ilps.corpus import Sentence
-from ilps.corpus.cells import ACCEPTED, GIVEN
-from ilps.corpus.drafts import status
+from ilps.corpus.cells import ACCEPTED
+from ilps.corpus.drafts import is_marked, status
 from ilps.corpus.inventory import BLANK
 from ilps.features.gloss_feats import GlossMap
 from ilps.morphology.first_drafts import first_drafts
 
 
 def known_cells(sentence: Sentence, column: str) -> list[str | None]:
-    """The cells, with None for each blank that waits for a value. Any other means "none"."""
+    """The cells, with None for a guess or a blank that waits for one. Other blanks mean "none"."""
     cells, origins = sentence.column(column), sentence.origins(column)
-    if set(cells) == {BLANK} and set(origins) == {GIVEN}:  # the column is not annotated
-        return [None] * len(cells)
-    if not sentence.known_origins and set(cells) != {BLANK} and status(sentence) == "checked":
+    if column not in sentence.known_origins and set(cells) != {BLANK} and _is_checked(sentence):
         return list(cells)
-    return [
-        None if cell == BLANK and origin.is_guess else cell
-        for cell, origin in zip(cells, origins, strict=True)
-    ]
-
-
-def true_cells(sentence: Sentence, column: str) -> list[str | None]:
-    """The `known_cells`, less guesses."""
-    cells = zip(known_cells(sentence, column), sentence.origins(column), strict=True)
-    return [None if cell != BLANK and origin.is_guess else cell for cell, origin in cells]
+    return [None if origin.is_guess else cell for cell, origin in zip(cells, origins, strict=True)]
 
 
 def as_one_file(sentences: Sequence[Sentence], gloss_map: GlossMap) -> list[Sentence]:
@@ -41,19 +30,24 @@ def as_one_file(sentences: Sequence[Sentence], gloss_map: GlossMap) -> list[Sent
         sentences = [
             s.with_columns({"FEATS": [BLANK] * len(s)}) if _is_unmarked(s) else s for s in sentences
         ]
-    has_feats = any(set(true_cells(s, "FEATS")) - {None, BLANK} for s in sentences)
+    has_feats = any(set(known_cells(s, "FEATS")) - {None, BLANK} for s in sentences)
     return list(map(_with_blanks_accepted, sentences) if has_feats else sentences)
 
 
 def _with_blanks_accepted(sentence: Sentence) -> Sentence:
-    """Except those that are recorded as guesses."""
-    is_recorded = "FEATS" in sentence.known_origins
-    origins = [
-        origin if tag == BLANK or (is_recorded and origin.is_guess) else ACCEPTED
-        for tag, origin in zip(sentence.tags, sentence.origins("FEATS"), strict=True)
-    ]
-    return sentence.with_columns({}, {"FEATS": origins})
+    """Unless their origins are recorded, or they may be those of a parse."""
+    may_be_guessed = is_marked(sentence) and set(sentence.feats) == {BLANK}
+    if "FEATS" in sentence.known_origins or (may_be_guessed and not _is_checked(sentence)):
+        return sentence
+    pairs = zip(sentence.tags, sentence.origins("FEATS"), strict=True)
+    return sentence.with_columns(
+        {}, {"FEATS": [o if tag == BLANK else ACCEPTED for tag, o in pairs]}
+    )
 
 
 def _is_unmarked(sentence: Sentence) -> bool:
-    return "FEATS" not in sentence.known_origins and status(sentence) != "checked"
+    return "FEATS" not in sentence.known_origins and not _is_checked(sentence)
+
+
+def _is_checked(sentence: Sentence) -> bool:
+    return is_marked(sentence) and status(sentence) == "checked"

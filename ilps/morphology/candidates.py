@@ -17,23 +17,26 @@ from ilps.morphology.examples import Word
 EVIDENCE = {
     "edit of the form": 5.0,
     "edit of the stem": 5.0,
-    "is the form": 0.0,
-    "is the stem": 1.0,
+    "is the form": 0.5,
+    "is the stem": 0.5,
     "is the gloss": 2.0,
-    "is known": 1.0,
+    "is known": 0.5,
     "is known with the tag": 2.5,
     "has another gloss": -2.0,
     "same form": 4.0,
-    "same form and tag": 1.0,
+    "same form and tag": 0.5,
     "same stem": 3.0,
     "same gloss": 1.0,
     "same gloss and alike": 5.0,
     "neighbour in the alphabet": 1.0,
     "likeness": 2.0,
     "ending": 2.0,
+    "is a word of the text": 1.0,
+    "is new and short": -1.0,
+    "morphemes that stay": 3.0,
 }
 MOST_CANDIDATES = 12
-_UNLIKELY = 8.0  # an edit's evidence falls from 1 to 0 as its logarithm falls by this much
+_UNLIKELY = 10.0  # an edit's evidence falls from 1 to 0 as its logarithm falls by this much
 _EDITED = 4
 _NOTHING: dict[str, int] = {}
 
@@ -43,9 +46,14 @@ _Counts = defaultdict[str, dict[str, int]]
 class Candidates:
     """A lexicon that grows word by word. It holds spellings in lower case."""
 
-    def __init__(self, pairs: Iterable[tuple[Word, str]]) -> None:
-        """The `pairs` of a word and its lemma only show which accents lemmas lack."""
+    def __init__(self, pairs: Iterable[tuple[Word, str]], text: Iterable[str]) -> None:
+        """The `pairs` of a word and its lemma only show which accents lemmas lack.
+
+        `text` has forms of the language, annotated or not.
+        """
         self._accents = _dropped_accents(pairs)
+        self._text = set(map(self._plain, text))
+        self._stays: Counter[str] = Counter()  # by morpheme: its uses in lemmas, less others
         self._form_edits, self._stem_edits = Edits(), Edits()
         self._by_form: _Counts = defaultdict(dict)
         self._by_stem: _Counts = defaultdict(dict)
@@ -76,6 +84,8 @@ class Candidates:
                 counts[key][value] = counts[key].get(value, 0) + 1
         if stem:
             self._stem_edits.add(stem, tag, lemma)
+            for morpheme in self._morphemes(word):
+                self._stays[morpheme] += 1 if morpheme in lemma.split("-") else -1
         if gloss:
             self._glossed.add(lemma)
         self._spellings[lemma, tag] = spelling
@@ -99,7 +109,9 @@ class Candidates:
         )
         neighbours = self._neighbours(form)
         edited = sorted((from_form | from_stem).items(), key=lambda item: -item[1])
-        lemmas = [stem, form, *same_form, *same_stem]
+        morphemes = self._morphemes(word)
+        staying = "-".join(m for m in morphemes if self._stays[m] + (m == stem) / 2 > 0)
+        lemmas = [stem, form, staying, *same_form, *same_stem]
         lemmas += [lemma for lemma, _ in edited if lemma in self._tags]
         lemmas += sorted(same_gloss, key=lambda lemma: -_likeness(form, lemma))[:3]
         lemmas += [*(lemma for lemma, _ in edited[:_EDITED]), *neighbours]
@@ -125,6 +137,9 @@ class Candidates:
                 neighbours.get(lemma, 0),
                 likeness,
                 math.sqrt(endings.get(lemma[-2:], 0) / (endings.get("", 0) + 2)),
+                lemma != form and lemma in self._text,
+                not tags and len(lemma) < min(3, len(form)),
+                lemma == staying,
             ]
         return found
 
@@ -142,6 +157,9 @@ class Candidates:
         """Its form, its stem and its gloss's stems."""
         form, stem = map(self._plain, (word.form, word.stem))
         return form, stem, " ".join(split_gloss(word.gloss).stems).lower()
+
+    def _morphemes(self, word: Word) -> list[str]:
+        return re.split("[-=~]", self._plain(word.morphemes)) if word.morphemes else []
 
     def _plain(self, text: str) -> str:
         if self._accents:

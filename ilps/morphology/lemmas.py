@@ -1,7 +1,7 @@
 """A word that has been seen keeps its lemma. For any other, a regression ranks the candidates."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -25,8 +25,8 @@ _Entry = tuple[Word, str, int]
 
 
 class Lemmatizer:
-    def __init__(self, entries: Sequence[_Entry], weights: Floats) -> None:
-        self._entries, self._weights = entries, weights
+    def __init__(self, entries: Sequence[_Entry], text: Sequence[str], weights: Floats) -> None:
+        self._entries, self._text, self._weights = entries, text, weights
         self._known: dict[str, dict[str, int]] = {}
         for word, lemma, uses in reversed(entries):  # of equally common lemmas, the later wins
             counts = self._known.setdefault(word.key, {})
@@ -34,7 +34,7 @@ class Lemmatizer:
         self.best = lru_cache(maxsize=50_000)(self._best)
 
     @classmethod
-    def learn(cls, examples: Sequence[Example]) -> Self | None:
+    def learn(cls, examples: Sequence[Example], text: Iterable[str]) -> Self | None:
         """Each word is ranked before it joins the lexicon, and so stands for a new word."""
         uses: dict[tuple[Word, str], int] = {}
         for word, lemma, *_ in examples:
@@ -43,7 +43,8 @@ class Lemmatizer:
         if not uses:
             return None
         lexicon = list(uses)[-_LEXICON_WORDS:]
-        candidates = Candidates(lexicon)
+        forms = sorted({*text, *(each.word.form for each in examples)})
+        candidates = Candidates(lexicon, forms)
         evidence = np.zeros((min(len(uses), _RANKED_WORDS), MOST_CANDIDATES, len(_PRIOR)), "f")
         prior, targets = np.full(evidence.shape[:2], -50, "f"), np.zeros(evidence.shape[:2], "f")
         for row, (word, lemma) in enumerate(lexicon, len(evidence) - len(lexicon)):
@@ -53,11 +54,12 @@ class Lemmatizer:
             candidates.add(word, lemma)
         matrix = evidence.reshape(-1, len(_PRIOR))
         weights = fit(matrix, prior + evidence @ _PRIOR, targets, _SCHEDULE, _STEPS)
-        return cls([(*pair, count) for pair, count in uses.items()], _PRIOR + weights[:, 0])
+        entries = [(*pair, count) for pair, count in uses.items()]
+        return cls(entries, forms, _PRIOR + weights[:, 0])
 
     @cached_property
     def _candidates(self) -> Candidates:
-        candidates = Candidates(entry[:2] for entry in self._entries)
+        candidates = Candidates((entry[:2] for entry in self._entries), self._text)
         for word, lemma, _ in self._entries:
             candidates.add(word, lemma)
         return candidates
@@ -84,14 +86,13 @@ class Lemmatizer:
         return dict(zip(spellings, chances.tolist(), strict=True))
 
     def arrays(self) -> dict[str, Any]:
-        entries = np.frombuffer(json.dumps(self._entries).encode(), np.uint8)
-        return {"lemma_entries": entries, "lemma_weights": self._weights}
+        lexicon = np.frombuffer(json.dumps([self._entries, self._text]).encode(), np.uint8)
+        return {"lemma_lexicon": lexicon, "lemma_weights": self._weights}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self | None:
-        if "lemma_entries" not in arrays:
+        if "lemma_lexicon" not in arrays:
             return None
-        entries = json.loads(arrays["lemma_entries"].tobytes())
-        return cls(
-            [(Word(*word), lemma, uses) for word, lemma, uses in entries], arrays["lemma_weights"]
-        )
+        rows, text = json.loads(arrays["lemma_lexicon"].tobytes())
+        entries = [(Word(*word), lemma, uses) for word, lemma, uses in rows]
+        return cls(entries, text, arrays["lemma_weights"])

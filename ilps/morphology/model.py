@@ -52,8 +52,11 @@ class Morphology:
     feats: FeatsModel | None = None
 
     @classmethod
-    def learn(cls, examples: Sequence[Example], gloss_map: GlossMap) -> Self:
-        return cls(Lemmatizer.learn(examples), FeatsModel.learn(examples, gloss_map))
+    def learn(
+        cls, examples: Sequence[Example], gloss_map: GlossMap, text: Iterable[str] = ()
+    ) -> Self:
+        """The forms of more `text` show which of a word's possible lemmas exist."""
+        return cls(Lemmatizer.learn(examples, text), FeatsModel.learn(examples, gloss_map))
 
     def __bool__(self) -> bool:
         return bool(self.lemmas or self.feats)

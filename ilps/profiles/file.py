@@ -18,7 +18,7 @@ from ilps.corpus.drafts import blanked, spans
 from ilps.corpus.inventory import BLANK
 from ilps.errors import StorageError
 from ilps.features import Words
-from ilps.morphology.annotated import true_cells
+from ilps.morphology.annotated import known_cells
 from ilps.pipeline.samples import bare
 from ilps.reading import ReadOptions, read
 from ilps.tagging.local import LocalTagger
@@ -137,7 +137,7 @@ def stored(sentences: Sequence[Sentence], *blank: str) -> bytes:
 
 
 def _storable(sentence: Sentence, blank: Sequence[str]) -> Sentence:
-    true = {name: true_cells(sentence, name) for name in ("LEMMA", "FEATS") if name not in blank}
+    true = {name: known_cells(sentence, name) for name in ("LEMMA", "FEATS") if name not in blank}
     cells = {name: [cell or BLANK for cell in column] for name, column in true.items()}
     sentence = bare(sentence, *blank).with_columns(cells)
     if words := spans([cell == BLANK for cell in true.get("FEATS", ())]):

@@ -65,7 +65,8 @@ def fit_morphology(profile: Profile, engine: Engine) -> Profile:
     if any(BLANK in sentence.tags for sentence in sentences):
         words = tagged_by(auto(engine, profile), profile.local_tagger(), sentences)
         tags = [TAGS[tag] for tag in words.tags.tolist()]
-    learnt = Morphology.learn(examples_of(sentences, tags), profile.gloss_map)
+    forms = (form for sentence in read_stored(profile.text) for form in sentence.forms)
+    learnt = Morphology.learn(examples_of(sentences, tags), profile.gloss_map, forms)
     columns = {"lemmas": bool(learnt.lemmas), "feats": bool(learnt.feats)}
     return replace(profile, morphology=learnt.pack(), report=profile.report | columns)
 
