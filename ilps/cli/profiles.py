@@ -70,6 +70,8 @@ def adapt(
         "Stored {name}: {sentences} sentences, {trees} with trees, and {listed_words} listed "
         "words.".format_map(summary)
     )
+    if columns := [name for name in ("lemmas", "FEATS") if summary[name.lower()]]:
+        common.print_text(f"It will fill blank {' and '.join(columns)}.")
     if "uas_after" in summary:
         common.print_text(
             "UAS: {uas_before} before, {uas_after} after, on {measured_on}".format_map(summary)

@@ -54,7 +54,7 @@ def _lost(old: Sentence, new: Sentence | None) -> Iterator[tuple[str, int]]:
     if new is None:
         yield "sentence", not drafts.is_corrected(old)
         return
-    old, new = reopened(old), reopened(new)
+    old, new = (drafts.without_guesses(reopened(each)) for each in (old, new))
     for name in old.columns:
         if (cells := old.column(name)) != (successors := new.column(name)):
             noun = COLUMNS[name].noun if name in COLUMNS else f"{name} cell"

@@ -77,6 +77,6 @@ class Edits:
         for (prefix, new_prefix), first in self._starts.likeliest(base[::-1], tag, _STARTS):
             for (suffix, new_suffix), second in ends:
                 if kept := base[len(prefix) : len(base) - len(suffix)]:
-                    lemma = new_prefix[::-1] + kept + new_suffix
+                    lemma = " ".join((new_prefix[::-1] + kept + new_suffix).split())
                     found[lemma] = max(first + second, found.get(lemma, -math.inf))
         return found

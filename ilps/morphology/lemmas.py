@@ -80,6 +80,8 @@ class Lemmatizer:
         return {lemma: count / total for lemma, count in counts.items()}
 
     def _ranked(self, word: Word) -> dict[str, float]:
+        if word.form == BLANK:
+            return {BLANK: 1}
         found = self._candidates.of(word)
         chances = (1 - _NO_CANDIDATE) * softmax(np.array(list(found.values())) @ self._weights)
         spellings = (self._candidates.spelling(lemma, word) for lemma in found)

@@ -49,6 +49,12 @@ def test_entries_of_a_lexicon_teach_as_sentences_do():
     assert guess(model, "Miro", "PROPN")["LEMMA"] == "Miro"
 
 
+def test_an_odd_form_gets_a_lemma_that_conllu_can_hold():
+    model = learnt(*(Example(Word(f"{stem}t", "NOUN"), stem) for stem in ("kalo", "miro")))
+    assert guess(model, "sumo t", "NOUN") == {"LEMMA": "sumo"}
+    assert guess(learnt(Example(Word("lom", "VERB"), "lomar")), "_", "VERB") == {"LEMMA": "_"}
+
+
 def test_a_column_with_no_example_is_not_learnt():
     assert guess(learnt(Example(Word("a", "X"), "b")), "a", "X") == {"LEMMA": "b"}
     assert guess(learnt(Example(Word("a", "X"), feats="_")), "a", "X") == {"FEATS": "_"}

@@ -152,7 +152,7 @@ def test_an_export_teaches_a_profile_no_guess_and_parsing_it_keeps_an_edit(opene
     project.save(1, checked=True)
     file = edited(project.export(), 2, LEMMA, "tap")
     reparsed = rows(pipeline.parse(file, keep=True).to_conllu())
-    assert [reparsed[number][0][LEMMA] for number in "12"] == ["_", "tap"]
+    assert [reparsed[number][0][LEMMA] for number in "12"] == ["kalu", "tap"]
     summary = ilps.adapt(project.export(), name="exported", pipeline=pipeline, tune=False)
     assert (summary["trees"], summary["lemmas"], summary["feats"]) == (1, False, False)
 

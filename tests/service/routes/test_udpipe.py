@@ -11,6 +11,7 @@ from udapi.core.root import Root
 from udapi.tool.udpipeonline import UDPipeOnline
 
 import ilps
+from tests.support.inflected import inflected_treebank
 from tests.support.toy import blanked, toy_treebank
 
 GOLD = toy_treebank(5)
@@ -46,6 +47,18 @@ def test_a_profile_is_a_model(service, pipeline):
         assert process(service, data=TAGGED, model="for-udpipe", parser="") == expected
     finally:
         pipeline.profiles.delete("for-udpipe")
+
+
+@pytest.mark.parametrize("components", [["tagger"], ["tagger", "parser"], ["parser"]])
+def test_a_profiles_tagger_gives_lemmas_and_features(service, pipeline, components):
+    ilps.adapt(blanked(inflected_treebank(40), 6, 7), name="inflected", pipeline=pipeline)
+    data = "1\tzulomud\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n"
+    try:
+        result = process(service, data=data, model="inflected", **dict.fromkeys(components, ""))
+    finally:
+        pipeline.profiles.delete("inflected")
+    signs = "\tzulomar\tVERB\t_\tTense=Past\t", " lemmas:1 ", " features:1 "
+    assert [sign in result for sign in signs] == ["tagger" in components] * 3
 
 
 def test_every_way_to_send_the_fields(service, pipeline):
