@@ -1,26 +1,36 @@
 """An annotator's edits for each 100 words, through the routes, with and without learning.
 
 The project holds a treebank's bare words. The annotator turns each draft that is offered into the
-gold tree, and checks it. An edit is one tag, head or label. Without learning, the same sentences
-would have kept their first drafts.
+gold annotation, and checks it. An edit is one lemma, tag, FEATS, head or label, and a lemma that
+the treebank lacks is left alone. Without learning, the same sentences would have kept their first
+drafts. UDPipe is trained on all but the last 50 sentences, and is compared with the drafts that
+these had at that moment.
 """
 
 from argparse import ArgumentParser, Namespace
 from itertools import count
+from zlib import crc32
 
 import httpx
 
+from benchmarks.accuracy.columns import peer
 from benchmarks.shared import treebanks
 from benchmarks.shared.tables import print_table
-from tests.support.projects import make, plain, settled
+from ilps.corpus.columns import predicted
+from tests.support.projects import make, settled
 from tests.support.server import serving
 
-CELLS = ("upos", "head", "deprel")
+LAST = 50
 
 
-def gold_words(sentence) -> list[dict]:
-    columns = sentence.forms, sentence.tags, map(int, sentence.heads), sentence.deprels
-    return [dict(zip(("form", *CELLS), word, strict=True)) for word in zip(*columns, strict=True)]
+def words_of(sentence) -> list[dict]:
+    """As a PUT has them."""
+    words = [{"form": form} for form in sentence.forms]
+    for column in predicted():
+        for word, cell in zip(words, sentence.column(column.name), strict=True):
+            if (column.name, cell) != ("LEMMA", "_"):
+                word[column.member] = column.json_type(column.normalize(cell))
+    return words
 
 
 def bare(sentences: list) -> str:
@@ -30,37 +40,58 @@ def bare(sentences: list) -> str:
 def edit_rate(drafts: list, trees: list) -> float:
     pairs = [p for both in zip(drafts, trees, strict=True) for p in zip(*both, strict=True)]
     return (
-        100 * sum(ours[cell] != gold[cell] for ours, gold in pairs for cell in CELLS) / len(pairs)
+        100
+        * sum(ours.get(cell) != gold[cell] for ours, gold in pairs for cell in gold)
+        / len(pairs)
     )
 
 
 def annotate(client: httpx.Client, name: str, gold: list, options) -> list[float]:
-    path = make(client, name, bare(gold), tune=options.tune)
+    path = make(client, name, bare(gold), tune=options.tune, columns=options.columns)
+    columns = ["form", *client.get(path).json()["columns"]]
 
     def listed(**query) -> list[dict]:
         return client.get(f"{path}/sentences", params=query).json()["sentences"]
 
-    first = []
-    for offset in count(0, 1000):
-        if not (page := listed(offset=offset, limit=1000)):
-            break
-        first += map(plain, page)
-    unlearnt, learnt, trees = [], [], []
-    while len(trees) < min(options.sentences, len(gold)):
-        for sentence in listed(status="draft", order=options.order, limit=options.every):
-            number = sentence["number"]
-            unlearnt.append(first[number - 1])
-            learnt.append(plain(sentence))
-            trees.append(gold_words(gold[number - 1]))
-            checked = {"words": trees[-1], "status": "checked"}
-            client.put(f"{path}/sentences/{number}", json=checked).raise_for_status()
-        settled(client, path)
+    def all_drafts() -> dict[int, list]:
+        drafts = {}
+        for offset in count(0, 1000):
+            if not (page := listed(offset=offset, limit=1000)):
+                return drafts
+            drafts |= {sentence["number"]: sentence["words"] for sentence in page}
+
+    first = earlier = all_drafts()
+    offered, trees, size = {}, {}, min(options.sentences, len(gold))
+    for part in (size - LAST, size):
+        while len(trees) < part:
+            limit = min(options.every, part - len(trees))
+            for sentence in listed(status="draft", order=options.order, limit=limit):
+                number = sentence["number"]
+                offered[number] = sentence["words"]
+                trees[number] = [
+                    {member: cell for member, cell in word.items() if member in columns}
+                    for word in words_of(gold[number - 1])
+                ]
+                checked = {"words": trees[number], "status": "checked"}
+                client.put(f"{path}/sentences/{number}", json=checked).raise_for_status()
+            settled(client, path)
+        earlier = all_drafts() if part < size else earlier
     client.delete(path)
-    return [
-        edit_rate(drafts[part], trees[part])
-        for part in (slice(None), slice(-50, None))
-        for drafts in (unlearnt, learnt)
-    ]
+
+    def rate(drafts: dict, numbers: list[int]) -> float:
+        return edit_rate([drafts[n] for n in numbers], [trees[n] for n in numbers])
+
+    every = list(trees)
+    taught, last = every[:-LAST], every[-LAST:]
+    rates = [rate(drafts, numbers) for numbers in (every, last) for drafts in (first, offered)]
+    if options.udpipe:
+        model = f"{name}-{crc32(str(taught).encode()):08x}"
+        parsed = peer(model, *([gold[n - 1] for n in numbers] for numbers in (taught, last)))
+        rates += [
+            rate(earlier, last),
+            rate(dict(zip(last, map(words_of, parsed), strict=True)), last),
+        ]
+    return rates
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -70,7 +101,9 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--sentences", type=int, default=200)
     parser.add_argument("--every", type=int, default=1, help="Checks between waits for learning.")
     parser.add_argument("--order", choices=("text", "review"), default="review")
+    parser.add_argument("--columns", default="lemma,upos,feats,head,deprel")
     parser.add_argument("--tune", action="store_true", help="Also tune with torch.")
+    parser.add_argument("--udpipe", action="store_true", help="Also train UDPipe 1.")
 
 
 def main(options: Namespace) -> None:
@@ -81,4 +114,5 @@ def main(options: Namespace) -> None:
     ):
         rows = [[n, *annotate(client, n, found[n], options)] for n in options.names or found]
     rows.append(["mean", *(sum(column) / len(rows) for column in [*zip(*rows, strict=True)][1:])])
-    print_table(["", "without", "with learning", "last 50, without", "with"], rows)
+    header = ["", "without", "with learning", f"last {LAST}, without", "with"]
+    print_table(header + ["from the others alone", "UDPipe"] * options.udpipe, rows)

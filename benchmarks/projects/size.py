@@ -11,7 +11,7 @@ from itertools import cycle, islice
 
 import httpx
 
-from benchmarks.projects.annotator import bare, gold_words
+from benchmarks.projects.annotator import bare, words_of
 from benchmarks.shared import treebanks
 from benchmarks.shared.tables import print_table
 from tests.support.projects import make, settled
@@ -26,7 +26,7 @@ def milliseconds(client: httpx.Client, gold: list, size: int, checks: int) -> li
     path = make(client, f"size{size}", bare(list(islice(cycle(gold), size))))
     times = []
     for number, sentence in enumerate(gold[: checks + 1], 1):
-        checked = {"words": gold_words(sentence), "status": "checked"}
+        checked = {"words": words_of(sentence), "status": "checked"}
         start = time.perf_counter()
         client.put(f"{path}/sentences/{number}", json=checked).raise_for_status()
         saved = time.perf_counter()
