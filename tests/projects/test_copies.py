@@ -9,14 +9,18 @@ from dataclasses import dataclass
 
 import pytest
 
+from ilps.corpus import drafts
+from ilps.corpus.annotation import without_guesses
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.trees import tree_faults
 from ilps.errors import IlpsError
+from ilps.projects import retraining
 from ilps.projects.exchange.export import as_tree
 from ilps.projects.values import content
 from ilps.reading import read
 from tests.projects.workbench import (
     DEPREL,
+    FEATS,
     LEMMA,
     blocks,
     edited,
@@ -27,18 +31,21 @@ from tests.projects.workbench import (
 
 TAGS = ["DET", "NOUN", "VERB", "ADP", "NOUN"]
 TEXT = "\n".join(" ".join(f"w{5 * s + w}./{tag}" for w, tag in enumerate(TAGS)) for s in range(5))
+ADDED = "+"
 WORDS = [f"w{number}" for number in range(25)]
 # Every value that a person sets is unique, so it can be followed from copy to copy.
-VALUE = re.compile(r"(?:dep:|lemma|\.)v\d+\b")
+VALUE = re.compile(r"(?:dep:|lemma|Own=V|gloss|note|\.)v\d+\b")
 
 
-def values(conllu):
-    rows = (line for line in conllu.split("\n") if not line.startswith("#"))
-    return set(VALUE.findall("\n".join(rows)))
+def values(sentences):
+    """Those of people. A guess may repeat one that has been learnt."""
+    lines = "".join(to_conllu(without_guesses(sentence)) for sentence in sentences).split("\n")
+    kept = (line for line in lines if not line.startswith("#") or line.startswith("# note"))
+    return set(VALUE.findall("\n".join(kept)))
 
 
 def words_of(sentence):
-    return tuple(form.partition(".")[0] for form in sentence.forms)
+    return tuple(form.partition(".")[0] for form in sentence.forms if form != ADDED)
 
 
 def is_next(first, second):
@@ -59,7 +66,7 @@ class Copy:
         self.bench, self.chance, self.fresh, self.seen = bench, chance, fresh, set()
 
     def values(self):
-        return values("".join(to_conllu(record.sentence) for record in self.bench.snapshot()))
+        return values(record.sentence for record in self.bench.snapshot())
 
     def checked(self):
         return {word for r in self.bench.snapshot("checked") for word in words_of(r.sentence)}
@@ -67,24 +74,49 @@ class Copy:
     def number(self):
         return self.chance.randint(1, self.bench.count())
 
+    def word_of(self, sentence):
+        return self.chance.choice([at for at, form in enumerate(sentence.forms) if form != ADDED])
+
     def edit(self):
         sentence = self.bench[number := self.number()].sentence
-        word = self.chance.randrange(len(sentence))
+        word = self.word_of(sentence)
         if sentence.heads[word] == "0":
-            self.bench.change(
-                number, word=word + 1, form=f"{words_of(sentence)[word]}.{self.fresh()}"
-            )
+            form = f"{sentence.forms[word].partition('.')[0]}.{self.fresh()}"
+            self.bench.change(number, word=word + 1, form=form)
         else:
             cells = {"head": sentence.heads[word], "deprel": f"dep:{self.fresh()}"}
             self.bench.change(number, self.chance.choice([None, True]), word + 1, **cells)
+
+    def edit_word(self):
+        number, fresh = self.number(), self.fresh()
+        word = self.word_of(self.bench[number].sentence) + 1
+        name, value = self.chance.choice(
+            [("lemma", f"lemma{fresh}"), ("feats", f"Own=V{fresh}"), ("gloss", f"gloss{fresh}")]
+        )
+        removal = {"lemma": None, "feats": "_", "gloss": ""}[name]
+        self.bench.change(number, word=word, **{name: self.chance.choice([value] * 4 + [removal])})
+
+    def note(self):
+        self.bench.comment(
+            self.number(), note=self.chance.choice(["", *[f"note{self.fresh()}"] * 3])
+        )
+
+    def add_word(self):
+        """A mark that is no word of the text, or else the removal of one."""
+        sentence = self.bench[number := self.number()].sentence
+        if ADDED in sentence.forms and len(sentence) > 1:
+            self.bench.remove_word(number, sentence.forms.index(ADDED) + 1)
+        else:
+            self.bench.add_word(number, self.chance.randint(2, len(sentence) + 1), ADDED)
+
+    def learn(self):
+        retraining.learn(self.bench.pipeline, self.bench.name)
 
     def check(self):
         self.bench.save(self.number(), checked=self.chance.random() < 0.7)
 
     def split(self):
-        self.bench.split(
-            number := self.number(), self.chance.randint(2, len(self.bench[number].sentence) + 1)
-        )
+        self.bench.split(number := self.number(), self.word_of(self.bench[number].sentence) + 1)
 
     def merge(self):
         self.bench.merge(self.number())
@@ -104,10 +136,12 @@ class Copy:
         return file
 
     def change_elsewhere(self, file):
-        sentences, kind = list(read(file.text)), self.chance.choice("llaarrsm")
+        sentences, kind = list(read(file.text)), self.chance.choice("lfaarrsm")
         sentence = sentences[at := self.chance.randrange(len(sentences))]
-        word = self.chance.randrange(len(sentence))
-        if kind == "l":
+        word = self.word_of(sentence)
+        if kind == "f":
+            file.text = edited(file.text, at + 1, FEATS, f"Own=V{self.fresh()}", word + 1)
+        elif kind == "l":
             file.text = edited(file.text, at + 1, LEMMA, f"lemma{self.fresh()}", word + 1)
         elif kind == "a" and sentence.heads[word] != "0":
             file.text = edited(file.text, at + 1, DEPREL, f"dep:{self.fresh()}", word + 1)
@@ -128,9 +162,9 @@ class Copy:
     def take(self, file):
         before, checked = self.values(), self.checked()
         self.bench.take(file.text)
-        after, theirs = self.values(), values(file.text)
+        after, theirs = self.values(), values(map(drafts.with_origins, read(file.text)))
         rivals = (r for conflict in self.bench.conflicts() for r in conflict.theirs)
-        stored = values("".join(to_conllu(record.sentence) for record in rivals))
+        stored = values(record.sentence for record in rivals)
         # A value may go only where the other side knew of it, and replaced it.
         assert before - after <= file.seen - theirs
         assert theirs <= after | stored | self.seen
@@ -148,6 +182,15 @@ class Copy:
         assert not any(
             tree_faults(r.sentence if r.checked else as_tree(r.sentence)) for r in records
         )
+        # Nobody accepts a guess here, so all other lemmas and FEATS were typed, and only once.
+        typed = [
+            cell
+            for record in records
+            for name in ("LEMMA", "FEATS")
+            for cell in without_guesses(record.sentence).column(name)
+            if cell != "_"
+        ]
+        assert len(typed) == len(set(typed)) and all(map(VALUE.fullmatch, typed))
         self.seen |= self.values()
 
 
@@ -158,7 +201,8 @@ def test_no_value_is_lost_no_word_is_doubled_and_no_draft_is_checked(opened, see
     benches = [first, *(opened(first.export(), method="fast") for _ in range(1 + seed % 2))]
     copies = [Copy(bench, chance, lambda: f"v{next(numbers)}") for bench in benches]
     files, actions = [], ["edit"] * 4 + ["check", "split", "merge", "undo", "resolve", "resolve"]
-    for _ in range(60):
+    actions += ["edit_word"] * 3 + ["note", "add_word", "learn"]
+    for _ in range(70):
         copy, roll = chance.choice(copies), chance.random()
         if roll < 0.2:
             files += [file for file in [copy.export()] if blocks(file.text)]

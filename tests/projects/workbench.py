@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from conllup.conllup import sentenceConllToJson, sentenceJsonToConll
 
 from ilps.corpus import Warnings
+from ilps.corpus.editing.words import add_word, remove_word
 from ilps.projects import editing, undoing
 from ilps.projects.database import Project
 from ilps.projects.drafting import fill_blanks
@@ -63,6 +64,14 @@ class Workbench(Project):
 
     def configure(self, **settings):
         return self._do(change_settings, SettingsOptions(**settings), self.fill)
+
+    def add_word(self, number, word, form):
+        sentence = add_word(self[number].sentence, word, form)
+        return self._do(editing.save_as_draft, self[number], sentence, self.fill)
+
+    def remove_word(self, number, word):
+        sentence = remove_word(self[number].sentence, word)
+        return self._do(editing.save_as_draft, self[number], sentence, self.fill)
 
     def split(self, number, word):
         return self._do(editing.split, self[number], word, self.fill)
