@@ -1,6 +1,7 @@
 """Where ilps keeps files, how it replaces them, and how much of the machine it may use."""
 
 import errno
+import gc
 import math
 import os
 import stat
@@ -105,3 +106,9 @@ def is_replaceable(path: Path) -> bool:
     if str(path).startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")):
         return False
     return path.is_file() or not path.exists()
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that has loaded what it keeps. Collections skip that, and come less often."""
+    gc.freeze()
+    gc.set_threshold(10_000)

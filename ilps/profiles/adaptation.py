@@ -34,8 +34,8 @@ from ilps.reading.tagsets.own_labels import with_label_tags
 WordListInput = Mapping[str, Sequence[str]] | Path | str | bytes
 
 # The words that give a language's statistics: fewer where their tags must first be guessed.
-_TAGGED_WORDS, _UNTAGGED_WORDS = 20_000, 3_000
-_CHECKED_WORDS = 60_000
+TAGGED_WORDS, _UNTAGGED_WORDS = 20_000, 3_000
+_TUNED_WORDS = 60_000
 
 
 def make_profile(
@@ -111,22 +111,26 @@ def learn_profile(
     lang: str | None = None,
     tag_map: Mapping[str, str] | None = None,
     gloss_map: Mapping[str, str] | None = None,
+    trees: bool = True,
     tune: bool = False,
     progress: Progress | None = None,
     budget: Budget = QUICK,
 ) -> Profile:
     """Learn from `checked` sentences, whose every tag and arc is true, and store nothing.
 
-    `text` is the rest of the text, with blank cells in place of any guesses. Both are sampled, so
-    that the cost is bounded. `tune` has no effect without torch.
+    `text` is the rest of the text, with blank cells in place of any guesses. Without `trees`, heads
+    and labels are left for `fit_trees`. `tune` has no effect without torch.
     """
-    annotated = list(filter(_is_annotated, sample(checked, _CHECKED_WORDS)))
+    # Each learner takes its own sample, and remembers what every checked word was given.
+    annotated = list(filter(_is_annotated, sample(checked, _TUNED_WORDS) if tune else checked))
     annotated = as_one_file(annotated, gloss_map or {})
-    text = list(filter(len, sample(text, _TAGGED_WORDS)))
+    text = list(filter(len, sample(text, TAGGED_WORDS)))
     profile = _gather(name, annotated, text, lang, tag_map, gloss_map, {})
     alignment = count_alignments(engine, [*annotated, *text], Warnings())
     profile = fit_tags(replace(profile, alignment=alignment), engine, budget)
     profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
+    if not trees:
+        return profile
     return _learn_trees(engine, profile, tune, progress or (lambda share: None), budget)
 
 

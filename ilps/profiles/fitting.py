@@ -12,9 +12,9 @@ from ilps.corpus.annotation import with_guesses
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import draft_comment, without_guesses, without_status
 from ilps.corpus.inventory import BLANK, TAGS
-from ilps.decoding.merging import own_trees
+from ilps.decoding.merging import Scores, own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
-from ilps.features import Floats, LanguageStatistics, Words
+from ilps.features import Batch, CancelCheck, Floats, LanguageStatistics, Words
 from ilps.models import RankerInput
 from ilps.morphology.examples import examples_of
 from ilps.morphology.model import Morphology
@@ -71,7 +71,9 @@ def fit_morphology(profile: Profile, engine: Engine) -> Profile:
     return replace(profile, morphology=learnt.pack(), report=profile.report | columns)
 
 
-def fit_trees(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Profile:
+def fit_trees(
+    profile: Profile, engine: Engine, budget: Budget = THOROUGH, check: CancelCheck = lambda: None
+) -> Profile:
     """With the weights of the specialists, and a correction to `auto`. It follows `fit_tags`."""
     if not (trees := trees_of(sentences := read_stored(profile.sentences))):
         return profile
@@ -86,7 +88,12 @@ def fit_trees(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Pr
     if guessed := jackknifed(run, tagger, sentences, trees[-count:]):
         views.append((guessed, Annotation.read(trees[-count:], labels)))
     plan = Plan(run, RankerInput(profile.tagged_words() or given, engine.bundle, measured))
-    correction = learn_correction(views, plan.scores)
+
+    def scores(batch: Batch) -> Scores:
+        check()
+        return plan.scores(batch)
+
+    correction = learn_correction(views, scores)
     return replace(profile, measured=measured.tolist(), correction=correction.pack())
 
 

@@ -141,6 +141,10 @@ class Project:
         ).fetchone()
         return int({None: total, "checked": checked, "draft": total - checked}[status])
 
+    def words(self, status: str) -> int:
+        sql = "SELECT total(words) FROM sentences WHERE status = ?"
+        return int(self.db.execute(sql, (status,)).fetchone()[0])
+
     def count_among(self, among: str, status: str | None = None) -> int:
         sql = f"SELECT count(*) FROM sentences WHERE {among} AND status = coalesce(?, status)"
         return int(self.db.execute(sql, (status,)).fetchone()[0])
@@ -211,13 +215,14 @@ class Project:
             ),
         )  # fmt: skip
 
-    def redraft(self, records: Sequence[Record], revision: int) -> None:
+    def redraft(self, records: Sequence[Record], revision: int, *, is_final: bool = True) -> None:
         """Store new guesses, unless a sentence was edited meanwhile. They are no changeset."""
+        reached = revision if is_final else revision - 1
         with self.transaction(write=True):
             self.db.executemany(
                 "UPDATE sentences SET record = ?, confidence = ?, draft_revision = ? "
                 "WHERE id = ? AND version = ? AND draft_revision < ?",
-                [(r.pack(), r.confidence, revision, r.id, r.version, revision) for r in records],
+                [(r.pack(), r.confidence, reached, r.id, r.version, revision) for r in records],
             )
 
 

@@ -5,17 +5,20 @@ its profile, its drafts and its tuned parser have reached, so any process can ta
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 from ilps.corpus.annotation import without_guesses
-from ilps.errors import OptionError
+from ilps.errors import OptionError, StorageError
+from ilps.features import CancelCheck
 from ilps.library.pipeline import Pipeline
-from ilps.profiles.adaptation import learn_profile
+from ilps.profiles.adaptation import TAGGED_WORDS, learn_profile
 from ilps.profiles.alignment import with_chosen_translation
 from ilps.profiles.file import Profile
+from ilps.profiles.fitting import QUICK, THOROUGH, fit_tags, fit_trees
 from ilps.profiles.loading import LoadedProfile
-from ilps.profiles.store import SUFFIX
+from ilps.profiles.store import SUFFIX, UnknownProfileError
 from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project, partly_checked
 from ilps.projects.drafting import Drafter, parse_options
@@ -25,11 +28,10 @@ from ilps.training import require_torch
 
 # Tuning takes seconds, so it waits for this many more trees, and for this share more.
 _TUNING_TREES, _TUNING_GROWTH = 10, 0.2
-_SAMPLED = 2000  # drafts, spread over the text, that stand for a longer one
-_WINDOW = 1000  # sentences that are redrafted between looks for a newer revision
+_WINDOW = 1000  # sentences that are redrafted together
 _LEAST_CONTEXT = 300  # sentences that the tagger sees together
 _WRITTEN_AT_ONCE = 200  # a save waits for no more than these
-_NEXT_IN_TEXT = 50
+_NEXT, _NEXT_IN_TEXT = 250, 50  # the least confident drafts, and those that follow the last edit
 
 
 def needs_learning(project: Project) -> bool:
@@ -63,23 +65,66 @@ def _has_torch() -> bool:
     return True
 
 
+class _NewerRevisionError(Exception):
+    """What is being learnt is out of date."""
+
+
 def learn(pipeline: Pipeline, name: str) -> None:
     """Learn quickly and redo the drafts, the soonest needed first. A new check cuts it short."""
     store = ProjectStore(pipeline.profiles)
-    with store.open(name) as project:
-        revision, profile = _train(pipeline, project, tune=False)
-        profile = _with_tuned_parser(project, profile)
-        store.publish(project, profile, revision)
-        drafter = Drafter(pipeline, project.options, LoadedProfile(profile, pipeline))
-        while stale := _stale(project, revision):
-            drafter.redraft([*stale, *_context(project, stale)])
-            for start in range(0, len(stale), _WRITTEN_AT_ONCE):
-                project.redraft(stale[start : start + _WRITTEN_AT_ONCE], revision)
+    with store.open(name) as project, suppress(_NewerRevisionError):
+        revision = project.state["training_revision"]
+
+        def check() -> None:
             if project.state["training_revision"] > revision:
-                return
+                raise _NewerRevisionError
+
+        def drafter_of(profile: Profile) -> Drafter:
+            return Drafter(pipeline, project.options, LoadedProfile(profile, pipeline))
+
+        profile = _with_tuned_parser(project, _train(pipeline, project, trees=False))
+        # A new check stops nothing until the next drafts are redone, so they keep up with any run.
+        if project.words("checked") <= QUICK.correction:
+            profile = fit_trees(profile, pipeline, QUICK)
+        else:
+            profile, stale = _with_earlier_arcs(pipeline, profile), _stale(project, revision, _NEXT)
+            _redo(project, drafter_of(profile), stale, revision, is_final=False)
+            store.publish(project, profile, revision)
+            check()
+            profile = fit_trees(fit_tags(profile, pipeline), pipeline, THOROUGH, check)
+        store.publish(project, profile, revision)
+        drafter = drafter_of(profile)
+        _redo(project, drafter, _stale(project, revision, _NEXT), revision)
+        while stale := _stale(project, revision, _WINDOW):
+            _redo(project, drafter, stale, revision, check)
         project.db.execute(
             "UPDATE project SET draft_revision = max(draft_revision, ?)", (revision,)
         )
+
+
+def _with_earlier_arcs(pipeline: Pipeline, profile: Profile) -> Profile:
+    """Heads and labels are slow to learn from many trees, and one more changes them little."""
+    with suppress(UnknownProfileError, StorageError):
+        earlier = pipeline.profiles.get(profile.name)
+        is_current = (earlier.format, earlier.bundle) == (profile.format, profile.bundle)
+        if earlier.correction and is_current:
+            return replace(profile, measured=earlier.measured, correction=earlier.correction)
+    return fit_trees(profile, pipeline, QUICK)
+
+
+def _redo(
+    project: Project,
+    drafter: Drafter,
+    stale: Sequence[Record],
+    revision: int,
+    check: CancelCheck = lambda: None,
+    *,
+    is_final: bool = True,
+) -> None:
+    if stale:
+        drafter.redraft([*stale, *_context(project, stale)], check=check)
+    for start in range(0, len(stale), _WRITTEN_AT_ONCE):
+        project.redraft(stale[start : start + _WRITTEN_AT_ONCE], revision, is_final=is_final)
 
 
 def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
@@ -94,8 +139,8 @@ def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
 
 def tune(pipeline: Pipeline, name: str) -> None:
     with ProjectStore(pipeline.profiles).open(name) as project:
-        trees = project.count("checked")
-        revision, profile = _train(pipeline, project, tune=trees >= _TUNING_TREES)
+        revision, trees = project.state["training_revision"], project.count("checked")
+        profile = _train(pipeline, project, tune=trees >= _TUNING_TREES)
         _store_tuning(project, revision, trees, profile.pack() if profile.parser else None)
 
 
@@ -118,17 +163,20 @@ def _store_tuning(project: Project, revision: int, trees: int, packed: bytes | N
         )
 
 
-def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Profile]:
-    # Read before the sentences, so that a check which comes in between is learnt again.
-    revision, options = project.state["training_revision"], project.options
-    step = 1 + project.count() // _SAMPLED
+def _train(
+    pipeline: Pipeline, project: Project, *, trees: bool = True, tune: bool = False
+) -> Profile:
+    """Read the revision first, so that a check which comes in meanwhile is learnt again."""
+    options = project.options
+    # Drafts that are spread over the text stand for all.
+    step = max(1, project.words("draft") // TAGGED_WORDS)
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
     chosen = parse_options(options)
     sentences = [
         (each.checked, with_chosen_translation(without_guesses(each.sentence), chosen))
         for _, each in sampled
     ]
-    return revision, learn_profile(
+    return learn_profile(
         pipeline,
         project.name,
         [sentence for checked, sentence in sentences if checked],
@@ -136,19 +184,20 @@ def _train(pipeline: Pipeline, project: Project, *, tune: bool) -> tuple[int, Pr
         lang=options["lang"],
         tag_map=options["tag_map"],
         gloss_map=options.get("gloss_map"),
+        trees=trees,
         tune=tune,
     )
 
 
-def _stale(project: Project, revision: int) -> list[Record]:
+def _stale(project: Project, revision: int, count: int) -> list[Record]:
     """Those that follow the last edit, and the least confident. Partly checked ones come last."""
     last = project.db.execute("SELECT number FROM changesets ORDER BY id DESC LIMIT 1").fetchone()
     clause = "status = 'draft' AND draft_revision < ? AND number > ? ORDER BY {} LIMIT ?"
     partly = partly_checked(guessed_columns(project.options))
     found = dict(
         project.select(clause.format("number"), revision, last[0] if last else 0, _NEXT_IN_TEXT)
-        + project.select(clause.format("confidence"), revision, 0, _WINDOW)
-    ) or dict(project.select(f"{partly} AND draft_revision < ? LIMIT ?", revision, _WINDOW))
+        + project.select(clause.format("confidence"), revision, 0, count)
+    ) or dict(project.select(f"{partly} AND draft_revision < ? LIMIT ?", revision, count))
     return [found[number] for number in sorted(found)]
 
 

@@ -1,6 +1,5 @@
 """Running the application under uvicorn, as one process or as supervised workers."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -21,6 +20,7 @@ from ilps.errors import IlpsError, OptionError
 from ilps.layers.encoder import Encoder
 from ilps.library.pipeline import Pipeline
 from ilps.service.settings import Settings, load_settings
+from ilps.system import collect_garbage_rarely
 
 _TAGGED = "The/DET dog/NOUN sleeps/VERB in/ADP the/DET garden/NOUN ./PUNCT"
 _NO_KEY = (
@@ -112,9 +112,7 @@ def start() -> FastAPI:
         sys.exit(STARTUP_FAILURE)  # so that the supervisor does not try again for ever
     # A short request gives up the GIL many times, and waits this long for it after each.
     sys.setswitchinterval(0.0002)
-    # Collections stop every thread, so they skip what lives for ever and come less often.
-    gc.freeze()
-    gc.set_threshold(10_000)
+    collect_garbage_rarely()  # it stops every thread
     return app
 
 

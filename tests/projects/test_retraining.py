@@ -2,6 +2,7 @@ import pytest
 
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
+from ilps.profiles.fitting import QUICK, fit_trees
 from ilps.projects import editing, retraining
 from ilps.projects.drafting import current_drafter
 from ilps.projects.suggestions import suggest
@@ -129,3 +130,28 @@ def test_suggestions_lead_with_the_likeliest(opened, pipeline, method):
     assert {each.head for each in found.heads} == {0, 2, 3, 4}
     assert found.heads[0].labels[0].value == "det"
     assert "DET" in [tag.value for tag in found.tags[:2]]
+
+
+def test_after_many_trees_a_correction_reaches_the_next_drafts_before_arcs_are_learnt(
+    opened, pipeline, monkeypatch
+):
+    project = opened(toy_treebank(1000) + WORDS, checked=True, method="fast")
+    assert project.words("checked") > QUICK.tagger
+    retraining.learn(pipeline, project.name)
+    project.add("Zork sleeps.\nZork purrs.\nZork dreams.")
+    project.change(1041, True, upos="INTJ", lemma="zorkle", feats="Own=Yes")
+
+    def cells(number):
+        return [project[number].sentence.column(name)[0] for name in ("UPOS", "LEMMA", "FEATS")]
+
+    def check_meanwhile(*arguments):
+        assert cells(1042) == cells(1043) == cells(1041)
+        project.save(1042, checked=True)
+        return fit_trees(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(retraining, "fit_trees", check_meanwhile)
+        retraining.learn(pipeline, project.name)
+    assert project[1042].checked and retraining.needs_learning(project)
+    retraining.learn(pipeline, project.name)
+    assert cells(1043) == cells(1041) and not retraining.needs_learning(project)

@@ -14,6 +14,7 @@ from ilps.library.pipeline import load
 from ilps.projects import retraining
 from ilps.service.http.problems import member
 from ilps.service.workers.supervisor import become_child
+from ilps.system import collect_garbage_rarely
 
 
 def main(stage: str, bundle: str) -> None:
@@ -21,6 +22,7 @@ def main(stage: str, bundle: str) -> None:
     answers = become_child(niceness=5 if stage == "tuning" else 3)
     pipeline = load(bundle, threads=1)
     always_compile()
+    collect_garbage_rarely()
     for line in sys.stdin.buffer:
         fault = None
         try:
