@@ -1,8 +1,7 @@
 """Searching 10,000 sentences against parsing them, in CPU time.
 
 The command line is timed as whole processes. A project's search is set against parsing the same
-sentences in this process. They keep their tags, which makes parsing quicker, and are by default one
-treebank over and over, which is the quickest of all.
+sentences in this process. They keep their tags, which makes parsing quicker.
 """
 
 import resource

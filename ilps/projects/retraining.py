@@ -22,7 +22,7 @@ from ilps.profiles.store import SUFFIX, UnknownProfileError
 from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project, partly_checked
 from ilps.projects.drafting import Drafter, parse_options
-from ilps.projects.record import Record
+from ilps.projects.record import Json, Record
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
 
@@ -171,14 +171,22 @@ def _train(
     # Drafts that are spread over the text stand for all.
     step = max(1, project.words("draft") // TAGGED_WORDS)
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
+    records = [record for _, record in sampled]
+    return revision, profile_of(pipeline, project.name, options, records, tune=tune)
+
+
+def profile_of(
+    pipeline: Pipeline, name: str, options: Json, records: Sequence[Record], *, tune: bool = False
+) -> Profile:
+    """What a project with these options learns from these sentences."""
     chosen = parse_options(options)
     sentences = [
         (each.checked, with_chosen_translation(without_guesses(each.sentence), chosen))
-        for _, each in sampled
+        for each in records
     ]
     return learn_profile(
         pipeline,
-        project.name,
+        name,
         [sentence for checked, sentence in sentences if checked],
         [sentence for checked, sentence in sentences if not checked],
         lang=options["lang"],

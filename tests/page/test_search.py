@@ -57,7 +57,7 @@ def test_a_rewrite_changes_what_is_ticked_and_is_undone(edit):
     page.get_by_text("Change the matches…").click()
     ask(page, "Commands", "X.upos = PROPN; X.xpos = X.form[3:]")
     boxes, message = page.locator("#preview li input"), page.locator("#search-message")
-    expect(page.locator("#preview .skipped")).to_contain_text("Word 2 cannot get")
+    expect(page.locator("#preview .reason")).to_contain_text("Word 2 cannot get")
     expect(page.locator("#preview .beside p").first).to_have_text("café, tag: NOUN → PROPN")
     boxes.nth(3).uncheck()
     editor.client.put(f"{editor.path}/sentences/2", json={"status": "draft"})

@@ -2,6 +2,7 @@ from itertools import product
 
 import pytest
 
+from ilps.projects import retraining
 from ilps.projects.inconsistencies import opinions
 from ilps.projects.inconsistencies.ranking import inconsistencies
 
@@ -54,13 +55,13 @@ def test_a_slip_on_a_word_with_no_like_is_found_by_models_that_never_saw_it(
     opened, pipeline, monkeypatch
 ):
     bench, learnt = opened(treebank({(5, 5, 7): "advcl"}), checked=True), []
-    learn = opinions.learn_profile
+    learn = retraining.learn_profile
 
     def recording(engine, name, checked, *others, **options):
         learnt.append({sentence.forms[4] for sentence in checked})
         return learn(engine, name, checked, *others, **options)
 
-    monkeypatch.setattr(opinions, "learn_profile", recording)
+    monkeypatch.setattr(retraining, "learn_profile", recording)
     models = opinions.HeldOutProfiles(pipeline)
 
     def judged(check=lambda: None):

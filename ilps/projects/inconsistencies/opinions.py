@@ -16,12 +16,12 @@ from ilps.corpus.inventory import TAGS
 from ilps.decoding.eisner import LONGEST_EXACT
 from ilps.features import CancelCheck, Floats
 from ilps.library.pipeline import Pipeline
-from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.run import Run
-from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.loading import LoadedProfile
+from ilps.projects.drafting import parse_options
 from ilps.projects.record import Json, Record
+from ilps.projects.retraining import profile_of
 
 FOLDS = 3
 LEAST_SENTENCES = 10
@@ -57,9 +57,8 @@ class HeldOutProfiles:
             others = [record for record in records if _fold(record) != fold]
             if not (numbers and others):
                 continue
-            parsing = ParseOptions(lang=options["lang"], gloss_map=options.get("gloss_map"))
             profile = self._profile(fold, others, options)
-            run = self._pipeline.run(parsing, Warnings(), check, profile)
+            run = self._pipeline.run(parse_options(options), Warnings(), check, profile)
             held = [without_guesses(records[number].sentence) for number in numbers]
             for at, word, column, opinion in [*_of_tags(run, held), *_of_arcs(run, held)]:
                 found[numbers[at], word, column] = opinion
@@ -71,15 +70,7 @@ class HeldOutProfiles:
             changed = max(len(versions - kept[1]), len(kept[1] - versions))
             if kept[0] == options and changed <= _OUTDATED * len(versions):
                 return kept[2]
-        learnt = learn_profile(
-            self._pipeline,
-            "held-out",
-            [without_guesses(record.sentence) for record in records],
-            [],
-            lang=options["lang"],
-            tag_map=options["tag_map"],
-            gloss_map=options.get("gloss_map"),
-        )
+        learnt = profile_of(self._pipeline, "held-out", options, records)
         self._profiles[fold] = options, versions, LoadedProfile(learnt, self._pipeline)
         return self._profiles[fold][2]
 

@@ -22,7 +22,7 @@ export async function showFlagged(view, element) {
         href: view.addressOf(places[offset + at]),
         open: () => open(offset + at),
         words: html("p", { class: "words", dir: "auto" }, sentence.text),
-        beside: sentence.note ? bdi(sentence.note, "note") : span("quiet", "No note"),
+        beside: sentence.note ? bdi(sentence.note) : span("quiet", "No note"),
       }),
     );
     replace(

@@ -68,7 +68,7 @@ export function drawPreview(search, preview) {
 
 /** @param {RewrittenMatch} match */
 function changesOf(match) {
-  if (match.skipped) return span("skipped", `Skipped. ${match.skipped}`);
+  if (match.skipped) return span("reason", `Skipped. ${match.skipped}`);
   if (!match.changes.length) return span("quiet", "It is so already.");
   return match.changes.map(({ word, column, old, new: now }) =>
     html(
