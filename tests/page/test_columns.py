@@ -121,3 +121,10 @@ def test_words_translations_notes_and_flags_are_edited_and_undone(edit):
     for _ in range(5):
         editor.keys("u")
     assert [editor.stored()[key] for key in kept] == [before[key] for key in kept]
+
+
+def test_the_chosen_word_is_marked_in_the_translation(edit):
+    editor = edit(GLOSSED)
+    expect(editor.page.locator("#translation mark")).to_have_text("cats")
+    editor.keys("ArrowRight")
+    expect(editor.page.locator("#translation mark")).to_have_text("slept")

@@ -25,5 +25,15 @@ export function showKeys(commands, widgets) {
     `In ${titles}, type a number or a few letters, or use ↑ and ↓. Then Enter takes ` +
     "the choice, and Esc leaves it. With nothing typed, Enter takes the likeliest other choice. " +
     "Guesses are grey and in italics, and what you have set is green.";
-  return ask("Keys and mouse", [hint(advice), table(["Do", "To"], rows, { class: "keys" })]);
+  // The first rows are the taller ones.
+  const half = Math.floor(rows.length * 0.42);
+  const tables = [rows.slice(0, half), rows.slice(half)].map((part) =>
+    table(["Do", "To"], part, { class: "keys" }),
+  );
+  return ask(
+    "Keys and mouse",
+    [hint(advice), html("div", { class: "halves" }, tables)],
+    undefined,
+    { wide: true },
+  );
 }

@@ -115,7 +115,8 @@ export class Routes {
     const staysChecked = !vouched && status === "checked" && change.status === status;
     return this.#edit("PUT", `sentences/${id}${merge ? "?merge=true" : ""}`, etag, {
       ...change,
-      words: vouched || change.words !== old ? words : undefined,
+      // With words, the history would list a note or a flag as a check.
+      words: staysChecked && change.words === old ? undefined : words,
       status: staysChecked ? undefined : change.status,
     });
   }
