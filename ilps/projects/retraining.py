@@ -172,11 +172,17 @@ def _train(
     step = max(1, project.words("draft") // TAGGED_WORDS)
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
     records = [record for _, record in sampled]
-    return revision, profile_of(pipeline, project.name, options, records, tune=tune)
+    return profile_of(pipeline, project.name, options, records, trees=trees, tune=tune)
 
 
 def profile_of(
-    pipeline: Pipeline, name: str, options: Json, records: Sequence[Record], *, tune: bool = False
+    pipeline: Pipeline,
+    name: str,
+    options: Json,
+    records: Sequence[Record],
+    *,
+    trees: bool = True,
+    tune: bool = False,
 ) -> Profile:
     """What a project with these options learns from these sentences."""
     chosen = parse_options(options)
