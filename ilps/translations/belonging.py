@@ -9,29 +9,39 @@ from ilps.translations.pairs import Pairs, Side
 # The lengths of sentences and of their translations correlate about this well.
 _CORRELATION = 0.8
 _NEIGHBOURS = 6  # on each side
-_MOST_SENTENCES = 100  # the whole input counts as no more than these
+# The whole input and a profile's text count as this many sentences at most.
+_MOST_SENTENCES, _MOST_EARLIER = 100, 15
 
 
 def belonging_features(pairs: Pairs, counts: Counts) -> Floats:
     """`[sentence, feature]`: the evidence in it, in those before and after it, and in the input."""
     translated = pairs.translated.lengths > 0
     evidence = np.column_stack(
-        [_length_fit(pairs), _recurrence(pairs), *_shared_words(pairs), translated]
+        [*_length_fits(pairs), _recurrence(pairs), *_shared_words(pairs), translated]
     ).astype(np.float32)
     evidence *= translated[:, None]
     sums = np.cumsum(np.pad(evidence, [(_NEIGHBOURS + 1, _NEIGHBOURS), (0, 0)]), 0, np.float64)
     windows = sums[_NEIGHBOURS:] - sums[:-_NEIGHBOURS]
     before, after = windows[: len(evidence)], windows[-len(evidence) :]
-    whole = counts.sums("evidence", Groups(np.zeros(len(evidence), int), size=1), evidence)
-    whole = whole * min(1, _MOST_SENTENCES / whole[0, -1])
+    own = evidence.sum(0)
+    (both,) = counts.sums("evidence", Groups(np.zeros(len(evidence), int), size=1), evidence)
+    whole = _as_at_most(own + _as_at_most(both - own, _MOST_EARLIER), _MOST_SENTENCES)[None]
     # Evidence grows with the root of the number of sentences, as a z-score does.
     scales: list[Floats] = [evidence, before + after, whole.repeat(len(evidence), 0)]
     scaled = [each / np.sqrt(each[:, -1:] + 1) for each in scales]
     return np.column_stack([*scaled, np.ones(len(evidence))]).astype(np.float32)
 
 
-def _length_fit(pairs: Pairs) -> Floats:
-    """The log-odds of the two lengths in letters, if they are correlated against if not."""
+def _as_at_most(evidence: Floats, sentences: int) -> Floats:
+    scaled: Floats = evidence * (sentences / max(sentences, evidence[-1]))
+    return scaled
+
+
+def _length_fits(pairs: Pairs) -> list[Floats]:
+    """How its length fits that of its own translation, and how much better those of its neighbours.
+
+    A fit is the log-odds of two lengths in letters, if they are correlated against if not.
+    """
     translated = pairs.translated.lengths > 0
 
     def standard(side: Side) -> Floats:
@@ -39,10 +49,14 @@ def _length_fit(pairs: Pairs) -> Floats:
         scores: Floats = (logs - logs[translated].mean()) / (logs[translated].std() + 0.05)
         return scores
 
-    ours, theirs, r = standard(pairs.text), standard(pairs.translated), _CORRELATION
-    odds = (2 * r * ours * theirs - r**2 * (ours**2 + theirs**2)) / (2 * (1 - r**2))
-    fit: Floats = (odds - np.log(1 - r**2) / 2).clip(-3, 3) * min(1, (translated.sum() - 1) / 5)
-    return fit
+    def fit(theirs: Floats, r: float = _CORRELATION) -> Floats:
+        odds = (2 * r * ours * theirs - r**2 * (ours**2 + theirs**2)) / (2 * (1 - r**2))
+        fits: Floats = (odds - np.log(1 - r**2) / 2).clip(-3, 3)
+        return fits * min(1, (int(translated.sum()) - 1) / 5)
+
+    ours, theirs = standard(pairs.text), standard(pairs.translated)
+    own = fit(theirs)
+    return [own, *((fit(np.roll(theirs, n)) - own) * np.roll(translated, n) for n in (-1, 1))]
 
 
 def _recurrence(pairs: Pairs) -> Floats:

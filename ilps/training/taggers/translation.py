@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import nn
 
-from ilps.features import Floats, Words
+from ilps.features import Floats, Ints, Words
 from ilps.features.words import concatenate
 from ilps.parsers.biaffine import BiaffineParser
 from ilps.training.data.batches import shuffled_batches, tag_targets
@@ -31,11 +31,12 @@ from ilps.translations.splitting import SplitText, split_texts
 from ilps.translations.tags import tag_features
 
 _WORDS_OF_A_TEXT = 1_200
-# The shares of a text's sentences that lose their translation.
-_MISSING = (0, 0, 0, 0, 0.2, 0.6)
-# The share of texts in which some or all translations are misplaced, and the fewest sentences of
-# such a text. Nobody misplaces the translation of a lone example.
-_MISPLACED, _LEAST_MISPLACED = 0.5, 4
+# The shares of a text's translations that are lost, and that are cut to a half.
+_MISSING, _CUT = (0, 0, 0, 0, 0.2, 0.6), (0, 0, 0, 0, 0, 0, 0.3, 1)
+# The network sees misplaced translations in this share of texts, since some will go unnoticed.
+_MISPLACED_UNNOTICED = 0.08
+_SHIFTED = 0.7  # the share of misplacements that are shifts, as by a missing line
+_LEAST_MISPLACED = 4  # sentences. Nobody misplaces the translation of a lone example.
 _COUNTED_SENTENCES = 30  # of a text, for the regression
 
 
@@ -59,13 +60,14 @@ def train_translations(
     random, models = np.random.default_rng(run.seed), (load_tagger(ngram), BiaffineParser(parser))
     tagged, belonging = [], []
     for text in stretches(texts, settings.texts, random):
-        kept = random.random(len(text.translations)) >= random.choice(_MISSING)
-        split = split_texts(text.translations, [text.translation_lang])
-        split = [each if keep else SplitText() for each, keep in zip(split, kept, strict=True)]
+        split = _with_gaps(split_texts(text.translations, [text.translation_lang]), random)
         if any(each.words for each in split):
             parsed = parse_translations(split, *models)
-            tagged.append(_tag_example(Pairs(text.words, parsed), random))
-            belonging.append(_belonging_example(text.words, parsed, random))
+            order = _misplaced(len(split), random, _MISPLACED_UNNOTICED)
+            tagged.append(_tag_example(Pairs(text.words, parsed.take(order)), random))
+            for share in (0, 1) if len(split) >= _LEAST_MISPLACED else (0,):
+                order = _misplaced(len(split), random, share)
+                belonging.append(_belonging_example(text.words, parsed, order, random))
 
     words = concatenate(replace(each, feat_table=each.feat_table[:0]) for each, _ in tagged)
     features = np.concatenate([each for _, each in tagged])
@@ -87,15 +89,37 @@ def _tag_example(pairs: Pairs, random: Generator) -> tuple[Words, Floats]:
     return pairs.words.take(chosen), features[pairs.words.positions(chosen)]
 
 
+def _with_gaps(translations: list[SplitText], random: Generator) -> list[SplitText]:
+    """Some may be missing, and some may translate only a part of their sentence."""
+    missing, cut = random.choice(_MISSING), random.choice(_CUT)
+
+    def changed(whole: SplitText) -> SplitText:
+        size, half = len(whole.words), (len(whole.words) + 1) // 2
+        if random.random() < missing:
+            return SplitText()
+        start = random.choice([0, size - half])
+        return (
+            SplitText(words=whole.words[start : start + half]) if random.random() < cut else whole
+        )
+
+    return list(map(changed, translations))
+
+
+def _misplaced(count: int, random: Generator, chance: float) -> Ints:
+    """An order of the translations: shuffled, shifted from some sentence on, or else their own."""
+    places = np.arange(count)
+    if count < _LEAST_MISPLACED or random.random() >= chance:
+        return places
+    first = random.integers(count - 2) * random.integers(2)
+    shifted = np.append(
+        places[:first], np.roll(places[first:], random.choice([-2, -1, -1, 1, 1, 2]))
+    )
+    return shifted if random.random() < _SHIFTED else random.permutation(count)
+
+
 def _belonging_example(
-    words: Words, parsed: ParsedTranslations, random: Generator
+    words: Words, parsed: ParsedTranslations, order: Ints, random: Generator
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    """Translations may be shuffled, or shifted from some sentence on, as by a missing line."""
-    places = order = np.arange(count := len(parsed.lengths))
-    if count >= _LEAST_MISPLACED and random.random() < _MISPLACED:
-        first = random.integers(count - 2) * random.integers(2)
-        shifted = np.append(places[:first], np.roll(places[first:], random.choice([-2, -1, 1, 2])))
-        order = shifted if random.random() < 0.5 else random.permutation(count)
     features = belonging_features(Pairs(words, parsed.take(order)), Counts())
     counted = random.permutation(np.flatnonzero(parsed.lengths[order]))[:_COUNTED_SENTENCES]
-    return features[counted], (order == places)[counted]
+    return features[counted], order[counted] == counted

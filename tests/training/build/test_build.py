@@ -24,6 +24,7 @@ specialists = { words = 600, probe_words = 300, batch_words = 100 }
 tagger = { words = 5000, width = 16, hidden_width = 8, batch_words = 100 }
 distribution_tagger = { words = 5000, texts = 20, width = 16, hidden_width = 8, batch_words = 100 }
 gloss_tagger = { words = 3000, width = 16, hidden_width = 8, batch_words = 100 }
+translations = { words = 2000, texts = 40, probe_texts = 12, width = 8, hidden_width = 8 }
 lexical = { encoder = 'ENCODER', words = 600, tagger_words = 600, plain_words = 200 }
 tune = { is_toy = { folder = "UD_Icelandic-Toy" } }
 [pool]
@@ -58,6 +59,13 @@ def command(root, recipe):
     return ["train", *(f"--{option}={root / name}" for option, name in places.items())]
 
 
+def with_translations(conllu):
+    """All toy languages have the same words, so a sentence backwards can stand for its English."""
+    return re.sub(
+        r"# text = (.*)\n", lambda m: f"{m[0]}# text_en = {' '.join(m[1].split()[::-1])}\n", conllu
+    )
+
+
 def trained(stderr):
     return set(re.findall(r"^(\S+): done", stderr, re.MULTILINE))
 
@@ -69,6 +77,7 @@ def root(tmp_path_factory, tiny_encoder):
     for seed, (code, language) in enumerate(TREEBANKS.items()):
         (folder := root / "ud" / f"UD_{language}-Toy").mkdir(parents=True)
         text = toy_treebank(100, seed=seed, head_final=code in ("ja", "ko")).encode()
+        text = with_translations(text.decode()).encode() if code in ("ja", "is") else text
         text += toy_graphs(60).encode() if code == "en" else b""
         name, text = (".gz", gzip.compress(text)) if code == "ja" else ("", text)
         (folder / f"{code}_toy-ud-train.conllu{name}").write_bytes(text)
@@ -101,6 +110,8 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root, monkeypatch)
     }
     assert pipeline.bundle.calibration.keys() == {"auto", "fast", "lexical"}
     assert pipeline.bundle.agreement.keys() == {"regressor", "calibration"}
+    assert pipeline.bundle.translation.keys() == {"trust", "tags", "arcs"}
+    assert "translation" in dict(pipeline.parse(with_translations(gold))[0].parsers)
     assert pipeline.rank(gold).warnings == []
     with pytest.raises(ilps.OptionError, match="another encoder"):
         pipeline.parse(gold, method="lexical")
@@ -123,7 +134,7 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root, monkeypatch)
     assert not trained(dry)
 
     larger = (
-        re.sub(r"(?m)^(distilled|specialists|lexical|\w*tagger).*", "", RECIPE)
+        re.sub(r"(?m)^(distilled|specialists|lexical|translations|\w*tagger).*", "", RECIPE)
         + 'ko_toy = { folder = "UD_Korean-Toy", family = "transition" }'
     )
     again = trained(run(*command(root, larger + FAMILIES)).stderr)

@@ -57,6 +57,7 @@ STEPS = {
     "train_tagger": "tagger.onnx",
     "train_distribution_tagger": "distribution_tagger.onnx",
     "train_gloss_tagger": "gloss_tagger.onnx",
+    "train_translations": "translation_tagger.onnx",
 }
 
 

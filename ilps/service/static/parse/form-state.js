@@ -19,9 +19,10 @@ const HINT =
   "A file may also be FLEx (.flextext), ELAN (.eaf), Pangloss, CLDF, xlsx or gzipped. " +
   "Tab types a tab; Esc and then Tab leaves the text.";
 const NO_FILE = { format: "", encoding: "", tiers: "" };
+const NO_LANGUAGES = { lang: "", "gloss-lang": "", "translation-lang": "" };
 const NO_MAPS = { "tag-map": "", "gloss-map": "" };
 // These belong to one input, and so an example clears them.
-const BLANK = { text: "", lang: "", profile: "", ...NO_MAPS, "gloss-lang": "", ...NO_FILE };
+const BLANK = { text: "", profile: "", ...NO_LANGUAGES, ...NO_MAPS, ...NO_FILE };
 const OF_INPUT = /** @type {(keyof typeof BLANK)[]} */ (Object.keys(BLANK));
 const NO_PROJECT = {
   "project-name": "",
@@ -36,6 +37,7 @@ const OTHERS = [
   "top-k",
   "clitics",
   "gloss-feats",
+  "no-translations",
   "skip-bad",
   "keep",
   "graphs",

@@ -67,6 +67,8 @@ export const readingOptions = (input) => ({
   split_clitics: entered("clitics"),
   tag_map: tagMapOf(byId("tag-map")),
   gloss_map: tagMapOf(byId("gloss-map")),
+  translations: byId("no-translations").checked ? "false" : undefined,
+  translation_lang: entered("translation-lang"),
   skip_bad: byId("skip-bad").checked,
 });
 
