@@ -5,11 +5,10 @@ import sqlite3
 from dataclasses import replace
 
 from ilps.corpus import Sentence
-from ilps.corpus.annotation import annotated, with_guesses
+from ilps.corpus.annotation import annotated
 from ilps.corpus.cells import ACCEPTED, GIVEN, USER_SET, Cells, Origin
 from ilps.corpus.columns import required
 from ilps.corpus.conllu.block import from_block
-from ilps.features.gloss_feats import with_gloss_feats
 from ilps.projects.database import Project, create_tables
 from ilps.projects.history import Changeset, Step, store_versions
 from ilps.projects.record import Json, Record, digest, new_id, share_spans
@@ -44,11 +43,7 @@ def migrate(project: Project) -> None:
         records = [replay.record(row) for row in rows]
         name_texts(records, project.name, set())
         texts = {span.source: record.text for record in records for span in record.spans}
-        has_gloss_feats = project.options.get("gloss_feats")
         for row, record in zip(rows, records, strict=True):
-            if has_gloss_feats:  # format 1 did not store them
-                feats = with_gloss_feats(record.sentence, {}).feats
-                record = replace(record, sentence=with_guesses(record.sentence, {"FEATS": feats}))
             project.insert(row["number"], record, row["revision"])
             sql = "UPDATE sentences SET draft_revision = ? WHERE id = ?"
             db.execute(sql, (row["lesson"], record.id))

@@ -1,6 +1,7 @@
 import json
 
 from tests.support.command import run
+from tests.support.projects import GLOSSED
 from tests.support.toy import blanked, toy_treebank
 
 
@@ -40,3 +41,21 @@ def test_a_project_from_its_first_text_to_its_erasure(tmp_path, monkeypatch):
     said("delete", "q", "--yes")
     said("erase", "q", "--yes")
     assert not list((tmp_path / "home").rglob("q*"))
+
+
+def test_a_projects_settings_are_shown_changed_and_undone(tmp_path, monkeypatch):
+    def settings(*options):
+        return json.loads(run("projects", "settings", "p", *options).stdout)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ILPS_HOME", str(tmp_path / "home"))
+    (tmp_path / "map").write_text("PL Number=Pauc")
+    options = ["--name", "p", "--no-tune", "--columns", "upos,head,deprel"]
+    run("projects", "import", "-", *options, input=GLOSSED)
+    refused = run("projects", "settings", "p", "--columns", "upos,feats", status=1)
+    assert "Add head, deprel to --columns" in refused.stderr
+    changed = settings("--columns", "upos,feats,head,deprel", "--gloss-map", "map")
+    assert changed["gloss_map"] == {"PL": "Number=Pauc"}
+    assert "\tNumber=Pauc\t" in run("projects", "export", "p").stdout
+    run("projects", "undo", "p")
+    assert settings() == {"columns": ["upos", "head", "deprel"], "tag_map": {}, "gloss_map": {}}

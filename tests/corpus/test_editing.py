@@ -1,13 +1,16 @@
+import re
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ilps.corpus.annotation import with_whole_graph
+from ilps.corpus.build import build
 from ilps.corpus.columns import CONLLU
 from ilps.corpus.conllu.block import from_block
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.editing.sentences import merge_sentences, split_sentence
-from ilps.corpus.editing.words import retokenize
+from ilps.corpus.editing.words import add_word, remove_word, retokenize
 from ilps.errors import InputError
 from ilps.projects.exchange.export import as_tree
 from tests.reading.helpers import validator_report
@@ -144,3 +147,45 @@ def test_references_in_misc_follow_their_words():
     moved = retokenize(sentence, ["Já", *sentence.forms])
     assert [(row["ID"], row["MISC"]) for _, row in moved.extras][1] == ("8.1", "CopyOf=3")
     assert to_conllu(sentence) == RICH.replace("2:conj\t_", "2:conj\tCopyOf=2")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "form", "wanted"),
+    [
+        ("a b .", 3, "c", "a b c ."),
+        ("a b|.", 3, "c", "a b c."),
+        ("a b", 2, ",", "a, b"),
+        ("(|a|)", 2, "b", "(ba)"),  # a text with no spaces gets none
+        ("x (|a|)", 3, "b", "x (b a)"),
+        ("a b", 1, "c", "c a b"),
+        ("a b|, c", 2, None, "a, c"),
+        ("a b|, c", 3, None, "a b c"),
+        ("x (|a b|)", 2, None, "x a b)"),
+        ("x (|a b|)", 3, None, "x (b)"),
+        ("do|n't go", 2, None, "do go"),
+    ],
+)
+def test_the_spaces_follow_an_added_or_removed_word(text, word, form, wanted):
+    words = re.findall(r"([^ |]+)(\|?)", text)
+    misc = ["SpaceAfter=No" if is_joined else "_" for _, is_joined in words]
+    sentence = build({"FORM": [each for each, _ in words], "MISC": misc})
+    edited = add_word(sentence, word, form) if form else remove_word(sentence, word)
+    assert (edited.text, edited.comment("text_orig")) == (wanted, text.replace("|", ""))
+
+
+@pytest.mark.parametrize("word", range(1, 10))
+def test_any_word_can_be_added_or_removed_and_leaves_a_valid_sentence(word):
+    for sentence in (add_word(from_block(RICH), word, "x"), remove_word(from_block(RICH), word)):
+        tagged = sentence.with_columns({"UPOS": [tag.replace("_", "X") for tag in sentence.tags]})
+        labels = [label.replace("_", "dep") for label in tagged.deprels]
+        tree = with_whole_graph(as_tree(tagged.with_columns({"DEPREL": labels})))
+        assert validator_report(to_conllu(tree)) == ""
+
+
+@pytest.mark.parametrize(
+    ("parts", "host"), [("l' eau", 1), ("I 'll", 0), ("do n't", 0), ("w bait", 1), ("a el", 0)]
+)
+def test_without_glosses_the_host_is_known_by_its_spelling(parts, host):
+    whole = "al" if parts == "a el" else parts.replace(" ", "")
+    split = retokenize(build({"FORM": [whole], "UPOS": ["X"]}), parts.split())
+    assert split.tags.index("X") == host

@@ -223,3 +223,15 @@ def test_comments_and_glosses_reach_a_copy_and_so_does_their_removal(opened):
     assert state(project) == (None, {"text_es": "Perros."}, None, None)
     project.undo()
     assert state(project)[1] == translations
+
+
+def test_an_added_and_a_removed_word_reach_a_copy_that_has_its_own_lemma(opened):
+    project = opened(GLOSSED)
+    copy = opened(project.export())
+    project.add_word(1, 1, "ya")
+    project.remove_word(3, 1)
+    copy.change(1, lemma="kal")
+    assert copy.counts(project.export()) == (2, 0, 1, [])
+    assert copy.forms() == project.forms() and own(copy[1], "LEMMA") == {2: "kal"}
+    assert project.counts(copy.export()) == (1, 0, 2, [])
+    assert [each[1].sentence.text for each in (project, copy)] == ["ya kaluma mirati tapo"] * 2

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 import ilps
+from ilps.projects import retraining
 from ilps.projects.history import entries
+from ilps.projects.summary import summary
 from tests.projects.workbench import DEPREL, LEMMA, Workbench, blocks, edited
 from tests.support.projects import rows
 
@@ -127,3 +129,15 @@ def test_deps_that_went_stale_follows_its_corrected_arc(folder, migrated):
         sql = "INSERT INTO history (id, action, number, old, new) VALUES (5, 'edit', 1, ?, ?)"
         db.execute(sql, [json.dumps([old]), json.dumps([new])])
     assert rows(migrated().export())["rich"][0][6:9] == ["5", "nmod", "5:nmod"]
+
+
+def test_it_annotates_only_the_tree_until_it_is_told_otherwise(migrated):
+    project = migrated()
+    assert summary(project)["columns"] == ["upos", "head", "deprel"]
+    checked = project.export("checked")
+    project.configure(columns="lemma,upos,head,deprel")
+    retraining.learn(project.pipeline, project.name)
+    assert not any("_" in record.sentence.column("LEMMA") for record in project.snapshot())
+    assert summary(project)["partly_checked"] and project.counts(EXPORT)[:2] == (0, 0)
+    project.undo()
+    assert project.export("checked") == checked and not summary(project)["partly_checked"]
