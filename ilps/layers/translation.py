@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ilps.corpus.inventory import UPOS
+from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.window import Window
 from ilps.features import Floats, Words
 from ilps.features.projection import ProjectedTags, ProjectedTree
@@ -39,11 +39,10 @@ class Translations(LayerReader):
     def read(self, run: Run, window: Window, words: Words) -> ProjectedTags | None:
         if not (aligner := self.align(run, window, words, run.profile.alignment_counts)):
             return None
-        features, trust = tag_features(aligner)
-        tags = np.zeros((len(words), len(UPOS)), np.float32)
-        if models := (words.tags == len(UPOS)).any() and load_tagger(
-            self.bundle, TranslationModels
-        ):
+        tags, trust = np.zeros((len(words), len(UPOS)), np.float32), 0 * aligner.trust
+        has_blanks = (words.tags == TAG_INDEX[BLANK]).any()
+        if has_blanks and (models := load_tagger(self.bundle, TranslationModels)):
+            features, trust = tag_features(aligner)
             tags = models.tags(words, features, run.check)
         return ProjectedTags(tags, trust, partial(self._trusted_tree, run, aligner))
 
@@ -55,17 +54,8 @@ class Translations(LayerReader):
         return words.with_layer(project(words)).with_layer(tags)
 
     def parsers(self, run: Run) -> list[WeightedParser]:
-        parser, reads = ProjectedParser(), (ProjectedTree,)
-        return [
-            WeightedParser(
-                TRANSLATION,
-                parser,
-                projection_weights,
-                reads,
-                mixture=Reweighted,
-                is_corrected=True,
-            )
-        ]
+        voter = WeightedParser(TRANSLATION, ProjectedParser(), projection_weights, (ProjectedTree,))
+        return [replace(voter, mixture=Reweighted, is_corrected=True)]
 
     def align(self, run: Run, window: Window, words: Words, earlier: Tables) -> Aligner | None:
         """None unless some translations can be parsed, and seem to belong to their sentences."""

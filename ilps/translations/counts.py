@@ -19,8 +19,7 @@ _LEAST_KEPT = 0.05
 
 def keys_of(texts: Sequence[str]) -> Keys:
     """Numbers of 31 bits that are the same in any input, so that two can make a pair's key."""
-    hashes = (crc32(text.encode("utf-8", "replace")) >> 1 for text in texts)
-    return np.fromiter(hashes, np.int64, len(texts))
+    return np.fromiter(map(crc32, map(str.encode, texts)), np.int64, len(texts)) >> 1
 
 
 class Groups:

@@ -1,11 +1,12 @@
 """Each word paired with each word of its sentence's translation, and how alike the two are."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilps.features import Floats, Ints, Words
 from ilps.features.glosses import Glosses
@@ -14,6 +15,7 @@ from ilps.translations.counts import Groups, Keys, keys_of
 from ilps.translations.parsing import ParsedTranslations
 
 _STEM, _TRANSLATED_STEM = 4, 5  # letters
+_LETTER, _ACCENT = re.compile(r"[^\W_]"), re.compile("[\u0300-\u036f]")
 
 
 class Side:
@@ -25,16 +27,18 @@ class Side:
         self.lengths, self.starts = lengths, lengths.cumsum() - lengths
         self.sentences = np.repeat(np.arange(len(lengths)), lengths)
         self.places = np.arange(len(forms)) - self.starts[self.sentences]
-        self.is_mark = self.each(lambda word: not any(map(str.isalnum, word)))
-        self.letters = self.each(len)
+        self.is_mark = ~np.array(list(map(bool, map(_LETTER.search, distinct))))[self.types]
+        self._sizes = np.array(list(map(len, self.spellings)))
+        self.letters = self._sizes[self.types]
 
     def __len__(self) -> int:
         return len(self.types)
 
-    def each(self, of_spelling: Callable[[str], object]) -> np.ndarray:
-        return np.array(list(map(of_spelling, self.spellings)))[self.types]
+    @cached_property
+    def whole_keys(self) -> Keys:
+        return keys_of(self.spellings)[self.types]
 
-    def keys(self, letters: slice = slice(None)) -> Keys:
+    def keys(self, letters: slice) -> Keys:
         return keys_of([word[letters] for word in self.spellings])[self.types]
 
     def relative_lengths(self) -> Floats:
@@ -45,14 +49,14 @@ class Side:
         lengths: Floats = words * (logs - logs[words].mean()) / (logs[words].std() + 0.1)
         return lengths
 
-    def bigrams(self) -> np.ndarray:
-        """Each word's pairs of letters, as a set of 64 bits."""
-
-        def bits(word: str) -> np.uint64:
-            pairs = map(str.__add__, "^" + word, word)
-            return np.uint64(sum({1 << crc32(p.encode("utf-8", "replace")) % 64 for p in pairs}))
-
-        return self.each(bits)
+    def bigrams(self) -> NDArray[np.uint64]:
+        """Each word's pairs of letters, as a set of 64 bits. Its start counts as a letter."""
+        letters = np.frombuffer("^".join(["", *self.spellings]).encode("utf-32-le"), np.uint32)
+        hashes = (np.roll(letters, 1) * np.uint32(8191) + letters) * np.uint32(2654435761) >> 26
+        bits, starts = np.uint64(1) << hashes, (self._sizes + 1).cumsum() - self._sizes - 1
+        bits[starts] = 0
+        sets: NDArray[np.uint64] = np.bitwise_or.reduceat(bits, starts)[self.types]
+        return sets
 
 
 class Pairs:
@@ -73,7 +77,9 @@ class Pairs:
         self.gloss_stems: list[list[str]] = []
         if words.has([Glosses]):
             glosses = words.layer(Glosses).split()
-            self.gloss_stems = [[_plain(stem)[:_STEM] for stem in each.stems] for each in glosses]
+            distinct, types = word_types([each.stems for each in glosses])
+            stems = [[_plain(stem)[:_STEM] for stem in each] for each in distinct]
+            self.gloss_stems = [stems[number] for number in types.tolist()]
 
     def __len__(self) -> int:
         return len(self.word)
@@ -112,7 +118,7 @@ class Pairs:
 
     @cached_property
     def same_spelling(self) -> Floats:
-        return self._equal(self.text.keys(), self.translated.keys())
+        return self._equal(self.text.whole_keys, self.translated.whole_keys)
 
     @cached_property
     def like_spelling(self) -> Floats:
@@ -126,8 +132,11 @@ class Pairs:
     @cached_property
     def glossed_as(self) -> Floats:
         """1 where one of the first stems of the word's gloss is that of the other word."""
-        found, theirs = np.zeros(len(self), np.float32), self.translated.keys(slice(_STEM))
-        for place in range(min(3, max(map(len, self.gloss_stems), default=0))):
+        found = np.zeros(len(self), np.float32)
+        if not self.gloss_stems:
+            return found
+        theirs = self.translated.keys(slice(_STEM))
+        for place in range(min(3, max(map(len, self.gloss_stems)))):
             ours = keys_of(["".join(stems[place : place + 1]) for stems in self.gloss_stems])
             found = np.maximum(found, self._equal(ours, theirs))
         return found
@@ -152,7 +161,4 @@ class Pairs:
 
 
 def _plain(form: str) -> str:
-    if form.isascii():
-        return form.lower()
-    letters = unicodedata.normalize("NFD", form.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)) or form
+    return _ACCENT.sub("", unicodedata.normalize("NFD", form.casefold())) or form

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ilps.corpus import Warnings
@@ -33,16 +33,14 @@ def split_texts(texts: Sequence[str], codes: Collection[str]) -> list[SplitText]
     """`codes` are those of their language, if it is known."""
     clitics = Clitics(Orthography(codes or _likely_codes(texts)), Warnings())
 
-    @cache
-    def words_of(form: str) -> list[str]:
-        tokens = clitics.split([Token(nfc(form), "", 0)], "")
-        return [word for token in tokens for word in token.words or [token.form]]
-
-    def split(text: str) -> SplitText:
-        parts = list(map(words_of, compiled(_TOKEN).findall(text)))
-        return SplitText(text, [word for words in parts for word in words], parts)
-
-    return list(map(split, texts))
+    tokens = list(map(compiled(_TOKEN).findall, texts))
+    words_of: dict[str, list[str]] = {form: [] for form in chain.from_iterable(tokens)}
+    # Each distinct token is split once, and its `line` tells which one it is.
+    distinct, found = [Token(nfc(f), "", at) for at, f in enumerate(words_of)], [*words_of.values()]
+    for token in clitics.split(distinct, ""):
+        found[token.line] += token.words or [token.form]
+    parts = [list(map(words_of.__getitem__, forms)) for forms in tokens]
+    return list(map(SplitText, texts, (list(chain.from_iterable(each)) for each in parts), parts))
 
 
 def _likely_codes(texts: Sequence[str]) -> list[str]:

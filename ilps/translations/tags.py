@@ -34,7 +34,7 @@ def tag_features(aligner: Aligner) -> tuple[Floats, Floats]:
 
     totals = [sums(f"tags{n}", Groups(text.keys(part))) for n, (part, _) in enumerate(_PARTS)]
     means = [mean(total, smoothing) for total, (_, smoothing) in zip(totals, _PARTS, strict=True)]
-    keys = text.keys()
+    keys = text.whole_keys
     means += [
         mean(sums(f"tags{step:+}", Groups(np.roll(keys, step))) - rows, 2) for step in (1, -1)
     ]
