@@ -61,20 +61,24 @@ def pose_project(page: Page, server: Server) -> None:
     annotated = [words[:-1] for words in cells if len(words[0]) > 2]
     with server.client() as client:
         made = client.post("/v1/projects?name=Turkish&lang=tr", json={"sentences": sentences})
-        path = made.raise_for_status().headers["location"]
+        path, drafts = made.raise_for_status().headers["location"], []
         for number, tree in enumerate(annotated, 1):
             words = [{"form": f, "upos": t, "head": int(h), "deprel": d} for f, _, t, h, d in tree]
             root = 1 + [word["head"] for word in words].index(0)
             words.append({"form": ".", "upos": "PUNCT", "head": root, "deprel": "punct"})
-            place = f"{path}/sentences/{number}"
-            # The lemmas and features are checked as they are guessed for these tags.
-            words = client.put(place, json={"words": words}).json()["words"]
-            client.put(place, json={"words": words, "status": "checked"})
+            for word in words:
+                word["lemma"] = word["form"].split("-")[0].lower()
+            drafts.append(client.put(f"{path}/sentences/{number}", json={"words": words}).json())
+        # The features are checked as the glosses state them.
+        for number, draft in enumerate(drafts, 1):
+            change = {"words": draft["words"], "status": "checked"}
+            client.put(f"{path}/sentences/{number}", json=change)
             settled(client, path)
     page.goto(f"{server.url}/projects#Turkish/{len(annotated) + 1}")
-    page.locator("#word-1").click()
+    page.locator("#word-1 .form").click()
     page.locator('#head-options [data-value="8"]').click()
-    page.locator("#word-3").click()
+    page.locator('#label-options [data-value="nsubj"]').click()
+    page.locator("#word-3 .form").click()
     page.locator("#head-options .odds").first.wait_for()
     page.wait_for_load_state("networkidle")
 
@@ -89,7 +93,7 @@ def main(options: Namespace) -> None:
         page.goto(server.url)
         pose(page)
         page.screenshot(path=IMAGES / "page.png")
-        page.set_viewport_size({"width": 1280, "height": 780})
+        page.set_viewport_size({"width": 1280, "height": 800})
         pose_project(page, server)
         page.screenshot(path=IMAGES / "project.png")
     print(IMAGES)

@@ -90,7 +90,12 @@ test("a few letters change one feature, and leave the others", () => {
 
 test("with nothing typed, whole cells come first, then none, then the features by name", () => {
   const names = optionsOf(widgetsOf(["feats"])[0], context).map(({ name }) => name);
-  assert.deepEqual(names.slice(0, 4), ["Nom Sing", "Mood=Imp −Number", "no features", "Case…"]);
+  assert.deepEqual(names.slice(0, 4), [
+    "Case=Nom Number=Sing",
+    "Mood=Imp −Number",
+    "no features",
+    "Case…",
+  ]);
 });
 
 test("a new head brings its likeliest label, and the label root makes a root", () => {

@@ -101,6 +101,7 @@ export const WIDGETS = {
       ...suggestions.lemmas.map(({ value }) => value),
       word.form.toLowerCase(),
       word.form,
+      ...(word.form.toLowerCase().match(/[^-=]+/g) ?? []),
     ],
     likely: ({ suggestions }) => suggestions.lemmas,
     // What is typed comes first, since a lemma is often the start of another option.

@@ -57,7 +57,7 @@ export function withFeatures(cell, changes) {
 export function nameOfCell(cell, own) {
   if (cell === NONE) return NO_FEATURES;
   const [features, old] = [cell, own].map((each) => new Map(featuresOf(each)));
-  if (cell === own) return [...features.values()].join(" ");
+  if (cell === own) return cell.replaceAll("|", " ");
   const names = [...new Set([...features.keys(), ...old.keys()])];
   return names
     .filter((name) => features.get(name) !== old.get(name))
