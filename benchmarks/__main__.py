@@ -29,7 +29,7 @@ def list_benchmarks() -> None:
         print(f"\n{group}: {import_module(f'benchmarks.{group}').__doc__}")
         for name, path in files(group).items():
             summary, *_ = ast.get_docstring(ast.parse(path.read_bytes())).splitlines()
-            print(f"  {name:15}{summary}")
+            print(f"  {name:17}{summary}")
 
 
 def run(group: str, name: str, *arguments: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 Edit = tuple[str, str]  # the letters to take off, and those to put in their place
 
@@ -9,6 +10,7 @@ _KEEP: Edit = ("", "")
 _ANY_TAG = ""
 _CONTEXT_LETTERS, _MOST_LETTERS = 6, 10  # that are counted, and that an edit may take off
 _ESCAPE = 0.5  # how much each distinct edit in a context leaves to the shorter context
+_NEGLIGIBLE = 0.02  # a probability that is not worth sharing out
 _STARTS, _ENDS = 3, 6
 
 
@@ -40,22 +42,28 @@ class _EndEdits:
 
     def likeliest(self, base: str, tag: str, count: int) -> list[tuple[Edit, float]]:
         """With the logarithms of their probabilities. Keeping the end is always among them."""
-        endings = [
-            base[start:] for start in range(max(0, len(base) - _MOST_LETTERS), len(base) + 1)
-        ]
-        levels = [self._counts.get((tag, ending)) for ending in endings]
-        untagged: dict[Edit, int] = {}
-        for ending in endings:
-            untagged.update(self._counts.get((_ANY_TAG, ending), ()))
         found, left = {_KEEP: 0.0}, 1.0
-        for counts in filter(None, [*levels, untagged]):
+        for counts in self._backing_off(base, tag):
             share = left / (sum(counts.values()) + _ESCAPE * len(counts))
             for edit, uses in counts.items():
                 found[edit] = found.get(edit, 0) + share * uses
-            left = share * _ESCAPE * len(counts)
+            if (left := share * _ESCAPE * len(counts)) < _NEGLIGIBLE:
+                break
         found[_KEEP] += left
         best = [*sorted(found, key=found.__getitem__, reverse=True)[:count], _KEEP]
         return [(edit, math.log(found[edit])) for edit in dict.fromkeys(best)]
+
+    def _backing_off(self, base: str, tag: str) -> Iterator[dict[Edit, int]]:
+        """The counts under ever shorter endings, and last those of the edits of any tag."""
+        starts = range(max(0, len(base) - _MOST_LETTERS), len(base) + 1)
+        for start in starts:
+            if counts := self._counts.get((tag, base[start:])):
+                yield counts
+        untagged: dict[Edit, int] = {}
+        for start in starts:
+            untagged.update(self._counts.get((_ANY_TAG, base[start:]), ()))
+        if untagged:
+            yield untagged
 
 
 class Edits:

@@ -20,7 +20,9 @@ from ilps.morphology.cells import Strings, TagCells, pairs_by_feature, sorted_ce
 from ilps.morphology.examples import Example, Word
 from ilps.morphology.templates import Inputs
 
-_SCHEDULE, _STEPS = Schedule(rate=0.3, damping=30, l2=0.3, momentum=0.5), 24
+_SCHEDULE = Schedule(rate=0.3, damping=30, l2=0.3, momentum=0.5)
+# Many examples with many values get fewer steps, which bounds the time.
+_FEWEST_STEPS, _MOST_STEPS, _SCORES = 12, 60, 2_000_000
 _MOST_USES, _MOST_EXAMPLES = 5, 4_000  # of one word, and in all, that train the regressions
 _SMALLEST_WEIGHT = 0.08
 # These add to the score of a value that the gloss states, and of a cell that the word has had.
@@ -54,13 +56,15 @@ class FeatsModel:
         keys = np.unique(np.append(hashes, np.uint32(0)))
         matrix = _matrix(keys, hashes)
         answers = _Answers(examples, [inputs.stated[at] for at in inputs.types.tolist()])
+        tasks = list(map(answers.of, sorted(set().union(*answers.features.values()))))
+        scores = sum(targets.size for *_, targets in tasks)
+        steps = min(_MOST_STEPS, max(_FEWEST_STEPS, _SCORES // max(1, scores)))
         pairs: list[str] = []
         parts = [(np.zeros(0, np.float32), np.zeros(0, int), np.zeros(0, int))]
-        for feature in sorted(set().union(*answers.features.values())):
-            values, rows, stated, targets = answers.of(feature)
+        for values, rows, stated, targets in tasks:
             part = matrix[rows]
             used = np.flatnonzero(np.bincount(part.indices))
-            weights = fit(part[:, used], _STATED * stated, targets, _SCHEDULE, _STEPS)
+            weights = fit(part[:, used], _STATED * stated, targets, _SCHEDULE, steps)
             row, column = (abs(weights) > _SMALLEST_WEIGHT).nonzero()
             parts.append((weights[row, column], used[row], column + len(pairs)))
             pairs += values
