@@ -42,7 +42,7 @@ test("a head that has only moved is no difference", () => {
 test("an undoing is named for the action that it comes from", () => {
   const all = [
     { id: 2, action: "undo", undoes: 1 },
-    { id: 3, action: "split", number: 4, sentences: 2 },
+    { id: 3, action: "split", number: 4, subject: "", sentences: 2 },
     { id: 4, action: "undo", undoes: 3 },
     { id: 5, action: "undo", undoes: 4 },
   ];
