@@ -37,7 +37,9 @@ def cells(sentences: list) -> Iterator[tuple[tuple, str]]:
     for sentence in sentences:
         for name in COLUMNS:
             rows = zip(sentence.forms, sentence.glosses, sentence.column(name), strict=True)
-            yield from (((name, normalize(form), gloss), cell) for form, gloss, cell in rows)
+            for form, gloss, cell in rows:
+                if form != "_":  # which is no word, and gets no guess
+                    yield (name, normalize(form), gloss), cell
 
 
 def check_in_turn(gold: list, checks: int) -> Outcome:

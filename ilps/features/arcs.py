@@ -16,6 +16,7 @@ from ilps.corpus.inventory import TAG_INDEX, TAGS
 from ilps.features.arrays import Hashes, Ints
 from ilps.features.glosses import Glosses, split_gloss
 from ilps.features.own_labels import OwnLabels
+from ilps.features.projection import ProjectedTree
 from ilps.features.spelling import normalize
 from ilps.features.words import Batch
 
@@ -25,8 +26,9 @@ _NEIGHBOURS = ("before", "after", "before2", "after2", "previous", "next")  # ta
 _GLOSS = ("stem", "abbreviations", "abbreviation")  # the last one
 _OF_LAYERS = (*_GLOSS, "own", "projected")  # an own label, and a translation's label
 _WORD = (*_SPELLINGS, *_NEIGHBOURS, *_OF_LAYERS, "feats", "tag", "label", "marker", "place")
-_PAIR = ("side", "distance", "kin", "rivals", "alike", "marks", "verbs", "rhymes")
+_PAIR = ("side", "distance", "kin", "rivals", "alike", "marks", "verbs", "rhymes", "projection")
 _DISTANCES = np.array([1, 2, 3, 4, 6, 10])
+_TRUSTS = np.array([0.1, 0.35, 0.65])  # part the probabilities of projected arcs
 _FUNCTION_TAGS = [TAG_INDEX[tag] for tag in ("ADP", "SCONJ", "CCONJ", "PART")]
 
 
@@ -41,11 +43,10 @@ class Templates:
             rows = [[_odd(t, name) * (name in t.split()) for t in templates] for name in names]
             return np.array(rows, np.uint32)
 
-        self.names = templates
         self._offsets = np.array([_odd(template, "") for template in templates], np.uint32)
         self._dependent, self._head = (multipliers([f"{r}.{n}" for n in _WORD]) for r in "dh")
         self._pair = multipliers(_PAIR)
-        self._reads = (self._dependent | self._head) > 0
+        self._reads = np.vstack([self._dependent | self._head, self._pair]) > 0
 
     def __call__(self, parse: "FirstParse", heads: Ints) -> Hashes:
         """`[sentence, word, candidate, template]`, for `heads` `[sentence, word, candidate]`."""
@@ -90,7 +91,9 @@ class FirstParse:
         self.words = np.zeros((len(tags), batch.length + 1, len(_WORD)), np.uint32)
         for column, name in enumerate(_WORD):
             self.words[:, 1:, column] = attributes.get(name, 0) + 1
-        self.lacks = np.array([name not in attributes for name in _WORD])
+        lacked = {*_OF_LAYERS, "projection"} - attributes.keys()
+        self.lacks = np.array([name in lacked for name in (*_WORD, *_PAIR)])
+        self._projected = [attributes.get(name, 0) for name in ("projected head", "projection")]
         self._heads = np.pad(heads, [(0, 0), (1, 0)], constant_values=-1)
         self._tags = edged[:, 1:-2]
         self._seen = np.eye(len(TAGS) + 1, dtype=np.int16)[self._tags].cumsum(1, np.int16)
@@ -109,6 +112,7 @@ class FirstParse:
         first, above = self._heads[row, word], self._heads[row, heads]
         kinds = [heads == first, above == word, above == first, heads == self._heads[row, first]]
         ending = self.words[..., _WORD.index("end1")]
+        projected, trust = (np.asarray(each)[..., None] for each in self._projected)
         found: Mapping[str, Ints] = {
             "side": side,
             "distance": side * _DISTANCES.searchsorted(high - low + 1, "right"),
@@ -118,6 +122,7 @@ class FirstParse:
             "marks": between(TAG_INDEX["PUNCT"]),
             "verbs": between(TAG_INDEX["VERB"]),
             "rhymes": ending[row, word] == ending[row, heads],
+            "projection": trust * (heads == projected),
         }
         return np.stack([found[name] for name in _PAIR], -1).astype(np.uint32)
 
@@ -137,6 +142,15 @@ def _of_layers(batch: Batch) -> dict[str, Ints]:
         found |= dict(zip(_GLOSS, parts.reshape(-1, *at.shape), strict=True))
     if words.has([OwnLabels]):
         found["own"] = words.layer(OwnLabels).take(at.ravel()).hashes().reshape(at.shape)
+    if words.has([ProjectedTree]):
+        tree = words.layer(ProjectedTree).take(at.ravel())
+        (heads, of_heads), (labels, of_labels) = tree.likeliest_heads(), tree.likeliest_labels()
+        projected = {
+            "projected": (labels + 1) * (of_labels > _TRUSTS[0]),
+            "projected head": heads,
+            "projection": _TRUSTS.searchsorted(of_heads),
+        }
+        found |= {name: values.reshape(at.shape) for name, values in projected.items()}
     return found
 
 
@@ -175,6 +189,7 @@ ARC_TEMPLATES = Templates((
     "d.abbreviation h.tag side", "h.abbreviation d.tag side", "d.abbreviation distance",
     "d.abbreviation h.abbreviation side",
     "d.own h.own side", "d.own distance", "d.own kin",
+    "projection kin",
 ))  # fmt: skip
 # Each names the word, its tag or its label, so that a check teaches nothing about unlike words.
 LABEL_TEMPLATES = Templates((
@@ -185,4 +200,5 @@ LABEL_TEMPLATES = Templates((
     "d.stem d.tag", "h.stem d.tag", "d.abbreviations d.tag", "h.abbreviations d.tag",
     "d.abbreviation d.tag", "d.abbreviation d.tag h.tag", "d.abbreviation h.abbreviation d.tag",
     "d.own d.tag", "d.tag h.own", "d.own d.tag h.own side",
+    "d.projected d.label",
 ))  # fmt: skip

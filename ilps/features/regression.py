@@ -4,6 +4,8 @@ A choice's score is a fixed prior score plus the weights of its features. The lo
 cross-entropy with the targets, plus `l2` times half the squared weights.
 """
 
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +37,15 @@ def feature_matrix(features: NDArray[np.integer[Any]]) -> tuple[Hashes, Any]:
     starts = np.arange(0, features.size + 1, features.shape[-1], dtype=np.int32)
     cells = (features.ravel() > 0).astype(np.float32), columns.take(features.ravel()), starts
     return keys, csr_array(cells, (len(starts) - 1, len(keys)))
+
+
+def stacked(parts: Sequence[Hashes]) -> Hashes:
+    """The examples of all parts. Those with fewer slots are filled up with 0."""
+    width = max(part.shape[-1] for part in parts)
+    features = np.zeros((sum(map(len, parts)), *parts[0].shape[1:-1], width), np.uint32)
+    for part, end in zip(parts, accumulate(map(len, parts)), strict=True):
+        features[end - len(part) : end, ..., : part.shape[-1]] = part
+    return features
 
 
 def fit(matrix: Any, prior: Floats, targets: Floats, schedule: Schedule, steps: int) -> Floats:

@@ -16,7 +16,7 @@ from ilps.decoding.trees import Annotation, Labels
 from ilps.features import Batch, Floats, Ints, Words
 from ilps.features.arcs import ARC_TEMPLATES, BITS, LABEL_TEMPLATES, FirstParse
 from ilps.features.arrays import Hashes
-from ilps.features.regression import Schedule, feature_matrix, fit, softmax
+from ilps.features.regression import Schedule, feature_matrix, fit, softmax, stacked
 from ilps.features.spelling import look_up
 
 _CANDIDATES = 10
@@ -152,8 +152,9 @@ def _fit(
     examples: list[tuple[Hashes, Floats, Ints]], views: int, schedule: Schedule, steps: int
 ) -> tuple[Hashes, Floats]:
     """Examples are features, the logits to add to, and the right choices."""
-    features, logits, right = map(np.concatenate, zip(*examples, strict=True))
-    keys, matrix = feature_matrix(features)
+    features, *others = zip(*examples, strict=True)
+    logits, right = map(np.concatenate, others)
+    keys, matrix = feature_matrix(stacked(features))
     # A word's views count as one example together.
     schedule = schedule._replace(l2=schedule.l2 * views, damping=schedule.damping * views**2)
     return keys, fit(matrix, logits, np.eye(logits.shape[1], dtype="f")[right], schedule, steps)

@@ -32,16 +32,21 @@ def tagged_views(
 
 
 def jackknifed(
-    run: Run, local: UserTagger | None, sentences: Sequence[Sentence], trees: Sequence[Sentence]
+    run: Run,
+    local: UserTagger | None,
+    sentences: Sequence[Sentence],
+    trees: Sequence[Sentence],
+    text: Sequence[Sentence] = (),
 ) -> Words | None:
     """The trees' words with guessed tags and without their FEATS. None if no tag can be guessed.
 
     `local` has learnt the `sentences`. Each fold of the trees is tagged by a tagger that has not
-    seen it, so that its tags err as on new text.
+    seen it, so that its tags err as on new text. A few trees are tagged amid the untagged `text`.
     """
     spelt = {tuple(tree.forms) for tree in trees}
     others = [each for each in sentences if teaches_tags(each) and tuple(each.forms) not in spelt]
     every = [*trees, *sample(others, max(0, _TAGGER_WORDS - sum(map(len, trees))))]
+    every += [bare(s, "UPOS") for s in sample(text, max(0, _TAGGER_WORDS - sum(map(len, every))))]
     tags = [tag for s in every for tag in (s.tags if teaches_tags(s) else [BLANK] * len(s))]
     _, groups = word_types([tuple(each.forms) for each in every])
     size, word_list = (local.size, local.word_list) if local else (0, {})

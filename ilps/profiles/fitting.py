@@ -85,7 +85,7 @@ def fit_trees(
     run, tagger = auto(engine, profile), profile.local_tagger()
     given = tagged_by(run, tagger, trees[:count])
     views = [(given, Annotation.read(trees[:count], labels))]
-    if guessed := jackknifed(run, tagger, sentences, trees[-count:]):
+    if guessed := jackknifed(run, tagger, sentences, trees[-count:], read_stored(profile.text)):
         views.append((guessed, Annotation.read(trees[-count:], labels)))
     plan = Plan(run, RankerInput(profile.tagged_words() or given, engine.bundle, measured))
 

@@ -12,6 +12,7 @@ from ilps.features import Floats, Words
 from ilps.features.arrays import Hashes
 from ilps.features.glosses import Glosses, split_morphemes
 from ilps.features.own_labels import OwnLabels
+from ilps.features.projection import ProjectedTags
 from ilps.features.spelling import ngram_hashes, normalize, word_types
 
 _LETTER_SLOTS, _GLOSS_SLOTS = 8, 14
@@ -39,6 +40,10 @@ def word_features(words: Words, guesses: Floats) -> Hashes:
     if words.has([OwnLabels]):
         own.append(words.layer(OwnLabels).hashes())
         of_neighbours.append(own[-1])
+    if words.has([ProjectedTags]):
+        layer = words.layer(ProjectedTags)
+        projected = ((layer.tags.argmax(1) + 1) * (layer.trust > 0)).astype(np.uint32)
+        own.append(_salted("projected", projected))
     before, after = (np.roll(np.column_stack(of_neighbours), shift, 0) for shift in (1, -1))
     before[words.starts] = after[words.starts - 1] = 0
     return np.column_stack([*own, _salted("before", before), _salted("after", after)])

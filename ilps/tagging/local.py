@@ -15,7 +15,7 @@ from ilps.corpus.inventory import TAGS, UPOS
 from ilps.features import Floats, Ints, Words
 from ilps.features.arrays import Hashes
 from ilps.features.groups import group_sums
-from ilps.features.regression import Schedule, feature_matrix, fit, normalized, softmax
+from ilps.features.regression import Schedule, feature_matrix, fit, normalized, softmax, stacked
 from ilps.features.spelling import look_up
 from ilps.tagging.features import entry_keys, word_features
 from ilps.tagging.guess import with_given_tags
@@ -77,8 +77,8 @@ class LocalTagger:
     @classmethod
     def learn(cls, parts: Sequence[Examples], tagged: Words, word_list: WordList) -> Self:
         """The examples may be a sample, but the tagger remembers all the `tagged` words."""
-        keys, matrix = _matrix([part.features for part in parts])
-        _, priors, targets = zip(*parts, strict=True)
+        features, priors, targets = zip(*parts, strict=True)
+        keys, matrix = _matrix(stacked(features))
         weights = fit(matrix, np.vstack(priors), np.vstack(targets), _SCHEDULE, _STEPS)
         entries, at = np.unique(np.append(entry_keys(tagged), np.uint32(0)), return_inverse=True)
         counts = np.zeros((len(entries), len(UPOS)), np.float32)
@@ -131,7 +131,7 @@ class Jackknife:
 
     def revise(self, words: Words, guesses: Floats) -> Floats:
         folds, targets = np.repeat(self.groups % _FOLDS, words.lengths), _TARGETS[self.tags]
-        _, matrix = _matrix([word_features(words, guesses)])
+        _, matrix = _matrix(word_features(words, guesses))
         _, entries = np.unique(entry_keys(words), return_inverse=True)
         scores, counts = _prior(guesses), np.empty_like(targets)
         for fold in range(_FOLDS):
@@ -163,10 +163,8 @@ def _prior(guesses: Floats) -> Floats:
     return prior
 
 
-def _matrix(parts: Sequence[Hashes]) -> tuple[Hashes, Any]:
-    """As `feature_matrix`, for whole hashes, of which some parts have more slots than others."""
-    width = max(part.shape[1] for part in parts)
-    features = np.vstack([np.pad(part, [(0, 0), (0, width - part.shape[1])]) for part in parts])
+def _matrix(features: Hashes) -> tuple[Hashes, Any]:
+    """As `feature_matrix`, for whole hashes."""
     keys, numbers = np.unique(np.append(features, np.uint32(0)), return_inverse=True)
     return keys, feature_matrix(numbers[:-1].reshape(features.shape))[1]
 
