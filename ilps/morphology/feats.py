@@ -122,6 +122,11 @@ class FeatsModel:
         return stated, bonus, untaught
 
     @cached_property
+    def size(self) -> int:
+        """The words that it learnt from."""
+        return sum(sum(counts.values()) for counts in self.cells.values())
+
+    @cached_property
     def _by_tag(self) -> dict[str, tuple[TagCells, Any]]:
         """Each tag's choices, and the weights of its pairs."""
         cells: defaultdict[str, dict[str, int]] = defaultdict(dict)

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
-from ilps.corpus.inventory import TAGS
+from ilps.corpus.inventory import BLANK, TAGS
 from ilps.features import Floats, Words
 from ilps.features.gloss_feats import GlossMap
 from ilps.features.layer import Layer
@@ -18,6 +18,9 @@ from ilps.morphology.feats import FeatsModel
 from ilps.morphology.lemmas import Lemmatizer
 
 _OFFERED = 8
+# After this many words, the parsers read the FEATS that are more likely right than wrong. After
+# fewer they read only surer ones, and after many more nearly all.
+_HALF_TRUSTED = 350
 
 
 @dataclass(frozen=True)
@@ -85,10 +88,15 @@ class Morphology:
             column = FilledFeats(
                 np.array([each.feats for each in examples], object), np.ones(len(words), "f")
             )
+            read = np.ones(len(words), bool)
             if blank:
                 cells, chances = self.feats.likeliest([examples[at] for at in blank], gloss_map, 1)
                 column.cells[blank], column.confidences[blank] = cells[:, 0], chances[:, 0]
-            words = words.with_layer(column).with_feats(column.cells.tolist())
+                # Wrong features mislead the parsers more than missing ones do.
+                right = chances[:, 0] * words.tag_distributions[blank].max(1)
+                read[blank] = right > 1 / (1 + (self.feats.size / _HALF_TRUSTED) ** 2)
+            cells = np.where(read, column.cells, BLANK)
+            words = words.with_layer(column).with_feats(cells.tolist())
         return words
 
     def likeliest(

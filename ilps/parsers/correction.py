@@ -25,7 +25,7 @@ _CANDIDATES = 10
 _TRUST, _FLOOR = np.float32(0.7), np.float32(0.0005)
 # Confidence is calibrated on parsers whose probabilities are more peaked than a regression's.
 _SHARPNESS = np.float32(1.1)
-_ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.05, damping=10, l2=1.5, momentum=0.7), 14
+_ARC_SCHEDULE, _ARC_STEPS = Schedule(rate=0.03, damping=10, l2=2, momentum=0.7), 14
 _LABEL_SCHEDULE, _LABEL_STEPS = Schedule(rate=0.15, damping=3, l2=1, momentum=0.7), 18
 
 

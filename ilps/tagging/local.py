@@ -24,6 +24,8 @@ from ilps.tagging.word_lists import ListedTags, WordList
 # The other taggers' probabilities count to this power, and none as less than the floor.
 _TRUST, _FLOOR = np.float32(0.65), np.float32(1e-4)
 _SCHEDULE, _STEPS = Schedule(rate=0.07, damping=2, l2=0.3, momentum=0.7), 14
+# Without a word list, what this many words teach counts half, so that one sentence does no harm.
+_FEW_WORDS = 15
 # A tag that the user gave a word gains this much. Each time that they gave another, up to twice,
 # it keeps only this share. So one check outweighs any guess.
 _GIVEN_GAIN, _NOT_GIVEN_SHARE = 0.03, 0.01
@@ -79,7 +81,7 @@ class LocalTagger:
         """The examples may be a sample, but the tagger remembers all the `tagged` words."""
         features, priors, targets = zip(*parts, strict=True)
         keys, matrix = _matrix(stacked(features))
-        weights = fit(matrix, np.vstack(priors), np.vstack(targets), _SCHEDULE, _STEPS)
+        weights = _fit(matrix, np.vstack(priors), np.vstack(targets), word_list)
         entries, at = np.unique(np.append(entry_keys(tagged), np.uint32(0)), return_inverse=True)
         counts = np.zeros((len(entries), len(UPOS)), np.float32)
         np.add.at(counts, at[:-1], _TARGETS[tagged.tags])
@@ -136,7 +138,7 @@ class Jackknife:
         scores, counts = _prior(guesses), np.empty_like(targets)
         for fold in range(_FOLDS):
             held, seen = folds == fold, (folds != fold) & targets.any(1)
-            weights = fit(matrix[seen], _prior(guesses[seen]), targets[seen], _SCHEDULE, _STEPS)
+            weights = _fit(matrix[seen], _prior(guesses[seen]), targets[seen], self.word_list)
             scores[held] += matrix[held] @ weights
             counts[held] = group_sums(entries, targets * seen[:, None])[entries[held]]
         listed = ListedTags(self.word_list)(words)
@@ -156,6 +158,11 @@ def learn_from_input(words: Words, guesses: Floats) -> LocalTagger | None:
     sample = words.take(chosen)
     examples = Examples.tagged(sample, guesses[words.positions(chosen)])
     return LocalTagger.learn([examples], sample, {})
+
+
+def _fit(matrix: Any, prior: Floats, targets: Floats, word_list: WordList) -> Floats:
+    share = np.float32(1 if word_list else len(targets) / (len(targets) + _FEW_WORDS))
+    return share * fit(matrix, prior, targets, _SCHEDULE, _STEPS)
 
 
 def _prior(guesses: Floats) -> Floats:
