@@ -82,8 +82,8 @@ class Translations(LayerReader):
             run.warnings,
         )
         split = split_texts(texts, codes) if any(texts) else []
-        tagger = load_tagger(self.bundle, MultilingualTagger)
-        if not (tagger and any(each.words for each in split)):
+        has_words = any(each.words for each in split)
+        if not (has_words and (tagger := load_tagger(self.bundle, MultilingualTagger))):
             return None
         parsed = parse_translations(split, tagger, generalist(self.bundle), run.check)
         margin = _FAMILIARITY_SPREAD / len(parsed.forms) ** 0.5

@@ -57,8 +57,7 @@ class Examples(NamedTuple):
         """The words that are in the list."""
         listed = ListedTags(word_list)(words)
         known = listed.any(1)
-        prior = _prior(guesses[known])
-        targets = normalized(listed[known] * softmax(prior))
+        prior, targets = _prior(guesses[known]), normalized(listed[known])
         # A list does not show how common each tag is, so the prior is made to expect its shares.
         for _ in range(8):
             prior += np.log((targets.sum(0) + _FLOOR) / (softmax(prior).sum(0) + _FLOOR))

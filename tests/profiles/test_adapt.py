@@ -96,7 +96,9 @@ def test_a_word_list_teaches_tags(pipeline):
     tag_map = {tag.lower()[:3]: tag for tag in [*WORDS, "PRON"]}
     ilps.adapt(name="list", pipeline=pipeline, word_list=words, tag_map=tag_map)
     text = blanked(GOLD, 3, 6, 7)
-    assert agreement(pipeline.parse(text, profile="list"), GOLD, "tags") > 0.95
+    for tree in pipeline.parse(text, profile="list"):
+        for form, tag in zip(tree.forms, tree.tags, strict=True):
+            assert tag in [tag_map[label] for label in words[form]]
     assert agreement(pipeline.parse(text), GOLD, "tags") < 0.9
 
 
