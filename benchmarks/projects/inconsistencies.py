@@ -59,7 +59,8 @@ def listed(client, path: str, *, model: bool) -> list[tuple[int, int]]:
     found = []
     while True:
         query = {"model": model, "offset": len(found), "limit": 1000}
-        answer = client.get(f"{path}/inconsistencies", params=query, timeout=None).json()
+        response = client.get(f"{path}/inconsistencies", params=query, timeout=None)
+        answer = response.raise_for_status().json()
         found += [(each["number"], each["word"]) for each in answer["inconsistencies"]]
         if len(found) == answer["total"]:
             return found
