@@ -5,7 +5,7 @@ from tests.search.samples import STORY
 from tests.support.projects import make, rows, settled
 
 DRAFTS = "Dogs see the dog.\nThe cat sees dogs.\n"
-NOUNS = {"pattern": "dog", "commands": "X.upos = SYM"}
+NOUNS = {"pattern": "pattern { X [form=dog]|[Gloss=dog-PL] }", "commands": "X.upos = SYM"}
 
 
 @pytest.fixture
