@@ -1,11 +1,11 @@
-"""One project's SQLite file: its schema, its sentences, and how far it has learnt.
+"""One project's SQLite file: its schema, its sentences, its lexicon, and how far it has learnt.
 
 docs/projects.md describes the format.
 """
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from typing import NamedTuple
 from ilps.corpus.notes import is_flagged
 from ilps.corpus.warnings import quoted
 from ilps.errors import IlpsError
+from ilps.features.spelling import normalize
+from ilps.projects.columns import guessed_columns
+from ilps.projects.entries import Entry, Lexicon, pack_uses, unpack_use
 from ilps.projects.record import Json, Record, places
 from ilps.sqlite import transaction
 
@@ -47,6 +50,7 @@ CREATE TABLE sentences (
     confidence REAL NOT NULL,
     draft_revision INTEGER NOT NULL,
     version TEXT NOT NULL,
+    uses TEXT NOT NULL,
     record TEXT NOT NULL
 );
 CREATE INDEX by_number ON sentences (number, text, status);
@@ -63,6 +67,7 @@ CREATE TABLE changesets (
     neighbours TEXT NOT NULL DEFAULT '[]',
     conflicts TEXT NOT NULL DEFAULT '[]',
     settings TEXT NOT NULL DEFAULT '{{}}',
+    entries TEXT NOT NULL DEFAULT '[]',
     undoes INTEGER,
     undone INTEGER NOT NULL DEFAULT 0,
     request_key TEXT UNIQUE
@@ -90,6 +95,13 @@ CREATE TABLE conflicts (
 );
 CREATE INDEX by_key ON conflicts (key);
 CREATE INDEX by_state ON conflicts (state);
+CREATE TABLE lexicon (
+    folded TEXT NOT NULL,
+    gloss TEXT NOT NULL,
+    form TEXT NOT NULL,
+    members TEXT NOT NULL,
+    PRIMARY KEY (folded, gloss)
+);
 CREATE TABLE IF NOT EXISTS tuning (profile BLOB NOT NULL);
 PRAGMA user_version = {FORMAT}
 """
@@ -207,11 +219,12 @@ class Project:
     def insert(self, number: int, record: Record, changeset: int = 0) -> None:
         """Only `history.commit` does this to a project that is in use."""
         self.db.execute(
-            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+            "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
             (
                 record.id, number, record.text, record.sent_id, sources([record]), record.status,
                 changeset, record.edits, " ".join(record.guessed), is_flagged(record.sentence),
-                len(record.sentence), record.confidence, record.version, record.pack(),
+                len(record.sentence), record.confidence, record.version,
+                pack_uses(record.sentence), record.pack(),
             ),
         )  # fmt: skip
 
@@ -219,11 +232,67 @@ class Project:
         """Store new guesses, unless a sentence was edited meanwhile. They are no changeset."""
         reached = revision if is_final else revision - 1
         with self.transaction(write=True):
+            self.apply_lexicon(records)  # which may have changed since they were drafted
             self.db.executemany(
-                "UPDATE sentences SET record = ?, confidence = ?, draft_revision = ? "
+                "UPDATE sentences SET uses = ?, record = ?, confidence = ?, draft_revision = ? "
                 "WHERE id = ? AND version = ? AND draft_revision < ?",
-                [(r.pack(), r.confidence, reached, r.id, r.version, revision) for r in records],
+                [
+                    (
+                        pack_uses(r.sentence),
+                        r.pack(),
+                        r.confidence,
+                        reached,
+                        r.id,
+                        r.version,
+                        revision,
+                    )
+                    for r in records
+                ],
             )
+
+    def uses(self) -> dict[int, str]:
+        """Each sentence's packed uses, by its number."""
+        return dict(
+            self.db.execute("SELECT number, uses FROM sentences ORDER BY number").fetchall()
+        )
+
+    def lexicon(self, forms: Iterable[str] | None = None) -> Lexicon:
+        """The entries for these forms, or else all."""
+        sql, values = "SELECT form, gloss, members FROM lexicon", []
+        if forms is not None:
+            sql += " WHERE folded IN (SELECT value FROM json_each(?))"
+            values = [json.dumps([*map(normalize, set(forms))])]
+        rows = self.db.execute(sql, values).fetchall()
+        entries = (Entry(form, gloss, json.loads(members)) for form, gloss, members in rows)
+        return Lexicon(entries, guessed_columns(self.options))
+
+    def apply_lexicon(self, records: Sequence[Record]) -> None:
+        """Every record that is stored goes through this, so no guess is at odds with an entry."""
+        lexicon = self.lexicon(form for record in records for form in record.sentence.forms)
+        for record in records:
+            record.sentence = lexicon.applied(record.sentence)
+
+    def store_entries(self, entries: Sequence[Entry]) -> None:
+        """And change their uses' guesses. One with no values goes. Only `history.commit` does this."""
+        rows = [(*entry.key, entry.form, json.dumps(entry.values)) for entry in entries]
+        self.db.executemany("INSERT OR REPLACE INTO lexicon VALUES (?, ?, ?, ?)", rows)
+        self.db.execute("DELETE FROM lexicon WHERE members = '{}'")
+        lexicon, forms = self.lexicon(e.form for e in entries), {e.key[0] for e in entries}
+        sentences = {number: packed.split("\n") for number, packed in self.uses().items()}
+        outdated = set()
+        for line in set().union(*sentences.values()):
+            if line.partition("\t")[0] in forms:
+                use = unpack_use(line)
+                outdated |= (
+                    {line} if use.differences(lexicon.values(use.key), guessed=True) else set()
+                )
+        numbers = [number for number, lines in sentences.items() if not outdated.isdisjoint(lines)]
+        for number, record in self.select(
+            "number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
+        ):
+            record.sentence = lexicon.applied(record.sentence)
+            sql = "UPDATE sentences SET uses = ?, record = ? WHERE number = ?"
+            self.db.execute(sql, (pack_uses(record.sentence), record.pack(), number))
 
 
 def partly_checked(columns: Sequence[str]) -> str:

@@ -1,8 +1,10 @@
 """Guessing the cells that no person has set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
+
+import numpy as np
 
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import cleared, has_blank_guesses, with_guesses, without_guesses
@@ -18,6 +20,7 @@ from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import UnknownProfileError
 from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project
+from ilps.projects.entries import Lexicon
 from ilps.projects.record import Json, Record
 
 # The options of parsing that a project keeps for all its drafts.
@@ -45,8 +48,14 @@ def parse_options(options: Json) -> ParseOptions:
 class Drafter:
     """A project's parser, with the profile that it has at some moment."""
 
-    def __init__(self, pipeline: Pipeline, options: Json, profile: LoadedProfile | None) -> None:
-        self.pipeline, self.profile = pipeline, profile
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        options: Json,
+        profile: LoadedProfile | None,
+        lexicon_of: Callable[[Iterable[str]], Lexicon] = lambda forms: Lexicon(),
+    ) -> None:
+        self.pipeline, self.profile, self._lexicon_of = pipeline, profile, lexicon_of
         self.options = parse_options(options)
         self.columns = guessed_columns(options)
 
@@ -60,15 +69,27 @@ class Drafter:
     ) -> None:
         """Guess anew, around the cells that are set. Many sentences are tagged better than few."""
         sentences = (r.sentence if only_blanks else without_guesses(r.sentence) for r in records)
-        given = map(_keepable, sentences)
+        lexicon = self._lexicon_of(form for record in records for form in record.sentence.forms)
+        given = self._with_entries(list(map(_keepable, sentences)), lexicon, check)
         windows = self.pipeline.stream(
             given, self.options, warnings or Warnings(), check, profile=self.profile
         )
         for record, tree in zip(records, chain.from_iterable(windows), strict=True):
             guesses, confidences = self._guesses(tree), {"HEAD": tree.confidences}
-            record.sentence = with_guesses(
-                record.sentence, guesses, confidences, only_blanks=only_blanks
+            record.sentence = lexicon.applied(
+                with_guesses(record.sentence, guesses, confidences, only_blanks=only_blanks)
             )
+
+    def _with_entries(
+        self, sentences: list[Sentence], lexicon: Lexicon, check: CancelCheck
+    ) -> list[Sentence]:
+        """The parsers take these as given. Where an entry has several tags, the tagger chooses."""
+        sentences = list(map(lexicon.applied, sentences))
+        if not any(map(lexicon.has_choices, sentences)):
+            return sentences
+        words = self.pipeline.run(self.options, Warnings(), check, self.profile).tag(sentences)
+        odds = np.split(words.tag_distributions, words.starts[1:])
+        return list(map(lexicon.applied, sentences, odds))
 
     def _guesses(self, tree: Tree) -> dict[str, list[str]]:
         """For every predicted column. Those that the project does not guess are blank."""
@@ -100,7 +121,7 @@ def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
         profile = _loaded(pipeline, project.name, pipeline.profiles.stamp(project.name))
     except (UnknownProfileError, StorageError):
         profile = None
-    return Drafter(pipeline, project.options, profile)
+    return Drafter(pipeline, project.options, profile, project.lexicon)
 
 
 # Each check makes a profile, and the pipeline's own cache would fill up with outdated ones.

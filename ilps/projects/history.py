@@ -9,13 +9,14 @@ from ilps.corpus.columns import required
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
 from ilps.projects.database import NotFoundError, Project
+from ilps.projects.entries import Entry
 from ilps.projects.naming import unique_names
 from ilps.projects.record import Json, Record, digest, new_id
 from ilps.projects.values import content
 
 Action = Literal[
     "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "settings",
-    "undo",
+    "lexicon", "undo",
 ]  # fmt: skip
 
 _SHOWN = 20  # of a changeset's sentences
@@ -43,6 +44,7 @@ class Changeset:
     `conflicts` has each one's id, old state and new state.
     `seen` are another copy's versions, on which a later import may build.
     `settings` has the old and the new value of each of the project's options that it changes.
+    `entries` has the old and the new state of each entry of the lexicon that it changes.
     """
 
     action: Action
@@ -52,6 +54,7 @@ class Changeset:
     seen: list[Record] = field(default_factory=list)
     undoes: int | None = None
     settings: Json = field(default_factory=dict)
+    entries: list[tuple[Entry, Entry]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class HistoryEntry:
     """A changeset. `number` is that of its first sentence at the time.
 
     It changed so many `sentences`, of which `old` and `new` show the first twenty as CoNLL-U.
-    `subject` names its file or text, or has a rewrite's commands.
+    `subject` names its file or text, or has a rewrite's commands or the lexicon's entry.
     """
 
     id: int
@@ -95,6 +98,9 @@ def commit(project: Project, changeset: Changeset) -> int:
         raise ConflictError("That would leave the project with no sentence.", remedy)
     moved = [(at, each) for each, at in numbers.items() if before.get(each, at) != at]
     db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
+    if changeset.entries:
+        project.store_entries([entry for _, entry in changeset.entries])
+    project.apply_lexicon(new)
     for record in new:
         project.insert(numbers[record.id], record, id)
     if any(step.old and not step.new for step in steps):
@@ -104,12 +110,12 @@ def commit(project: Project, changeset: Changeset) -> int:
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
         "INSERT INTO changesets "
-        "(id, action, number, subject, neighbours, conflicts, settings, undoes, request_key) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "(id, action, number, subject, neighbours, conflicts, settings, entries, undoes, "
+        "request_key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             id, changeset.action, first, changeset.subject, json.dumps(neighbours),
-            json.dumps(changeset.conflicts), json.dumps(changeset.settings), changeset.undoes,
-            project.request_key,
+            json.dumps(changeset.conflicts), json.dumps(changeset.settings),
+            json.dumps(changeset.entries), changeset.undoes, project.request_key,
         ),
     )  # fmt: skip
     store_versions(project, id, changeset)
@@ -118,7 +124,7 @@ def commit(project: Project, changeset: Changeset) -> int:
     if settings := {name: value for name, (_, value) in changeset.settings.items()}:
         project.update(options=json.dumps(project.options | settings))
     has_new_text = not all(step.old and step.new for step in steps)
-    _request_learning(project, old, new, always=has_new_text or bool(settings))
+    _request_learning(project, old, new, always=has_new_text or bool(settings or changeset.entries))
     return id
 
 
@@ -205,6 +211,7 @@ def stored_changeset(project: Project, id: int) -> Changeset:
         json.loads(row["conflicts"]),
         undoes=row["undoes"],
         settings=json.loads(row["settings"]),
+        entries=[(Entry(*old), Entry(*new)) for old, new in json.loads(row["entries"])],
     )
 
 

@@ -35,10 +35,12 @@ class Inventory:
 
 
 def inventory(project: Project) -> Inventory:
-    """The features of the project's gloss map are offered too."""
+    """The features of the project's gloss map and lexicon are offered too."""
     annotated = project.select("json_extract(record, '$.origins.FEATS') GLOB '*[^g]*'")
     cells = Counter(cell for _, each in annotated for cell in without_guesses(each.sentence).feats)
     cells.update(dict.fromkeys((project.options.get("gloss_map") or {}).values(), 0))
+    entries = project.lexicon().entries.values()
+    cells.update(cell for entry in entries for cell in entry.values.get("feats", ()))
     counts: dict[str, Counter[str]] = {name: Counter() for name in UD_FEATURES}
     for cell, count in cells.items():
         for name, value in feature_values(cell):

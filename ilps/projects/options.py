@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from ilps.options import option
 from ilps.pipeline.methods import FAMILY_OPTIONS
 from ilps.pipeline.options import InputOptions, ParseOptions
+from ilps.reading import ReadOptions
 
 # The options of reading that a project keeps for its later files.
 READING = ("tiers", "gloss_lang")
@@ -56,6 +57,22 @@ class ProjectOptions(ParseOptions):
 
     WITHOUT: ClassVar[tuple[str, ...]] = (*FAMILY_OPTIONS, "enhanced", "case_markers")
     SPLITS_INTERLINEAR: ClassVar[bool] = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class LexiconOptions(ReadOptions):
+    """For a file that is added to a project's lexicon."""
+
+    overwrite: bool = option(False, "Take the file's value where an entry has another.")
+
+    WITHOUT: ClassVar[tuple[str, ...]] = (
+        "format", "tiers", "gloss_lang", "translation_file", "split_clitics", "skip_bad", "max_words",
+    )  # fmt: skip
+
+    def within(self, kept: dict[str, Any], encoding: str | None = None) -> Self:
+        """With the tag map that a project has `kept`, and the `encoding` that a request declares."""
+        tag_map = {**kept["tag_map"], **(self.tag_map or {})}
+        return replace(self, tag_map=tag_map, encoding=self.encoding or encoding)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from ilps.corpus.sentence import Sentence, join_comments
 from ilps.corpus.warnings import quoted
 from ilps.errors import ConflictError
 from ilps.projects.database import NotFoundError, Project
+from ilps.projects.entries import MEMBERS, Entry
 from ilps.projects.history import Changeset, Step, commit, stored_changeset
 from ilps.projects.placing import place_again
 from ilps.projects.record import Record, is_checkable, places
@@ -41,6 +42,7 @@ def undo(project: Project, id: int) -> int:
             cause = f"The setting {name} has been changed since, so this edit cannot be undone."
             raise ConflictError(cause, "Undo the later edits first.")
         undoing.settings[name] = [new, old]
+    undoing.entries = list(_reversed_entries(project, done.entries))
     undoing.undoes = id
     mark_undone(project, id)
     return commit(project, undoing)
@@ -51,6 +53,22 @@ def mark_undone(project: Project, id: int) -> None:
     while id:
         project.db.execute("UPDATE changesets SET undone = NOT undone WHERE id = ?", (id,))
         id = project.db.execute("SELECT undoes FROM changesets WHERE id = ?", (id,)).fetchone()[0]
+
+
+def _reversed_entries(
+    project: Project, changes: Sequence[tuple[Entry, Entry]]
+) -> Iterator[tuple[Entry, Entry]]:
+    """An entry keeps what has been set in its other members since."""
+    lexicon = project.lexicon(entry.form for entry, _ in changes)
+    for old, new in changes:
+        now = lexicon.own_values(new.key)
+        changed = [each for each in MEMBERS if old.values.get(each) != new.values.get(each)]
+        if any(now.get(each) != new.values.get(each) for each in changed):
+            cause = f"The entry {quoted(new.form)} has been changed since, so this edit cannot be undone."
+            raise ConflictError(cause, "Undo the later edits first.")
+        values = {each: (old.values if each in changed else now).get(each) for each in MEMBERS}
+        restored = {each: cells for each, cells in values.items() if cells}
+        yield new._replace(values=now), old._replace(values=restored)
 
 
 def _reversed(project: Project, step: Step) -> Step:

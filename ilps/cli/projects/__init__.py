@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from ilps.cli.projects import files, history, managing
+from ilps.cli.projects import files, history, lexicon, managing
 
 projects = Typer(help="Make projects, exchange files with them, and undo.", rich_markup_mode=None)
 
@@ -17,6 +17,7 @@ projects.command("undo")(history.undo_changeset)
 projects.command("conflicts")(history.show_conflicts)
 projects.command("resolve")(history.resolve_conflict)
 projects.command("settings")(managing.project_settings)
+projects.command("lexicon")(lexicon.project_lexicon)
 projects.command("rename")(managing.rename_project)
 projects.command("delete")(managing.delete_project)
 projects.command("restore")(managing.restore_project)

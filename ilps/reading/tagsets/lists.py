@@ -23,6 +23,7 @@ from ilps.reading.tables.cells import (
     without_separator,
 )
 from ilps.reading.tables.workbook import sheets
+from ilps.reading.tagsets.entry_tables import HEADINGS, ListedWord, unescaped
 from ilps.reading.tagsets.gloss_maps import gloss_map_of, gloss_rows
 from ilps.reading.tagsets.lift import is_lift, read_lift
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
@@ -87,30 +88,54 @@ def read_word_list(
     check: Callable[[], None] = lambda: None,
 ) -> dict[str, list[str]]:
     """Each word's UPOS tags, in the order given: from lines of words and tags, or from LIFT."""
-    tagset = Tagset(options.tag_map)
     words: dict[str, list[str]] = {}
+    for word in read_listed_words(source, options, warnings, check):
+        if word.tags:
+            words[word.form] = list(dict.fromkeys([*words.get(word.form, ()), *word.tags]))
+    if not words:
+        with _naming(source, "the word list"):
+            raise _no_tagged_word()
+    return words
+
+
+def read_listed_words(
+    source: Source | Mapping[str, Sequence[str]],
+    options: ReadOptions,
+    warnings: Warnings,
+    check: Callable[[], None] = lambda: None,
+) -> list[ListedWord]:
+    """The same, row by row, and with any lemmas, FEATS and glosses that a table has."""
+    tagset = Tagset(options.tag_map)
+    words: list[ListedWord] = []
     unmapped: Counter[str] = Counter()
     first = None
     with _naming(source, "the word list"):
         content = _content(source, options)
         if isinstance(content, list) and is_lift("".join(content[:2])):
-            return read_lift(checking(content, check), tagset, warnings)
-        for line, word, cells in _entries(_rows(content, options, tagset, check)):
+            found = read_lift(checking(content, check), tagset, warnings)
+            return [ListedWord(form, tags) for form, tags in found.items()]
+        rows = _rows(content, options, tagset, check)
+        for word in _entries(rows):
             check()
-            tags = [tag for cell in cells if cell for tag in _tags(cell, tagset)]
-            if not (word and tags):
-                warnings.count("Left out entries that lack a word or a tag", "line", line)
-            for tag in tags if word else ():
-                if (upos := tagset.upos(tag)) is None:
-                    unmapped[tag] += 1
-                    first = first or line
-                elif upos != BLANK and upos not in words.setdefault(word, []):
-                    words[word].append(upos)
+            labels = [tag for cell in word.tags if cell for tag in _tags(cell, tagset)]
+            if not (word.form and (labels or word.lemma or word.feats)):
+                warnings.count("Left out entries that lack a word or a tag", "line", word.line)
+                continue
+            unmapped.update(label for label in labels if tagset.upos(label) is None)
+            first = first or (word.line if unmapped else None)
+            tags = [tag for tag in map(tagset.upos, labels) if tag and tag != BLANK]
+            if tags or word.lemma or word.feats:
+                words.append(word._replace(tags=tags))
         if unmapped:
             raise unknown_tags(unmapped, options.tag_map).at(None, first)
-        if not words:
-            raise InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
+        # The table of an empty lexicon has its headings alone.
+        if not words and [tuple(cells) for _, cells in rows] != [HEADINGS]:
+            raise _no_tagged_word()
     return words
+
+
+def _no_tagged_word() -> InputError:
+    return InputError("it has no tagged word.", 'Write one a line, such as "dog NOUN".')
 
 
 @contextmanager
@@ -244,18 +269,25 @@ def _below_heading(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _entries(rows: list[Row]) -> Iterator[tuple[int, str, list[str]]]:
+def _entries(rows: list[Row]) -> Iterator[ListedWord]:
+    """Their tags are still whole cells."""
     header = find_header(rows)
     if header is None:
         for line, cells in rows:
-            yield line, cells[0], cells[1:]
+            yield ListedWord(cells[0], cells[1:], line=line)
         return
     if "UPOS" not in header.roles:
         raise InputError("the header names no column of tags.", "Name it POS.", line=header.line)
+    columns = [header.roles.get(role) for role in ("FORM", "UPOS", "LEMMA", "FEATS")]
+    # A dictionary's glosses are not those of a text, so they count only in an exported lexicon.
+    names = [name.casefold() for name in header.names]
+    is_exported = set(HEADINGS) <= set(names)
+    columns.append(names.index("gloss") if is_exported else None)
     for line, cells in rows:
         if line > header.line and cells != header.names:
-            word, tags = (cell_at(cells, header.roles[role]) for role in ("FORM", "UPOS"))
-            yield line, word, [tags, *cells[len(header.names) :]]
+            found = (cell_at(cells, column) for column in columns)
+            form, tags, lemma, feats, gloss = map(unescaped, found) if is_exported else found
+            yield ListedWord(form, [tags, *cells[len(names) :]], gloss, lemma, feats, line)
 
 
 def _tags(cell: str, tagset: Tagset) -> list[str]:

@@ -1,0 +1,1 @@
+"""The lexicon of a project: listing its words, changing its entries, and its files."""
