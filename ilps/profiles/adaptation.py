@@ -17,6 +17,7 @@ from ilps.errors import InputError, OptionError
 from ilps.features import LanguageStatistics
 from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
 from ilps.morphology.annotated import as_one_file
+from ilps.morphology.examples import Example
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import AdaptOptions
 from ilps.pipeline.samples import sample, tagged_views, trees_of
@@ -111,6 +112,8 @@ def learn_profile(
     lang: str | None = None,
     tag_map: Mapping[str, str] | None = None,
     gloss_map: Mapping[str, str] | None = None,
+    word_list: dict[str, list[str]] | None = None,
+    examples: Sequence[Example] = (),
     trees: bool = True,
     tune: bool = False,
     progress: Progress | None = None,
@@ -118,17 +121,18 @@ def learn_profile(
 ) -> Profile:
     """Learn from `checked` sentences, whose every tag and arc is true, and store nothing.
 
-    `text` is the rest of the text, with blank cells in place of any guesses. Without `trees`, heads
-    and labels are left for `fit_trees`. `tune` has no effect without torch.
+    `text` is the rest of the text, with blank cells in place of any guesses. A `word_list` teaches
+    further tags, and `examples` further lemmas and FEATS. Without `trees`, heads and labels
+    are left for `fit_trees`. `tune` has no effect without torch.
     """
     # Each learner takes its own sample, and remembers what every checked word was given.
     annotated = list(filter(_is_annotated, sample(checked, _TUNED_WORDS) if tune else checked))
     annotated = as_one_file(annotated, gloss_map or {})
     text = list(filter(len, sample(text, TAGGED_WORDS)))
-    profile = _gather(name, annotated, text, lang, tag_map, gloss_map, {})
+    profile = _gather(name, annotated, text, lang, tag_map, gloss_map, word_list or {})
     alignment = count_alignments(engine, [*annotated, *text], Warnings())
     profile = fit_tags(replace(profile, alignment=alignment), engine, budget)
-    profile, tune = fit_morphology(profile, engine), tune and can_tune(engine)
+    profile, tune = fit_morphology(profile, engine, examples), tune and can_tune(engine)
     if not trees:
         return profile
     return _learn_trees(engine, profile, tune, progress or (lambda share: None), budget)

@@ -16,7 +16,7 @@ from ilps.decoding.merging import Scores, own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Batch, CancelCheck, Floats, LanguageStatistics, Words
 from ilps.models import RankerInput
-from ilps.morphology.examples import examples_of
+from ilps.morphology.examples import Example, examples_of
 from ilps.morphology.model import Morphology
 from ilps.parsers.correction import learn_correction
 from ilps.parsers.pool import voters
@@ -59,14 +59,14 @@ def fit_tags(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Pro
     return replace(profile, text="".join(map(to_conllu, marked)).encode())
 
 
-def fit_morphology(profile: Profile, engine: Engine) -> Profile:
-    """With models of the lemmas and FEATS that its sentences have. It follows `fit_tags`."""
+def fit_morphology(profile: Profile, engine: Engine, listed: Sequence[Example] = ()) -> Profile:
+    """With models of its sentences' and the `listed` lemmas and FEATS. It follows `fit_tags`."""
     sentences, tags = read_stored(profile.sentences), None
     if any(BLANK in sentence.tags for sentence in sentences):
         words = tagged_by(auto(engine, profile), profile.local_tagger(), sentences)
         tags = [TAGS[tag] for tag in words.tags.tolist()]
     forms = (form for sentence in read_stored(profile.text) for form in sentence.forms)
-    learnt = Morphology.learn(examples_of(sentences, tags), profile.gloss_map, forms)
+    learnt = Morphology.learn([*examples_of(sentences, tags), *listed], profile.gloss_map, forms)
     columns = {"lemmas": bool(learnt.lemmas), "feats": bool(learnt.feats)}
     return replace(profile, morphology=learnt.pack(), report=profile.report | columns)
 

@@ -273,7 +273,7 @@ class Project:
             record.sentence = lexicon.applied(record.sentence)
 
     def store_entries(self, entries: Sequence[Entry]) -> None:
-        """And change their uses' guesses. One with no values goes. Only `history.commit` does this."""
+        """For `history.commit`. Their uses' guesses follow, and one with no values goes."""
         rows = [(*entry.key, entry.form, json.dumps(entry.values)) for entry in entries]
         self.db.executemany("INSERT OR REPLACE INTO lexicon VALUES (?, ?, ?, ?)", rows)
         self.db.execute("DELETE FROM lexicon WHERE members = '{}'")

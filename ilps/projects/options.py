@@ -66,11 +66,12 @@ class LexiconOptions(ReadOptions):
     overwrite: bool = option(False, "Take the file's value where an entry has another.")
 
     WITHOUT: ClassVar[tuple[str, ...]] = (
-        "format", "tiers", "gloss_lang", "translation_file", "split_clitics", "skip_bad", "max_words",
+        "format", "tiers", "gloss_lang", "translation_file", "split_clitics", "skip_bad",
+        "max_words",
     )  # fmt: skip
 
     def within(self, kept: dict[str, Any], encoding: str | None = None) -> Self:
-        """With the tag map that a project has `kept`, and the `encoding` that a request declares."""
+        """With the tag map that a project has `kept`, and a request's own `encoding`."""
         tag_map = {**kept["tag_map"], **(self.tag_map or {})}
         return replace(self, tag_map=tag_map, encoding=self.encoding or encoding)
 

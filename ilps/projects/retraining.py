@@ -1,6 +1,6 @@
-"""Learning from the checked sentences, and redoing the drafts.
+"""Learning from the checked sentences and the lexicon, and redoing the drafts.
 
-Each change to the checked sentences raises the training revision. A project records the one that
+Each change to these raises the training revision. A project records the one that
 its profile, its drafts and its tuned parser have reached, so any process can take up the work.
 """
 
@@ -22,6 +22,8 @@ from ilps.profiles.store import SUFFIX, UnknownProfileError
 from ilps.projects.columns import guessed_columns
 from ilps.projects.database import Project, partly_checked
 from ilps.projects.drafting import Drafter, parse_options
+from ilps.projects.entries import Lexicon
+from ilps.projects.lexicon.teaching import listed_examples, word_list
 from ilps.projects.record import Json, Record
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
@@ -80,7 +82,9 @@ def learn(pipeline: Pipeline, name: str) -> None:
                 raise _NewerRevisionError
 
         def drafter_of(profile: Profile) -> Drafter:
-            return Drafter(pipeline, project.options, LoadedProfile(profile, pipeline))
+            return Drafter(
+                pipeline, project.options, LoadedProfile(profile, pipeline), project.lexicon
+            )
 
         profile = _with_tuned_parser(project, _train(pipeline, project, trees=False))
         # A new check stops nothing until the next drafts are redone, so they keep up with any run.
@@ -172,7 +176,9 @@ def _train(
     step = max(1, project.words("draft") // TAGGED_WORDS)
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
     records = [record for _, record in sampled]
-    return profile_of(pipeline, project.name, options, records, trees=trees, tune=tune)
+    return profile_of(
+        pipeline, project.name, options, records, project.lexicon(), trees=trees, tune=tune
+    )
 
 
 def profile_of(
@@ -180,12 +186,13 @@ def profile_of(
     name: str,
     options: Json,
     records: Sequence[Record],
+    lexicon: Lexicon | None = None,
     *,
     trees: bool = True,
     tune: bool = False,
 ) -> Profile:
-    """What a project with these options learns from these sentences."""
-    chosen = parse_options(options)
+    """What a project with these options learns from these sentences, and any lexicon."""
+    chosen, lexicon = parse_options(options), lexicon or Lexicon()
     sentences = [
         (each.checked, with_chosen_translation(without_guesses(each.sentence), chosen))
         for each in records
@@ -198,6 +205,8 @@ def profile_of(
         lang=options["lang"],
         tag_map=options["tag_map"],
         gloss_map=options.get("gloss_map"),
+        word_list=word_list(lexicon),
+        examples=listed_examples(lexicon, (each.sentence for each in records)),
         trees=trees,
         tune=tune,
     )

@@ -32,6 +32,7 @@ class ProjectSummary(TypedDict):
     reflect every saved correction; in the `stage` "tuning", they already reflect quick learning.
     `tuned` is whether a parser that was tuned with torch takes part. `learning_error` is why
     learning last failed, if it did. `recent` has the latest checked sentences, oldest first.
+    `entries` counts those of its lexicon.
     """
 
     name: str
@@ -43,6 +44,7 @@ class ProjectSummary(TypedDict):
     checked: int
     partly_checked: int
     conflicts: int
+    entries: int
     learning: bool
     stage: Literal["quick", "tuning"] | None
     tuned: bool
@@ -65,6 +67,7 @@ def summary(project: Project) -> ProjectSummary:
             "checked": project.count("checked"),
             "partly_checked": project.count_among(partly_checked(columns)),
             "conflicts": len(open_conflicts(project)),
+            "entries": project.db.execute("SELECT count(*) FROM lexicon").fetchone()[0],
             "learning": stage is not None,
             "stage": stage,
             "tuned": bool(project.db.execute("SELECT 1 FROM tuning").fetchone()),

@@ -39,8 +39,7 @@ def undo(project: Project, id: int) -> int:
         undoing.conflicts.append((conflict, new, old))
     for name, (old, new) in done.settings.items():
         if project.options.get(name) != new:
-            cause = f"The setting {name} has been changed since, so this edit cannot be undone."
-            raise ConflictError(cause, "Undo the later edits first.")
+            raise _changed_since(f"The setting {name}")
         undoing.settings[name] = [new, old]
     undoing.entries = list(_reversed_entries(project, done.entries))
     undoing.undoes = id
@@ -64,8 +63,7 @@ def _reversed_entries(
         now = lexicon.own_values(new.key)
         changed = [each for each in MEMBERS if old.values.get(each) != new.values.get(each)]
         if any(now.get(each) != new.values.get(each) for each in changed):
-            cause = f"The entry {quoted(new.form)} has been changed since, so this edit cannot be undone."
-            raise ConflictError(cause, "Undo the later edits first.")
+            raise _changed_since(f"The entry {quoted(new.form)}")
         values = {each: (old.values if each in changed else now).get(each) for each in MEMBERS}
         restored = {each: cells for each, cells in values.items() if cells}
         yield new._replace(values=now), old._replace(values=restored)
@@ -152,7 +150,9 @@ def _check_no_word_twice(project: Project, steps: Sequence[Step]) -> None:
 
 
 def _changed(record: Record) -> ConflictError:
-    cause = (
-        f"Sentence {quoted(record.sent_id)} has been changed since, so this edit cannot be undone."
-    )
+    return _changed_since(f"Sentence {quoted(record.sent_id)}")
+
+
+def _changed_since(what: str) -> ConflictError:
+    cause = f"{what} has been changed since, so this edit cannot be undone."
     return ConflictError(cause, "Undo the later edits first.")

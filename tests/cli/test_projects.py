@@ -59,3 +59,17 @@ def test_a_projects_settings_are_shown_changed_and_undone(tmp_path, monkeypatch)
     assert "\tNumber=Pauc\t" in run("projects", "export", "p").stdout
     run("projects", "undo", "p")
     assert settings() == {"columns": ["upos", "head", "deprel"], "tag_map": {}, "gloss_map": {}}
+
+
+def test_a_lexicon_is_added_and_exported_without_losing_a_file(tmp_path, monkeypatch):
+    def lexicon(*arguments, **options):
+        return run("projects", "lexicon", "p", *arguments, **options)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ILPS_HOME", str(tmp_path / "home"))
+    run("projects", "import", "-", "--name", "p", "--no-tune", input="Dogs bark")
+    (table := tmp_path / "words.tsv").write_text("dogs SYM\n")
+    assert "dogs" in lexicon("-o", table, status=1).stderr
+    assert "1 word" in lexicon("--add", table, "-o", table).stdout
+    assert table.read_text("utf-8-sig") == "form\tupos\tlemma\tfeats\tgloss\ndogs\tSYM\t\t\t\n"
+    assert "\tSYM\t" in run("projects", "export", "p").stdout

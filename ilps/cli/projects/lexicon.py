@@ -44,7 +44,7 @@ def project_lexicon(
                 )
         common.warn(warnings)
         common.print_text(
-            f"Added or changed {counted(added.changed, 'word')}, and left {added.unchanged:,}.\n"
+            f"Added or changed {counted(added.changed, 'word')}, and left {added.unchanged:,}."
         )
     if output or not add:
         with store().open(name) as project:

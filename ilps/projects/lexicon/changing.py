@@ -29,7 +29,8 @@ def checked_entry(
         cells = [given] if isinstance(given, str) else given or ()
         checked = (_checked(MEMBERS[member], cell, f"{field}.{member}") for cell in cells)
         values[member] = list(dict.fromkeys(checked))
-    return Entry(form, nfc(" ".join(gloss.split())), values)
+    gloss = " ".join(gloss.split())
+    return Entry(form, gloss and _checked("MISC", gloss, f"{field}.gloss"), values)
 
 
 def _checked(name: str, cell: str, field: str) -> str:

@@ -14,7 +14,7 @@ from ilps.reading.tagsets.entry_tables import ListedWord, write_table
 
 @dataclass(frozen=True)
 class AddedEntries:
-    """Of the file's entries, so many have `changed` the lexicon, and the others left it `unchanged`.
+    """So many of the file's entries have `changed` the lexicon, or left it `unchanged`.
 
     In the `kept` ones, the lexicon's own value has stayed in place of the file's. `edit` is the
     changeset, if there is one.

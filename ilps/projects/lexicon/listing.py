@@ -37,7 +37,7 @@ class WordType:
         return [use for use in uses if use.differences(self.values, guessed=False)]
 
     def cells(self, name: str, tags: Collection[str] = ()) -> list[tuple[str, int]]:
-        """Its uses' values, commonest first. Those with one of the `tags` count, if there are any."""
+        """Its uses' values, commonest first. Only those with one of the `tags`, if any has."""
         counts = Counter[str]()
         for use in [use for use in self.uses if use.upos in tags] or self.uses:
             counts[getattr(use, name)] += self.uses[use]
@@ -61,7 +61,7 @@ class Concordance:
             self.types[key] = WordType(key, self.lexicon.values(key))
 
     def listed(self, only: Only | None = None, text: str = "") -> list[WordType]:
-        """Those with the `text` in their form or gloss. Of equally common ones, the first to occur."""
+        """Those with the `text` in their form or gloss. A whole form comes first."""
         found, text = list(self.types.values()), normalize(text.strip())
         if text:
             found = [each for each in found if text in normalize("\t".join(each.key))]

@@ -207,13 +207,13 @@ def _described(
         return [(found[place], place) for place in spread(list(found), shown)]
 
     def described(word: WordType) -> LexiconEntry:
-        values, own = word.values, lexicon.own_values(word.key)
+        values, own, forms = word.values, lexicon.own_values(word.key), word.cells("form")
         tags = list(values.get("upos", [tag for tag, _ in word.cells("upos")[:1]]))
         cells = {each: word.cells(each, () if each == "upos" else tags) for each in members}
         first = {each: found[0][0] for each, found in cells.items() if found}
         first |= {each: found[0] for each, found in {**values, **own}.items()}
         return {
-            "form": word.cells("form")[0][0] if word.uses else lexicon.entries[word.key].form,
+            "form": forms[0][0] if forms else lexicon.entries[word.key].form,
             "gloss": word.key[1] or None,
             "count": word.count,
             "upos": tags if len(tags) > 1 else first.get("upos"),
@@ -223,7 +223,7 @@ def _described(
             "shared": [each for each in values if each not in own],
             "cells": {
                 each: [{"value": value, "count": count} for value, count in found[:20]]
-                for each, found in cells.items()
+                for each, found in {**cells, "form": forms}.items()
             },
             "uses": [{**context(at.number), "word": at.word} for _, at in some(list(word.uses))],
             "disagreeing": sum(map(word.uses.__getitem__, word.disagreeing)),

@@ -36,6 +36,7 @@ export function describe(changeset, known) {
     add: `Added the text “${subject}”, of ${size}`,
     remove: subject ? `Removed the text “${subject}”, of ${size}` : `Removed sentence ${number}`,
     settings: `Changed the project’s ${subject.replaceAll("_", " ")}`,
+    lexicon: `Changed the lexicon: ${subject}`,
     resolve: `Settled a conflict${sentences ? ` in sentence ${number}` : ""}`,
     rewrite: `Rewrote ${size} with “${subject}”`,
   }[action];

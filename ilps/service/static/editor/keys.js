@@ -25,7 +25,7 @@ const OWN_KEYS = {
 
 /**
  * None where the key is meant for a control.
- * @param {KeyboardEvent} event @param {Command[]} commands
+ * @template {Pick<Command, "keys">} T @param {KeyboardEvent} event @param {T[]} commands
  */
 export function commandOf(event, commands) {
   if (!event.key || event.altKey) return;

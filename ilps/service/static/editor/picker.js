@@ -24,15 +24,15 @@ export class Picker {
   #current = null;
 
   /**
-   * `extra` stands beside the field.
-   * @param {Widget} widget @param {Listeners & { extra: Child }} listeners
+   * `extra` stands beside the field. A `prefix` tells its ids from those of the editor's own.
+   * @param {Widget} widget @param {Listeners & { extra: Child, prefix?: string }} listeners
    */
-  constructor({ title, key, isText }, { onpick, onpoint, onleave, extra }) {
+  constructor({ title, key, isText }, { onpick, onpoint, onleave, extra, prefix = "" }) {
     this.onpick = onpick;
     this.onpoint = onpoint;
     this.onleave = onleave;
     this.isText = isText;
-    const id = `${title.toLowerCase()}-options`;
+    const id = `${prefix}${title.toLowerCase()}-options`;
     this.list = html("ul", { id, role: "listbox", "aria-label": `${title} choices`, tabindex: -1 });
     this.list.addEventListener("pointerleave", () => onpoint());
     this.input = html("input", {

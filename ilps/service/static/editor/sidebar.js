@@ -2,6 +2,7 @@
 
 import { bdi, button, byId, html, replace, span, update } from "../shared/dom.js";
 import { counted, grouped, percent } from "../shared/format.js";
+import { addressOf } from "./address.js";
 import { editChart } from "./chart.js";
 
 /** @import { ProjectSentence, ProjectSummary } from "../shared/answers.js" */
@@ -27,6 +28,7 @@ export class Sidebar {
       button(name, () => this.#turn(list, 0), { "data-list": list }),
     );
     replace(byId("queue-tabs"), tabs);
+    byId("open-lexicon").setAttribute("href", addressOf(summary.name, "lexicon"));
     // What is there was drawn for the project that was open before.
     for (const id of ["chart", "queue"]) update(byId(id), null, () => null);
     for (const [id, step] of Object.entries({ "queue-back": -PAGE, "queue-more": PAGE })) {
@@ -76,6 +78,7 @@ export class Sidebar {
     const [done, total] = [checked, sentences].map(grouped);
     byId("progress-title").textContent = `${done} of ${total} checked`;
     byId("total").textContent = total;
+    byId("first-step").hidden = checked + this.summary.entries > 0;
     Object.assign(byId("share-checked"), { max: sentences, value: checked });
     byId("conflicts").textContent = `${counted(conflicts, "conflict")} to settle…`;
     byId("conflicts").hidden = !conflicts;

@@ -1,6 +1,7 @@
 // The views of a project, in the order of their tabs. The first is what a project opens with.
 
 import { showInconsistencies } from "./inconsistencies/inconsistencies.js";
+import { showLexicon } from "./lexicon/lexicon.js";
 import { showSearch } from "./search/search.js";
 
 /** @import { View } from "./view.js" */
@@ -14,6 +15,7 @@ import { showSearch } from "./search/search.js";
 /** @type {ViewEntry[]} */
 export const VIEWS = [
   { name: "", title: "Sentences", show: (view) => view.editor.show(view) },
+  { name: "lexicon", title: "Lexicon", show: showLexicon },
   { name: "search", title: "Search", show: showSearch },
   { name: "inconsistencies", title: "Inconsistencies", show: showInconsistencies },
 ];

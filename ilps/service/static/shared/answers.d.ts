@@ -173,6 +173,7 @@ export type ProjectSummary = {
   checked: number;
   partly_checked: number;
   conflicts: number;
+  entries: number;
   learning: boolean;
   stage: "quick" | "tuning" | null;
   learning_error: string | null;
@@ -223,6 +224,7 @@ export type Changeset = {
     | "resolve"
     | "rewrite"
     | "settings"
+    | "lexicon"
     | "undo";
   number: number;
   subject: string;
@@ -273,6 +275,38 @@ export type Rewrite = {
   ids: string[];
   skipped: { id: string; number: number; reason: string }[];
 };
+export type Member = "upos" | "lemma" | "feats";
+export type WordInContext = Passage & { word: number; cells?: Partial<Record<Member, string>> };
+export type LexiconEntry = {
+  form: string;
+  gloss: string | null;
+  count: number;
+  upos: string | string[] | null;
+  lemma: string | null;
+  feats: string | null;
+  guessed: Member[];
+  shared: Member[];
+  cells: Record<Member | "form", { value: string; count: number }[]>;
+  uses: WordInContext[];
+  disagreeing: number;
+  disagreements: WordInContext[];
+};
+export type LexiconPage = {
+  total: number;
+  words: number;
+  covered: number;
+  disputed: number;
+  entries: LexiconEntry[];
+};
+export type AddedList = { changed: number; unchanged: number; kept: number; warnings: string[] };
+export type Meaning = {
+  name: string;
+  count: number;
+  examples: string[];
+  value: string;
+  source: "map" | "usual" | "words";
+};
+export type Meanings = { labels: Meaning[]; abbreviations: Meaning[] };
 export type Inconsistency = Passage & {
   word: number;
   column: string;
