@@ -90,7 +90,7 @@ def test_confirming_runs_on_across_pages_and_a_failure_is_shown(edit):
     page.route("**/lexicon", lambda route: route.fulfill(status=503, json={"detail": "Full."}))
     page.keyboard.press("Enter")
     expect(page.locator("#entry")).to_contain_text("Not saved")
-    expect(page.locator("#entries td.user-set[data-member]")).to_have_count(0)
+    expect(page.locator("#entries [data-member] .user-set")).to_have_count(0)
 
 
 def test_maps_and_files(edit):

@@ -136,7 +136,7 @@ def test_words_that_are_not_listed_gain(opened):
     stems = [
         first + second for first in ("ba", "do", "ki", "mu") for second in ("l", "n", "r", "t")
     ]
-    project = opened("".join(f"o {stem}wesh a .\n" for stem in stems))
+    project = opened("".join(f"o {stem}wesh {stem}ik a .\n" for stem in stems))
     rows = "".join(f"{stem}wesh\tADV\t{stem}\tDegree=Cmp\n" for stem in stems[1:])
     rows += "".join(f"{stem}ik\tVERB\t\t\n" for stem in stems)
     add(project, f"word\tpos\tlemma\tfeats\n{rows}")

@@ -15,7 +15,7 @@ import { Picker } from "../picker.js";
  */
 
 const [OPEN, ALSO] = ["?", "+"];
-const LEAVE_OPEN = { value: "", name: "leave open", note: "each use is guessed" };
+const LEAVE_OPEN = { value: "", name: "leave open", note: "guess each use" };
 
 /** @param {Row} row */
 export const tagsOf = ({ upos }) => [upos ?? []].flat();

@@ -20,7 +20,7 @@ import { Cells } from "./cells.js";
 import { Entries, keyOf } from "./entries.js";
 import { addFile, exportTable } from "./files.js";
 import { editMaps } from "./maps.js";
-import { HEADINGS, rowCells, usesOf } from "./words.js";
+import { HEADINGS, rowCells, usesOf, wholeEntry } from "./words.js";
 
 /** @import { Member } from "../../shared/answers.js" */
 /** @import { Direction } from "../undo-stack.js" */
@@ -49,6 +49,7 @@ class Lexicon {
     rows: html("tbody"),
     pages: html("div"),
     uses: html("div", { id: "entry-uses" }),
+    whole: html("p", { id: "whole-entry", "aria-live": "polite" }),
     actions: html("div", { class: "actions" }),
     advice: html("p", { class: "hint", role: "status" }, ADVICE),
   };
@@ -130,7 +131,7 @@ class Lexicon {
 
   async open() {
     const { view, entries, cells } = this;
-    const { progress, rows, pages, uses, actions, advice } = this.#parts;
+    const { progress, rows, pages, uses, whole, actions, advice } = this.#parts;
     [cells.inventory] = await Promise.all([view.routes.inventory(), entries.load()]);
     const headings = ["", "Word", "Uses", ...entries.members.map((member) => HEADINGS[member])];
     const head = html(
@@ -151,7 +152,7 @@ class Lexicon {
         this.#button("Export", () => entries.sent.then(() => exportTable(view))),
       ),
       html("section", { class: "panel" }, this.#filters(), this.#list, pages),
-      html("section", { class: "panel", id: "entry" }, uses, cells.element, actions, advice),
+      html("section", { class: "panel", id: "entry" }, uses, whole, cells.element, actions, advice),
     );
     this.#choose(entries.rows.findIndex((row) => !entries.hasEntry(row)));
     this.#list.focus({ preventScroll: true });
@@ -292,7 +293,7 @@ class Lexicon {
 
   #draw() {
     const { view, entries, cells } = this;
-    const { progress, rows, pages, uses, actions } = this.#parts;
+    const { progress, rows, pages, uses, whole, actions } = this.#parts;
     const { totals, filter, members, unsaved } = entries;
     const row = this.#row;
     if (view.signal.aborted) return;
@@ -311,6 +312,7 @@ class Lexicon {
     };
     update(pages, [filter.offset, totals.total], () => pager(filter.offset, totals.total, turn));
     update(uses, row ?? null, () => (row ? usesOf(view, row) : hint("No word is in this list.")));
+    update(whole, row ?? null, () => row && wholeEntry(row, members));
     cells.element.hidden = !row;
     if (row) cells.draw(row);
     const can = {

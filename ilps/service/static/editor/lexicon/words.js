@@ -16,18 +16,27 @@ export const HEADINGS = { upos: "Tag", lemma: "Lemma", feats: "Features" };
 /** @param {string} cell */
 const readable = (cell) => (cell === NONE ? "none" : cell.replaceAll("|", " "));
 
+/** @param {Row} row @param {Member} member */
+function cellOf(row, member) {
+  const text = member === "upos" ? tagsOf(row).join(" ") : readable(row[member] ?? "");
+  const kind = row.guessed.includes(member) ? "guess" : "user-set";
+  return bdi(row.leftOpen?.includes(member) ? "left open" : text, kind);
+}
+
+/**
+ * All that Enter would confirm, which the list and the pickers may have no room for.
+ * @param {Row} row @param {Member[]} members
+ */
+export const wholeEntry = (row, members) => [
+  bdi(row.form, "form"),
+  members.map((member) =>
+    html("span", {}, span("hint", `${HEADINGS[member]} `), cellOf(row, member)),
+  ),
+];
+
 /** @param {Row} row @param {Member[]} members */
 export function rowCells(row, members) {
-  const cells = members.map((member) => {
-    const text = member === "upos" ? tagsOf(row).join(" ") : readable(row[member] ?? "");
-    const kind = row.guessed.includes(member) ? "guess" : "user-set";
-    const shown = row.leftOpen?.includes(member) ? "left open" : text;
-    return html(
-      "td",
-      { class: `${member} ${kind}`, "data-member": member, title: text },
-      bdi(shown),
-    );
-  });
+  const cells = members.map((member) => html("td", { "data-member": member }, cellOf(row, member)));
   const title = `${counted(row.disagreeing, "use")} with another value`;
   const isSet = row.guessed.length < members.length;
   const mark = row.disagreeing ? html("b", { class: "disputed", title }, "≠") : isSet && "✓";
