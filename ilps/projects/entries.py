@@ -119,7 +119,8 @@ class Lexicon:
                 if column[word] in allowed:
                     continue
                 if len(allowed) > 1 and odds is not None:
-                    column[word] = allowed[odds[word, [*map(TAG_INDEX.get, allowed)]].argmax()]
+                    chances = odds[word].take([TAG_INDEX[tag] for tag in allowed])
+                    column[word] = allowed[int(chances.argmax())]
                 elif len(allowed) == 1 or column[word] != BLANK:
                     column[word] = allowed[0]
         return with_guesses(sentence, cells)

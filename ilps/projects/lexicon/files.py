@@ -40,9 +40,9 @@ def entries_of(listed: Iterable[ListedWord], source: str, warnings: Warnings) ->
         found[entry.key] = old._replace(values=values)
     entries, doubtful = [], []
     for entry in found.values():
-        values = {m: each for m, each in entry.values.items() if m == "upos" or len(each) < 2}
-        doubtful += [entry] * (values != entry.values)
-        entries.append(entry._replace(values={m: each for m, each in values.items() if each}))
+        clear = {m: each for m, each in entry.values.items() if m == "upos" or len(each) < 2}
+        doubtful += [entry] * (clear != entry.values)
+        entries.append(entry._replace(values={m: each for m, each in clear.items() if each}))
     if doubtful:
         warnings.add(
             f"Left open the lemmas or features of words that have several: {some_names(doubtful)}."
@@ -74,12 +74,8 @@ def add_entries(
 
 def as_table(lexicon: Lexicon) -> bytes:
     """In alphabetical order. What an entry leaves open is blank."""
-    return write_table(
-        ListedWord(
-            form,
-            values.get("upos", ()),
-            gloss,
-            *("".join(values.get(member, ())) for member in ("lemma", "feats")),
-        )
-        for _, (form, gloss, values) in sorted(lexicon.entries.items())
-    )
+    words = []
+    for _, (form, gloss, values) in sorted(lexicon.entries.items()):
+        lemma, feats = ("".join(values.get(member, ())) for member in ("lemma", "feats"))
+        words.append(ListedWord(form, values.get("upos", ()), gloss, lemma, feats))
+    return write_table(words)

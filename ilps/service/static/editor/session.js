@@ -136,7 +136,8 @@ export class Session {
     try {
       const result = await this.#deliver(write, action.key);
       this.#doubt = null;
-      this.#stored(action);
+      // What changed nothing, such as a file that is added again, is no step for Undo.
+      if (Object(result.answer).edit !== null) this.#stored(action);
       return result;
     } catch (error) {
       if (!asProblem(error).isTemporary) this.#doubt = null;

@@ -7,9 +7,10 @@ import httpx
 from ilps.features.spelling import normalize
 from tests.support.projects import settled
 
-_AT_ONCE = 25  # entries between waits for learning
+_AT_ONCE = 100  # entries between waits for learning
 # A word gets each tag that so many of its uses have, and a lemma or FEATS that so many have.
-_TAG_SHARE, _CELL_SHARE = 0.2, 0.8
+_TAG_SHARE, _CELL_SHARE = 0.1, 0.95
+_IN_FULL = 100  # of the words after these, only the tags are confirmed
 
 
 def read_through(client: httpx.Client, path: str, trees: list[list[dict]], count: int) -> int:
@@ -21,6 +22,8 @@ def read_through(client: httpx.Client, path: str, trees: list[list[dict]], count
         query = {"offset": offset, "limit": min(_AT_ONCE, count - offset), "uses": 0}
         listed = client.get(f"{path}/lexicon", params=query).json()["entries"]
         entries = [entry_for(shown, uses[normalize(shown["form"])]) for shown in listed]
+        if offset >= _IN_FULL:
+            entries = [{"form": each["form"], "upos": each["upos"]} for each in entries]
         edits += sum(map(edits_to, listed, entries))
         client.put(f"{path}/lexicon", json={"entries": entries}).raise_for_status()
         settled(client, path)
