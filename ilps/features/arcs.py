@@ -23,12 +23,12 @@ from ilps.features.words import Batch
 BITS = 20
 _SPELLINGS = ("word", "end1", "end2", "end3", "start2")
 _NEIGHBOURS = ("before", "after", "before2", "after2", "previous", "next")  # tags, then words
-_GLOSS = ("stem", "abbreviations", "abbreviation")  # the last one
+_GLOSS = ("stem", "abbreviations", "abbreviation")  # the first stem, and the last abbreviation
 _OF_LAYERS = (*_GLOSS, "own", "projected")  # an own label, and a translation's label
 _WORD = (*_SPELLINGS, *_NEIGHBOURS, *_OF_LAYERS, "feats", "tag", "label", "marker", "place")
 _PAIR = ("side", "distance", "kin", "rivals", "alike", "marks", "verbs", "rhymes", "projection")
 _DISTANCES = np.array([1, 2, 3, 4, 6, 10])
-_TRUSTS = np.array([0.1, 0.35, 0.65])  # part the probabilities of projected arcs
+_TRUSTS = np.array([0.1, 0.35, 0.65])  # divide projected arcs by their probabilities
 _FUNCTION_TAGS = [TAG_INDEX[tag] for tag in ("ADP", "SCONJ", "CCONJ", "PART")]
 
 
@@ -135,13 +135,15 @@ def _spellings(form: str) -> tuple[int, ...]:
 
 
 def _of_layers(batch: Batch) -> dict[str, Ints]:
-    words, at, found = batch.words, batch.positions, {}
+    words, at = batch.words, batch.positions
+    found: dict[str, Ints] = {}
     if words.has([Glosses]):
         cells = words.layer(Glosses).cells[at.ravel()]
         parts = np.array([_gloss_parts(gloss_of(cell)) for cell in cells]).T
         found |= dict(zip(_GLOSS, parts.reshape(-1, *at.shape), strict=True))
     if words.has([OwnLabels]):
-        found["own"] = words.layer(OwnLabels).take(at.ravel()).hashes().reshape(at.shape)
+        hashes = words.layer(OwnLabels).take(at.ravel()).hashes()
+        found["own"] = hashes.reshape(at.shape).astype(np.int64)
     if words.has([ProjectedTree]):
         tree = words.layer(ProjectedTree).take(at.ravel())
         (heads, of_heads), (labels, of_labels) = tree.likeliest_heads(), tree.likeliest_labels()
