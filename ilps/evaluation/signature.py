@@ -24,10 +24,12 @@ def signature(
     # The data counts by content and language: neither packing nor order changes it.
     data = _digest(sorted(f"{treebank.digest}:{treebank.lang}".encode() for treebank in treebanks))
     graphs = sorted("\t".join([*t.deps, *t.lemmas]).encode() for t in treebanks if t.deps)
+    # Only a profile guesses lemmas, so only then do the gold ones count.
+    lemmas = sorted("\t".join(t.cells["LEMMA"]).encode() for t in treebanks if "LEMMA" in t.cells)
     profile_id = None
     if profile:
         parts = (profile.sentences, profile.parser, profile.tagger, str(profile.lang).encode())
-        later = filter(None, (profile.text, profile.correction))  # which format 1 lacks
+        later = filter(None, (profile.text, profile.correction, profile.alignment))
         profile_id = f"{profile.name}-{_digest([*parts, *later])}"
     gloss_map = {**(profile.gloss_map if profile else {}), **(options.gloss_map or {})}
     pairs = sorted(" ".join(pair).encode() for pair in gloss_map.items())
@@ -37,6 +39,7 @@ def signature(
         "bundle": f"{bundle.name}-{bundle.digest}",
         "data": f"{len(treebanks)}-{data}",
         "graphs": _digest(graphs) if graphs else None,
+        "lemmas": _digest(lemmas) if lemmas and profile and profile.report.get("lemmas") else None,
         "case_markers": (bool(graphs) and options.case_markers) or None,
         "punct": options.punct,
         "feats": options.feats and options.tags,

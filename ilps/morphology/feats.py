@@ -1,6 +1,7 @@
 """FEATS, with the user's own features and values: a regression for each feature."""
 
 import json
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ _MOST_USES, _MOST_EXAMPLES = 5, 4_000  # of one word, and in all, that train the
 _SMALLEST_WEIGHT = 0.08
 # These add to the score of a value that the gloss states, and of a cell that the word has had.
 _STATED, _SEEN_WITH_WORD = 3.0, 6.0
+# A stated value gains this much more for each unit of the log-odds that the user takes one.
+_TAKEN = 3.0
 _AT_ONCE = 4_000
 
 
@@ -40,6 +43,7 @@ class FeatsModel:
     cells: dict[str, dict[str, int]]  # how often each was seen, by the key of a word
     features: dict[str, list[str]]  # by tag: those that its words have, or that their glosses state
     follows_glosses: bool  # whether the user has taken most values that glosses state
+    stated_scores: dict[str, float]  # by feature: what a value gains from being stated
 
     @classmethod
     def learn(cls, examples: Sequence[Example], gloss_map: GlossMap) -> Self | None:
@@ -59,19 +63,23 @@ class FeatsModel:
         tasks = list(map(answers.of, sorted(set().union(*answers.features.values()))))
         scores = sum(targets.size for *_, targets in tasks)
         steps = min(_MOST_STEPS, max(_FEWEST_STEPS, _SCORES // max(1, scores)))
+        stated_scores = {values[0]: _stated_score(*answer) for values, _, *answer in tasks}
         pairs: list[str] = []
         parts = [(np.zeros(0, np.float32), np.zeros(0, int), np.zeros(0, int))]
         for values, rows, stated, targets in tasks:
             part = matrix[rows]
             used = np.flatnonzero(np.bincount(part.indices))
-            weights = fit(part[:, used], _STATED * stated, targets, _SCHEDULE, steps)
+            prior = stated_scores[values[0]] * stated
+            weights = fit(part[:, used], prior, targets, _SCHEDULE, steps)
             row, column = (abs(weights) > _SMALLEST_WEIGHT).nonzero()
             parts.append((weights[row, column], used[row], column + len(pairs)))
             pairs += values
         data, row, column = map(np.concatenate, zip(*parts, strict=True))
         weights = csr_array((data, (row, column)), (len(keys), len(pairs)))
         features = {tag: sorted(names) for tag, names in answers.features.items()}
-        return cls(keys, weights, pairs, dict(cells), features, answers.follow_glosses)
+        return cls(
+            keys, weights, pairs, dict(cells), features, answers.follow_glosses, stated_scores
+        )
 
     def likeliest(
         self, examples: Sequence[Example], gloss_map: GlossMap, count: int
@@ -116,7 +124,7 @@ class FeatsModel:
                 bonus[row, choices.cells[cell]] = _SEEN_WITH_WORD + np.log(uses)
             for pair in items_of(inputs.stated[at]):
                 if pair in choices.pairs:
-                    stated[row, choices.pairs[pair]] = _STATED
+                    stated[row, choices.pairs[pair]] = self.stated_scores[pair.partition("=")[0]]
                 elif self.follows_glosses and not seen:
                     untaught[row] |= pairs_by_feature(pair)
         return stated, bonus, untaught
@@ -139,7 +147,9 @@ class FeatsModel:
         return found
 
     def arrays(self) -> dict[str, Any]:
-        described = json.dumps([self.pairs, self.cells, self.features, self.follows_glosses])
+        described = json.dumps(
+            [self.pairs, self.cells, self.features, self.follows_glosses, self.stated_scores]
+        )
         return {
             "feats_described": np.frombuffer(described.encode(), np.uint8),
             "feats_keys": self.keys,
@@ -188,6 +198,12 @@ class _Answers:
         prior, targets = (one_hot[list(map(pairs.index, each))][kinds] for each in (stated, true))
         prior[:, 0] = 0  # a gloss leaves much unsaid
         return pairs, rows, prior, targets
+
+
+def _stated_score(stated: Floats, targets: Floats) -> float:
+    """A user who takes what glosses state of a feature will take it on new words too."""
+    taken = float((stated * targets).sum())
+    return _STATED + _TAKEN * max(0, math.log((taken + 1) / (float(stated.sum()) - taken + 1)))
 
 
 def _matrix(keys: Hashes, hashes: Hashes) -> Any:

@@ -92,3 +92,16 @@ def test_one_correction_outweighs_the_gloss_and_every_similar_word(name):
     misc = [f"Gloss={word.gloss}|MSeg={word.morphemes}"]
     use = build({"FORM": [word.form], "UPOS": [word.tag], "MISC": misc})
     assert filled(learnt(*examples), [use])[name].cells[0] in ("odd", "Polite=Form")
+
+
+def test_what_glosses_state_holds_in_a_new_combination_once_the_user_has_taken_it():
+    def noun(form, gloss, feats=None):
+        return Example(Word(form, "NOUN", gloss), feats=feats)
+
+    possessed = "Number[psor]=Sing|Person[psor]=3"
+    examples = [noun(f"{stem}si", f"{stem}-3SG.POSS", possessed) for stem in ("kapi", "kedi", "su")]
+    examples += [noun("evin", "house-GEN", "Case=Gen"), noun("koye", "village-DAT", "Case=Dat")]
+    examples += [noun("catida", "roof-LOC", "Case=Loc"), noun("top", "ball", "_")]
+    model = Morphology.learn(examples, {}).feats
+    cells, _ = model.likeliest([noun("annesine", "mother-3SG.POSS-DAT")], {}, 1)
+    assert cells[0, 0] == f"Case=Dat|{possessed}"
