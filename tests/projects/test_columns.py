@@ -15,6 +15,7 @@ from tests.projects.workbench import (
     LEMMA,
     UPOS,
     edited,
+    merged_in_arborator,
     split_in_arborator,
     through_arborator,
 )
@@ -235,3 +236,13 @@ def test_an_added_and_a_removed_word_reach_a_copy_that_has_its_own_lemma(opened)
     assert copy.forms() == project.forms() and own(copy[1], "LEMMA") == {2: "kal"}
     assert project.counts(copy.export()) == (1, 0, 2, [])
     assert [each[1].sentence.text for each in (project, copy)] == ["ya kaluma mirati tapo"] * 2
+
+
+@pytest.mark.parametrize("edit", [("add_word", 2, 2, "ya"), ("remove_word", 2, 1)])
+def test_a_sentence_with_other_words_is_not_doubled_when_another_editor_joins_it(opened, edit):
+    project = opened("One two three.\nFour five six seven.\nEight nine.")
+    copy = opened(project.export())
+    getattr(copy, edit[0])(*edit[1:])
+    project.take(through_arborator(copy.export(), lambda s: [merged_in_arborator(*s[:2]), s[2]]))
+    assert sum(forms.count("seven") for forms in project.forms()) == 1
+    assert sum(forms.count(".") for forms in project.forms()) == 3

@@ -11,6 +11,7 @@ import pytest
 
 from ilps.corpus import drafts
 from ilps.corpus.annotation import without_guesses
+from ilps.corpus.cells import GIVEN
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.trees import tree_faults
 from ilps.errors import IlpsError
@@ -59,11 +60,13 @@ class File:
     text: str
     seen: set
     checked: set
+    has_lost_marks: bool
 
 
 class Copy:
     def __init__(self, bench, chance, fresh):
         self.bench, self.chance, self.fresh, self.seen = bench, chance, fresh, set()
+        self.has_lost_marks = False  # another editor keeps one mark of two sentences that it joins
 
     def values(self):
         return values(record.sentence for record in self.bench.snapshot())
@@ -130,7 +133,7 @@ class Copy:
 
     def export(self):
         text = self.bench.export(self.chance.choice([None, None, None, "checked"]))
-        file = File(text, set(self.seen), self.checked())
+        file = File(text, set(self.seen), self.checked(), self.has_lost_marks)
         for _ in range(self.chance.choice([0, 0, 1, 2]) if text else 0):
             self.change_elsewhere(file)
         return file
@@ -154,6 +157,7 @@ class Copy:
                 file.text, lambda s: [*s[:at], *split_in_arborator(s[at], word + 1), *s[at + 1 :]]
             )
         elif kind == "m" and sentences[at + 1 :] and is_next(*sentences[at : at + 2]):
+            file.has_lost_marks = True
             file.text = through_arborator(
                 file.text,
                 lambda s: [*s[:at], merged_in_arborator(*s[at : at + 2]), *s[at + 2 :]],
@@ -170,6 +174,7 @@ class Copy:
         assert theirs <= after | stored | self.seen
         assert self.checked() <= checked | file.checked
         self.seen |= theirs | file.seen
+        self.has_lost_marks |= file.has_lost_marks
         state = [*map(content, self.bench.snapshot())], self.bench.last_changeset
         report = self.bench.take(file.text)
         assert (report.changed, report.added, report.conflicts) == (0, 0, [])
@@ -187,8 +192,10 @@ class Copy:
             cell
             for record in records
             for name in ("LEMMA", "FEATS")
-            for cell in without_guesses(record.sentence).column(name)
-            if cell != "_"
+            for cell, origin in zip(
+                record.sentence.column(name), record.sentence.origins(name), strict=True
+            )
+            if cell != "_" and not (origin.is_guess or (origin == GIVEN and self.has_lost_marks))
         ]
         assert len(typed) == len(set(typed)) and all(map(VALUE.fullmatch, typed))
         self.seen |= self.values()

@@ -63,6 +63,11 @@ class SentenceIndex:
         ]
 
     @cached_property
+    def bounds(self) -> set[int]:
+        """Where sentences start or end among the `words`."""
+        return {0, *accumulate(len(places([record])) for record in self.records)}
+
+    @cached_property
     def order(self) -> dict[Place, int]:
         return {place: at for at, (place, _) in enumerate(self.words)}
 

@@ -26,7 +26,7 @@ _SHORT_WORDS = 5
 _MOST_MATCHES, _LIKENESS = 0.8, 0.8
 # Less will do if it also has that one's glosses and translation, or its label and tree.
 _LIKENESS_OF_RESPELT = 0.5
-_LIKENESS_OF_JOINED = 0.6
+_LIKENESS_OF_JOINED, _MOST_ADDED_WORDS = 0.6, 3
 
 
 @dataclass(eq=False)
@@ -140,14 +140,22 @@ class _Matcher:
         if not (each.marks and surplus > 0 and {own[0], own[-1]} <= self.ours.order.keys()):
             return
         first, last = self.ours.order[own[0]], self.ours.order[own[-1]] + 1
-        after = self.ours.words[last : last + surplus]
-        before = self.ours.words[max(0, first - surplus) : first]
-        for words, spelt in ((after, forms[-surplus:]), (before, forms[:surplus])):
-            added, letters = [place for place, _ in words], "".join(form for _, form in words)
-            is_free = bool(added) and self._marked.isdisjoint(added)
-            if is_free and likeness("".join(spelt), letters) >= _LIKENESS_OF_JOINED:
-                self._assign(index, spans_of([*own, *added] if words is after else [*added, *own]))
-                return
+        # A neighbour that has gained or lost some words is still joined whole.
+        counts = range(max(1, surplus - _MOST_ADDED_WORDS), surplus + _MOST_ADDED_WORDS + 1)
+        words, bounds = self.ours.words, self.ours.bounds
+        after = [words[last : last + n] for n in counts if n == surplus or last + n in bounds]
+        before = [
+            words[max(0, first - n) : first] for n in counts if n == surplus or first - n in bounds
+        ]
+        for choices, spelt in ((after, forms[-surplus:]), (before, forms[:surplus])):
+            free = [
+                (likeness("".join(spelt), "".join(form for _, form in run)), added)
+                for run in choices
+                if (added := [place for place, _ in run]) and self._marked.isdisjoint(added)
+            ]
+            if free and (best := max(free))[0] >= _LIKENESS_OF_JOINED:
+                joined = [*own, *best[1]] if choices is after else [*best[1], *own]
+                return self._assign(index, spans_of(joined))
 
     def _find_by_words(self, index: int, letters: str, cursor: int) -> int | None:
         ours, following = self.ours, bisect_left(self.ours.starts, cursor)
