@@ -246,3 +246,14 @@ def test_a_sentence_with_other_words_is_not_doubled_when_another_editor_joins_it
     project.take(through_arborator(copy.export(), lambda s: [merged_in_arborator(*s[:2]), s[2]]))
     assert sum(forms.count("seven") for forms in project.forms()) == 1
     assert sum(forms.count(".") for forms in project.forms()) == 3
+
+
+def test_a_new_spelling_outlasts_a_word_that_both_copies_have_added(opened):
+    ours = opened(GLOSSED)
+    theirs = opened(ours.export())
+    for project in (ours, theirs):
+        project.add_word(1, 4, "ya")
+    ours.change(1, form="kalumma")
+    theirs.change(1, word=2, form="miratti")
+    assert ours.counts(theirs.export()) == (1, 0, 2, [])
+    assert ours.forms()[0] == ["kalumma", "miratti", "tapo", "ya"]

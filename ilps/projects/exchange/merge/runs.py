@@ -12,6 +12,7 @@ from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.sentences import joined_rows
 from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
+from ilps.projects.exchange.merge.cells import UNKNOWN
 from ilps.projects.record import Record
 from ilps.projects.values import column_values
 
@@ -69,7 +70,7 @@ def with_same_words(
     """Those of the side that has split, merged, added or dropped some."""
     if not _is_retokenized(ours, theirs):
         if base and _is_retokenized(base, ours):  # both have done the same
-            base = _retokenized(base, ours)
+            base = replace(base, words=retokenize(base.words, _shared_forms(base, ours, theirs)))
         return base, ours, theirs
     if base and not _is_retokenized(base, theirs):
         return _retokenized(base, ours, base), ours, _retokenized(theirs, ours, base)
@@ -78,6 +79,15 @@ def with_same_words(
     if base and traced and not _is_retokenized(base, ours):
         return _retokenized(base, theirs, base), _retokenized(ours, theirs, base), theirs
     raise UnmergeableError
+
+
+def _shared_forms(base: Run, ours: Run, theirs: Run) -> list[str]:
+    """The words of both sides, less what either has respelt. If both have, it is neither's."""
+    old = set(base.words.forms)
+    return [
+        own if own == other or own in old else other if other in old else UNKNOWN
+        for own, other in zip(ours.words.forms, theirs.words.forms, strict=True)
+    ]
 
 
 def _is_retokenized(first: Run, second: Run) -> bool:
