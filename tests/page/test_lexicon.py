@@ -82,7 +82,7 @@ def test_confirming_runs_on_across_pages_and_a_failure_is_shown(edit):
     page = lexicon(editor)
     chosen = page.locator("#entries tr[aria-current] .form")
     page.get_by_label("Show").select_option("open")
-    expect(page.locator("#entries")).to_be_focused()
+    expect(page.locator("#lexicon")).to_have_attribute("aria-busy", "false")
     for key in ["ArrowDown"] * 47 + ["Enter"] * 3:
         page.keyboard.press(key)
     expect(chosen).to_have_text("wka")

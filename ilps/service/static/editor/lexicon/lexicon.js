@@ -23,6 +23,7 @@ import { editMaps } from "./maps.js";
 import { HEADINGS, rowCells, usesOf, wholeEntry } from "./words.js";
 
 /** @import { Member } from "../../shared/answers.js" */
+/** @import { Child } from "../../shared/elements.js" */
 /** @import { Direction } from "../undo-stack.js" */
 /** @import { View } from "../view.js" */
 /** @import { Row } from "./entries.js" */
@@ -33,6 +34,7 @@ const FILTERS = {
   set: "with an entry",
   disputed: "with disagreements",
 };
+const TYPING_MILLISECONDS = 200;
 const ADVICE = "Grey is guessed, and green is yours. ↑ and ↓ move without confirming.";
 
 /** @param {View} view */
@@ -115,12 +117,12 @@ class Lexicon {
     if (!(running instanceof Promise)) return;
     this.#isBusy = true;
     this.view.element.ariaBusy = "true";
-    await running.catch((error) => this.view.signal.aborted || showFailure(error));
+    await running.catch((error) => this.#fail(error));
     this.#isBusy = false;
     this.view.element.ariaBusy = "false";
   }
 
-  /** @param {import("../../shared/elements.js").Child} label @param {() => unknown} work */
+  /** @param {Child} label @param {() => unknown} work */
   #button(label, work, attributes = {}) {
     const click = () => {
       this.#list.focus({ preventScroll: true });
@@ -173,17 +175,33 @@ class Lexicon {
       dir: "auto",
     });
     const apply = () =>
-      this.#turn({ only: menu.value, find: box.value, offset: 0 }).catch(showFailure);
-    box.addEventListener("input", apply);
-    menu.addEventListener("change", () => apply().then(() => this.#list.focus()));
+      this.#turn({ only: menu.value, find: box.value, offset: 0 }).catch((error) =>
+        this.#fail(error),
+      );
+    let timer = 0;
+    box.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(apply, TYPING_MILLISECONDS);
+    });
+    menu.addEventListener("change", () => this.run(apply).then(() => this.#list.focus()));
     /** @param {Event} event */
-    const onsubmit = (event) => [event.preventDefault(), this.#list.focus()];
+    const onsubmit = (event) => {
+      event.preventDefault();
+      clearTimeout(timer);
+      this.run(apply);
+      this.#list.focus();
+    };
     return html("form", { class: "actions", onsubmit }, box, menu);
   }
 
   /** @returns {Row | undefined} */
   get #row() {
     return this.entries.rows[this.#at];
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    if (!this.view.signal.aborted) showFailure(error);
   }
 
   /** @param {string} text */
@@ -369,6 +387,6 @@ const coverage = ({ covered, words }) => [
   ),
   html("progress", { max: words, value: covered, "aria-label": "Words that are covered" }),
   hint(
-    "An entry sets the guesses for all uses of a word. Go through the 100 commonest, and then the sentences.",
+    "An entry sets the guesses for all uses of a word. Go through a few hundred, and then the sentences.",
   ),
 ];
