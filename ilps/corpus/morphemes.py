@@ -12,7 +12,7 @@ from ilps.corpus.inventory import BLANK
 # The whole word's own label, kept while its parts have theirs.
 WORD_LABEL = "WordPos"
 # These record a boundary of = for when the words are merged again.
-_PROCLITIC, _ENCLITIC = "Clitic=Proclitic", "Clitic=Enclitic"
+CLITIC_MARKS = _PROCLITIC, _ENCLITIC = "Clitic=Proclitic", "Clitic=Enclitic"
 _BY_MORPHEME = re.compile(r"(M[A-Z]\w*|Gloss)(_.*)?")
 _BOUNDARY = re.compile(r"(?<=[^-=~])([-=~])(?=[^-=~])")
 _ZERO = ("0", "∅", "Ø")
@@ -24,6 +24,11 @@ class Division(NamedTuple):
     misc: list[str]
     labels: list[str] | None = None
     host: int = 0
+
+
+def morpheme_count(value: str) -> int:
+    """Of a tier such as `MSeg`, whose parts - = and ~ divide."""
+    return len(_BOUNDARY.findall(value)) + 1
 
 
 def divide(form: str, misc: str, label: str, forms: Cells) -> Division:

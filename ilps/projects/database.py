@@ -102,6 +102,9 @@ CREATE TABLE lexicon (
     members TEXT NOT NULL,
     PRIMARY KEY (folded, gloss)
 );
+CREATE TABLE release_details (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE releases (number INTEGER PRIMARY KEY, summary TEXT NOT NULL, sentences TEXT NOT NULL);
+CREATE TABLE release_files (digest TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS tuning (profile BLOB NOT NULL);
 PRAGMA user_version = {FORMAT}
 """

@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from ilps.cli.projects import files, history, lexicon, managing
+from ilps.cli.projects import files, history, lexicon, managing, releasing
 
 projects = Typer(help="Make projects, exchange files with them, and undo.", rich_markup_mode=None)
 
@@ -10,6 +10,8 @@ projects.command("list")(managing.list_projects)
 projects.command("import")(files.import_file)
 projects.command("add")(files.add_texts)
 projects.command("export")(files.export_project)
+projects.command("release")(releasing.release_project)
+projects.command("validate")(releasing.validate_project)
 projects.command("texts")(files.list_texts)
 projects.command("remove")(files.remove)
 projects.command("history")(history.show_history)

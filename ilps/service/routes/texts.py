@@ -33,10 +33,16 @@ from ilps.service.routes.trees import Input, Reading
 router = APIRouter(prefix="/v1/projects/{name}", tags=["projects"], responses=documented(404, 503))
 
 _TEXT = "Báturin siglir."
+# Later examples remove the one text, and release the other.
+_TREES = (
+    "# newdoc id = text\n1\tKom\tkoma\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    "# newdoc id = thanks\n1\tTakk\ttakk\tINTJ\t_\t_\t0\troot\t_\t_\n\n"
+)
+_CHECKED = {"text": _TREES, "checked": True}
 _RIVAL = "Hundurin/PROPN svevur/VERB í/ADP garðinum/NOUN ./PUNCT"
 _ADD = own_body(
     TextOptions,
-    json_body(TextOptions, Input, {"Plain text": {"text": _TEXT}})
+    json_body(TextOptions, Input, {"Checked trees": _CHECKED, "Plain text": {"text": _TEXT}})
     | text_body("Plain text", _TEXT)
     | form_body(),
 )

@@ -2,6 +2,7 @@
 
 import { showInconsistencies } from "./inconsistencies/inconsistencies.js";
 import { showLexicon } from "./lexicon/lexicon.js";
+import { showRelease } from "./release/release.js";
 import { showSearch } from "./search/search.js";
 
 /** @import { View } from "./view.js" */
@@ -18,4 +19,5 @@ export const VIEWS = [
   { name: "lexicon", title: "Lexicon", show: showLexicon },
   { name: "search", title: "Search", show: showSearch },
   { name: "inconsistencies", title: "Inconsistencies", show: showInconsistencies },
+  { name: "release", title: "Release", show: showRelease },
 ];

@@ -322,3 +322,41 @@ export type InconsistencyPage = {
   model: boolean;
   inconsistencies: Inconsistency[];
 };
+
+export type ReleaseOverview = {
+  folder: string | null;
+  sentences: number;
+  words: number;
+  splits: { name: string; texts: number; sentences: number; words: number }[];
+  withheld: { key: string; place: string; count: number }[];
+  missing: { what: string; detail: string | null }[];
+  warnings: string[];
+  details: Record<string, string | boolean | null>;
+  questions: Question[];
+  readme: string;
+  releases: { date: string; sentences: number; added: number; changed: number; removed: number }[];
+};
+export type Question = { name: string; help: string; choices: string[] };
+export type Use = {
+  value: string;
+  tag: string | null;
+  universal: boolean;
+  count: number;
+  guessed: number;
+  pattern: string;
+};
+export type Lists = Record<"auxiliaries" | "copulas" | "features" | "subtypes", Use[]>;
+export type Finding = {
+  message: string;
+  sentence: string | null;
+  number: number | null;
+  forms: string[];
+  words: number[];
+};
+export type FailedTest = {
+  test: string;
+  kind: "error" | "unregistered" | "warning";
+  total: number;
+  findings: Finding[];
+};
+export type Validation = { note: string; sentences: number; errors: number; tests: FailedTest[] };

@@ -1,0 +1,1 @@
+"""From a project's checked sentences to a treebank that UD can take."""

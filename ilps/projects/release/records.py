@@ -1,0 +1,88 @@
+"""What a project keeps for its releases: the user's answers, and what each release held."""
+
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+
+from ilps.errors import ConflictError
+from ilps.projects.database import Project
+from ilps.projects.record import Span
+from ilps.projects.release.details import Details
+
+
+class Held(NamedTuple):
+    """A sentence as a release held it. `label` was its `sent_id` in the project.
+
+    `letters` and `checksum` are digests, of its text and of all that went out.
+    """
+
+    id: str
+    label: str
+    sent_id: str
+    split: str
+    spans: list[Span]
+    letters: str
+    checksum: str
+
+
+@dataclass(frozen=True)
+class PastRelease:
+    """`added`, `changed` and `removed` count sentences, against the release before."""
+
+    number: int
+    date: str
+    folder: str
+    sentences: int
+    words: int
+    added: int
+    changed: int
+    removed: int
+
+
+def stored_details(project: Project) -> Details:
+    rows = project.db.execute("SELECT name, value FROM release_details")
+    return Details(**{name: json.loads(value) for name, value in rows})
+
+
+def remember(project: Project, change: Details) -> None:
+    answers = [(name, json.dumps(v)) for name, v in vars(change).items() if v is not None]
+    with project.transaction(write=True):
+        project.db.executemany("INSERT OR REPLACE INTO release_details VALUES (?, ?)", answers)
+
+
+def past_releases(project: Project) -> list[PastRelease]:
+    """Oldest first."""
+    rows = project.db.execute("SELECT summary FROM releases ORDER BY number")
+    return [msgspec.json.decode(summary, type=PastRelease) for (summary,) in rows]
+
+
+def past_sentences(project: Project) -> list[list[Held]]:
+    """Those of each release, oldest first."""
+    rows = project.db.execute("SELECT sentences FROM releases ORDER BY number")
+    return [msgspec.json.decode(sentences, type=list[Held]) for (sentences,) in rows]
+
+
+def file_digest(content: bytes) -> str:
+    """Whatever its line ends, which git may change."""
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def written_digests(project: Project) -> set[str]:
+    """Those of all files that a release has ever had."""
+    return {digest for (digest,) in project.db.execute("SELECT digest FROM release_files")}
+
+
+def store_release(
+    project: Project, release: PastRelease, sentences: list[Held], files: dict[str, str]
+) -> None:
+    """Within a writing transaction. One that repeats the latest only adds its files."""
+    if release not in (past := past_releases(project))[-1:]:
+        if release.number != len(past) + 1:
+            raise ConflictError("Another release was made meanwhile.", "Release again.")
+        packed = (msgspec.json.encode(each).decode() for each in (release, sentences))
+        project.db.execute("INSERT INTO releases VALUES (?, ?, ?)", (release.number, *packed))
+    digests = [(file_digest(text.encode()),) for text in files.values()]
+    project.db.executemany("INSERT OR IGNORE INTO release_files VALUES (?)", digests)
