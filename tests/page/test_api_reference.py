@@ -30,7 +30,7 @@ def wait_until_filled_in(block, operation):
     fields = [
         f"[data-param-name={each['name']}] :is(input, select)"
         for each in operation.get("parameters", ())
-        if each.get("required") or "default" in each["schema"]
+        if each.get("required") or each["schema"].get("default", "") != ""
     ]
     if content := operation.get("requestBody", {}).get("content"):
         fields.append("[data-property-name=data] input" if FORM in content else "textarea")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ilps.corpus.cells import items_of
-from ilps.corpus.feats import FEATURE, UD_FEATURES
+from ilps.corpus.feats import FEATURE
 from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.sentence import Row
 from ilps.projects.record import Record
@@ -15,13 +15,11 @@ from ilps.projects.record import Record
 class Use:
     """So many words have the `value`, and for `guessed` of them that is only a guess.
 
-    `tag` is that of a feature's words, and a feature is `universal` if UD itself lists it.
-    A search for the `pattern` finds the words.
+    `tag` is that of a feature's words. A search for the `pattern` finds the words.
     """
 
     value: str
     tag: str | None
-    universal: bool
     count: int
     guessed: int
     pattern: str
@@ -52,12 +50,8 @@ def lists_to_register(records: Iterable[Record]) -> Lists:
         counts, key=lambda key: (key[2], key[1] if key[2] else "", -counts[key], key)
     ):
         kind, value, tag = key
-        name, _, own = value.partition("=")
-        is_universal = bool(tag) and own in UD_FEATURES.get(name, ())
         pattern = f"pattern {{ {_clauses(kind, value, tag, written[key])} }}"
-        lists[kind].append(
-            Use(value, tag or None, is_universal, counts[key], guessed[key], pattern)
-        )
+        lists[kind].append(Use(value, tag or None, counts[key], guessed[key], pattern))
     return Lists(**lists)
 
 

@@ -33,7 +33,7 @@ class Privacy:
 
     def __init__(self, details: Details, speakers: Iterable[str]) -> None:
         self._details, self._included = details, details.included
-        self._names = _name_pattern(() if details.speakers else speakers)
+        self._names = _name_pattern([details.hide or "", *(() if details.speakers else speakers)])
         self.comments, self.misc = Counter[str](), Counter[str]()
 
     def comment_key(self, key: str) -> str | None:

@@ -38,6 +38,7 @@ def test_nothing_private_and_no_mark_goes_out_by_default(opened):
     assert "# note@speaker = ask again\n" in with_notes and "Vila" not in with_notes
     assert "# sound_url = https://example.org/a/tape%201.wav\n" in with_notes
     assert "# sent_id = Jose_12\n# speaker = José Vila\n" in conllu(project, speakers=True)
+    assert "# sent_id = speaker_12\n" in conllu(project, speakers=True, hide="Eva, jose")
     assert "remark=unsure" in conllu(project, include="village, remark")
     others = conllu(project, include="*")
     assert "# village" in others

@@ -340,7 +340,6 @@ export type Question = { name: string; help: string; choices: string[] };
 export type Use = {
   value: string;
   tag: string | null;
-  universal: boolean;
   count: number;
   guessed: number;
   pattern: string;

@@ -30,9 +30,11 @@ const LABELS = {
   notes: "Release notes on sentences",
   guesses: "Release unchecked lemmas and features",
   include: "Release these too",
+  hide: "Hide these names too",
   resplit: "Divide anew",
 };
 const TICKED = ["speakers", "notes", "guesses"];
+const CHOICES = [...TICKED, "include", "hide"];
 const LONG = ["summary", "introduction", "acknowledgments"];
 
 export const MESSAGES = new Messages(
@@ -116,7 +118,7 @@ export class DetailsForm {
       [control, labelled] = [box, [field(LABELS[name], box), hint(advice)]];
     }
     const row = html("div", { class: "question" }, labelled, fault);
-    (TICKED.includes(name) || name === "include" ? this.choices : this.#about).append(row);
+    (CHOICES.includes(name) ? this.choices : this.#about).append(row);
     this.#fields.set(name, { row, control, fault });
   }
 }
