@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from ilps.errors import ConflictError, InputError, OptionError
+from ilps.errors import ConflictError, InputError, OptionError, StorageError
 from ilps.projects.database import Project
 from ilps.projects.release.overview import unnamed
 from ilps.projects.release.readme import license_text, readme
@@ -53,6 +53,19 @@ def release_into(project: Project, treebank: Treebank, place: Path, *, force: bo
     folder = place if is_own else place / str(treebank.folder)
     if is_own and place.resolve().name != treebank.folder:
         treebank.warnings.add(f"UD wants this treebank's folder to be named {treebank.folder}.")
+    try:
+        _write(project, treebank, files, folder, force)
+    except OSError as error:
+        cause = f"Cannot write the release to {error.filename or folder}: {error.strerror}."
+        raise StorageError(
+            cause, "Name a folder that can be written, and has free space."
+        ) from None
+    return folder
+
+
+def _write(
+    project: Project, treebank: Treebank, files: dict[str, str], folder: Path, force: bool
+) -> None:
     ours = written_digests(project) | {file_digest(text.encode()) for text in files.values()}
 
     def is_edited(path: Path) -> bool:
@@ -88,7 +101,6 @@ def release_into(project: Project, treebank: Treebank, place: Path, *, force: bo
                 file.flush()
     for path in outdated:
         path.unlink()
-    return folder
 
 
 def _record(project: Project, treebank: Treebank, files: dict[str, str]) -> None:
