@@ -89,7 +89,7 @@ def test_a_full_disk_changes_no_file_and_records_nothing(opened, tmp_path, monke
     before = contents(release(project, tmp_path)[0])
     project.remove(2)
     monkeypatch.setattr(files, "atomic_write", fail_at_the_last)
-    with pytest.raises(StorageError, match="release to .*UD_Faroese-Tales: No space"):
+    with pytest.raises(StorageError, match=r"release to .*UD_Faroese-Tales: No space"):
         release(project, tmp_path)
     assert contents(tmp_path / "UD_Faroese-Tales") == before and len(past_releases(project)) == 1
 
