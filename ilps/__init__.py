@@ -1,6 +1,6 @@
 """Dependency trees for languages that have no parser.
 
-The names here are the public API, as docs/reference.md describes it. Submodules are not.
+The names here are the public API, as docs/reference/commands.md describes it. Submodules are not.
 """
 
 from importlib import import_module

@@ -1,11 +1,11 @@
 """The benchmarks use the package's inner names, so a change to those must not break them unseen."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from benchmarks.__main__ import GROUPS, files, main, run
+from tests.support.docs import DOCS
 
 BENCHMARKS = [(group, name) for group in GROUPS for name in files(group)]
 
@@ -26,6 +26,6 @@ def test_they_are_listed_and_an_unknown_one_is_refused(capsys):
 
 
 def test_the_docs_name_only_those_that_exist():
-    text = "".join(path.read_text("utf-8") for path in Path(__file__).parents[1].glob("docs/*.md"))
+    text = "".join(path.read_text("utf-8") for path in DOCS.rglob("*.md"))
     named = set(re.findall(r"python -m benchmarks\s+([a-z]+)\s+(\w+)", text))
     assert named and named <= set(BENCHMARKS)

@@ -40,7 +40,7 @@ def registries(monkeypatch):
 
 
 def test_the_docs_show_the_example():
-    page = (ROOT / "docs" / "extending.md").read_text("utf-8")
+    page = (ROOT / "docs" / "research" / "extending.md").read_text("utf-8")
     assert (EXAMPLE / "ilps_example.py").read_text("utf-8") in page
 
 

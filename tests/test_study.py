@@ -1,4 +1,4 @@
-"""The code of docs/study.md, with toy treebanks on a mirror of its own."""
+"""The code of docs/research/study.md, with toy treebanks on a mirror of its own."""
 
 import threading
 from functools import partial
@@ -32,7 +32,7 @@ def mirror(tmp_path, monkeypatch):
 def test_the_study_runs_as_it_is_written(mirror, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(RANKERS, "_entries", dict(RANKERS))
-    exec("\n".join(python_blocks("study.md")), page := {})
+    exec("\n".join(python_blocks("research/study.md")), page := {})
 
     result, sources, printed = page["result"], page["sources"], capsys.readouterr().out
     assert [each["method"] for each in result["results"]] == ["length", "kl", "sbps-ilps"]

@@ -295,7 +295,9 @@ def read_recipe(name: str) -> Recipe:
         recipe = Recipe.model_validate(_tables(name))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
-        raise OptionError(f"{name}: {'; '.join(faults)}.", "See docs/training.md.") from None
+        raise OptionError(
+            f"{name}: {'; '.join(faults)}.", "See docs/research/training.md."
+        ) from None
     if both := sorted(recipe.tune.keys() & recipe.sources().keys()):
         raise OptionError(f"{name}: {both[0]} is both a source and in [tune].", "Keep one of them.")
     for table in ("distilled", "specialists", "lexical"):

@@ -154,7 +154,7 @@ def test_the_docs_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "notes.conllu").write_text(blanked(toy_treebank(2), 6, 7))
     for block, shown in zip(
-        python_blocks("toolkits.md"), ["'ROOT'", "'nsubj'", "nsubj"], strict=False
+        python_blocks("reference/toolkits.md"), ["'ROOT'", "'nsubj'", "nsubj"], strict=False
     ):
         exec(block, {})
         assert shown in capsys.readouterr().out

@@ -75,7 +75,7 @@ def test_the_docs_example_on_a_dask_cluster(pipeline, tmp_path, monkeypatch):
         LocalCluster(n_workers=2, threads_per_worker=1, **place) as cluster,
         Client(cluster) as client,
     ):
-        exec(python_blocks("toolkits.md")[-1], page := {"client": client})
+        exec(python_blocks("reference/toolkits.md")[-1], page := {"client": client})
         (whole,) = client.gather(client.map(pipeline.parse, [notes]))
     assert len(page["futures"]) > 3 and len(whole) == 150
     assert (tmp_path / "parsed.conllu").read_text() == pipeline.parse(notes).to_conllu()

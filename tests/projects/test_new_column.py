@@ -1,4 +1,4 @@
-"""A new column takes an entry in the table and a predictor, as docs/architecture.md says."""
+"""A new column takes an entry and a predictor, as docs/contributing/architecture.md says."""
 
 import os
 

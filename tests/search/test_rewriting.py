@@ -153,6 +153,6 @@ def test_a_column_that_the_file_lacks_is_not_dropped_silently():
 
 
 def test_the_manuals_example_runs(capsys):
-    exec(python_blocks("search.md")[0], {})
+    exec(python_blocks("guides/search.md")[0], {})
     printed = capsys.readouterr().out
     assert "The dog [X is] [Y old] ." in printed and "\tis\t_\tAUX\t" in printed
