@@ -73,14 +73,20 @@ def arc_fault(sentence: Sentence) -> InputError | None:
     return None
 
 
+def arc_faults(sentence: Sentence) -> list[TreeFault]:
+    """All that keeps the heads and labels which it has from being part of a tree."""
+    heads = head_numbers(sentence)
+    return [*_head_faults(sentence, heads, True), *_root_faults(sentence, heads)]
+
+
 def tree_faults(sentence: Sentence) -> list[TreeFault]:
     """All that keeps the sentence from being a whole tree."""
-    faults, heads = [], head_numbers(sentence)
+    faults = []
     for column in required():
         if blank := [at for at, cell in enumerate(sentence.column(column.name)) if cell == BLANK]:
             cause = f"{'have' if blank[1:] else 'has'} no {column.noun}."
             faults.append(_fault(sentence, blank, cause, f"Give each word a {column.noun}."))
-    return [*faults, *_head_faults(sentence, heads, True), *_root_faults(sentence, heads)]
+    return faults + arc_faults(sentence)
 
 
 def head_numbers(sentence: Sentence) -> list[int]:

@@ -7,9 +7,10 @@ from itertools import chain
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
-from ilps.corpus.annotation import cleared, has_blank_guesses, with_guesses, without_guesses
+from ilps.corpus.annotation import annotated, has_blank_guesses, with_guesses, without_guesses
+from ilps.corpus.cells import GUESSED
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.trees import arc_fault
+from ilps.corpus.trees import arc_faults
 from ilps.errors import StorageError
 from ilps.features import CancelCheck
 from ilps.library.pipeline import Pipeline
@@ -76,6 +77,7 @@ class Drafter:
         )
         for record, tree in zip(records, chain.from_iterable(windows), strict=True):
             guesses, confidences = self._guesses(tree), {"HEAD": tree.confidences}
+            guesses["DEPREL"] = _root_labels(record.sentence, guesses["DEPREL"])
             record.sentence = lexicon.applied(
                 with_guesses(record.sentence, guesses, confidences, only_blanks=only_blanks)
             )
@@ -131,5 +133,19 @@ def _loaded(pipeline: Pipeline, name: str, stamp: object) -> LoadedProfile:
 
 
 def _keepable(sentence: Sentence) -> Sentence:
-    """Work in hand may be no part of any tree. It is then parsed as if it had no arcs."""
-    return cleared(sentence, "HEAD", "DEPREL") if arc_fault(sentence) else sentence
+    """Work in hand may be no part of any tree. It is parsed without the arcs that prevent one."""
+    while faults := arc_faults(sentence):
+        cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}
+        origins = {name: list(sentence.origins(name)) for name in cells}
+        for name in cells:
+            cells[name][faults[0].words[-1]], origins[name][faults[0].words[-1]] = BLANK, GUESSED
+        sentence = annotated(sentence, cells, origins)
+    return sentence
+
+
+def _root_labels(sentence: Sentence, labels: Sequence[str]) -> list[str]:
+    """The parser saw only one of the words that a person has made a root."""
+    arcs = zip(sentence.heads, sentence.origins("HEAD"), labels, strict=True)
+    return [
+        "root" if head == "0" and not origin.is_guess else label for head, origin, label in arcs
+    ]
