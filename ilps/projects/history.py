@@ -124,7 +124,10 @@ def commit(project: Project, changeset: Changeset) -> int:
     if settings := {name: value for name, (_, value) in changeset.settings.items()}:
         project.update(options=json.dumps(project.options | settings))
     has_new_text = not all(step.old and step.new for step in steps)
-    _request_learning(project, old, new, always=has_new_text or bool(settings or changeset.entries))
+    # After a mass edit nobody is at hand to ask for new guesses, as one is in the editor.
+    is_mass_edit = changeset.action in ("rewrite", "import") or len(steps) > 1
+    always = has_new_text or bool(settings or changeset.entries or (is_mass_edit and steps))
+    _request_learning(project, old, new, always=always)
     return id
 
 

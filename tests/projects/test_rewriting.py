@@ -23,6 +23,18 @@ def test_the_models_learn_from_rewritten_checked_sentences(opened, pipeline):
     assert bench[7].sentence.deprels[1] == "nsubj:x"
 
 
+def test_the_guesses_of_rewritten_drafts_follow(opened, pipeline):
+    bench = opened("The/DET dog/NOUN sleeps/VERB\nThe/DET dog/NOUN barks/VERB")
+    learn(pipeline, bench.name)
+    with bench.transaction(write=True):
+        rewrite(bench, Search(Query("the"), lambda: None), "X.upos = NUM")
+    for label in ("nummod", "det"):
+        assert needs_learning(bench)
+        learn(pipeline, bench.name)
+        assert [record.sentence.deprels[0] for record in bench.snapshot()] == [label] * 2
+        bench.undo(bench.last_changeset)
+
+
 def test_a_rewrite_whose_client_leaves_stores_nothing(opened):
     bench, calls = opened(STORY, checked=True), []
     before = bench.export()
