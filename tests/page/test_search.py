@@ -42,6 +42,7 @@ def test_a_search_is_grouped_limited_and_gone_through(edit):
     expect(heading).to_have_text("2 matches in 1 sentence")
     editor.press("Go through them in the editor")
     expect(page.locator("#places-count")).to_have_text("1 of 2")
+    expect(page.locator("#check")).to_contain_text("Next in the list")
     editor.keys(".")
     expect(page.locator("#canvas .word.place .form")).to_have_text("café")
     expect(tab(editor, "Search").locator("mark .form")).to_have_text(["dog", "café"])

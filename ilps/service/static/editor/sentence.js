@@ -13,7 +13,7 @@ const UNCHECKED =
   "This sentence was checked, and is now a draft. Check it again when its tree is whole and right.";
 
 /** @param {Editor} editor */
-export function drawSentence({ session, sidebar, newer, wasChecked }) {
+export function drawSentence({ session, sidebar, newer, places, wasChecked }) {
   const {
     number,
     sent_id,
@@ -48,7 +48,8 @@ export function drawSentence({ session, sidebar, newer, wasChecked }) {
   replace(byId("note"), note && ["Note: ", bdi(note)]);
   byId("flag").ariaPressed = `${flagged}`;
   const isDone = status === "checked" && !unchecked.length;
-  replace(byId("check"), isDone ? "Next draft" : "Check", html("kbd", {}, "Enter"));
+  const next = places.within(session.shown.id) ? "Next in the list" : "Next draft";
+  replace(byId("check"), isDone ? next : "Check", html("kbd", {}, "Enter"));
   byId("undo").disabled = !session.can("undo");
   byId("redo").disabled = !session.can("redo");
   // They stay while a save is under way, so that the tree does not jump.

@@ -11,6 +11,7 @@ const OTHER_PARSERS = {
   fast: "Small generalist",
   msp: "Multi-source",
   profile: "Your profile",
+  translation: "The translation",
 };
 
 /** @param {Api} api @returns {Promise<Catalogue>} */

@@ -12,6 +12,8 @@ import { SHORT_RANKING } from "./run.js";
 
 const chooser = byId("ranker");
 const AUTO_HINT = "auto has a ranking of its own, which “by AUTO” shows.";
+const TRANSLATION_HINT =
+  "This ranking does not read the translations. A warning below is about its tags, not the trees’.";
 const PREDICT_UAS = ["agreement", "ilps"];
 
 export class Ranking {
@@ -72,6 +74,7 @@ export class Ranking {
       ranker.needs_lang && `The language is ${language?.name}.`,
       `${ranker.higher_is_better ? "Longer" : "Shorter"} is better.`,
       this.parsed.method === "auto" && ranker.name !== "auto" && AUTO_HINT,
+      ranker.name !== "auto" && this.#usedTranslations && TRANSLATION_HINT,
     ];
     byId("ranker-hint").textContent = hints.filter(Boolean).join(" ");
     const { showAll } = this.view;
@@ -90,6 +93,11 @@ export class Ranking {
       sentence && this.#chart("sentence-ranking", `Sentence ${this.#chosen + 1}`, sentence.ranking),
       this.#describeVoters(ranking),
     );
+  }
+
+  get #usedTranslations() {
+    const voters = this.parsed.sentences.flatMap(({ parsers }) => parsers);
+    return voters.some(({ parser }) => parser === "translation");
   }
 
   get #voters() {
