@@ -4,6 +4,7 @@ import gzip
 import socket
 from contextlib import contextmanager
 from itertools import product
+from urllib.parse import urlencode
 
 import httpx
 import pytest
@@ -139,6 +140,23 @@ def test_a_wide_beam_leaves_the_quick_lane_and_ends_with_its_client(strict, clie
     wait_for(lambda: metric(client, "ilps_requests_total", status="499") == left + 1)
     refused = client.post("/v1/parse?method=rnng&beam=257", content=SMALL)
     assert (refused.status_code, refused.json()["field"]) == (422, "beam")
+
+
+def test_a_search_ends_with_its_client(strict, client):
+    client.post(
+        "/v1/projects?name=searched&tune=false", content=ENDLESS[:3_000].rpartition(b"\n")[0]
+    )
+    left = metric(client, "ilps_requests_total", status="499")
+    query = urlencode({"pattern": "pattern { A []; B []; C []; D []; E [] }"})
+    with socket.create_connection(("127.0.0.1", httpx.URL(strict.url).port), 60) as connection:
+        head = (
+            f"GET /v1/projects/searched/search?{query} HTTP/1.1\r\nHost: localhost\r\n"
+            f"Authorization: {KEY['authorization']}\r\n\r\n"
+        )
+        connection.sendall(head.encode())
+        wait_for(lambda: others_open(client) == 1)
+    wait_for(lambda: metric(client, "ilps_requests_total", status="499") == left + 1)
+    assert client.delete("/v1/projects/searched").is_success
 
 
 def test_a_small_but_costly_body_leaves_the_quick_lane(strict, client):
