@@ -37,6 +37,10 @@ def changed_cells(cells: Cells, sums: str) -> list[bool]:
     return list(map(str.__ne__, old, map(_sum, cells)))
 
 
+def had_cell(sums: str, word: int, cell: str) -> bool:
+    return sums[word * _DIGITS :][:_DIGITS] == _sum(cell)
+
+
 def _sum(cell: str) -> str:
     """Decimal, so that respelling a word throughout a file cannot touch it."""
     value = nfc("|".join(sorted(items_of(cell))))

@@ -42,6 +42,12 @@ def warn_of_own_output(
         )
 
 
+def perhaps_guessed(trees: Sequence[Sentence]) -> list[tuple[str, ...]]:
+    """The columns that a parse may have had to guess before these trees. The last has most."""
+    has_feats = any(set(tree.feats) != {BLANK} for tree in trees)
+    return [(), ("UPOS",), *[("FEATS",), ("UPOS", "FEATS")] * has_feats]
+
+
 def _agreement(engine: Engine, trees: Sequence[Sentence], profile: LoadedProfile | None) -> float:
     """The share of heads and labels that a new parse repeats, from the tags or from the words."""
     if sum(map(len, trees)) < _FEWEST_WORDS:
@@ -57,4 +63,4 @@ def _agreement(engine: Engine, trees: Sequence[Sentence], profile: LoadedProfile
         ]
         return sum(same) / len(same)
 
-    return max(repeated(), repeated("UPOS"))
+    return max(repeated(*hidden) for hidden in perhaps_guessed(first))

@@ -3,10 +3,11 @@
 import json
 import sqlite3
 from dataclasses import replace
+from itertools import chain
 
 from ilps.corpus import Sentence
-from ilps.corpus.annotation import annotated
-from ilps.corpus.cells import ACCEPTED, GIVEN, USER_SET, Cells, Origin
+from ilps.corpus.annotation import annotated, without_guesses
+from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Cells, Origin
 from ilps.corpus.columns import required
 from ilps.corpus.conllu.block import from_block
 from ilps.projects.database import Project, create_tables
@@ -15,6 +16,8 @@ from ilps.projects.record import Json, Record, digest, new_id, share_spans
 from ilps.projects.texts import name_texts
 from ilps.projects.undoing import mark_undone
 from ilps.projects.values import content
+from ilps.reading.tagsets.mapping import Tagset
+from ilps.reading.tagsets.own_labels import without_mapped_tags
 from ilps.sqlite import stored_format
 from ilps.system import atomic_write
 
@@ -41,6 +44,9 @@ def migrate(project: Project) -> None:
         replay = _Replay(state["token"])
         steps = [replay.step(edit) for edit in edits]
         records = [replay.record(row) for row in rows]
+        tagset = Tagset(project.options["tag_map"])
+        for record in chain(records, *(chain(step.old, step.new) for step in steps)):
+            _reopen_mapped_tags(record, tagset)
         name_texts(records, project.name, set())
         texts = {span.source: record.text for record in records for span in record.spans}
         for row, record in zip(rows, records, strict=True):
@@ -56,6 +62,14 @@ def migrate(project: Project) -> None:
                 db.execute("UPDATE changesets SET undoes = ? WHERE id = ?", (undone, edit["id"]))
                 mark_undone(project, undone)
             store_versions(project, edit["id"], Changeset(edit["action"], [step]))
+
+
+def _reopen_mapped_tags(record: Record, tagset: Tagset) -> None:
+    """Format 1 took the tag map's tags for given ones, which no correction would reach."""
+    given = without_guesses(record.sentence)
+    if not record.checked and (opened := without_mapped_tags(given, tagset)) is not given:
+        guessed = record.sentence.with_columns({}, {"UPOS": [GUESSED] * len(given)})
+        record.sentence = replace(guessed, own_labels=True, comments=opened.comments)
 
 
 class _Replay:

@@ -1,5 +1,7 @@
 """Lemmas and FEATS in a project: who they belong to, and how they travel in files."""
 
+import re
+
 import pytest
 
 import ilps
@@ -12,6 +14,7 @@ from ilps.reading import read
 from tests.projects.workbench import (
     DEPREL,
     FEATS,
+    HEAD,
     LEMMA,
     UPOS,
     edited,
@@ -21,6 +24,7 @@ from tests.projects.workbench import (
 )
 from tests.reading.helpers import validator_report
 from tests.support.projects import GLOSSED, RICH, rows
+from tests.support.toy import blanked, toy_treebank
 
 TREE = "upos,head,deprel"
 
@@ -257,3 +261,33 @@ def test_a_new_spelling_outlasts_a_word_that_both_copies_have_added(opened):
     theirs.change(1, word=2, form="miratti")
     assert ours.counts(theirs.export()) == (1, 0, 2, [])
     assert ours.forms()[0] == ["kalumma", "miratti", "tapo", "ya"]
+
+
+@pytest.mark.parametrize("old, new", [("ä", "a"), ("ä", "ae"), ("ä", ""), ("ä", "ää")])
+def test_a_guessed_lemma_that_a_replacement_respells_stays_a_guess(opened, pipeline, old, new):
+    project = opened("Mäkalä tävo sanis .\nPälo rukä lomis .\nSumo däko tukis .")
+    project.change(2, lemma="pälu")
+    project.take(edited(project.export(), 3, LEMMA, "däkk", word=2).replace(old, new))
+    assert [own(record, "LEMMA") for record in project.snapshot()] == [
+        {},
+        {1: f"p{new}lu"},
+        {2: f"d{new}kk"},
+    ]
+    assert project[1].sentence.column("LEMMA")[1] == f"t{new}vo"
+
+
+def test_output_that_lost_its_marks_gives_a_new_project_no_lemmas_or_features(opened, pipeline):
+    def inflected(text):
+        text = re.sub(r"(?m)^(\d+\t(\w+)is\t)_\tVERB\t_\t_", r"\1\2\tVERB\t_\tTense=Pres", text)
+        return re.sub(r"(?m)^(\d+\t(\w+)\t)_", r"\1\2", text)
+
+    options = {"name": "inflected", "pipeline": pipeline, "tune": False, "estimate": False}
+    ilps.adapt(inflected(toy_treebank(20)), **options)
+    bare = blanked(toy_treebank(40, seed=1), UPOS, HEAD, DEPREL)
+    parsed = drafts.without_status(pipeline.parse(bare, profile="inflected").to_conllu())
+    project = opened(parsed, profile="inflected")
+    assert "remain guesses" in project.warnings and "Tense=Pres" in parsed
+    assert not any(own(r, name) for r in project.snapshot() for name in ("LEMMA", "FEATS"))
+    # Lemmas that are a person's stay so, though most of them are what ilps would guess.
+    project = opened(parsed.replace("\tkant\t", "\tkantar\t"), profile="inflected")
+    assert all(len(own(r, "LEMMA")) == len(r.sentence) for r in project.snapshot())

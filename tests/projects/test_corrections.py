@@ -3,6 +3,7 @@
 import pytest
 
 from ilps.projects import retraining
+from tests.projects.workbench import blocks
 from tests.support.toy import toy_treebank
 
 LABELS = {"NOUN": "n", "VERB": "vt", "ADJ": "adj", "DET": "det", "ADP": "prep", "ADV": "prt"}
@@ -102,3 +103,35 @@ def test_new_subjects_leave_the_adverbs_alone(opened, pipeline, shared):
     assert project.count("checked") == 2
     assert adverbs().count("discourse") <= before.count("discourse")
     assert adverbs().count("advmod") > 0.9 * before.count("advmod") > 20
+
+
+def test_a_mapped_tag_stays_a_guess_when_its_file_is_imported(opened):
+    first, *_, last = blocks(text := labelled("# xpos = own labels\n"))
+    project = opened(first, tag_map=TAG_MAP)
+    for _ in range(2):
+        project.take(text)
+        assert not project.take(last).changed
+        assert all(o.is_guess for r in project.snapshot() for o in r.sentence.origins("UPOS"))
+
+
+def test_a_copy_keeps_a_tag_that_was_set_as_the_map_has_it(opened):
+    project = opened(labelled("# xpos = own labels\n"), tag_map=TAG_MAP)
+    mapped = project[1].sentence.tags[0]
+    for tag in ("X", mapped):
+        project.change(1, upos=tag)
+    copy = opened(project.export(), tag_map=TAG_MAP)
+    assert copy[1].sentence.origins("UPOS")[0].kind == "set"
+
+
+def test_a_redraft_labels_both_of_two_roots_and_adds_no_third(opened, pipeline):
+    project = opened("The big dog really sleeps here.\nCats sleep.")
+    for word, head in [(3, "0"), (4, "0"), (2, "6")]:
+        project.change(1, word=word, head=head, deprel=None)
+    project.save(2, checked=True)
+    retraining.learn(pipeline, project.name)
+    sentence = project[1].sentence
+    arcs = enumerate(zip(sentence.heads, sentence.deprels, strict=True), 1)
+    assert [(word, *arc) for word, arc in arcs if {"0", "root"} & {*arc}] == [
+        (3, "0", "root"),
+        (4, "0", "root"),
+    ]

@@ -141,3 +141,18 @@ def test_it_annotates_only_the_tree_until_it_is_told_otherwise(migrated):
     assert summary(project)["partly_checked"] and project.counts(EXPORT)[:2] == (0, 0)
     project.undo()
     assert project.export("checked") == checked and not summary(project)["partly_checked"]
+
+
+def test_the_tags_that_its_map_gave_become_guesses(folder, migrated):
+    def labelled(text):
+        return text.replace("1\tlita\t_\tADJ\t_", "1\tlita\t_\tADJ\tadj")
+
+    with closing(sqlite3.connect(folder / "notes.sqlite")) as db, db:
+        db.create_function("labelled", 1, labelled)
+        db.execute("UPDATE project SET options = json_set(options, '$.tag_map.adj', 'ADJ')")
+        db.execute(
+            "UPDATE sentences SET conllu = labelled(conllu), guesses = ? WHERE number = 7",
+            ('[["deprel head", 1]]',),
+        )
+    sentence = migrated()[7].sentence
+    assert (list(sentence.tags), sentence.origins("UPOS")[0].is_guess) == (["ADJ"], True)

@@ -55,12 +55,12 @@ def create(
         )
     incoming = read_all(sentences, options.checked, warnings, settings)
     first = pipeline.profile(options.profile)
-    records = new_records(pipeline, incoming, [], warnings, first, keep=options.keep)
+    tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
+    records = new_records(pipeline, incoming, [], warnings, first, tag_map, keep=options.keep)
     name_texts(records, title or name, set())
     label_sentences(records, None, warnings)
 
     lang = options.lang or (first.stored.lang if first else None)
-    tag_map = {**(first.stored.tag_map if first else {}), **(options.tag_map or {})}
     gloss_map = {**(first.stored.gloss_map if first else {}), **(options.gloss_map or {})}
     kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
     # Later texts are divided as the first is.
@@ -69,7 +69,6 @@ def create(
     kept |= {"lang": lang, "tag_map": tag_map, "gloss_map": gloss_map} | settings
     if options.gloss_feats:
         GlossTable(gloss_map, warnings).add(c for r in records for c in r.sentence.column("MISC"))
-    _reopen_mapped_tags(records, tag_map)
     Drafter(pipeline, kept, first).redraft(records, warnings, check)
     if first:
         warnings.add(
@@ -99,9 +98,10 @@ def add_texts(
     """At the end, even if the project has these words. Gives the changeset's id, and the texts."""
     incoming = read_all(sentences, options.checked, warnings, project.options)
     ours = project.snapshot() if any(each.traced for each in incoming) else ()
-    drafter = current_drafter(pipeline, project)
-    records = new_records(pipeline, incoming, ours, warnings, drafter.profile, keep=options.keep)
-    _reopen_mapped_tags(records, project.options["tag_map"])
+    drafter, tag_map = current_drafter(pipeline, project), project.options["tag_map"]
+    records = new_records(
+        pipeline, incoming, ours, warnings, drafter.profile, tag_map, keep=options.keep
+    )
     drafter.redraft(records, warnings, check)
     with project.transaction(write=True):
         name_texts(records, title or "text", {text.name for text in texts(project)})
@@ -140,6 +140,7 @@ def new_records(
     ours: Iterable[Record],
     warnings: Warnings,
     profile: LoadedProfile | None,
+    tag_map: Mapping[str, str],
     *,
     keep: bool = True,
 ) -> list[Record]:
@@ -162,11 +163,15 @@ def new_records(
         ids.add(record.id)
         taken.update(places([record]))
         records.append(replace(record, sentence=replace(sentence)))
+    reopen_mapped_tags((r for r, i in zip(records, incoming, strict=True) if not i.marks), tag_map)
     return records
 
 
-def _reopen_mapped_tags(records: Iterable[Record], tag_map: Mapping[str, str]) -> None:
-    """Tags that the project's own map gives are guesses, so that corrections reach them."""
+def reopen_mapped_tags(records: Iterable[Record], tag_map: Mapping[str, str]) -> None:
+    """Tags that the project's own map gives are guesses, so that corrections reach them.
+
+    This is not for an export, whose marks say which tags a person has set.
+    """
     tagset = Tagset(tag_map)
     for record in records:
         if not record.checked:

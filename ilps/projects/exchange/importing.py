@@ -18,11 +18,17 @@ from ilps.library.pipeline import Pipeline
 from ilps.profiles.loading import LoadedProfile
 from ilps.projects.database import Project
 from ilps.projects.drafting import current_drafter, fill_blanks
-from ilps.projects.exchange.adding import new_records, read_all, warn_of_kept_heads
+from ilps.projects.exchange.adding import (
+    new_records,
+    read_all,
+    reopen_mapped_tags,
+    warn_of_kept_heads,
+)
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.matching import Match, is_known_text, match
 from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliation
 from ilps.projects.exchange.own_guesses import discard_own_guesses
+from ilps.projects.exchange.respelling import keep_respelt_guesses
 from ilps.projects.history import Step, removals
 from ilps.projects.options import ImportOptions
 from ilps.projects.record import Record, places
@@ -107,11 +113,14 @@ class _Import:
     def run(self, incoming: list[Incoming]) -> Reconciliation:
         ours = list(self.project.snapshot())
         merged = Reconciliation(self.project, self.source, overwrite=self.options.overwrite)
+        tag_map = self.project.options["tag_map"]
+        reopen_mapped_tags((each.record for each in incoming if not each.marks), tag_map)
         matches = match(self.project, ours, incoming)
         known = list(dict.fromkeys(filter(None, matches)))
         theirs = [each for found in known for each in found.theirs]
         current = [found.counterpart for found in known for _ in found.theirs]
         discard_own_guesses(self.pipeline, theirs, self.warnings, self.profile, current)
+        keep_respelt_guesses(theirs, current)
         for found in known:
             if self._has_usable_arcs(found):
                 steps = len(merged.changeset.steps)
@@ -163,7 +172,10 @@ class _Import:
 
     def _add(self, merged: Reconciliation, ours: list[Record], runs: list[_NewRun]) -> None:
         new, keep = [each for run in runs for each in run.sentences], self.options.keep
-        records = new_records(self.pipeline, new, ours, self.warnings, self.profile, keep=keep)
+        tag_map = self.project.options["tag_map"]
+        records = new_records(
+            self.pipeline, new, ours, self.warnings, self.profile, tag_map, keep=keep
+        )
         taken, remaining = {record.text for record in ours}, iter(records)
         for run in (run for run in runs if run.sentences):
             step = Step([], list(islice(remaining, len(run.sentences))))

@@ -82,9 +82,14 @@ class Mark:
         """Likewise, for any predicted column that has changed."""
         if COLUMNS[name].required:
             return self.changed_words(sentence)
-        found = re.search(rf"{COLUMNS[name].noun}_sums:(\d+)", " ".join(drafts.marks(sentence)))
-        changed = changed_cells(sentence.column(name), found[1] if found else "")
+        changed = changed_cells(sentence.column(name), marked_sums(sentence, name))
         return changed if any(changed) else [True] * len(sentence)
+
+
+def marked_sums(sentence: Sentence, name: str) -> str:
+    """The checksums that its lemmas or FEATS had."""
+    found = re.search(rf"{COLUMNS[name].noun}_sums:(\d+)", " ".join(drafts.marks(sentence)))
+    return found[1] if found else ""
 
 
 def _origins(runs: str, words: int) -> dict[str, list[Origin]]:

@@ -8,10 +8,12 @@ from ilps.corpus.annotation import without_guesses
 from ilps.corpus.cells import GUESSED, Origin
 from ilps.corpus.columns import optional
 from ilps.corpus.inventory import BLANK
+from ilps.morphology.first_drafts import first_drafts
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.samples import bare
 from ilps.profiles.estimate import parse
 from ilps.profiles.loading import LoadedProfile
+from ilps.profiles.own_output import perhaps_guessed
 from ilps.projects.exchange.incoming import Incoming
 
 # The share of heads and labels that must repeat our guesses: for sentences that the project has
@@ -33,10 +35,9 @@ def discard_own_guesses(
     if sum(map(len, trees)) < (1 if current else _FEWEST_NEW_WORDS):
         return
     rivals: list[Sequence[Sentence | None]] = [[current[i] for i in at]] if current else []
-    for hidden, learnt in product((_ARCS, ("UPOS", *_ARCS)), dict.fromkeys([profile, None])):
-        rivals.append(
-            [t.annotated for t in parse(engine, [bare(s, *hidden) for s in trees], learnt)]
-        )
+    for hidden, learnt in product(perhaps_guessed(trees), dict.fromkeys([None, profile])):
+        parsed = parse(engine, [bare(s, *hidden, *_ARCS) for s in trees], learnt)
+        rivals.append([tree.annotated for tree in parsed])
     # Of equals, the last has guessed the tags too.
     share, best = max((_share(trees, rival), at) for at, rival in enumerate(rivals))
     if share < (_OF_DRAFTS if current else _OF_NEW_TEXT):
@@ -45,9 +46,12 @@ def discard_own_guesses(
         "The input's trees have no marks, but are what ilps guesses, so they remain guesses.",
         "If you have checked them, use $checked.",
     )
-    for index, tree, guess in zip(at, trees, rivals[best], strict=True):
+    repeated = {} if current else _repeated_columns(trees, rivals[best])
+    for place, (index, tree, guess) in enumerate(zip(at, trees, rivals[best], strict=True)):
         if guess and len(guess) == len(tree):
             origins = {name: _origins(tree, guess, name) for name in ("UPOS", *_ARCS)}
+            for name, own in repeated.items():
+                origins[name] = _origins(tree, own[place] or guess, name)
             if current and (ours := current[index]) and len(ours) == len(tree):
                 origins |= {c.name: _origins(tree, ours, c.name) for c in optional()}
             incoming[index].record.sentence = without_guesses(tree.with_columns({}, origins))
@@ -57,14 +61,32 @@ def _is_unmarked_tree(each: Incoming) -> bool:
     return not (drafts.is_marked(each.source) or each.record.checked or BLANK in each.source.heads)
 
 
-def _share(trees: Sequence[Sentence], guesses: Sequence[Sentence | None]) -> float:
+def _repeated_columns(
+    trees: Sequence[Sentence], parsed: Sequence[Sentence | None]
+) -> dict[str, Sequence[Sentence | None]]:
+    """The guesses of lemmas and of FEATS, for a column that repeats them nearly throughout.
+
+    A person's cells would often agree with a guess too, so single ones show nothing.
+    """
+    origins = [{c.name: [GUESSED] * len(tree) for c in optional()} for tree in trees]
+    drafted = [t.with_columns(first_drafts(t, {}), o) for t, o in zip(trees, origins, strict=True)]
+    return {
+        column.name: guesses
+        for column, guesses in product(optional(), (parsed, drafted))
+        if _share(trees, guesses, [column.name]) >= _OF_NEW_TEXT
+    }
+
+
+def _share(
+    trees: Sequence[Sentence], guesses: Sequence[Sentence | None], names: Sequence[str] = _ARCS
+) -> float:
     same = sum(
         sum(map(str.__eq__, tree.column(name), guess.column(name)))
         for tree, guess in zip(trees, guesses, strict=True)
-        for name in _ARCS
+        for name in names
         if guess
     )
-    return same / len(_ARCS) / sum(map(len, trees))
+    return same / len(names) / sum(map(len, trees))
 
 
 def _origins(tree: Sentence, guess: Sentence, name: str) -> list[Origin]:
