@@ -2,10 +2,13 @@
 
 import sys
 from argparse import Namespace
+from io import BytesIO
 from pathlib import Path
 
-from playwright.sync_api import Page
+from PIL import Image
+from playwright.sync_api import Page, expect
 
+from tests.page import tutorial
 from tests.page.browser import chromium, find_chromium
 from tests.support.projects import settled
 from tests.support.server import Server, serving
@@ -83,6 +86,34 @@ def pose_project(page: Page, server: Server) -> None:
     page.wait_for_load_state("networkidle")
 
 
+def save(page: Page, name: str) -> None:
+    """With a palette, which makes the file much smaller."""
+    picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(IMAGES / f"{name}.png", optimize=True)
+
+
+def take_tutorial(page: Page, server: Server) -> None:
+    expect.set_options(timeout=60_000)
+    page.goto(server.url)
+    with server.client() as client:
+        editor = tutorial.start(page, client)
+        tutorial.fill_the_lexicon(editor)
+        page.get_by_label("Find a word or a gloss").clear()
+        page.locator("#entries").get_by_text("samaki").first.click()
+        page.evaluate("scrollTo(0, 0)")
+        save(page, "tutorial-lexicon")
+        tutorial.open_a_draft(editor)
+        save(page, "tutorial-editor")
+        tutorial.correct(editor)
+        tutorial.preview_a_rewrite(editor)
+        save(page, "tutorial-rewrite")
+        tutorial.rewrite(editor)
+        tutorial.release(editor)
+        page.locator("#release-validation details").first.wait_for()
+        page.evaluate("scrollTo(0, 0)")
+        save(page, "tutorial-release")
+
+
 def main(options: Namespace) -> None:
     path = find_chromium() or sys.exit("The screenshot needs Chromium or Chrome on PATH.")
     with (
@@ -92,8 +123,10 @@ def main(options: Namespace) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 1040}, device_scale_factor=1.5)
         page.goto(server.url)
         pose(page)
-        page.screenshot(path=IMAGES / "page.png")
+        save(page, "page")
         page.set_viewport_size({"width": 1280, "height": 800})
         pose_project(page, server)
-        page.screenshot(path=IMAGES / "project.png")
+        save(page, "project")
+        page = browser.new_page(viewport={"width": 1200, "height": 760})
+        take_tutorial(page, server)
     print(IMAGES)
