@@ -9,6 +9,7 @@ import numpy as np
 from ilps.corpus import Sentence, Warnings
 from ilps.corpus.annotation import annotated, has_blank_guesses, with_guesses, without_guesses
 from ilps.corpus.cells import GUESSED
+from ilps.corpus.columns import optional
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.trees import arc_faults
 from ilps.errors import StorageError
@@ -39,6 +40,7 @@ PARSING = (
     "translations",
     "translation_lang",
 )
+_SUREST = 0.9999  # still below 1 when it is rounded
 
 
 def parse_options(options: Json) -> ParseOptions:
@@ -76,7 +78,7 @@ class Drafter:
             given, self.options, warnings or Warnings(), check, profile=self.profile
         )
         for record, tree in zip(records, chain.from_iterable(windows), strict=True):
-            guesses, confidences = self._guesses(tree), {"HEAD": tree.confidences}
+            guesses, confidences = self._guesses(tree), _confidences(tree)
             guesses["DEPREL"] = _root_labels(record.sentence, guesses["DEPREL"])
             record.sentence = lexicon.applied(
                 with_guesses(record.sentence, guesses, confidences, only_blanks=only_blanks)
@@ -141,6 +143,13 @@ def _keepable(sentence: Sentence) -> Sentence:
             cells[name][faults[0].words[-1]], origins[name][faults[0].words[-1]] = BLANK, GUESSED
         sentence = annotated(sentence, cells, origins)
     return sentence
+
+
+def _confidences(tree: Tree) -> dict[str, Sequence[float]]:
+    """Lemmas and FEATS have 1 where no model has guessed them."""
+    unknown = {column.name: [1.0] * len(tree.tags) for column in optional()}
+    learnt = {name: [min(p, _SUREST) for p in own] for name, own in tree.learnt_confidences.items()}
+    return {"HEAD": tree.confidences, **unknown, **learnt}
 
 
 def _root_labels(sentence: Sentence, labels: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ import msgspec
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import has_guesses
 from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Origin
-from ilps.corpus.columns import predicted, required
+from ilps.corpus.columns import optional, predicted, required
 from ilps.corpus.conllu.block import from_block
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.sentence import OWN_LABELS
@@ -107,6 +107,7 @@ class Record:
             "conllu": to_conllu(sentence),
             "origins": {c.name: origin_letters(sentence.origins(c.name)) for c in predicted()},
             "confidences": [origin.confidence for origin in sentence.origins("HEAD")],
+            "learnt_confidences": learnt_confidences(sentence),
         }
         return json.dumps(members, ensure_ascii=False, separators=(",", ":"))
 
@@ -118,8 +119,11 @@ class Record:
         origins = {
             name: [*map(ORIGINS.__getitem__, each)] for name, each in members["origins"].items()
         }
-        pairs = zip(origins["HEAD"], members["confidences"], strict=True)
-        sentence.known_origins = origins | {"HEAD": [Origin(o.kind, p) for o, p in pairs]}
+        known = {"HEAD": members["confidences"], **members.get("learnt_confidences", {})}
+        for name, confidences in known.items():
+            pairs = zip(origins[name], confidences, strict=True)
+            origins[name] = [Origin(origin.kind, confidence) for origin, confidence in pairs]
+        sentence.known_origins = origins
         members["spans"] = [Span(*span) for span in members["spans"]]
         return cls(sentence, **{name: members[name] for name in _PACKED})
 
@@ -142,6 +146,12 @@ _CONLLU = msgspec.json.Decoder(_Conllu)
 def is_checkable(sentence: Sentence) -> bool:
     """Whether it is a whole tree, with no guess among its tags, heads and labels."""
     return not (any(has_guesses(sentence, c.name) for c in required()) or tree_faults(sentence))
+
+
+def learnt_confidences(sentence: Sentence) -> dict[str, list[float]]:
+    """For lemmas and for FEATS, if a model has guessed any. All other cells have 1."""
+    columns = {c.name: [o.confidence for o in sentence.origins(c.name)] for c in optional()}
+    return {name: confidences for name, confidences in columns.items() if min(confidences) < 1}
 
 
 def origin_letters(origins: Iterable[Origin]) -> str:

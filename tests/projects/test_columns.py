@@ -11,6 +11,7 @@ from ilps.errors import ConflictError
 from ilps.projects import retraining
 from ilps.projects.values import content
 from ilps.reading import read
+from ilps.service.routes.project_schemas import described
 from tests.projects.workbench import (
     DEPREL,
     FEATS,
@@ -291,3 +292,16 @@ def test_output_that_lost_its_marks_gives_a_new_project_no_lemmas_or_features(op
     # Lemmas that are a person's stay so, though most of them are what ilps would guess.
     project = opened(parsed.replace("\tkant\t", "\tkantar\t"), profile="inflected")
     assert all(len(own(r, "LEMMA")) == len(r.sentence) for r in project.snapshot())
+
+
+def test_a_learnt_guess_keeps_its_confidence(opened):
+    def confidences():
+        return [word["confidences"] for word in described(project, [project.get(2)])[0]["words"]]
+
+    project = opened("The dogs bark .\nThe cats sleep .")
+    assert confidences() == [{}] * 4
+    project.change(1, checked=True, word=2, lemma="dog", feats="Number=Plur")
+    learnt(project)
+    project.change(2, lemma="this")
+    assert [list(each) for each in confidences()] == [["feats"], *[["lemma", "feats"]] * 3]
+    assert 0 < confidences()[1]["lemma"] < 1

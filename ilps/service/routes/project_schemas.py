@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from ilps.corpus import Sentence
 from ilps.corpus.cells import gloss_of
-from ilps.corpus.columns import COLUMNS, Column, predicted
+from ilps.corpus.columns import COLUMNS, Column, optional, predicted
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import FLAG, NOTE, is_flagged
 from ilps.corpus.translations import names_translation
@@ -68,6 +68,9 @@ class _Word(TypedDict):
     guessed: Annotated[list[str], Field(description="The cells that a later draft may change.")]
     guesses: Annotated[dict[str, str], Field(description="Their values, to be sent back.")]
     confidence: Annotated[float, Field(description="The probability that the head is right.")]
+    confidences: Annotated[
+        dict[str, float], Field(description="The same for a lemma or FEATS that a model guessed.")
+    ]
     gloss: str | None
 
 
@@ -294,6 +297,12 @@ def _words(sentence: Sentence, options: Json) -> list[ProjectWord]:
                 "guessed": list(guesses),
                 "guesses": guesses,
                 "confidence": row.origins["HEAD"].confidence,
+                "confidences": {
+                    column.member: confidence
+                    for column in optional()
+                    if column.member in guesses
+                    and (confidence := row.origins[column.name].confidence) < 1
+                },
                 "gloss": gloss_of(row["MISC"]) or None,
             }
         )
