@@ -1,6 +1,6 @@
 """One project's SQLite file: its schema, its sentences, its lexicon, and how far it has learnt.
 
-docs/guides/projects.md describes the format.
+docs/reference/projects.md describes the format.
 """
 
 import json
