@@ -6,8 +6,9 @@ from functools import cached_property
 
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings, partial_heads
+from ilps.corpus.annotation import without_guesses
 from ilps.corpus.conllu.writer import skipped
-from ilps.corpus.window import Window
+from ilps.corpus.window import Part, Window
 from ilps.decoding.merging import FullMixture, Mixture
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck, Floats, Words
@@ -140,6 +141,8 @@ class Run:
     def tag(self, sentences: Window | Sequence[Sentence]) -> Words:
         """Their words, with guesses in blank cells, and then glosses' in FEATS still blank."""
         window = sentences if isinstance(sentences, Window) else Window(sentences)
+        if self.profile.morphology.feats:
+            window = Window(list(map(_without_guessed_feats, window.parts)))
         words = self._filler(self.words(window), self.guess_tags)
         for reader in self.layers:
             words = reader.read_tagged(words)
@@ -171,6 +174,13 @@ class Run:
         if known and len(known.words) >= len(words):
             return known
         return RankerInput(words, self.bundle, known.measured if known else None)
+
+
+def _without_guessed_feats(part: Part) -> Part:
+    """Those of an earlier parse, which the layers would read before they are guessed again."""
+    if isinstance(part, Sentence) and "FEATS" in part.known_origins:
+        return without_guesses(part, "FEATS")
+    return part
 
 
 def _keepable(sentence: Sentence, warnings: Warnings) -> Sentence:

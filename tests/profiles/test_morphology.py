@@ -1,5 +1,6 @@
 """Lemmas and FEATS on their way into a profile, and out of it."""
 
+import gzip
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -198,3 +199,12 @@ def test_a_correction_takes(pipeline, shared, name):
                     taken[said[form, gloss][cell]].append(guess == cell)
         once, twice = (sum(each) / len(each) for each in taken.values())
         assert once >= 0.9 and twice >= 0.97, column
+
+
+def test_translated_output_comes_back_the_same(pipeline, adapt, shared):
+    (path,) = (shared / "treebanks/tune/UD_Kiche-IU").glob("*.gz")
+    blocks = [f"{block}\n\n" for block in gzip.decompress(path.read_bytes()).decode().split("\n\n")]
+    adapt("".join(blocks[:30]))
+    text = blanked("".join(blocks[30:90]), 2, 3, 4, 5, 6, 7, 8, 9)
+    first = pipeline.parse(text, profile="mine").to_conllu()
+    assert pipeline.parse(first, profile="mine").to_conllu() == first

@@ -1,4 +1,4 @@
-"""Noticing that a replacement of letters throughout an export has changed its guessed lemmas."""
+"""Noticing that a replacement of letters throughout an export has changed its guesses."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from ilps.corpus import Sentence
 from ilps.corpus.annotation import without_guesses
 from ilps.corpus.cell_sums import had_cell
 from ilps.corpus.cells import GUESSED
+from ilps.corpus.columns import optional
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.marks import marked_sums
 
@@ -22,7 +23,7 @@ _MOST_SPELLINGS = 100
 
 
 def keep_respelt_guesses(incoming: Sequence[Incoming], current: Sequence[Sentence | None]) -> None:
-    """A guessed lemma stays a guess if it was only respelt, as the `current` words were."""
+    """A lemma or FEATS stays a guess if it was only respelt, as the `current` words were."""
     marked = [
         (each, ours)
         for each, ours in zip(incoming, current, strict=True)
@@ -37,21 +38,22 @@ def keep_respelt_guesses(incoming: Sequence[Incoming], current: Sequence[Sentenc
     }
     counts = Counter(pair for old, new in forms if old != new for pair in _replacements(old, new))
     if replacements := [pair for pair, count in counts.most_common() if count >= _FEWEST_WORDS]:
-        for each in (each for each, _ in marked if "LEMMA" in each.changed):
-            _keep_guesses(each, replacements)
+        for (each, _), column in product(marked, optional()):
+            if column.name in each.changed:
+                _keep_guesses(each, column.name, replacements)
 
 
-def _keep_guesses(each: Incoming, replacements: Sequence[Replacement]) -> None:
-    """A mark has only checksums of the old lemmas, so the replacements are undone to test them."""
+def _keep_guesses(each: Incoming, name: str, replacements: Sequence[Replacement]) -> None:
+    """A mark has only checksums of the old cells, so the replacements are undone to test them."""
     sentence, mark = each.record.sentence, each.marks[0]
-    origins, lemmas = list(sentence.origins("LEMMA")), each.source.column("LEMMA")
-    sums = marked_sums(each.source, "LEMMA")
-    for word, origin in enumerate(mark.origins.get("LEMMA", ())):
+    origins, cells = list(sentence.origins(name)), each.source.column(name)
+    sums = marked_sums(each.source, name)
+    for word, origin in enumerate(mark.origins.get(name, ())):
         if origin.is_guess and not origins[word].is_guess:
-            spellings = _earlier_spellings(lemmas[word], replacements)
+            spellings = _earlier_spellings(cells[word], replacements)
             if any(had_cell(sums, word, spelling) for spelling in spellings):
                 origins[word] = GUESSED
-    each.record.sentence = without_guesses(sentence.with_columns({}, {"LEMMA": origins}), "LEMMA")
+    each.record.sentence = without_guesses(sentence.with_columns({}, {name: origins}), name)
 
 
 def _replacements(old: str, new: str) -> set[Replacement]:
@@ -59,9 +61,9 @@ def _replacements(old: str, new: str) -> set[Replacement]:
     return {(old[a:b], new[c:d]) for kind, a, b, c, d in changes if kind != "equal"}
 
 
-def _earlier_spellings(lemma: str, replacements: Sequence[Replacement]) -> list[str]:
+def _earlier_spellings(cell: str, replacements: Sequence[Replacement]) -> list[str]:
     """Those that the fewest replacements lead from, since some new letters may be its own."""
-    spellings = [lemma]
+    spellings = [cell]
     for spelling in spellings:
         for (old, new), at in product(replacements, range(len(spelling) + 1)):
             earlier = spelling[:at] + old + spelling[at + len(new) :]
