@@ -55,8 +55,13 @@ def allow_for_projected_tags(confidences: Floats, guess: Guess) -> Floats:
     if not (weights and guess.words.has([ProjectedTags])):
         return confidences
     odds = logit(confidences)
+    return logistic(odds + projected_tag_features(guess, odds) @ weights)
+
+
+def projected_tag_features(guess: Guess, odds: Floats) -> Floats:
+    """They are 0 for a glossed word, whose tag a translation hardly makes surer."""
     features = guess.words.layer(ProjectedTags).adjustments(guess.probabilities, odds)
-    return logistic(odds + features @ weights)
+    return np.where(guess.glossed[:, None], 0, features)
 
 
 def allow_for_projected_arcs(

@@ -16,7 +16,7 @@ from ilps.features.regression import normalized
 # A sentence whose projected arcs are all likely to be right gives them this share of the votes.
 _MOST_WEIGHT = 0.5
 # For each unit of weight: the log-odds that a certain projected head or label adds.
-_HEAD_ODDS, _LABEL_ODDS = 4.0, 18.0
+_HEAD_ODDS, _LABEL_ODDS = 3.5, 18.0
 _FLOOR = 1e-4
 
 

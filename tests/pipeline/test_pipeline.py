@@ -138,8 +138,11 @@ def test_bad_options(pipeline, options, message):
     [
         ("pass", "numpy"),
         ("ilps.load().parse(['Dogs/NOUN bark/VERB'])", "torch numba fastapi pydantic scipy"),
-        # Such an input trains a local tagger.
-        ("ilps.load().parse(['Dogs/NOUN bark/VERB'] * 60 + ['Cats/_ purr/VERB'])", "torch scipy"),
+        # Such an input trains a local tagger, with the sparse learner of profiles.
+        (
+            "ilps.load().parse(['Dogs/NOUN bark/VERB'] * 60 + ['Cats/_ purr/VERB'])",
+            "torch scipy.optimize",
+        ),
     ],
 )
 def test_light_imports(code, unwanted):

@@ -26,7 +26,7 @@ def test_an_invented_language():
 
 @pytest.mark.parametrize("name", ["quc_iu", "pcm_nsc"])
 def test_a_real_language(shared, name):
-    assert_takes_without_harm(text_of(shared / "treebanks", name, 2_500), 4)
+    assert_takes_without_harm(text_of(shared / "treebanks", name, 2_500), 7)
 
 
 def test_a_word_that_was_checked_once_takes_though_it_is_not_sampled(pipeline):

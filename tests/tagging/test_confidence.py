@@ -58,7 +58,8 @@ def test_which_languages_are_sources(pipeline, lang, is_source):
 )
 def test_chukchi(pipeline, shared, columns, least_upos, least_uas):
     (path,) = shared.glob("treebanks/tune/UD_Chukchi-HSE/*.conllu.gz")
-    figures = ilps.evaluate(path, pipeline=pipeline, tags=False, glosses="MISC" in columns)
+    hidden = {"tags": False, "glosses": "MISC" in columns, "translations": False}
+    figures = ilps.evaluate(path, pipeline=pipeline, **hidden)
     upos, uas = figures["upos"]["macro"], figures["results"][0]["macro"]["uas"]
     assert upos > least_upos and uas > least_uas
 

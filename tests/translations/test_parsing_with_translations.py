@@ -213,7 +213,7 @@ def test_evaluate_says_whether_they_were_used(pipeline, translated):
 
 def test_on_real_languages(shared):
     found = treebanks.load(shared / "treebanks", "tune", translations=True)
-    for name in ("gv_cadhan", "sjo_xdt", "tl_trg"):
+    for name in ("cy_ccg", "sjo_xdt", "tl_trg"):
         gold = treebanks.first_words(found[name], 2000)
         without = benchmark.scores(treebanks.only(gold), gold)[1]
         shuffled = benchmark.given(gold, change=lambda t: random.Random(0).sample(t, len(t)))

@@ -15,7 +15,7 @@ from ilps.features.regression import logit
 from ilps.layers.translation import Translations
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import ParseOptions
-from ilps.tagging.calibration import tag_confidences
+from ilps.tagging.calibration import projected_tag_features, tag_confidences
 from ilps.training.data.translated import TranslatedText, stretches
 from ilps.training.regression import calibration_weights
 from ilps.translations.trust import TRUST
@@ -54,7 +54,7 @@ def _tag_examples(engine: Engine, texts: Sequence[TranslatedText]) -> Iterator[l
         guess = run.guess_tags(run.words(Window(_sentences(text))))
         if guess and guess.words.has([ProjectedTags]):
             odds = logit(tag_confidences(guess))
-            features = guess.words.layer(ProjectedTags).adjustments(guess.probabilities, odds)
+            features = projected_tag_features(guess, odds)
             yield _counted([features, guess.probabilities.argmax(1) == text.words.tags, odds])
 
 
