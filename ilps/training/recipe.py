@@ -187,12 +187,12 @@ class GlossTaggerSettings(Schedule):
 class TranslationSettings(Schedule):
     """It learns from the treebanks of `[tagger]` that have translations."""
 
-    words: PositiveInt = 2_400_000
+    words: PositiveInt = 1_600_000
     batch_words: PositiveInt = 1_000
     learning_rate: PositiveFloat = 4e-3
     weight_decay: float = Field(default=0.1, ge=0)
     dropout: Share = 0.2
-    texts: PositiveInt = 1_000
+    texts: PositiveInt = 1_200
     probe_texts: PositiveInt = 200  # for each regression
     width: PositiveInt = 64
     hidden_width: PositiveInt = 32

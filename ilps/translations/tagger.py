@@ -9,7 +9,7 @@ from ilps.tagging.calibration import tag_confidences
 from ilps.tagging.guess import Guess, Tagger
 
 # The powers of the guess and of the projected tags, where the guess is this likely to be right.
-_ACCURACIES, _POWERS = (0.55, 0.78, 0.95), ((0.7, 0.8, 1), (1.2, 1.1, 0.4))
+_ACCURACIES, _POWERS = (0.55, 0.78, 0.95), ((0.6, 0.75, 1), (1.1, 1.1, 0.4))
 _POWERS_BESIDE_GLOSS = 1, 0.45  # a gloss has already said much of what the translation says
 _FLOOR = 1e-3
 
