@@ -17,7 +17,7 @@ _BLANK = TAG_INDEX[BLANK]
 # The parsers have learnt to read the blank tag as "unknown", so part of any doubt goes there.
 _DOUBT_TO_BLANK = 0.3
 # The user is warned when fewer guessed tags than this are expected to be right.
-_POOR_ACCURACY = 0.78
+_POOR_ACCURACY = 0.79
 # A text in a source language is more familiar than this, and one in most others is less.
 _UNFAMILIAR = 0.3
 # How far one word's familiarity strays from its language's: two standard deviations.

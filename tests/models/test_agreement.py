@@ -88,7 +88,7 @@ def test_a_bundle_without_a_generalist_ranks_by_ilps(tmp_path):
 
 def test_the_readme_shows_a_true_ranking(pipeline):
     readme = (STORY.parents[1] / "README.md").read_text("utf-8")
-    answer = readme.partition("```json")[2].partition("```")[0]
-    shown = json.loads(answer.replace("…", ""))["ranking"]
+    answer = readme.partition("```json")[2].partition("```")[0].split("\n\n")[1]
+    shown = json.loads(answer.replace(", …", ""))["ranking"]
     found = dict(pipeline.rank(STORY, top_k=len(shown), limit=0).ranking)
     assert found == pytest.approx({each["parser"]: each["score"] for each in shown}, abs=0.002)

@@ -182,10 +182,10 @@ def test_one_sentence_gains_from_the_text_of_a_profile(pipeline):
     ilps.adapt(from_words(GOLD), name="counted", word_list={".": ["PUNCT"]}, pipeline=pipeline)
     others = text(20, seed=1)
     alone, helped = (
-        right([pipeline.parse(s, profile=name)[0] for s in from_words(others)], others, "tags")
+        right([pipeline.parse(s, profile=name)[0] for s in from_words(others)], others, *ARCS)
         for name in (None, "counted")
     )
-    assert helped > max(0.9, alone + 0.1)
+    assert helped > max(0.8, alone + 0.2)
 
 
 def test_a_profile_keeps_translations_unless_told_not_to(pipeline):
