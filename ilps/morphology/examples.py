@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
-from ilps.corpus.cells import gloss_of, misc_value
+from ilps.corpus.cells import gloss_of
 from ilps.features.spelling import normalize
 from ilps.morphology.annotated import known_cells
-from ilps.morphology.first_drafts import citation_form, stem
+from ilps.morphology.first_drafts import citation_form, morphemes_of, stem
 
 
 class Word(NamedTuple):
@@ -54,5 +54,5 @@ def examples_of(sentences: Iterable[Sentence], tags: Iterable[str] | None = None
 
 @lru_cache(maxsize=20_000)
 def _word(form: str, tag: str, misc: str) -> Word:
-    morphemes = misc_value(misc, "MSeg")
-    return Word(form, tag, gloss_of(misc), morphemes, citation_form(misc) or stem(misc))
+    morphemes = morphemes_of(form, misc)
+    return Word(form, tag, gloss_of(misc), morphemes, citation_form(misc) or stem(form, misc))

@@ -23,6 +23,13 @@ def test_the_lemma_is_the_citation_form_or_else_the_stem_or_else_the_form(misc, 
     assert drafted("kalonta", "NOUN", misc) == (lemma, "Number=Plur")
 
 
+@pytest.mark.parametrize(
+    ("gloss", "lemma"), [("dog-PL-GEN", "kal"), ("dog", "kal-onta-n"), ("a-big-dog", "kal-onta-n")]
+)
+def test_hyphens_in_a_form_show_its_stem_only_where_the_gloss_has_affixes(gloss, lemma):
+    assert drafted("kal-onta-n", "NOUN", f"Gloss={gloss}")[0] == lemma
+
+
 def test_only_a_name_keeps_the_capital_that_begins_a_sentence():
     words = {"FORM": ["“", "Kalo", "Miro"], "UPOS": ["PUNCT", "NOUN", "NOUN"]}
     assert first_drafts(build(words), {})["LEMMA"] == ["“", "kalo", "Miro"]
