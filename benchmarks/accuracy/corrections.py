@@ -67,7 +67,7 @@ def row(name: str, outcome: Outcome) -> list:
     shares = [
         f"{100 * taken[key] / uses[key]:.1f} of {uses[key]}" if uses[key] else "" for key in keys
     ]
-    return [name, min(changes), *shares]
+    return [name, f"{min(changes):.2f}", *shares]
 
 
 def add_options(parser: ArgumentParser) -> None:

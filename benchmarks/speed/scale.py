@@ -1,6 +1,5 @@
 """Time and memory as work grows: `parse` on ten times the input, and the paper's evaluation."""
 
-import os
 import subprocess
 import sys
 import time
@@ -9,16 +8,18 @@ from argparse import ArgumentParser, Namespace
 from benchmarks.shared import treebanks
 from ilps.reading import read
 
+# A child's peak memory starts at its parent's, so a small process of its own starts the command.
+_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
 
 def measure(*arguments) -> tuple[float, float]:
     """Seconds and peak megabytes of one command."""
     start = time.perf_counter()
     command = [sys.executable, "-m", "ilps", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    kilobytes = int(subprocess.check_output([sys.executable, "-c", _PEAK, *command]))
+    return time.perf_counter() - start, kilobytes / 1000
 
 
 def add_options(parser: ArgumentParser) -> None:

@@ -54,6 +54,11 @@ class Correction:
         table[self.arc_keys] = self.arc_weights[:, 0]
         return table
 
+    def scaled(self, share: float) -> Self:
+        return replace(
+            self, arc_weights=share * self.arc_weights, label_weights=share * self.label_weights
+        )
+
     def after(self, first: Sequence[str]) -> Self:
         """The same, with these labels before its others, as a merger with their parser needs."""
         names = list(dict.fromkeys([*first, *self.labels.names]))

@@ -39,6 +39,8 @@ class Budget(NamedTuple):
 
 
 THOROUGH, QUICK = Budget(60_000, 800, 10_000), Budget(5_000, 400, 3_000)
+# What fewer words teach of arcs counts only in part, so that one odd sentence does no harm.
+_ENOUGH_WORDS = 150
 
 
 def fit_tags(profile: Profile, engine: Engine, budget: Budget = THOROUGH) -> Profile:
@@ -78,7 +80,9 @@ def fit_trees(
     if not (trees := trees_of(sentences := read_stored(profile.sentences))):
         return profile
     labels = Annotation.read(trees, UD_LABELS).names
+    share = min(1, sum(map(len, trees)) / _ENOUGH_WORDS)
     measured = measure(engine.bundle, trees, budget.specialists)
+    measured = measured.mean() + share**2 * (measured - measured.mean())
     # Where there are enough trees, each view gets others, which teaches more at the same cost.
     trees = sample(trees, 2 * budget.correction)
     trees, count = [*trees[::2], *trees[1::2]], len(sample(trees, budget.correction))
@@ -94,7 +98,7 @@ def fit_trees(
         return plan.scores(batch)
 
     correction = learn_correction(views, scores)
-    return replace(profile, measured=measured.tolist(), correction=correction.pack())
+    return replace(profile, measured=measured.tolist(), correction=correction.scaled(share).pack())
 
 
 def measure(bundle: Bundle, sentences: Sequence[Sentence], size: int = 3_000) -> Floats:

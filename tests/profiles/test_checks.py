@@ -1,5 +1,7 @@
 """Over the first checks of a text, a correction takes and does no harm."""
 
+import sys
+
 import pytest
 
 from benchmarks.accuracy.columns import text_of
@@ -24,9 +26,14 @@ def test_an_invented_language():
     assert_takes_without_harm(list(read(toy_treebank(100, head_final=True))), 6)
 
 
-@pytest.mark.parametrize("name", ["quc_iu", "pcm_nsc"])
+@pytest.mark.parametrize("name", ["wo_wtb", "pcm_nsc"])
 def test_a_real_language(shared, name):
-    assert_takes_without_harm(text_of(shared / "treebanks", name, 2_500), 7)
+    assert_takes_without_harm(text_of(shared / "treebanks", name, 2_500), 5)
+
+
+def test_one_odd_sentence_does_no_harm(shared):
+    gold = text_of(shared / "treebanks", "bho_bhtb", sys.maxsize)[:300]
+    assert check_in_turn(gold, 1).changes[0] >= -2
 
 
 def test_a_word_that_was_checked_once_takes_though_it_is_not_sampled(pipeline):
