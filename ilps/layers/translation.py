@@ -13,7 +13,7 @@ from ilps.features.regression import logistic
 from ilps.parsers.pool import Pool, generalist
 from ilps.pipeline.methods import TRANSLATION, TRANSLATION_METHODS, methods_of
 from ilps.pipeline.run import LayerReader, Run, WeightedParser
-from ilps.tagging.guess import load_tagger
+from ilps.tagging.guess import familiarity_margin, load_tagger
 from ilps.tagging.multilingual import MultilingualTagger
 from ilps.translations.alignment import Aligner, aligned
 from ilps.translations.choosing import choose_translations
@@ -28,8 +28,8 @@ from ilps.translations.tagger import TRANSLATION_TAGGER
 from ilps.translations.tags import tag_features
 from ilps.translations.trust import TRUST, trust_features
 
-# Below this, the tagger does not know the language. A few words stray further from their language.
-_LEAST_FAMILIARITY, _FAMILIARITY_SPREAD = 0.45, 0.7
+# Below this, the tagger does not know the language.
+_LEAST_FAMILIARITY = 0.45
 _ROUNDS_WITH_TAGS = 2
 
 
@@ -86,7 +86,7 @@ class Translations(LayerReader):
         if not (has_words and (tagger := load_tagger(self.bundle, MultilingualTagger))):
             return None
         parsed = parse_translations(split, tagger, generalist(self.bundle), run.check)
-        margin = _FAMILIARITY_SPREAD / len(parsed.forms) ** 0.5
+        margin = familiarity_margin(len(parsed.forms))
         if codes or parsed.familiarity + margin >= _LEAST_FAMILIARITY:
             return parsed
         run.warnings.add(

@@ -10,7 +10,7 @@ from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Words
 from ilps.features.regression import normalized
 from ilps.tagging.calibration import allow_for_projected_tags, regression_for, tag_confidences
-from ilps.tagging.guess import Guess
+from ilps.tagging.guess import Guess, familiarity_margin
 from ilps.tagging.own_labels import LABEL_RIGHT, LabelMap
 
 _BLANK = TAG_INDEX[BLANK]
@@ -20,8 +20,6 @@ _DOUBT_TO_BLANK = 0.3
 _POOR_ACCURACY = 0.79
 # A text in a source language is more familiar than this, and one in most others is less.
 _UNFAMILIAR = 0.3
-# How far one word's familiarity strays from its language's: two standard deviations.
-_FAMILIARITY_SPREAD = 0.7
 
 
 class TagFiller:
@@ -68,8 +66,7 @@ class TagFiller:
         if not self._warned:
             return
         cause = "The tagger is unsure of this text"
-        # A few unknown words do not show that their language is unknown.
-        margin = _FAMILIARITY_SPREAD / len(guess.words) ** 0.5 if guess.is_source is None else 0
+        margin = familiarity_margin(len(guess.words)) if guess.is_source is None else 0
         if guess.ngram.familiarity + margin < _UNFAMILIAR and not guess.is_source:
             cause = "This language looks unlike any that the tagger knows"
         self._warnings.add(

@@ -1,5 +1,6 @@
 """What all taggers share: the guess that they revise in turn, and arithmetic on `[word, UPOS]`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
@@ -15,6 +16,14 @@ from ilps.features.layer import Layer
 from ilps.features.regression import normalized
 
 Model = TypeVar("Model")
+
+# How far one word's familiarity strays from its language's: two standard deviations.
+_FAMILIARITY_SPREAD = 0.7
+
+
+def familiarity_margin(words: int) -> float:
+    """A few unknown words do not show that their language is unknown."""
+    return _FAMILIARITY_SPREAD / math.sqrt(words)
 
 
 class NgramGuess(NamedTuple):
