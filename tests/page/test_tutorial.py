@@ -21,6 +21,7 @@ def test_from_a_glossed_text_to_a_release(page, client):
     tutorial.fill_the_lexicon(editor)
     assert [editor.stored(number)["words"][0]["upos"] for number in (4, 11, 19)] == ["ADV"] * 3
     tutorial.open_a_draft(editor)
+    assert editor.arcs(4)[5] == (4, "nmod")  # the mistake that the page has the reader correct
     tutorial.correct(editor)
     tutorial.preview_a_rewrite(editor)
     tutorial.rewrite(editor)
