@@ -208,6 +208,35 @@ def test_an_exported_table_is_text_and_comes_back_unchanged(opened):
     assert read_word_list(table, LexiconOptions(), Warnings())["=ka"] == ["X", "SYM"]
 
 
+@pytest.mark.parametrize(
+    "form, gloss, members",
+    [("big", "", {"upos": "ADJ"}), ("ka=ne", "go=PART", {"lemma": "ka"})],
+)
+def test_an_exported_table_is_read_as_it_was_written(opened, form, gloss, members):
+    project, other = opened(TEXT), opened(TEXT, tag_map={"ADJ": "VERB"})
+    enter(project, form, gloss, **members)
+    add(other, as_table(project.lexicon()))
+    assert other.lexicon().entries == project.lexicon().entries
+
+
+def test_an_exported_table_may_lose_a_column(opened):
+    _, said = add(project := opened(TEXT), "form\tupos\tgloss\n'=ka\tPART\tTOP\n")
+    assert list(project.lexicon().entries) == [("=ka", "")] and "glosses were not read" in said
+
+
+@pytest.mark.parametrize(
+    "table, cause",
+    [
+        ("upos\tlemma\tfeats\tgloss\nNOUN\tdog\t\t\n", "line 1: .* no column of words"),
+        ("My words\nLexeme,Part of speech\ndog,NOUN\n", "line 2: .* no column of words"),
+        ("form,upos,lemma,feats,gloss\nka,NOUN,,,dog,wolf\n", "line 2: .* more cells"),
+    ],
+)
+def test_a_table_of_the_wrong_shape_is_not_blamed_for_its_tags(table, cause):
+    with pytest.raises(InputError, match=cause):
+        read_listed_words(table, LexiconOptions(), Warnings())
+
+
 @pytest.mark.skipif(not APALAI.exists(), reason="needs ../shared/interlinear")
 def test_a_real_lift_file_is_added_once(opened):
     project = opened(APALAI.with_suffix(".flextext"))

@@ -131,6 +131,10 @@ def find_header(rows: Sequence[Row]) -> Header | None:
     return None
 
 
+def names_tags(name: str) -> bool:
+    return _role(name)[0] == "UPOS"
+
+
 def _role(name: str) -> tuple[str, int]:
     return _ROLES.get(re.sub(r"\(.*\)|[\W_]", "", name[:100].casefold()), ("", 0))
 

@@ -26,6 +26,11 @@ class ListedWord(NamedTuple):
     line: int | None = None
 
 
+def is_own_table(names: Iterable[str]) -> bool:
+    """Whether these are the headings of an export, which may have lost or gained columns."""
+    return set(HEADINGS[:2]) <= {name.strip().casefold() for name in names}
+
+
 def write_table(words: Iterable[ListedWord]) -> bytes:
     """With tabs, and with the byte-order mark by which spreadsheets know UTF-8."""
     rows = ([w.form, " ".join(w.tags), w.lemma, w.feats, w.gloss] for w in words)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +15,17 @@ from ilps.errors import InputError, unknown
 from ilps.reading.options import DEFAULTS, ReadOptions
 from ilps.reading.streams import Source, checking, lines, open_source
 from ilps.reading.tables.cells import (
+    Header,
     Row,
     cell_at,
     find_header,
+    names_tags,
     sample_rows,
     split_rows,
     without_separator,
 )
 from ilps.reading.tables.workbook import sheets
-from ilps.reading.tagsets.entry_tables import HEADINGS, ListedWord, unescaped
+from ilps.reading.tagsets.entry_tables import HEADINGS, ListedWord, is_own_table, unescaped
 from ilps.reading.tagsets.gloss_maps import gloss_map_of, gloss_rows
 from ilps.reading.tagsets.lift import is_lift, read_lift
 from ilps.reading.tagsets.mapping import Tagset, unknown_tags
@@ -115,7 +117,10 @@ def read_listed_words(
             found = read_lift(checking(content, check), tagset, warnings)
             return [ListedWord(form, tags) for form, tags in found.items()]
         rows = _rows(content, options, tagset, check)
-        for word in _entries(rows):
+        if (header := _header(rows, tagset)) and is_own_table(header.names):
+            # Its ADJ is UPOS, even where the map says that a text's own label ADJ is a VERB.
+            tagset = Tagset({k: v for k, v in (options.tag_map or {}).items() if k not in UPOS})
+        for word in _entries(rows, header, warnings):
             check()
             labels = [tag for cell in word.tags if cell for tag in _tags(cell, tagset)]
             if not (word.form and (labels or word.lemma or word.feats)):
@@ -184,7 +189,7 @@ def _split(pieces: Iterator[str], tagset: Tagset) -> Iterable[Row]:
     )
     text = list(islice(arrowless, 1000))
 
-    def fit(delimiter: str) -> tuple[int, int]:
+    def fit(delimiter: str) -> tuple[bool, int, int]:
         rows = [[*filter(None, cells)] for _, cells in sample_rows(text, delimiter)]
         split = [cells for cells in rows if len(cells) > 1]
         tagged = sum(
@@ -193,7 +198,7 @@ def _split(pieces: Iterator[str], tagset: Tagset) -> Iterable[Row]:
             # In "run NOUN,VERB" the comma parts the tags, and not the columns.
             if cells[0].partition(" ")[2] not in UPOS
         )
-        return tagged, len(split)
+        return any(map(is_own_table, split)), tagged, len(split)
 
     delimiter, whole = declared or max(_DELIMITERS, key=fit), chain(text, arrowless)
     if delimiter != " ":
@@ -269,24 +274,40 @@ def _below_heading(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _entries(rows: list[Row]) -> Iterator[ListedWord]:
+def _header(rows: list[Row], tagset: Tagset) -> Header | None:
+    """A word list needs none, but one that it has must name the words and the tags."""
+    if header := find_header(rows):
+        if "UPOS" not in header.roles:
+            cause = "the header names no column of tags."
+            raise InputError(cause, "Name it POS.", line=header.line)
+        return header
+    for line, cells in takewhile(lambda row: not any(map(tagset.knows, row[1])), rows[:5]):
+        if cells[1:] and any(map(names_tags, cells)):
+            raise InputError("the header names no column of words.", "Name it Form.", line=line)
+    return None
+
+
+def _entries(rows: list[Row], header: Header | None, warnings: Warnings) -> Iterator[ListedWord]:
     """Their tags are still whole cells."""
-    header = find_header(rows)
     if header is None:
         for line, cells in rows:
             yield ListedWord(cells[0], cells[1:], line=line)
         return
-    if "UPOS" not in header.roles:
-        raise InputError("the header names no column of tags.", "Name it POS.", line=header.line)
     columns = [header.roles.get(role) for role in ("FORM", "UPOS", "LEMMA", "FEATS")]
+    names, is_own = [name.casefold() for name in header.names], is_own_table(header.names)
     # A dictionary's glosses are not those of a text, so they count only in an exported lexicon.
-    names = [name.casefold() for name in header.names]
     is_exported = set(HEADINGS) <= set(names)
     columns.append(names.index("gloss") if is_exported else None)
+    if is_own and "gloss" in names and not is_exported:
+        remedy = f"For entries by gloss, give the table all these headings: {', '.join(HEADINGS)}."
+        warnings.add("The glosses were not read.", remedy)
     for line, cells in rows:
         if line > header.line and cells != header.names:
             found = (cell_at(cells, column) for column in columns)
-            form, tags, lemma, feats, gloss = map(unescaped, found) if is_exported else found
+            form, tags, lemma, feats, gloss = map(unescaped, found) if is_own else found
+            if is_exported and any(cells[len(names) :]):
+                cause = "the row has more cells than the header."
+                raise InputError(cause, "Remove the last, or give its column a name.", line=line)
             yield ListedWord(form, [tags, *cells[len(names) :]], gloss, lemma, feats, line)
 
 
