@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.page.actions import upload
 from tests.support.projects import GLOSSED
 
 MARKUP = "<img/src=x>"
@@ -91,6 +92,18 @@ def test_confirming_runs_on_across_pages_and_a_failure_is_shown(edit):
     page.keyboard.press("Enter")
     expect(page.locator("#entry")).to_contain_text("Not saved")
     expect(page.locator("#entries [data-member] .user-set")).to_have_count(0)
+
+
+def test_a_new_project_says_where_its_maps_are_changed(visit, service, client):
+    page = visit(service.url, "/#project")
+    upload(page, "glossed.conllu", GLOSSED.encode())
+    page.get_by_text("More options").first.click()
+    page.locator("#gloss-feats").check()
+    page.get_by_label("Project name").fill("mapped")
+    page.get_by_role("button", name="Make the project").click()
+    advice = "open “Labels and abbreviations…” in the tab “Lexicon”"
+    expect(page.locator("#notices li", has_text=advice)).to_have_count(2)
+    client.delete("/v1/projects/mapped")
 
 
 def test_maps_and_files(edit):

@@ -37,12 +37,17 @@ export const PARSING = {
   ...placed("under More options", [...READING, "gloss_map", "keep"]),
   lang: "“Language”",
 };
+const OPEN_MAPS = "open “Labels and abbreviations…” in the tab “Lexicon”";
+const CORRECT_LINES = "correct these lines, in which _ is no feature, and";
 const HAS_PROJECT = {
   [MAKE_PROFILE]: "correct some sentences, since the project learns from them",
+  'give `tag_map` with one pair a line, such as "n NOUN"': OPEN_MAPS,
+  [`${CORRECT_LINES} give them as \`gloss_map\``]: `${OPEN_MAPS}. They are`,
+  [`${CORRECT_LINES} add them to \`gloss_map\``]: `${OPEN_MAPS}. They are`,
 };
 export const NEW_PROJECT = {
   ...HAS_PROJECT,
-  ...placed("when you make the project", [...READING, "gloss_map", "lang"]),
+  ...placed("when you make the project", [...READING, "lang"]),
   keep: "“keep”",
   checked: "“keep as checked”",
 };
