@@ -173,6 +173,11 @@ class Project:
         cause = f"There is no sentence with the id {quoted(key)}."
         raise NotFoundError(cause, "It may have been removed, or merged into the one before it.")
 
+    def open_conflicts(self) -> list[int]:
+        """Their ids, oldest first."""
+        sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
+        return [id for (id,) in self.db.execute(sql)]
+
     def has_sent_id(self, sent_id: str) -> bool:
         sql = "SELECT 1 FROM sentences WHERE sent_id = ?"
         return bool(self.db.execute(sql, (sent_id,)).fetchone())

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 from ilps.errors import IlpsError
 from ilps.projects.columns import annotated_columns
 from ilps.projects.database import FORMAT, NotFoundError, Project, partly_checked
-from ilps.projects.exchange.merge.conflicts import open_conflicts
 from ilps.projects.record import Json
 from ilps.projects.retraining import needs_learning, needs_tuning
 from ilps.projects.store import ProjectStore
@@ -66,7 +65,7 @@ def summary(project: Project) -> ProjectSummary:
             "sentences": project.count(),
             "checked": project.count("checked"),
             "partly_checked": project.count_among(partly_checked(columns)),
-            "conflicts": len(open_conflicts(project)),
+            "conflicts": len(project.open_conflicts()),
             "entries": project.db.execute("SELECT count(*) FROM lexicon").fetchone()[0],
             "learning": stage is not None,
             "stage": stage,

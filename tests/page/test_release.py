@@ -10,10 +10,11 @@ FAULTY = block(2, "Cats <b>often</b> sleep", "# speaker = Ana\n").replace("advmo
 
 
 def test_answers_are_remembered_and_the_release_is_downloaded(edit):
-    editor = edit(block(1) + FAULTY, checked=True, lang="fo")
+    editor = edit(block(1, comments="# newdoc id = Ana farm\n") + FAULTY, checked=True, lang="fo")
     page, tab = editor.page, editor.page.get_by_role("link", name="Release", exact=True)
     tab.click()
     expect(page.locator("#release-withheld")).to_contain_text("speaker (1)")
+    expect(page.locator("#release-id-words")).to_contain_text("speaker, farm")
     editor.press("Download the release")
     expect(page.locator("#release-contents .problem")).to_contain_text("Give it as “Name”.")
     editor.press("the treebank's name")

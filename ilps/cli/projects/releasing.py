@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ilps.projects.release.validation import Validation
 
 _SHOWN = 3  # findings of each test, unless all are asked for
+_LISTED = 60
 _FOLDER = "Where to make the treebank's folder, or that folder itself if its name begins with UD_."
 _RESPLIT = "Divide into train, dev and test anew. UD allows that only for a good reason."
 _KINDS = {
@@ -34,7 +35,7 @@ def release_project(
     folder: Annotated[Path, Argument(help=_FOLDER)],
     dry_run: Annotated[bool, Option("--dry-run", help="Write and remember nothing.")] = False,
     resplit: Annotated[bool, Option("--resplit", help=_RESPLIT)] = False,
-    force: Annotated[bool, Option("--force", help="Replace files that were edited.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace edited CoNLL-U files.")] = False,
     as_json: common.AsJson = False,
     *,
     options: Details,
@@ -102,10 +103,16 @@ def _contents(told: "Overview") -> list[str]:
     for what, is_out in (("Speakers' names", told.details.speakers), ("Notes", told.details.notes)):
         lines += [f"{what} go out, as you chose."] * bool(is_out)
     if told.withheld:
-        keys = ", ".join(f"{each.key} ({each.count:,})" for each in told.withheld[:40])
-        lines.append(f"Held back: {keys}{', and more' * (len(told.withheld) > 40)}.")
+        lines.append(f"Held back: {_some([f'{w.key} ({w.count:,})' for w in told.withheld])}.")
         lines.append("To let any of these out, use --speakers, --notes or --include.")
+    if told.id_words:
+        lines.append(f"These go out in ids and in the names of recordings: {_some(told.id_words)}.")
+        lines.append("If any is a person's name, use --hide.")
     return lines
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_LISTED]) + ", and more that --json lists" * (len(names) > _LISTED)
 
 
 def _missing(told: "Overview") -> list[str]:

@@ -28,6 +28,7 @@ from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.matching import Match, is_known_text, match
 from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliation
 from ilps.projects.exchange.own_guesses import discard_own_guesses
+from ilps.projects.exchange.released import trace_released
 from ilps.projects.exchange.respelling import keep_respelt_guesses
 from ilps.projects.history import Step, removals
 from ilps.projects.options import ImportOptions
@@ -117,8 +118,10 @@ class _Import:
         reopen_mapped_tags((each.record for each in incoming if not each.marks), tag_map)
         matches = match(self.project, ours, incoming)
         known = list(dict.fromkeys(filter(None, matches)))
-        theirs = [each for found in known for each in found.theirs]
-        current = [found.counterpart for found in known for _ in found.theirs]
+        released = set(trace_released(self.project, known))
+        others = [found for found in known if found not in released]
+        theirs = [each for found in others for each in found.theirs]
+        current = [found.counterpart for found in others for _ in found.theirs]
         discard_own_guesses(self.pipeline, theirs, self.warnings, self.profile, current)
         keep_respelt_guesses(theirs, current)
         for found in known:

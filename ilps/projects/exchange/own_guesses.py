@@ -49,11 +49,11 @@ def discard_own_guesses(
     repeated = {} if current else _repeated_columns(trees, rivals[best])
     for place, (index, tree, guess) in enumerate(zip(at, trees, rivals[best], strict=True)):
         if guess and len(guess) == len(tree):
-            origins = {name: _origins(tree, guess, name) for name in ("UPOS", *_ARCS)}
+            origins = {name: origins_beside(tree, guess, name) for name in ("UPOS", *_ARCS)}
             for name, own in repeated.items():
-                origins[name] = _origins(tree, own[place] or guess, name)
+                origins[name] = origins_beside(tree, own[place] or guess, name)
             if current and (ours := current[index]) and len(ours) == len(tree):
-                origins |= {c.name: _origins(tree, ours, c.name) for c in optional()}
+                origins |= {c.name: origins_beside(tree, ours, c.name) for c in optional()}
             incoming[index].record.sentence = without_guesses(tree.with_columns({}, origins))
 
 
@@ -89,7 +89,8 @@ def _share(
     return same / len(names) / sum(map(len, trees))
 
 
-def _origins(tree: Sentence, guess: Sentence, name: str) -> list[Origin]:
+def origins_beside(tree: Sentence, guess: Sentence, name: str) -> list[Origin]:
+    """Those of the tree, in which a cell that repeats the other's guess is a guess."""
     cells = zip(
         tree.column(name), tree.origins(name), guess.column(name), guess.origins(name), strict=True
     )

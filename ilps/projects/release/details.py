@@ -71,7 +71,7 @@ class Details:
     notes: bool | None = option(None, "Let notes on sentences go out. Default: no.")
     guesses: bool | None = option(None, "Let unchecked lemmas and features go out. Default: no.")
     include: str | None = option(None, "Other comments and MISC keys to let out, as A,B or *.")
-    hide: str | None = option(None, "Further names to keep out of ids and recordings' links: A,B.")
+    hide: str | None = option(None, "All other names to keep out of ids and recordings: A,B.")
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

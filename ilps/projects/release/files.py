@@ -47,6 +47,7 @@ def release_into(project: Project, treebank: Treebank, place: Path, *, force: bo
     """`place` is the treebank's own folder if its name begins with UD_, and else the one above.
 
     Only files that a release wrote, and that nobody has changed since, are replaced or removed.
+    `force` replaces edited CoNLL-U too, but never the user's own README or licence.
     """
     files = treebank_files(treebank)
     is_own = place.resolve().name.startswith("UD_")
@@ -72,15 +73,18 @@ def _write(
         return path.exists() and file_digest(path.read_bytes()) not in ours
 
     targets = {folder / name: text for name, text in files.items()}
-    for name in (_README, _LICENSE):
-        # UD allows README.txt in place of README.md, but not both.
-        if (not force and is_edited(folder / name)) or (
-            name == _README and (folder / "README.txt").exists()
-        ):
+    # UD allows README.txt in place of README.md, but not both.
+    for name, own in ((_README, _README), (_README, "README.txt"), (_LICENSE, _LICENSE)):
+        if folder / name in targets and is_edited(folder / own):
             targets[folder / f"{_ASIDE}{name}"] = targets.pop(folder / name)
-            treebank.warnings.add(f"Your own {name} stays. The new one is {_ASIDE}{name}.")
-    for path in (path for path in targets if path.suffix == ".conllu" and not force):
-        if is_edited(path):
+            treebank.warnings.add(
+                f"Your own {own} stays, and the new one is {_ASIDE}{name}.",
+                "Copy what you need from it, or delete yours and release again.",
+            )
+    for path in filter(is_edited, targets):
+        if path.suffix != ".conllu":
+            raise ConflictError(f"Nothing was written, since {path} was edited.", "Move it away.")
+        if not force:
             raise ConflictError(
                 f"Nothing was written, since {path} was edited, or is not from this project.",
                 "Import its corrections first, and then use $force to replace it.",

@@ -1,8 +1,11 @@
 """What a release would hold, what it holds back, and what UD still needs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from string import digits
 from typing import Literal
+from urllib.parse import unquote
 
 from ilps.corpus.warnings import counted
 from ilps.errors import Control, IlpsError
@@ -54,7 +57,10 @@ class Withheld:
 
 @dataclass(frozen=True)
 class Overview:
-    """`folder` is null until the treebank and its language are named."""
+    """`folder` is null until the treebank and its language are named.
+
+    `id_words` go out in ids and in the names of recordings. `hide` is for any that is a name.
+    """
 
     folder: str | None
     sentences: int
@@ -62,6 +68,7 @@ class Overview:
     splits: list[SplitSize]
     columns: list[Provenance]
     withheld: list[Withheld]
+    id_words: list[str]
     missing: list[Missing]
     warnings: list[str]
     details: Details
@@ -82,6 +89,7 @@ def overview(treebank: Treebank, control: Control) -> Overview:
         treebank.sizes,
         treebank.columns,
         withheld,
+        _id_words(treebank),
         list(missing(treebank)),
         [*treebank.warnings.messages(control), *(a.explain(control) for a in _advice(treebank))],
         treebank.details,
@@ -93,6 +101,17 @@ def overview(treebank: Treebank, control: Control) -> Overview:
         readme(treebank),
         treebank.past,
     )
+
+
+def _id_words(treebank: Treebank) -> list[str]:
+    """Only the user can tell whether a file was named after a person whom it does not list."""
+    labels = (
+        unquote(each.sentence.comment(key) or "").rpartition("/")[2]
+        for key in ("newdoc id", "sound_url", "sent_id", "newpar id")
+        for each in treebank.sentences
+    )
+    parts = (part.strip(digits) for label in labels for part in re.split(r"[-_.\s]", label))
+    return list(dict.fromkeys(part for part in parts if len(part) > 1))
 
 
 def unnamed(treebank: Treebank) -> Iterator[Missing]:

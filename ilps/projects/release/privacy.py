@@ -16,16 +16,21 @@ _MISC = re.compile(
     "Spaces?(After|Before)|(M|Word)?Gloss|MSeg|MPos|MLemma|MFeats|AnalysisStatus|L?Translit|"
     "(Orig)?Lang|LId|LDeriv|Correct[A-Z][A-Za-z]*|Align(Begin|End)|Subject"
 )
-_SPEAKER = re.compile(r"(?i)(merged_)*speaker.*")
-_SPEAKER_NAME = re.compile(r"(?im)^#[ \t]*(?:merged_)*speaker(?:[_ ](?:id|name))?[ \t]*=(.*)")
+_PERSON = r"(?:merged_)*(?:speaker|spkr?|participant|informant|consultant|narrator|who\b)"
+_SPEAKER = re.compile(rf"(?i){_PERSON}.*")
+# In a comment or in MISC.
+_SPEAKER_NAME = re.compile(rf"(?i)[#\t|] *{_PERSON}s?(?:[-_ ]?(?:id|name|code))? *=([^|\n]*)")
+_LABEL = re.compile(r"(?i)(?!parallel_id)(.*[_ ])?(id|ref|media|file|filename|title)([-_].*)?")
 _NOTE = re.compile(r"(?i)(.*[-_@])?(notes?|nt|comments?|cmt)([-_@].*)?")
 # The marks of ilps and of other editors, and what a release writes in its own way.
 _NEVER = re.compile(
-    rf"ilps_.*|{FLAG}|(?i:confidence)|highlight deprels|xpos|user_id|timestamp|global\.columns|"
-    "sent_id|newdoc.*|start|end|gloss_lang|orig_parallel_id|Surprisal|WordPos"
+    rf"(merged_)*(ilps_.*|{FLAG}|(?i:confidence)|highlight deprels|xpos|user_id|timestamp|"
+    r"global\.columns|sent_id|new(doc|par).*|start|end|gloss_lang|(orig_)?parallel_id|Surprisal|"
+    "WordPos)"
 )
 _MARKERS = "marker_after_word"  # each has its word's number too
 _ANONYMOUS = "speaker"
+_ACCENTS = "[\u0300-\u036f]*"
 
 
 class Privacy:
@@ -58,27 +63,45 @@ class Privacy:
         withheld[name] += 1
         return None
 
+    def comment_value(self, key: str, value: str) -> str:
+        """Prose goes out as it is, since a name there cannot be told from a word."""
+        is_label = _LABEL.fullmatch(key) and not (_SPEAKER.fullmatch(key) or names_translation(key))
+        return self.masked(value) if is_label else value
+
     def masked(self, label: str) -> str:
         """Without speakers' names, which files, references and tiers are often named after."""
-        return self._names.sub(_ANONYMOUS, nfc(label))
+        return nfc(self._names.sub(_anonymous, unicodedata.normalize("NFD", label)))
 
 
 def speakers_of(project: Project) -> set[str]:
-    """Of drafts too, since a text may be named after anyone who speaks in it."""
-    sql = "SELECT json_extract(record, '$.conllu') FROM sentences WHERE record LIKE '%speaker%'"
+    """Of drafts and removed sentences too, since a text may be named after anyone in it."""
+    sql = (
+        "SELECT json_extract(record, '$.conllu') FROM "
+        "(SELECT record FROM sentences UNION ALL SELECT record FROM versions WHERE side = 'old')"
+    )
     blocks = (block for (block,) in project.db.execute(sql))
     return {name.strip() for block in blocks for name in _SPEAKER_NAME.findall(block)}
 
 
 def _name_pattern(speakers: Iterable[str]) -> re.Pattern[str]:
-    """Each part of a name that has two characters or more, and a letter among them."""
-    parts = {part for name in speakers for part in re.findall(r"[^\s_.,;/()@-]{2,}", nfc(name))}
-    # Files are often named without accents.
-    parts |= {re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", p)) for p in parts}
+    """Each part of a name that has two characters or more, and a letter among them.
+
+    It is for decomposed text, and ignores accents, since files are often named without them.
+    """
+    plain = (re.sub(_ACCENTS, "", unicodedata.normalize("NFD", name)) for name in speakers)
+    parts = {part for name in plain for part in re.findall(r"[^\s_.,;/()@-]{2,}", name)}
     names = [p for p in parts if any(map(str.isalpha, p)) and p.lower() != _ANONYMOUS]
-    # A short one, such as a pair of initials, is no name inside a longer word.
     patterns = [
-        re.escape(name) if len(name) > 3 else rf"(?<![^\W\d_]){re.escape(name)}(?![^\W\d_])"
+        "".join(re.escape(letter) + _ACCENTS for letter in name)
         for name in sorted(names, key=lambda name: (-len(name), name))
     ]
     return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+
+
+def _anonymous(found: re.Match[str]) -> str:
+    """A short name is none inside a word: `Ana` is in `AnaStory`, but not in `banana`."""
+    label, name = found.string, nfc(found[0])
+    before, after = nfc(label[: found.start()])[-1:], label[found.end() :][:1]
+    goes_back = before.isupper() or (before.islower() and name[0].islower())
+    goes_on = after.islower() if name[-1].islower() else after.isupper()
+    return found[0] if len(name) <= 3 and (goes_back or goes_on) else _ANONYMOUS

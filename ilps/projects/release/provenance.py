@@ -1,10 +1,13 @@
 """Where the cells of each column come from, and what UD's metadata may therefore claim."""
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ilps.corpus.inventory import BLANK
+from ilps.projects.columns import annotated_columns
+from ilps.projects.database import Project
 from ilps.projects.record import Record
 from ilps.projects.release.details import AUTOMATIC, CORRECTED, MANUAL, Details
 
@@ -29,14 +32,21 @@ class Provenance:
     question: str | None
 
 
+def always_annotated(project: Project) -> set[str]:
+    """Any other column was out of sight for a time, in which sentences may have been checked."""
+    sql = "SELECT json_extract(settings, '$.columns[0]') FROM changesets"
+    earlier = [{"columns": json.loads(old)} for (old,) in project.db.execute(sql) if old]
+    return set(annotated_columns(project.options)).intersection(*map(annotated_columns, earlier))
+
+
 def provenance(
-    records: Sequence[Record], annotated: Sequence[str], details: Details
+    records: Sequence[Record], annotated: Collection[str], details: Details
 ) -> list[Provenance]:
     return [_of_column(name, records, annotated, details) for name in _COLUMNS]
 
 
 def _of_column(
-    name: str, records: Sequence[Record], annotated: Sequence[str], details: Details
+    name: str, records: Sequence[Record], annotated: Collection[str], details: Details
 ) -> Provenance:
     column, counts, filled = _COLUMNS[name], Counter[str](), Counter[str]()
     for record in records:

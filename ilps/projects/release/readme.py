@@ -1,6 +1,8 @@
 """A treebank's README and licence. They say only what the project or the user has stated."""
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from ilps.corpus.warnings import counted
 from ilps.projects.release.records import PastRelease
@@ -16,9 +18,9 @@ def readme(treebank: Treebank) -> str:
     releases = dict.fromkeys([treebank.release, *reversed(treebank.past)])
     sections: dict[str, list[str | None]] = {
         "Summary": [details.summary or _summary(treebank)],
-        "Introduction": [details.introduction, *_annotation(treebank), *_splits(treebank)],
-        "Acknowledgments": [details.acknowledgments],
-        "Changelog": ["\n".join(map(_changes, releases))],
+        "Introduction": [_nested(details.introduction), *_annotation(treebank), *_splits(treebank)],
+        "Acknowledgments": [_nested(details.acknowledgments)],
+        "Changelog": ["\n".join(_changelog(releases))],
     }
     parts = [part for title, body in sections.items() for part in (f"# {title}", *body) if part]
     return "\n\n".join([*parts, _metadata(treebank)])
@@ -32,6 +34,11 @@ def license_text(treebank: Treebank) -> str:
         address = f"https://creativecommons.org/licenses/{found[1].lower()}/{found[2]}/legalcode"
         text += f"\nIts terms are at {address}\n"
     return text
+
+
+def _nested(answer: str | None) -> str | None:
+    """UD knows its sections by their headings, so those of an answer go one level down."""
+    return answer and re.sub(r"(?m)^(?=# )", "#", answer)
 
 
 def _summary(treebank: Treebank) -> str:
@@ -89,12 +96,18 @@ def _splits(treebank: Treebank) -> list[str]:
     ]
 
 
+def _changelog(releases: Iterable[PastRelease]) -> Iterator[str]:
+    for date, of_day in groupby(releases, lambda release: release.date):
+        yield f"* {date}"
+        yield from (f"  * {_changes(release)}" for release in of_day)
+
+
 def _changes(release: PastRelease) -> str:
     size = f"{counted(release.sentences, 'sentence')} and {counted(release.words, 'word')}"
     if release.number == 1:
-        return f"* {release.date}\n  * First version, with {size}."
+        return f"First version, with {size}."
     changes = f"{release.added:,} added, {release.changed:,} changed, {release.removed:,} removed"
-    return f"* {release.date}\n  * Now {size}. Sentences: {changes}."
+    return f"Now {size}. Sentences: {changes}."
 
 
 def _metadata(treebank: Treebank) -> str:

@@ -9,7 +9,7 @@ import msgspec
 
 from ilps.errors import ConflictError
 from ilps.projects.database import Project
-from ilps.projects.record import Span
+from ilps.projects.record import Span, digest
 from ilps.projects.release.details import Details
 
 
@@ -65,6 +65,11 @@ def past_sentences(project: Project) -> list[list[Held]]:
     return [msgspec.json.decode(sentences, type=list[Held]) for (sentences,) in rows]
 
 
+def checksum_of(block: str) -> str:
+    """Of a sentence's CoNLL-U, whether or not it opens a text or a paragraph."""
+    return digest(block[block.find("# sent_id") :], 12)
+
+
 def file_digest(content: bytes) -> str:
     """Whatever its line ends, which git may change."""
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
@@ -72,7 +77,7 @@ def file_digest(content: bytes) -> str:
 
 def written_digests(project: Project) -> set[str]:
     """Those of all files that a release has ever had."""
-    return {digest for (digest,) in project.db.execute("SELECT digest FROM release_files")}
+    return {each for (each,) in project.db.execute("SELECT digest FROM release_files")}
 
 
 def store_release(

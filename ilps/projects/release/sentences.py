@@ -16,6 +16,9 @@ from ilps.projects.release.details import Details
 from ilps.projects.release.privacy import Privacy
 from ilps.reading.interlinear.annotations import seconds
 
+# UD's keys for those of a project, where the gloss matches MSeg.
+GLOSS_KEYS = {"Gloss": "MGloss", "WordGloss": "Gloss"}
+
 
 def public_sentences(
     sentences: Sequence[Sentence], details: Details, privacy: Privacy, warnings: Warnings
@@ -55,10 +58,8 @@ def _public_comments(
                 yield f"# {key} = {_public_url(value, details.sound_base)}"
             else:
                 warnings.count("Left out a sound_url that has a speaker's name", "sentence")
-        elif key == "newpar id":
-            yield f"# {key} = {privacy.masked(value)}"
         else:
-            yield f"# {public_key} = {value}"
+            yield f"# {public_key} = {privacy.comment_value(key, value)}"
 
 
 def _public_url(url: str, base: str | None = None) -> str:
@@ -73,7 +74,7 @@ def _public_misc(misc: str, privacy: Privacy, warnings: Warnings) -> str:
     names = {}
     if (gloss := misc_value(misc, "Gloss")) and (segments := misc_value(misc, "MSeg")):
         if morpheme_count(gloss) == morpheme_count(segments):
-            names = {"Gloss": "MGloss", "WordGloss": "Gloss"}
+            names = GLOSS_KEYS
         elif morpheme_count(gloss) > 1 and not misc_value(misc, "MGloss"):
             warnings.count("Kept as Gloss what does not match MSeg part for part", "word")
     names = {} if misc_value(misc, "MGloss") else names

@@ -15,17 +15,17 @@ from ilps.corpus.notes import is_flagged
 from ilps.corpus.sentence import join_comments
 from ilps.corpus.warnings import counted
 from ilps.models.languages import described_language, treebank_code
-from ilps.projects.columns import annotated_columns, without_unwanted_guesses
+from ilps.projects.columns import without_unwanted_guesses
 from ilps.projects.database import Project
-from ilps.projects.exchange.merge.conflicts import conflict_ids
-from ilps.projects.record import Record, digest
+from ilps.projects.record import Record
 from ilps.projects.release.details import Details
 from ilps.projects.release.labels import document_ids, letters_of, sent_ids
 from ilps.projects.release.privacy import Privacy, speakers_of
-from ilps.projects.release.provenance import Provenance, provenance
+from ilps.projects.release.provenance import Provenance, always_annotated, provenance
 from ilps.projects.release.records import (
     Held,
     PastRelease,
+    checksum_of,
     past_releases,
     past_sentences,
     stored_details,
@@ -104,15 +104,16 @@ def make_treebank(
         records = [record for _, record in checked]
         past, held = past_releases(project), past_sentences(project)
         privacy = Privacy(details, speakers_of(project))
-        in_conflict = sum(map(bool, conflict_ids(project, records)))
+        annotated = always_annotated(project)
+        conflicts = len(project.open_conflicts())
     warnings, earlier = Warnings(), list(chain.from_iterable(held))
-    flagged = sum(is_flagged(record.sentence) for record in records)
-    for count, state in ((flagged, "flagged"), (in_conflict, "in conflict")):
-        if count:
-            warnings.add(f"The release has {counted(count, 'sentence')} still {state}.")
+    if flagged := sum(is_flagged(record.sentence) for record in records):
+        warnings.add(f"The release has {counted(flagged, 'sentence')} still flagged.")
+    if conflicts:
+        warnings.add(f"The project has {counted(conflicts, 'conflict')} still open.")
     for record in records:
         record.sentence = without_unwanted_guesses(record.sentence, options)
-    columns = provenance(records, annotated_columns(options), details)
+    columns = provenance(records, annotated, details)
     splits = assign_splits(records, [] if resplit else earlier, warnings)
     sentences = list(public_sentences([r.sentence for r in records], details, privacy, warnings))
     labels = sent_ids(records, earlier, privacy)
@@ -124,9 +125,8 @@ def make_treebank(
         checked, sentences, splits, labels, strict=True
     ):
         block = to_conllu(sentence)
-        checksum = digest(block[block.index("# sent_id") :], 12)
         spans, letters = list(record.spans), letters_of(record)
-        as_held = Held(record.id, record.sent_id, label, split, spans, letters, checksum)
+        as_held = Held(record.id, record.sent_id, label, split, spans, letters, checksum_of(block))
         released.append(Released(number, sentence, block, as_held))
     code, language = _language(details, options["lang"])
     sizes, last = _sizes(records, splits), held[-1] if held else []

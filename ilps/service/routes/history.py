@@ -85,7 +85,7 @@ def list_conflicts(
         if sentence:
             (ids,) = conflicts.conflict_ids(project, [project.get(sentence).record])
         else:
-            ids = conflicts.open_conflicts(project)
+            ids = project.open_conflicts()
         found = [
             conflicts.stored_conflicts(project, "id = ?", id)[0] for id in ids[offset:][:limit]
         ]

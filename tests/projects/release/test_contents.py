@@ -5,6 +5,7 @@ import pytest
 from ilps.errors import OptionError, flag
 from ilps.projects.release.details import Details
 from ilps.projects.release.overview import overview
+from ilps.projects.release.privacy import Privacy
 from tests.projects.release.helpers import block, conllu, treebank
 from tests.support.projects import GLOSSED
 
@@ -50,13 +51,69 @@ def test_nothing_private_and_no_mark_goes_out_by_default(opened):
     [
         ("..\\audio\\a.wav", "a.wav"),
         ("https://me:secret@example.org/a.wav", "https://example.org/a.wav"),
-        ("https://example.org/AnaStory.wav", "https://example.org/AnaStory.wav"),
+        ("https://example.org/banana.wav", "https://example.org/banana.wav"),
+        ("https://example.org/AnaStory.wav", None),
         ("https://example.org/ana_1.wav", None),
     ],
 )
 def test_a_recording_goes_out_without_path_password_or_speaker(opened, url, public):
     project = opened(block(1, comments=f"# speaker = Ana\n# sound_url = {url}\n"), checked=True)
     assert treebank(project).sentences[0].sentence.comment("sound_url") == public
+
+
+@pytest.mark.parametrize(
+    "name, label, public",
+    [
+        ("Ana", "AnaStory_storyAna_ANA1", "speakerStory_storyspeaker_speaker1"),
+        ("Ana", "banana_Lana_analysis_BANANA", "banana_Lana_analysis_BANANA"),
+        ("JV", "JVstory", "speakerstory"),
+        ("Jose", "José_café", "speaker_café"),
+        ("李明", "李明的故事", "speaker的故事"),
+    ],
+)
+def test_a_name_is_found_however_a_file_joins_or_accents_it(name, label, public):
+    assert Privacy(Details(), [name]).masked(label) == public
+
+
+@pytest.mark.parametrize(
+    "comments, misc",
+    [("# participant = Eva\n", "_"), ("# Speaker-ID = Eva\n", "_"), ("", "Who=Eva|Lang=fo")],
+)
+def test_a_speaker_is_known_by_other_keys_and_after_removal(opened, comments, misc):
+    first = block("Eva_1", comments="# newdoc id = Eva\n# media = Eva.wav\n")
+    text = first + block("Eva_2", "Cats sleep") + block("Eva_3", "Yes indeed", comments, misc)
+    project = opened(text, checked=True)
+    assert "Eva" not in conllu(project, include="*")
+    project.remove(3)
+    project.merge(1)
+    project.save(1, checked=True)
+    assert conllu(project, include="*").startswith(
+        "# newdoc id = speaker\n# sent_id = speaker_1\n# media = speaker.wav\n# text = "
+    )
+    assert "merged" not in conllu(project, include="*")
+
+
+def test_the_words_of_ids_are_shown_so_that_an_unknown_name_can_be_hidden(opened):
+    comments = "# newdoc id = Maria tale\n# sound_url = https://example.org/Jón%2002.wav\n"
+    project = opened(block("tale.a1", comments=comments), checked=True)
+    assert overview(treebank(project), flag).id_words == ["Maria", "tale", "Jón", "wav"]
+    assert overview(treebank(project, hide="Maria,Jon"), flag).id_words == ["speaker", "tale"]
+
+
+def test_a_column_that_was_hidden_during_a_check_is_not_called_checked(opened):
+    text = block(1).replace("bark\t_", "bark\twoof")
+    seen, unseen = opened(text), opened(text, columns="upos,head,deprel")
+    for project in (seen, unseen):
+        project.save(1, checked=True)
+    unseen.configure(columns="upos,head,deprel,lemma")
+    lemmas = [treebank(project).columns[0] for project in (seen, unseen)]
+    assert [(each.checked, each.input) for each in lemmas] == [(1, 0), (0, 1)]
+
+
+def test_an_answer_adds_no_section_to_the_readme(opened):
+    made = treebank(opened(block(1), checked=True), introduction="# Тексты\r\n\r\n# Changelog")
+    readme = overview(made, flag).readme
+    assert "# Introduction\n\n## Тексты\n\n## Changelog\n" in readme
 
 
 def test_the_readme_claims_only_what_was_checked_or_stated(opened):

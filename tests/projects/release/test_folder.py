@@ -42,7 +42,7 @@ def test_splits_and_ids_outlast_splitting_merging_and_removing(opened, tmp_path,
     project.add(story("d", 5, 4), checked=True)
     release(project, tmp_path)
     assert sent_ids(folder) == {"test": ["1", "1-2", "2"], "train": ["3", "5-2", "4-2"]}
-    assert "Sentences: 3 added, 2 changed, 2 removed." in contents(folder)["README.md"]
+    assert "Sentences: 3 added, 2 changed, 2 removed.\n  * First" in contents(folder)["README.md"]
 
     for _ in range(3):
         project.remove(4)
@@ -74,6 +74,11 @@ def test_the_users_own_files_stay(opened, tmp_path):
     assert contents(folder) == edited
     release(project, tmp_path, force=True)
     assert contents(folder)[TEST_FILE] == now[TEST_FILE]
+    assert own.items() <= contents(folder).items()
+
+    (folder / "not-to-release/ilps-README.md").write_text("More of my words")
+    with pytest.raises(ConflictError, match=r"ilps-README\.md was edited"):
+        release(project, tmp_path, force=True)
 
 
 def test_a_full_disk_changes_no_file_and_records_nothing(opened, tmp_path, monkeypatch):

@@ -56,12 +56,6 @@ def stored_conflicts(
     ]
 
 
-def open_conflicts(project: Project) -> list[int]:
-    """Their ids, oldest first."""
-    sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
-    return [id for (id,) in project.db.execute(sql)]
-
-
 def conflict_ids(project: Project, records: Sequence[Record]) -> list[list[int]]:
     """For each, the open ones that concern any of its words. Oldest first."""
     wanted = set(sources(records).split())

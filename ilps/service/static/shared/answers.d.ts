@@ -329,6 +329,7 @@ export type ReleaseOverview = {
   words: number;
   splits: { name: string; texts: number; sentences: number; words: number }[];
   withheld: { key: string; place: string; count: number }[];
+  id_words: string[];
   missing: { what: string; detail: string | null }[];
   warnings: string[];
   details: Record<string, string | boolean | null>;

@@ -91,6 +91,7 @@ export async function showRelease(view) {
       MESSAGES.warningList(overview.warnings),
       needs(overview, form),
       heldBack(overview),
+      idWords(overview),
     );
     replace(readme, overview.readme);
     replace(past, earlier(overview, resplit));
@@ -135,6 +136,20 @@ function heldBack({ withheld }) {
       html("h3", {}, "Held back, since it may be private"),
       line("comment", "Of sentences"),
       line("MISC", "Of words"),
+    )
+  );
+}
+
+/** @param {ReleaseOverview} overview */
+function idWords({ id_words: words }) {
+  return (
+    words.length > 0 &&
+    html(
+      "div",
+      { id: "release-id-words" },
+      html("h3", {}, "Goes out in ids and in the names of recordings"),
+      html("p", {}, bdi(words.join(", "))),
+      hint("If any is a person’s name, hide it below."),
     )
   );
 }
