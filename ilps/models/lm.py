@@ -38,6 +38,6 @@ RANKER = Ranker(
     power=4,
     higher_is_better=False,
     by_sentence=_of_sentences,
-    # One sentence's tags say too little: see docs/research/families.md.
+    # One sentence's tags say too little: see docs/results/families.md.
     selects_by_sentence=False,
 )

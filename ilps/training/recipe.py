@@ -38,6 +38,8 @@ class PoolSource(Source):
 
 
 class Schedule(Section):
+    """How a network is trained. It sees `words` in all, and `batch_words` at a time."""
+
     words: PositiveInt
     batch_words: PositiveInt
     learning_rate: PositiveFloat
@@ -107,8 +109,8 @@ class GrammarSettings(Schedule, Shared):
 
 
 class GeneralistSettings(MultiSourceSettings, Shared):
-    synthetic: Share = 0.5
-    usage: bool = True
+    synthetic: Share = 0.5  # the share of its words that come from synthetic languages
+    usage: bool = True  # whether it reads how each word and ending is used in the input
 
 
 class DistilledSettings(GeneralistSettings):
@@ -121,7 +123,7 @@ class RegressorSettings(Schedule):
     learning_rate: PositiveFloat = 4e-3
     width: int = Field(default=64, gt=0, multiple_of=4)
     layers: PositiveInt = 2
-    probe_words: PositiveInt = 6_000
+    probe_words: PositiveInt = 6_000  # of each source, on which every parser is run
 
 
 class SpecialistSettings(Section):
