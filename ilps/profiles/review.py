@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from heapq import nsmallest
 from typing import NamedTuple
 
+from ilps.corpus.columns import required
 from ilps.corpus.drafts import is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import COLUMNS_HEADER
@@ -33,6 +34,8 @@ def review_order(trees: Iterable[Tree], count: int) -> list[Candidate]:
 
 
 def _is_open(tree: Tree) -> bool:
-    if is_marked(tree.sentence) and tree.draft_comment:
+    # Guessed lemmas and FEATS do not reopen a tree that was corrected.
+    origins = (origin for column in required() for origin in tree.annotated.origins(column.name))
+    if is_marked(tree.sentence) and any(origin.is_guess for origin in origins):
         return True
     return BLANK in tree.sentence.heads or any(probability < 1 for probability in tree.confidences)

@@ -12,6 +12,7 @@ from ilps.profiles.review import review_order
 from ilps.reading import read
 from tests.profiles.test_adapt import own_style
 from tests.support.command import run
+from tests.support.inflected import inflected_treebank
 from tests.support.toy import blanked, toy_treebank
 
 GOLD = toy_treebank(4).replace("kalo", "kålo")
@@ -91,8 +92,10 @@ def test_parsing_again_redoes_drafts_and_keeps_corrections(pipeline, worked):
     assert statuses(parsed(pipeline, tagged, method="msp")) == ["draft"] * 4
 
 
-def test_review_lists_the_untouched_drafts(pipeline, worked):
-    listed = review_order(pipeline.parse(worked, keep=True), 10)
+@pytest.mark.parametrize("guesses_lemmas", [False, True])
+def test_review_lists_the_untouched_drafts(pipeline, worked, guesses_lemmas):
+    profile = adapt(pipeline, inflected_treebank(10))["name"] if guesses_lemmas else None
+    listed = review_order(pipeline.parse(worked, keep=True, profile=profile), 10)
     assert sorted(candidate.number for candidate in listed) == [3, 4]
 
 
