@@ -168,10 +168,12 @@ def _opens_quote(text: str, start: int, form: str, orthography: Orthography) -> 
         return None
     window = text[start + 1 : start + 400].partition("\n\n")[0]
     window = compiled(rf"(?<=\s)['‘`](?={_LETTER})").split(window, maxsplit=1)[0]
-    # A mark after punctuation is surely a quotation's; one after a letter may be a glottal stop.
+    # A mark after punctuation is surely a quotation's. One after a letter may be a glottal stop,
+    # so it closes only a quotation that began in its own sentence.
     found = compiled(rf"(?<=\p{{P}})['’](?!{_LETTER})").search(window)
     if not found and ("'" not in final or form[0] != "'" or orthography.knows(form[1:-1])):
-        found = compiled(rf"(?<=\S)['’](?!{_LETTER})").search(window)
+        sentence = compiled(r"[.?!]\s").split(window, maxsplit=1)[0]
+        found = compiled(rf"(?<=\S)['’](?!{_LETTER})").search(sentence)
     return start + 1 + found.end() if found else None
 
 

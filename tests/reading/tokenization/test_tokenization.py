@@ -28,6 +28,7 @@ def shown(sentences):
         ),
         ("« Oui ! » Il part.", "« Oui ! » | Il part ."),
         ("'Go,' she said to the 'dog'.", "' Go , ' she said to the ' dog ' ."),
+        ("Ana 'ala mo. Ana fale' mo.", "Ana 'ala mo . | Ana fale' mo ."),
         ("k'iche' tz’i’ ʻōlelo ʔaʔ 'ala", "k'iche' tz’i’ ʻōlelo ʔaʔ 'ala"),
         ("well-known na=ku ka:n -- yes", "well-known na=ku ka:n -- yes"),
         ("See https://a.org/x?y=1, or a@b.org.", "See https://a.org/x?y=1 , or a@b.org ."),
