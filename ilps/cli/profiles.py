@@ -12,6 +12,7 @@ from ilps.cli import common
 from ilps.cli.common import progress_bars
 from ilps.cli.output import Force, output_to
 from ilps.corpus import Warnings
+from ilps.corpus.warnings import counted
 from ilps.errors import OptionError, StorageError
 from ilps.library.catalogue import ProfileCatalogue
 from ilps.library.pipeline import load
@@ -67,8 +68,8 @@ def adapt(
         common.print_json(summary)
         return
     common.print_text(
-        "Stored {name}: {sentences} sentences, {trees} with trees, and {listed_words} listed "
-        "words.".format_map(summary)
+        f"Stored {name}: {counted(summary['sentences'], 'sentence')}, {summary['trees']:,} with "
+        f"trees, and {counted(summary['listed_words'], 'listed word')}."
     )
     if columns := [name for name in ("lemmas", "FEATS") if summary[name.lower()]]:
         common.print_text(f"It will fill blank {' and '.join(columns)}.")

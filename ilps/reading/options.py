@@ -27,7 +27,9 @@ class ReadOptions:
         f"The roles are {', '.join(ROLES)}.",
     )
     gloss_lang: str | None = option(
-        None, "The language of the glosses to use, where a file has several. Default: English."
+        None,
+        "The language of the glosses to use, where a file has several. Default: the one with the "
+        "most glosses, or English if it has nearly as many.",
     )
     translation_file: Path | bytes | str | Sequence[str] | None = option(  # noqa: RUF009
         None, "Translations, line for line with plain text, or a line for each sentence."

@@ -208,6 +208,6 @@ def warn_of_kept_heads(warnings: Warnings, source: Sentence) -> None:
     warnings.count("Kept the input's heads, in drafts", "sentence", source.line)
     warnings.add(
         "The input's trees teach nothing until they are checked, and are never redone.",
-        "To change that, bring them in with $checked if they are right, or without $keep "
+        "To change that, bring them in with $checked if they are right, or turn $keep off "
         "if they are a parser's.",
     )

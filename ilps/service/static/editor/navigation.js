@@ -76,7 +76,7 @@ async function advance(editor) {
   const isDone = editor.session.shown.status === "checked";
   if (isDone && (await editor.routes.summary()).partly_checked) return checkTheRest(editor);
   editor.tell(
-    isDone ? "Every sentence is checked. Export the treebank." : "This is the last draft.",
+    isDone ? "Every sentence is checked. Go on to Release." : "This is the last draft.",
   );
 }
 
