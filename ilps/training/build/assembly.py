@@ -49,6 +49,13 @@ def build(
     out = out.resolve()
     _check_replaceable(out)
     wanted = recipe.treebanks()
+    if unlisted := ", ".join(
+        sorted(recipe.sources().keys() - {*recipe.pool, *recipe.more_sources})
+    ):
+        say(
+            f"Through pool_of, some networks also learn from treebanks that this recipe does not "
+            f"list: {unlisted}. To leave these out, delete every pool_of."
+        )
     folders = find_folders(treebanks, wanted)
     names = ", ".join(folder.name for folder in folders.values())
     say(f"The recipe needs {counted(len(wanted), 'treebank')}, all found in {treebanks}: {names}.")

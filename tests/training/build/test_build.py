@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -163,6 +164,14 @@ def test_a_build_resumes_works_and_retrains_only_what_changed(root, monkeypatch)
 def test_every_missing_treebank_is_named_at_once(root):
     recipe = RECIPE + 'xx_a.folder = "UD_Absent"\nxx_b.folder = "UD_Gone"'
     assert "UD_Absent, UD_Gone" in run(*command(root, recipe), status=1).stderr
+
+
+def test_a_copied_recipe_names_the_deleted_treebanks_that_it_would_still_learn_from(root):
+    whole = (Path(ilps.__file__).parent / "training/recipes/default.toml").read_text("utf-8")
+    without = re.sub(r"(?m)^fi_.*", "", whole)
+    assert "not list: fi_ftb, fi_ood, fi_tdt." in run(*command(root, without), status=1).stderr
+    for recipe in (whole, without.replace('pool_of = "default"', "")):
+        assert "pool_of" not in run(*command(root, recipe), status=1).stderr
 
 
 def test_a_folder_of_other_files_is_never_replaced(root):
