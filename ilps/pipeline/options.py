@@ -104,7 +104,9 @@ class MethodOptions(PoolOptions):
     threshold: float | None = option(
         None, "Merge the parsers that score at least this share of the best.", least=0, most=1
     )
-    rules: bool | None = option(None, "Decode under UD's rules. Default: auto and fast do.")
+    rules: bool | None = option(
+        None, "Decode under UD's rules. Default: auto, fast and lexical do."
+    )
     beam: int | None = option(
         None, "The width of the search, for transition and rnng.", least=1, most=WIDEST_BEAM
     )
