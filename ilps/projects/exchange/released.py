@@ -19,6 +19,7 @@ from ilps.projects.exchange.own_guesses import origins_beside
 from ilps.projects.release.privacy import Privacy, speakers_of
 from ilps.projects.release.records import checksum_of, past_sentences, stored_details
 from ilps.projects.release.sentences import GLOSS_KEYS, public_sentences
+from ilps.projects.values import extra_values
 
 _OWN_KEYS = {public: own for own, public in GLOSS_KEYS.items()}
 
@@ -47,6 +48,8 @@ def trace_released(project: Project, known: Sequence[Match]) -> list[Match]:
             if (own := found.counterpart) and len(own) == len(sentence):
                 origins = {c.name: origins_beside(sentence, own, c.name) for c in optional()}
                 sentence = without_guesses(sentence.with_columns({}, origins))
+                if extra_values(sentence) == extra_values(public[0]):
+                    sentence.extras = own.extras
             each.record.sentence = sentence
     return released
 

@@ -91,6 +91,8 @@ HELP = {each.name: each.help for each in declared(Details)}
 
 def _checked(name: str, value: str) -> str:
     value = nfc(value.encode(errors="replace").decode())
+    if name == "contributors":
+        value = "; ".join(filter(None, (line.strip("; ") for line in value.splitlines())))
     value = "\n".join(value.splitlines()) if name in _PARAGRAPHS else " ".join(value.split())
     if not (value := value.strip()):
         return value

@@ -106,11 +106,11 @@ def overview(treebank: Treebank, control: Control) -> Overview:
 def _id_words(treebank: Treebank) -> list[str]:
     """Only the user can tell whether a file was named after a person whom it does not list."""
     labels = (
-        unquote(each.sentence.comment(key) or "").rpartition("/")[2]
+        re.sub("^https?://[^/]*", "", unquote(each.sentence.comment(key) or ""))
         for key in ("newdoc id", "sound_url", "sent_id", "newpar id")
         for each in treebank.sentences
     )
-    parts = (part.strip(digits) for label in labels for part in re.split(r"[-_.\s]", label))
+    parts = (part.strip(digits) for label in labels for part in re.split(r"[-_./\s]", label))
     return list(dict.fromkeys(part for part in parts if len(part) > 1))
 
 

@@ -71,8 +71,9 @@ def _public_url(url: str, base: str | None = None) -> str:
 
 
 def _public_misc(misc: str, privacy: Privacy, warnings: Warnings) -> str:
-    names = {}
-    if (gloss := misc_value(misc, "Gloss")) and (segments := misc_value(misc, "MSeg")):
+    # A multiword token has only the gloss of the whole word.
+    names = {} if (gloss := misc_value(misc, "Gloss")) else GLOSS_KEYS
+    if gloss and (segments := misc_value(misc, "MSeg")):
         if morpheme_count(gloss) == morpheme_count(segments):
             names = GLOSS_KEYS
         elif morpheme_count(gloss) > 1 and not misc_value(misc, "MGloss"):

@@ -94,7 +94,7 @@ def test_a_speaker_is_known_by_other_keys_and_after_removal(opened, comments, mi
 
 
 def test_the_words_of_ids_are_shown_so_that_an_unknown_name_can_be_hidden(opened):
-    comments = "# newdoc id = Maria tale\n# sound_url = https://example.org/Jón%2002.wav\n"
+    comments = "# newdoc id = Maria tale\n# sound_url = https://example.org/Jón%202/1.wav\n"
     project = opened(block("tale.a1", comments=comments), checked=True)
     assert overview(treebank(project), flag).id_words == ["Maria", "tale", "Jón", "wav"]
     assert overview(treebank(project, hide="Maria,Jon"), flag).id_words == ["speaker", "tale"]
@@ -110,9 +110,10 @@ def test_a_column_that_was_hidden_during_a_check_is_not_called_checked(opened):
     assert [(each.checked, each.input) for each in lemmas] == [(1, 0), (0, 1)]
 
 
-def test_an_answer_adds_no_section_to_the_readme(opened):
-    made = treebank(opened(block(1), checked=True), introduction="# Тексты\r\n\r\n# Changelog")
-    readme = overview(made, flag).readme
+def test_answers_of_several_lines_keep_the_readmes_shape(opened):
+    answers = {"introduction": "# Тексты\r\n\r\n# Changelog", "contributors": "Ли, Ан\nLi, Bo\n"}
+    readme = overview(treebank(opened(block(1), checked=True), **answers), flag).readme
+    assert "\nContributors: Ли, Ан; Li, Bo\n" in readme
     assert "# Introduction\n\n## Тексты\n\n## Changelog\n" in readme
 
 

@@ -35,6 +35,15 @@ def test_only_the_corrections_come_back(opened, tmp_path):
     assert conllu(project) == file
 
 
+def test_a_multiword_token_goes_out_with_uds_key_and_keeps_its_own(opened, tmp_path):
+    token = "1-2\tDogsbark" + "\t_" * 7 + "\tWordGloss=barking|WordPos=v\n"
+    project = opened(block(1).replace("Dogs bark\n", f"Dogsbark\n{token}"), checked=True)
+    file = released(project, tmp_path)
+    assert "\tGloss=barking\n" in file
+    assert project.counts(file.replace("\tbark\t_", "\tbark\twoof")) == (1, 0, 0, [])
+    assert token in project.export()
+
+
 def test_guesses_that_went_out_come_back_as_guesses(opened, tmp_path):
     project = opened(TEXT)
     project.save(1, checked=True)

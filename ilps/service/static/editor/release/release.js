@@ -148,7 +148,7 @@ function idWords({ id_words: words }) {
       "div",
       { id: "release-id-words" },
       html("h3", {}, "Goes out in ids and in the names of recordings"),
-      html("p", {}, bdi(words.join(", "))),
+      html("p", {}, bdi(listed(words, 300))),
       hint("If any is a person’s name, hide it below."),
     )
   );
