@@ -75,9 +75,7 @@ async function advance(editor) {
   if (next) return editor.present(next);
   const isDone = editor.session.shown.status === "checked";
   if (isDone && (await editor.routes.summary()).partly_checked) return checkTheRest(editor);
-  editor.tell(
-    isDone ? "Every sentence is checked. Go on to Release." : "This is the last draft.",
-  );
+  editor.tell(isDone ? "Every sentence is checked. Go on to Release." : "This is the last draft.");
 }
 
 /**
