@@ -227,7 +227,7 @@ def test_an_exported_table_may_lose_a_column(opened):
 @pytest.mark.parametrize(
     "table, cause",
     [
-        ("upos\tlemma\tfeats\tgloss\nNOUN\tdog\t\t\n", "line 1: .* no column of words"),
+        ("upos\tlemma\tfeats\tgloss\nNOUN VERB\trun\t\t\n", "line 1: .* no column of words"),
         ("My words\nLexeme,Part of speech\ndog,NOUN\n", "line 2: .* no column of words"),
         ("form,upos,lemma,feats,gloss\nka,NOUN,,,dog,wolf\n", "line 2: .* more cells"),
     ],

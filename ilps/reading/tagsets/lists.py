@@ -198,7 +198,9 @@ def _split(pieces: Iterator[str], tagset: Tagset) -> Iterable[Row]:
             # In "run NOUN,VERB" the comma parts the tags, and not the columns.
             if cells[0].partition(" ")[2] not in UPOS
         )
-        return any(map(is_own_table, split)), tagged, len(split)
+        # An export's headings outweigh its cells, in which glosses may look like tags.
+        headings = ({cell.casefold() for cell in cells} & set(HEADINGS) for cells in split)
+        return any(found > {"upos"} for found in headings), tagged, len(split)
 
     delimiter, whole = declared or max(_DELIMITERS, key=fit), chain(text, arrowless)
     if delimiter != " ":
