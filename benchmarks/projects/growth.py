@@ -12,7 +12,7 @@ from itertools import count
 
 import ilps
 from benchmarks.shared.tables import print_table
-from ilps.projects.editing import WordEdit
+from ilps.projects.editing.actions import WordEdit
 from tests.projects.workbench import Workbench
 
 FACTOR = 4

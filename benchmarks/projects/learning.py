@@ -16,9 +16,9 @@ from benchmarks.shared import treebanks
 from benchmarks.shared.tables import print_table
 from ilps.compiled import always_compile
 from ilps.corpus.columns import predicted
-from ilps.projects import retraining
-from ilps.projects.database import Project
-from ilps.projects.editing import WordEdit
+from ilps.projects.editing.actions import WordEdit
+from ilps.projects.learning import retraining
+from ilps.projects.storage.database import Project
 from ilps.system import collect_garbage_rarely
 from tests.projects.workbench import Workbench
 

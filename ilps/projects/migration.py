@@ -10,12 +10,12 @@ from ilps.corpus.annotation import annotated, without_guesses
 from ilps.corpus.cells import ACCEPTED, GIVEN, GUESSED, USER_SET, Cells, Origin
 from ilps.corpus.columns import required
 from ilps.corpus.conllu.block import from_block
-from ilps.projects.database import Project, create_tables
-from ilps.projects.history import Changeset, Step, store_versions
-from ilps.projects.record import Json, Record, digest, new_id, share_spans
-from ilps.projects.texts import name_texts
-from ilps.projects.undoing import mark_undone
-from ilps.projects.values import content
+from ilps.projects.history.changesets import Changeset, Step, store_versions
+from ilps.projects.history.undoing import mark_undone
+from ilps.projects.storage.database import Project, create_tables
+from ilps.projects.storage.record import Json, Record, digest, new_id, share_spans
+from ilps.projects.storage.texts import name_texts
+from ilps.projects.storage.values import content
 from ilps.reading.tagsets.mapping import Tagset
 from ilps.reading.tagsets.own_labels import without_mapped_tags
 from ilps.sqlite import stored_format

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ilps.errors import ConflictError
-from ilps.projects.database import Project
-from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.history.changesets import Changeset, Step, commit
 from ilps.projects.searching import Found, Search, sentence_of
+from ilps.projects.storage.database import Project
 from ilps.search.commands import parse_commands
 from ilps.search.rewriting import Rewriting, applied, plan_rewriting
 

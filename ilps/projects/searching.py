@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ilps.errors import OptionError
-from ilps.projects.database import Project
-from ilps.projects.record import unpack_sentence
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import unpack_sentence
 from ilps.search.graph import Graph
 from ilps.search.grouping import parse_grouping
 from ilps.search.matcher import Matcher

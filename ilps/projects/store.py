@@ -15,9 +15,9 @@ from ilps.errors import ConflictError, OptionError, unknown
 from ilps.library.catalogue import ProfileCatalogue
 from ilps.profiles.file import Profile
 from ilps.profiles.store import check_case
-from ilps.projects.database import FORMAT, NotFoundError, Project, create_tables
 from ilps.projects.migration import BACKUP_SUFFIX, migrate
-from ilps.projects.record import Json, Record
+from ilps.projects.storage.database import FORMAT, NotFoundError, Project, create_tables
+from ilps.projects.storage.record import Json, Record
 from ilps.sqlite import SqliteFile, stored_format
 from ilps.system import atomic_write
 

@@ -9,7 +9,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from ilps.library.pipeline import load
-from ilps.projects.inconsistencies.opinions import HeldOutProfiles
+from ilps.projects.inconsistencies.held_out import HeldOutProfiles
 from ilps.projects.store import ProjectStore
 from ilps.service.http.encoder import set_up_encoder
 from ilps.service.http.guard import Guard

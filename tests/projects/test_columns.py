@@ -8,8 +8,8 @@ import ilps
 from ilps.corpus import drafts
 from ilps.corpus.annotation import without_guesses
 from ilps.errors import ConflictError
-from ilps.projects import retraining
-from ilps.projects.values import content
+from ilps.projects.learning import retraining
+from ilps.projects.storage.values import content
 from ilps.reading import read
 from ilps.service.routes.project_schemas import described
 from tests.projects.workbench import (

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 import ilps
-from ilps.projects import retraining
-from ilps.projects.values import content
+from ilps.projects.learning import retraining
+from ilps.projects.storage.values import content
 from tests.projects.test_migration import EXPORT, STORED
 from tests.projects.workbench import DEPREL, Workbench, edited
 
@@ -17,7 +17,7 @@ from tests.projects.workbench import DEPREL, Workbench, edited
 KILLED = """
 import os, sqlite3, sys
 import ilps
-from ilps.projects import retraining
+from ilps.projects.learning import retraining
 from tests.projects.workbench import Workbench
 
 connect, (statement, work) = sqlite3.connect, sys.argv[1:]

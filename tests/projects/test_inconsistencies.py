@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
-from ilps.projects import retraining
-from ilps.projects.inconsistencies import opinions
+from ilps.projects.inconsistencies import held_out
 from ilps.projects.inconsistencies.ranking import inconsistencies
+from ilps.projects.learning import retraining
 
 NOUNS, VERBS = ["dog", "cat", "bird", "horse", "child", "woman"], ["sees", "likes", "finds"]
 
@@ -62,7 +62,7 @@ def test_a_slip_on_a_word_with_no_like_is_found_by_models_that_never_saw_it(
         return learn(engine, name, checked, *others, **options)
 
     monkeypatch.setattr(retraining, "learn_profile", recording)
-    models = opinions.HeldOutProfiles(pipeline)
+    models = held_out.HeldOutProfiles(pipeline)
 
     def judged(check=lambda: None):
         return listed(bench, models.opinions([*bench.snapshot("checked")], bench.options, check))

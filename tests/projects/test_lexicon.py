@@ -7,7 +7,7 @@ import pytest
 
 from ilps.corpus import Warnings
 from ilps.errors import ConflictError, InputError
-from ilps.projects import retraining
+from ilps.projects.learning import retraining
 from ilps.projects.lexicon.changing import change_entries, checked_entry
 from ilps.projects.lexicon.files import add_entries, as_table, entries_of
 from ilps.projects.lexicon.labels import meanings

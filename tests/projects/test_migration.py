@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import ilps
-from ilps.projects import retraining
-from ilps.projects.history import entries
+from ilps.projects.history.changesets import entries
+from ilps.projects.learning import retraining
 from ilps.projects.summary import summary
 from tests.projects.workbench import DEPREL, LEMMA, Workbench, blocks, edited
 from tests.support.projects import rows

@@ -1,7 +1,7 @@
 import pytest
 
 import ilps
-from ilps.projects.retraining import learn, needs_learning
+from ilps.projects.learning.retraining import learn, needs_learning
 from ilps.projects.rewriting import rewrite
 from ilps.projects.searching import Query, Search
 from tests.search.samples import STORY

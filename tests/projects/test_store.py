@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ilps.errors import ConflictError, StorageError
-from ilps.projects.database import NotFoundError
+from ilps.projects.storage.database import NotFoundError
 from ilps.projects.store import ProjectStore
 from ilps.projects.summary import summaries
 from tests.projects.workbench import Workbench

@@ -6,15 +6,16 @@ from conllup.conllup import sentenceConllToJson, sentenceJsonToConll
 
 from ilps.corpus import Warnings
 from ilps.corpus.editing.words import add_word, remove_word
-from ilps.projects import editing, undoing
-from ilps.projects.database import Project
-from ilps.projects.drafting import fill_blanks
+from ilps.projects.editing import actions
+from ilps.projects.editing.settings import change_settings
 from ilps.projects.exchange.adding import add_texts, create
 from ilps.projects.exchange.export import export
 from ilps.projects.exchange.importing import import_file
 from ilps.projects.exchange.merge import conflicts
+from ilps.projects.history import undoing
+from ilps.projects.learning.drafting import fill_blanks
 from ilps.projects.options import ImportOptions, ProjectOptions, SettingsOptions, TextOptions
-from ilps.projects.settings import change_settings
+from ilps.projects.storage.database import Project
 from ilps.projects.store import ProjectStore
 from ilps.reading import read
 
@@ -51,36 +52,36 @@ class Workbench(Project):
             return action(self, *arguments)
 
     def save(self, number, words=None, checked=None):
-        return self._do(editing.save, self[number], editing.Edit(words, checked), self.fill)
+        return self._do(actions.save, self[number], actions.Edit(words, checked), self.fill)
 
     def change(self, number, checked=None, word=1, form=None, gloss=None, **cells):
-        words = [editing.WordEdit(each, {}) for each in self[number].sentence.forms]
+        words = [actions.WordEdit(each, {}) for each in self[number].sentence.forms]
         cells = {name.upper(): cell for name, cell in cells.items()}
-        words[word - 1] = editing.WordEdit(form or words[word - 1].form, cells, gloss=gloss)
+        words[word - 1] = actions.WordEdit(form or words[word - 1].form, cells, gloss=gloss)
         return self.save(number, words, checked)
 
     def comment(self, number, **comments):
-        return self._do(editing.save, self[number], editing.Edit(comments=comments), self.fill)
+        return self._do(actions.save, self[number], actions.Edit(comments=comments), self.fill)
 
     def configure(self, **settings):
         return self._do(change_settings, SettingsOptions(**settings), self.fill)
 
     def add_word(self, number, word, form):
         sentence = add_word(self[number].sentence, word, form)
-        return self._do(editing.save_as_draft, self[number], sentence, self.fill)
+        return self._do(actions.save_as_draft, self[number], sentence, self.fill)
 
     def remove_word(self, number, word):
         sentence = remove_word(self[number].sentence, word)
-        return self._do(editing.save_as_draft, self[number], sentence, self.fill)
+        return self._do(actions.save_as_draft, self[number], sentence, self.fill)
 
     def split(self, number, word):
-        return self._do(editing.split, self[number], word, self.fill)
+        return self._do(actions.split, self[number], word, self.fill)
 
     def merge(self, number):
-        return self._do(editing.merge, number, self.fill)
+        return self._do(actions.merge, number, self.fill)
 
     def remove(self, number):
-        return self._do(editing.remove, [self[number]])
+        return self._do(actions.remove, [self[number]])
 
     def undo(self, edit=None):
         return self._do(undoing.undo, edit or undoing.last_action(self))

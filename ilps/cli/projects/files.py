@@ -88,7 +88,7 @@ def import_file(
     options: _ImportOptions,
 ) -> None:
     """Make a project of a file, or merge a file's corrections and new sentences into one."""
-    from ilps.projects.texts import text_name
+    from ilps.projects.storage.texts import text_name
 
     pipeline, warnings = load(bundle), Warnings()
     title = options.title or text_name(None if file == "-" else file)
@@ -170,9 +170,9 @@ def add_texts(
     options: TextOptions,
 ) -> None:
     """Add a file to a project as new texts, read with the project's own tag map and options."""
-    from ilps.projects.drafting import own_profile
     from ilps.projects.exchange import adding
-    from ilps.projects.texts import text_name
+    from ilps.projects.learning.drafting import own_profile
+    from ilps.projects.storage.texts import text_name
 
     pipeline, warnings = load(bundle), Warnings()
     title = options.title or text_name(None if file == "-" else file)
@@ -186,7 +186,7 @@ def add_texts(
 
 def list_texts(name: str, as_json: common.AsJson = False) -> None:
     """Show a project's texts."""
-    from ilps.projects.texts import texts
+    from ilps.projects.storage.texts import texts
 
     with store().open(name) as project:
         print_rows("texts", list(map(asdict, texts(project))), _TEXT_COLUMNS, as_json)
@@ -201,12 +201,12 @@ def remove(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Remove a text or a sentence. This can be undone."""
-    from ilps.projects import editing
-    from ilps.projects.texts import sentences_of_text
+    from ilps.projects.editing import actions
+    from ilps.projects.storage.texts import sentences_of_text
 
     if (text is None) == (sentence is None):
         raise OptionError("Say what to remove.", "Give either --text or --sentence.")
     with opened(name, load(bundle)) as project, project.transaction(write=True):
         records = sentences_of_text(project, text) if text else [project.get(sentence or 0).record]
-        editing.remove(project, records, text or "")
+        actions.remove(project, records, text or "")
     common.print_text(f"Removed {counted(len(records), 'sentence')}.")

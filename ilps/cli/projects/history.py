@@ -25,7 +25,7 @@ def show_history(
     as_json: common.AsJson = False,
 ) -> None:
     """List a project's changes, the latest first."""
-    from ilps.projects.history import entries
+    from ilps.projects.history.changesets import entries
 
     with store().open(name) as project, project.transaction():
         rows = list(map(asdict, entries(project, 0, count)))
@@ -44,7 +44,7 @@ def undo_changeset(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Take back a change whose cells have not changed since. To redo it, undo the undoing."""
-    from ilps.projects.undoing import last_action, undo
+    from ilps.projects.history.undoing import last_action, undo
 
     with opened(name, load(bundle)) as project:
         with project.transaction(write=True):
@@ -75,8 +75,8 @@ def resolve_conflict(
     bundle: common.BundleFolder = None,
 ) -> None:
     """Choose one side of a conflict. This can be undone."""
-    from ilps.projects.drafting import fill_blanks
     from ilps.projects.exchange.merge.conflicts import resolve
+    from ilps.projects.learning.drafting import fill_blanks
 
     with opened(name, pipeline := load(bundle)) as project, project.transaction(write=True):
         resolve(project, conflict, choice.value, partial(fill_blanks, pipeline, project))

@@ -38,8 +38,8 @@ def project_settings(
     name: str, bundle: common.BundleFolder = None, *, options: SettingsOptions
 ) -> None:
     """Show a project's columns, tag map and gloss map, or change them. This can be undone."""
-    from ilps.projects.drafting import fill_blanks
-    from ilps.projects.settings import change_settings, settings
+    from ilps.projects.editing.settings import change_settings, settings
+    from ilps.projects.learning.drafting import fill_blanks
 
     with opened(name, pipeline := load(bundle)) as project, project.transaction(write=True):
         change_settings(project, options, partial(fill_blanks, pipeline, project))

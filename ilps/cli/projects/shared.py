@@ -8,7 +8,7 @@ from ilps.cli import common
 from ilps.library.pipeline import Pipeline
 
 if TYPE_CHECKING:
-    from ilps.projects.database import Project
+    from ilps.projects.storage.database import Project
     from ilps.projects.store import ProjectStore
 
 
@@ -21,7 +21,7 @@ def store() -> "ProjectStore":
 @contextmanager
 def opened(name: str, pipeline: Pipeline) -> Iterator["Project"]:
     """For a change, which the project then learns."""
-    from ilps.projects import retraining
+    from ilps.projects.learning import retraining
 
     with store().open(name) as project:
         yield project

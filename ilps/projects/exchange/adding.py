@@ -19,16 +19,16 @@ from ilps.library.pipeline import Pipeline
 from ilps.pipeline.gloss_table import GlossTable
 from ilps.profiles.adaptation import learn_profile
 from ilps.profiles.loading import LoadedProfile
-from ilps.projects.columns import annotated_columns, chosen_columns
-from ilps.projects.database import Project
-from ilps.projects.drafting import PARSING, Drafter, current_drafter
 from ilps.projects.exchange.incoming import Incoming, read_incoming
 from ilps.projects.exchange.own_guesses import discard_own_guesses
-from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.history.changesets import Changeset, Step, commit
+from ilps.projects.learning.drafting import PARSING, Drafter, current_drafter
 from ilps.projects.options import READING, ProjectOptions, TextOptions
-from ilps.projects.record import Json, Record, Span, new_id, places
+from ilps.projects.storage.columns import annotated_columns, chosen_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Json, Record, Span, new_id, places
+from ilps.projects.storage.texts import Text, label_sentences, name_texts, texts
 from ilps.projects.store import ProjectStore
-from ilps.projects.texts import Text, label_sentences, name_texts, texts
 from ilps.reading.tagsets.mapping import Tagset
 from ilps.reading.tagsets.own_labels import without_mapped_tags
 

@@ -17,11 +17,11 @@ from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Words
 from ilps.features.gloss_feats import GlossMap, with_gloss_feats
 from ilps.pipeline.graphs import WindowGraphs
-from ilps.projects.columns import without_unwanted_guesses
-from ilps.projects.database import Project
 from ilps.projects.exchange.marks import mark_of
-from ilps.projects.record import Json, Record
-from ilps.projects.texts import NEWDOC, declared_name, with_newdoc
+from ilps.projects.storage.columns import without_unwanted_guesses
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Json, Record
+from ilps.projects.storage.texts import NEWDOC, declared_name, with_newdoc
 
 _GRAPHS_AT_ONCE = 2_000
 

@@ -4,12 +4,12 @@ import re
 
 from ilps.corpus import drafts
 from ilps.corpus.annotation import without_guesses
-from ilps.projects.database import Project
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt
 from ilps.projects.exchange.index import likeness
-from ilps.projects.history import stored_versions
-from ilps.projects.record import Record, digest
-from ilps.projects.values import content
+from ilps.projects.history.changesets import stored_versions
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record, digest
+from ilps.projects.storage.values import content
 
 _LIKENESS = 0.5
 _IS_FIRST = "json_array_length(record, '$.versions') = 1"

@@ -16,8 +16,6 @@ from ilps.corpus.warnings import counted
 from ilps.errors import InputError
 from ilps.library.pipeline import Pipeline
 from ilps.profiles.loading import LoadedProfile
-from ilps.projects.database import Project
-from ilps.projects.drafting import current_drafter, fill_blanks
 from ilps.projects.exchange.adding import (
     new_records,
     read_all,
@@ -29,11 +27,13 @@ from ilps.projects.exchange.matching import Match, is_known_text, match
 from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliation
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.exchange.released import trace_released
-from ilps.projects.exchange.respelling import keep_respelt_guesses
-from ilps.projects.history import Step, removals
+from ilps.projects.exchange.spelling_changes import keep_respelt_guesses
+from ilps.projects.history.changesets import Step, removals
+from ilps.projects.learning.drafting import current_drafter, fill_blanks
 from ilps.projects.options import ImportOptions
-from ilps.projects.record import Record, places
-from ilps.projects.texts import by_text, declared_name, label_sentences, name_texts
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record, places
+from ilps.projects.storage.texts import by_text, declared_name, label_sentences, name_texts
 from ilps.reading import ReadOptions, read
 from ilps.reading.reader import format_of
 

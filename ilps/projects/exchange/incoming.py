@@ -16,8 +16,8 @@ from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
 from ilps.projects.exchange.marks import Mark
-from ilps.projects.record import Record, digest
-from ilps.projects.values import content
+from ilps.projects.storage.record import Record, digest
+from ilps.projects.storage.values import content
 
 UNMARKED = "u"  # begins the version of a sentence that came with no id
 _LABELS = {*RELATIONS, BLANK, "subj", "comp", "mod", "udep", "unk"}  # with those of SUD

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
 
-from ilps.projects.record import Place, Record, places
+from ilps.projects.storage.record import Place, Record, places
 
 _COMPARED_LETTERS = 500
 

@@ -17,8 +17,8 @@ from ilps.corpus import Sentence, drafts
 from ilps.corpus.cell_sums import changed_cells
 from ilps.corpus.cells import Origin
 from ilps.corpus.columns import COLUMNS, predicted, required
-from ilps.projects.record import ID, ORIGINS, Record, Span, digest, origin_letters
-from ilps.projects.values import column_values, comment_pairs, extra_values
+from ilps.projects.storage.record import ID, ORIGINS, Record, Span, digest, origin_letters
+from ilps.projects.storage.values import column_values, comment_pairs, extra_values
 
 ROWS, COMMENTS = "rows", "comments"
 _SUM_DIGITS, _WORD_DIGITS = 5, 4

@@ -12,13 +12,13 @@ from functools import cached_property
 from itertools import islice
 
 from ilps.corpus import Sentence, drafts
-from ilps.projects.database import Project
 from ilps.projects.exchange.format_1 import trace_format_1
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt, was_draft
 from ilps.projects.exchange.index import SentenceIndex, likeness
-from ilps.projects.history import stored_versions
-from ilps.projects.record import Record, Span, digest, places, share_spans, spans_of
-from ilps.projects.texts import by_text
+from ilps.projects.history.changesets import stored_versions
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record, Span, digest, places, share_spans, spans_of
+from ilps.projects.storage.texts import by_text
 
 # A short sentence that has the words of one in another text is a coincidence, as "Yes." is.
 _SHORT_WORDS = 5

@@ -13,13 +13,13 @@ from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import join_comments
-from ilps.projects.database import Project
 from ilps.projects.exchange.matching import Match
 from ilps.projects.exchange.own_guesses import origins_beside
 from ilps.projects.release.privacy import Privacy, speakers_of
 from ilps.projects.release.records import checksum_of, past_sentences, stored_details
 from ilps.projects.release.sentences import GLOSS_KEYS, public_sentences
-from ilps.projects.values import extra_values
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.values import extra_values
 
 _OWN_KEYS = {public: own for own, public in GLOSS_KEYS.items()}
 

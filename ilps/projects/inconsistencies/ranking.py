@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ilps.corpus import Sentence
 from ilps.corpus.columns import predicted
-from ilps.projects.inconsistencies.likes import Likes
-from ilps.projects.inconsistencies.opinions import Opinion, Opinions
+from ilps.projects.inconsistencies.held_out import Opinion, Opinions
+from ilps.projects.inconsistencies.similar_words import Likes
 
 # Added to counts and to probabilities, so that one example or a model's certainty is no proof.
 _COUNT, _PROBABILITY = 0.2, 0.002

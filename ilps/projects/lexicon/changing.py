@@ -8,9 +8,9 @@ from ilps.corpus.columns import COLUMNS
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.warnings import counted, quoted
 from ilps.errors import InputError
-from ilps.projects.database import Project
-from ilps.projects.entries import MEMBERS, Entry, Key
-from ilps.projects.history import Changeset, commit
+from ilps.projects.history.changesets import Changeset, commit
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import MEMBERS, Entry, Key
 
 
 class Outcome(NamedTuple):

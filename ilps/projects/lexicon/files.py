@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ilps.corpus import Warnings
 from ilps.corpus.warnings import counted
 from ilps.errors import InputError
-from ilps.projects.database import Project
-from ilps.projects.entries import Entry, Key, Lexicon
 from ilps.projects.lexicon.changing import change_entries, checked_entry, some_names
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import Entry, Key, Lexicon
 from ilps.reading.tagsets.entry_tables import ListedWord, write_table
 
 

@@ -7,10 +7,10 @@ from typing import Literal
 from ilps.corpus.inventory import BLANK
 from ilps.features.gloss_feats import abbreviations, usual_feats
 from ilps.features.glosses import in_capitals
-from ilps.projects.database import Project
-from ilps.projects.entries import Use
+from ilps.projects.editing.settings import settings
 from ilps.projects.lexicon.listing import use_counts
-from ilps.projects.settings import settings
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import Use
 from ilps.reading.tagsets.mapping import Tagset
 from ilps.reading.tagsets.own_labels import mapped_upos
 from ilps.reading.tagsets.usual_labels import is_label, usual_upos

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from ilps.corpus.inventory import BLANK
 from ilps.features.spelling import normalize
-from ilps.projects.database import Project
-from ilps.projects.entries import Key, Use, Values, unpack_use
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import Key, Use, Values, unpack_use
 
 Only = Literal["open", "set", "disputed"]
 

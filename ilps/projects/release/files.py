@@ -7,11 +7,11 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ilps.errors import ConflictError, InputError, OptionError, StorageError
-from ilps.projects.database import Project
 from ilps.projects.release.overview import unnamed
 from ilps.projects.release.readme import license_text, readme
 from ilps.projects.release.records import file_digest, store_release, written_digests
 from ilps.projects.release.treebank import Treebank
+from ilps.projects.storage.database import Project
 from ilps.system import atomic_write
 
 _README, _LICENSE = "README.md", "LICENSE.txt"

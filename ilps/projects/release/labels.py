@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from ilps.projects.naming import unique_names
-from ilps.projects.record import Record, digest
 from ilps.projects.release.privacy import Privacy
 from ilps.projects.release.records import Held
+from ilps.projects.storage.naming import unique_names
+from ilps.projects.storage.record import Record, digest
 
 
 def letters_of(record: Record) -> str:

@@ -8,7 +8,7 @@ from ilps.corpus.cells import items_of
 from ilps.corpus.feats import FEATURE
 from ilps.corpus.inventory import BLANK, universal
 from ilps.corpus.sentence import Row
-from ilps.projects.record import Record
+from ilps.projects.storage.record import Record
 
 
 @dataclass(frozen=True)

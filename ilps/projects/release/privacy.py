@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from ilps.corpus.characters import nfc
 from ilps.corpus.notes import FLAG
 from ilps.corpus.translations import names_translation
-from ilps.projects.database import Project
 from ilps.projects.release.details import Details
+from ilps.projects.storage.database import Project
 
 _COMMENTS = re.compile("newpar( id)?|text|translit|parallel_id|genre|sound_url")
 _MISC = re.compile(

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ilps.corpus.inventory import BLANK
-from ilps.projects.columns import annotated_columns
-from ilps.projects.database import Project
-from ilps.projects.record import Record
 from ilps.projects.release.details import AUTOMATIC, CORRECTED, MANUAL, Details
+from ilps.projects.storage.columns import annotated_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record
 
 # As UD's metadata names them. A word's label stands for its arc.
 _COLUMNS = {

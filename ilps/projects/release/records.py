@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 
 from ilps.errors import ConflictError
-from ilps.projects.database import Project
-from ilps.projects.record import Span, digest
 from ilps.projects.release.details import Details
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Span, digest
 
 
 class Held(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from ilps.corpus import Warnings
-from ilps.projects.record import Record, places
 from ilps.projects.release.labels import letters_of
 from ilps.projects.release.records import Held
+from ilps.projects.storage.record import Record, places
 
 SPLITS = TRAIN, DEV, TEST = "train", "dev", "test"
 # UD's sizes, in words.

@@ -15,9 +15,6 @@ from ilps.corpus.notes import is_flagged
 from ilps.corpus.sentence import join_comments
 from ilps.corpus.warnings import counted
 from ilps.models.languages import described_language, treebank_code
-from ilps.projects.columns import without_unwanted_guesses
-from ilps.projects.database import Project
-from ilps.projects.record import Record
 from ilps.projects.release.details import Details
 from ilps.projects.release.labels import document_ids, letters_of, sent_ids
 from ilps.projects.release.privacy import Privacy, speakers_of
@@ -32,6 +29,9 @@ from ilps.projects.release.records import (
 )
 from ilps.projects.release.sentences import public_sentences
 from ilps.projects.release.splits import SPLITS, assign_splits
+from ilps.projects.storage.columns import without_unwanted_guesses
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record
 
 
 class Released(NamedTuple):

@@ -18,8 +18,8 @@ from typing import Literal
 
 from ilps.corpus.inventory import RELATIONS
 from ilps.features import CancelCheck
+from ilps.projects.editing.violations import violations
 from ilps.projects.release.treebank import Released, Treebank
-from ilps.projects.violations import violations
 
 Kind = Literal["error", "unregistered", "warning"]
 Validator = Literal["udvalidate", "ilps"]

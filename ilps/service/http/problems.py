@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 
 from ilps.errors import ConflictError, IlpsError, LimitError, StorageError
 from ilps.library.catalogue import ProjectProfileError
-from ilps.projects.database import NotFoundError
+from ilps.projects.storage.database import NotFoundError
 
 MEDIA_TYPE = "application/problem+json"
 CLIENT_GONE = 499  # nginx's status; only the log and the metrics see it

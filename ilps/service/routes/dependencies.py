@@ -10,9 +10,9 @@ from fastapi import Depends, Path, Request, Response
 
 from ilps.errors import StorageError
 from ilps.library.pipeline import Pipeline
-from ilps.projects.database import Project
-from ilps.projects.drafting import fill_blanks
-from ilps.projects.editing import Fill
+from ilps.projects.editing.actions import Fill
+from ilps.projects.learning.drafting import fill_blanks
+from ilps.projects.storage.database import Project
 from ilps.projects.store import ProjectStore
 from ilps.service.http.problems import with_status
 from ilps.service.workers.job_store import JobStore

@@ -7,11 +7,11 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from ilps.corpus.conllu.writer import to_conllu
-from ilps.projects.database import Numbered, Project
-from ilps.projects.editing import Fill, completed
+from ilps.projects.editing.actions import Fill, completed
 from ilps.projects.exchange.merge import conflicts
-from ilps.projects.history import HistoryEntry, entries
-from ilps.projects.undoing import last_action, undo
+from ilps.projects.history.changesets import HistoryEntry, entries
+from ilps.projects.history.undoing import last_action, undo
+from ilps.projects.storage.database import Numbered, Project
 from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import documented
 from ilps.service.routes.dependencies import ProjectCall

@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from ilps.features import CancelCheck
-from ilps.projects.inconsistencies.opinions import LEAST_SENTENCES, HeldOutProfiles
+from ilps.projects.inconsistencies.held_out import LEAST_SENTENCES, HeldOutProfiles
 from ilps.projects.inconsistencies.ranking import inconsistencies
 from ilps.service.http.answers import unchecked
 from ilps.service.http.lanes import RUNS_ONCE, USES_DISK, in_lane

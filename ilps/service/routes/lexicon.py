@@ -10,14 +10,14 @@ from typing_extensions import TypedDict
 
 from ilps.corpus import Warnings
 from ilps.features import CancelCheck
-from ilps.projects.columns import guessed_columns
-from ilps.projects.database import Project
-from ilps.projects.entries import MEMBERS, Use
 from ilps.projects.lexicon.changing import change_entries, checked_entry
 from ilps.projects.lexicon.files import AddedEntries, add_entries, as_table, entries_of
 from ilps.projects.lexicon.labels import Meanings, meanings
 from ilps.projects.lexicon.listing import Concordance, Only, Place, WordType, spread
 from ilps.projects.options import LexiconOptions
+from ilps.projects.storage.columns import guessed_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import MEMBERS, Use
 from ilps.reading.tagsets.lists import read_listed_words
 from ilps.service.http.answers import unchecked
 from ilps.service.http.bodies import read_body

@@ -15,13 +15,13 @@ from ilps.corpus.columns import COLUMNS, Column, optional, predicted
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import FLAG, NOTE, is_flagged
 from ilps.corpus.translations import names_translation
-from ilps.projects.columns import annotated_columns, without_unwanted_guesses
-from ilps.projects.database import Numbered, Project
-from ilps.projects.editing import Edit
+from ilps.projects.editing.actions import Edit
+from ilps.projects.editing.violations import Violation, violations
+from ilps.projects.editing.words import WordEdit
 from ilps.projects.exchange.merge.conflicts import conflict_ids
-from ilps.projects.record import ID, Json, Record
-from ilps.projects.violations import Violation, violations
-from ilps.projects.word_edits import WordEdit
+from ilps.projects.storage.columns import annotated_columns, without_unwanted_guesses
+from ilps.projects.storage.database import Numbered, Project
+from ilps.projects.storage.record import ID, Json, Record
 from ilps.service.http.openapi import named_examples
 
 Status = Literal["draft", "checked"]

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, ConfigDict
 
-from ilps.projects.inventory import Inventory, inventory
+from ilps.projects.editing.inventory import Inventory, inventory
+from ilps.projects.editing.settings import Settings, change_settings, settings
 from ilps.projects.options import SettingsOptions
-from ilps.projects.settings import Settings, change_settings, settings
 from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import documented
 from ilps.service.routes.dependencies import ProjectCall

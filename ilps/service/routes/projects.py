@@ -10,9 +10,9 @@ from ilps.corpus import Warnings
 from ilps.features import CancelCheck
 from ilps.projects.exchange.adding import create
 from ilps.projects.options import ProjectOptions
+from ilps.projects.storage.texts import text_name
 from ilps.projects.store import DeletedProject
 from ilps.projects.summary import ProjectSummary, summaries, summary
-from ilps.projects.texts import text_name
 from ilps.service.http.bodies import read_body
 from ilps.service.http.inputs import read_request
 from ilps.service.http.lanes import RUNS_ONCE, in_lane

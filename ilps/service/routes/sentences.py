@@ -7,14 +7,14 @@ from fastapi import APIRouter, Body, Header, Query, Response
 from ilps.corpus.characters import nfc
 from ilps.corpus.editing.words import add_word, remove_word
 from ilps.corpus.limits import too_many_words
-from ilps.projects import editing
-from ilps.projects.columns import annotated_columns
-from ilps.projects.database import NotFoundError, Numbered, Project, partly_checked
-from ilps.projects.drafting import current_drafter
+from ilps.projects.editing import actions
+from ilps.projects.editing.suggestions import Suggestions, suggest
 from ilps.projects.exchange.merge.reconciling import save_over_stale
-from ilps.projects.history import first_number
-from ilps.projects.record import Record
-from ilps.projects.suggestions import Suggestions, suggest
+from ilps.projects.history.changesets import first_number
+from ilps.projects.learning.drafting import current_drafter
+from ilps.projects.storage.columns import annotated_columns
+from ilps.projects.storage.database import NotFoundError, Numbered, Project, partly_checked
+from ilps.projects.storage.record import Record
 from ilps.service.http.answers import unchecked
 from ilps.service.http.openapi import named_examples
 from ilps.service.http.problems import Problem, documented
@@ -125,7 +125,7 @@ def put_sentence(
             id, _, version = tags[0].partition(".")
             edit = save_over_stale(project, id, version, change.as_edit(), call.filler(project))
             return edited(call, project, edit)
-        edit = editing.save(project, record, change.as_edit(), call.filler(project))
+        edit = actions.save(project, record, change.as_edit(), call.filler(project))
         return edited(call, project, edit, number)
 
 
@@ -136,7 +136,7 @@ def split_sentence(
     """Make two drafts of a sentence, and give the first. Later sentences move up by one."""
     with call.editing() as project:
         record = _unchanged(project, n, if_match).record
-        edit = editing.split(project, record, split.word, call.filler(project))
+        edit = actions.split(project, record, split.word, call.filler(project))
         answer = edited(call, project, edit)
         answer["warnings"] += [_SHARED] * bool(record.sentence.translation)
         return answer
@@ -149,7 +149,7 @@ def merge_sentences(call: ProjectCall, n: Key, if_match: IfMatch = None) -> Edit
         number = _unchanged(project, n, if_match).number
         both = project.page(after=number - 1, limit=2)
         _check_length(call, sum(len(record.sentence) for _, record in both))
-        return edited(call, project, editing.merge(project, number, call.filler(project)))
+        return edited(call, project, actions.merge(project, number, call.filler(project)))
 
 
 @router.delete("/sentences/{n}", responses=EDITS)
@@ -159,7 +159,7 @@ def remove_sentence(
     """Remove a sentence, and give the one that takes its place. This can be undone."""
     with call.editing() as project:
         record = _unchanged(project, n, if_match).record
-        return edited(call, project, editing.remove(project, [record]))
+        return edited(call, project, actions.remove(project, [record]))
 
 
 @router.post("/sentences/{n}/words", responses=EDITS)
@@ -169,7 +169,7 @@ def post_word(call: ProjectCall, n: Key, new: _NewWord, if_match: IfMatch = None
         record = _unchanged(project, n, if_match).record
         _check_length(call, len(record.sentence) + 1)
         sentence = add_word(record.sentence, new.word, nfc(new.form))
-        edit = editing.save_as_draft(project, record, sentence, call.filler(project))
+        edit = actions.save_as_draft(project, record, sentence, call.filler(project))
         return edited(call, project, edit)
 
 
@@ -181,7 +181,7 @@ def delete_word(
     with call.editing() as project:
         record = _with_word(project, n, word, if_match)
         sentence = remove_word(record.sentence, word)
-        edit = editing.save_as_draft(project, record, sentence, call.filler(project))
+        edit = actions.save_as_draft(project, record, sentence, call.filler(project))
         return edited(call, project, edit)
 
 

@@ -11,14 +11,14 @@ from ilps.corpus import Warnings
 from ilps.features import CancelCheck
 from ilps.pipeline.graphs import graph_model
 from ilps.pipeline.options import CASE_MARKERS, ENHANCED
-from ilps.projects.drafting import own_profile
-from ilps.projects.editing import remove
+from ilps.projects.editing.actions import remove
 from ilps.projects.exchange.adding import add_texts
 from ilps.projects.exchange.export import export, with_graphs
 from ilps.projects.exchange.importing import import_file
 from ilps.projects.exchange.merge.reconciling import ImportReport
+from ilps.projects.learning.drafting import own_profile
 from ilps.projects.options import ImportOptions, TextOptions
-from ilps.projects.texts import Text, sentences_of_text, text_name, texts
+from ilps.projects.storage.texts import Text, sentences_of_text, text_name, texts
 from ilps.service.http.answers import warning_header
 from ilps.service.http.bodies import Body, read_body
 from ilps.service.http.inputs import read_request

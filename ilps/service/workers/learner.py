@@ -11,7 +11,7 @@ import traceback
 from ilps.compiled import always_compile
 from ilps.errors import IlpsError
 from ilps.library.pipeline import load
-from ilps.projects import retraining
+from ilps.projects.learning import retraining
 from ilps.service.http.problems import member
 from ilps.service.workers.supervisor import become_child
 from ilps.system import collect_garbage_rarely

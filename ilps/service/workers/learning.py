@@ -9,8 +9,8 @@ import time
 from contextlib import suppress
 
 from ilps.errors import IlpsError
-from ilps.projects import retraining
-from ilps.projects.database import Project
+from ilps.projects.learning import retraining
+from ilps.projects.storage.database import Project
 from ilps.projects.store import ProjectStore
 from ilps.service.workers.supervisor import POLL_SECONDS, Supervisor, log
 

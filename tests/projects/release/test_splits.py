@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 
 from ilps.corpus import Sentence, Warnings
-from ilps.projects.record import Record
 from ilps.projects.release.labels import letters_of
 from ilps.projects.release.records import Held
 from ilps.projects.release.splits import assign_splits
+from ilps.projects.storage.record import Record
 
 WORDS = 500  # in a sentence
 

@@ -6,7 +6,7 @@ from ilps.corpus import Warnings
 from ilps.corpus.conllu.block import from_block
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.editing.words import retokenize, split_clitics
-from ilps.projects.editing import WordEdit
+from ilps.projects.editing.actions import WordEdit
 from ilps.reading import ReadOptions, read
 from tests.projects.workbench import Workbench
 from tests.reading.helpers import validator_report

@@ -8,13 +8,13 @@ from ilps.corpus.columns import COLUMNS
 from ilps.corpus.editing.sentences import split_sentence
 from ilps.corpus.inventory import BLANK
 from ilps.errors import InputError
-from ilps.projects.database import Project
 from ilps.projects.exchange.incoming import UNMARKED, Incoming, was_draft
 from ilps.projects.exchange.marks import COMMENTS
 from ilps.projects.exchange.merge.cells import UNKNOWN
 from ilps.projects.exchange.merge.sentences import Sides
-from ilps.projects.history import last_seen, stored_versions
-from ilps.projects.record import Place, Record, places, share_spans
+from ilps.projects.history.changesets import last_seen, stored_versions
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Place, Record, places, share_spans
 
 
 def sides_of(project: Project, ours: Sequence[Record], theirs: Sequence[Incoming]) -> Sides | None:

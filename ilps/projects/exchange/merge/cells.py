@@ -12,7 +12,7 @@ from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.graphs import arcs_of
 from ilps.corpus.inventory import BLANK
-from ilps.projects.values import (
+from ilps.projects.storage.values import (
     cell_value,
     column_values,
     comment_pairs,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ilps.errors import ConflictError
-from ilps.projects.database import NotFoundError, Numbered, Project, sources
-from ilps.projects.editing import Fill, completed
+from ilps.projects.editing.actions import Fill, completed
 from ilps.projects.exchange.merge.ancestry import in_order_of, parts_outside
 from ilps.projects.exchange.merge.sentences import Sides, merge
-from ilps.projects.history import Changeset, Step, commit, removals
-from ilps.projects.placing import place_again
-from ilps.projects.record import Place, Record, places
+from ilps.projects.history.changesets import Changeset, Step, commit, removals
+from ilps.projects.history.placing import place_again
+from ilps.projects.storage.database import NotFoundError, Numbered, Project, sources
+from ilps.projects.storage.record import Place, Record, places
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,23 @@ from functools import cached_property
 from typing import Literal
 
 from ilps.corpus.conllu.writer import to_conllu
-from ilps.projects.columns import annotated_columns
-from ilps.projects.database import NotFoundError, Project
-from ilps.projects.editing import Edit, Fill, action_of, awaiting_guesses, edited, mend_graphs
+from ilps.projects.editing.actions import (
+    Edit,
+    Fill,
+    action_of,
+    awaiting_guesses,
+    edited,
+    mend_graphs,
+)
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.merge.ancestry import sides_of
 from ilps.projects.exchange.merge.conflicts import Conflict, store_conflict, stored_conflicts
 from ilps.projects.exchange.merge.sentences import merge
-from ilps.projects.history import Changeset, Step, commit, stored_versions
-from ilps.projects.record import Record
-from ilps.projects.values import content
+from ilps.projects.history.changesets import Changeset, Step, commit, stored_versions
+from ilps.projects.storage.columns import annotated_columns
+from ilps.projects.storage.database import NotFoundError, Project
+from ilps.projects.storage.record import Record
+from ilps.projects.storage.values import content
 
 Kind = Literal["changed", "added", "conflict"]
 

@@ -13,8 +13,8 @@ from ilps.corpus.editing.sentences import joined_rows
 from ilps.corpus.editing.words import retokenize
 from ilps.corpus.inventory import BLANK
 from ilps.projects.exchange.merge.cells import UNKNOWN
-from ilps.projects.record import Record
-from ilps.projects.values import column_values
+from ilps.projects.storage.record import Record
+from ilps.projects.storage.values import column_values
 
 _SENTENCE = "sentence"  # a column that marks each sentence's first word
 

@@ -20,8 +20,8 @@ from ilps.corpus.trees import arc_fault
 from ilps.errors import InputError
 from ilps.projects.exchange.merge.cells import CellMerge
 from ilps.projects.exchange.merge.runs import Run, UnmergeableError, with_same_words
-from ilps.projects.record import Record, is_checkable, places
-from ilps.projects.values import comment_values
+from ilps.projects.storage.record import Record, is_checkable, places
+from ilps.projects.storage.values import comment_values
 
 
 @dataclass(frozen=True)

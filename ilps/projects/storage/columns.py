@@ -7,7 +7,7 @@ from ilps.corpus.annotation import without_guesses
 from ilps.corpus.columns import optional, predicted, required
 from ilps.errors import OptionError, unknown
 from ilps.pipeline.options import items
-from ilps.projects.record import Json
+from ilps.projects.storage.record import Json
 
 
 def chosen_columns(listed: str | Iterable[str] | None) -> list[str]:

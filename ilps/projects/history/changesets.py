@@ -8,11 +8,11 @@ from typing import Literal
 from ilps.corpus.columns import required
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
-from ilps.projects.database import NotFoundError, Project
-from ilps.projects.entries import Entry
-from ilps.projects.naming import unique_names
-from ilps.projects.record import Json, Record, digest, new_id
-from ilps.projects.values import content
+from ilps.projects.storage.database import NotFoundError, Project
+from ilps.projects.storage.entries import Entry
+from ilps.projects.storage.naming import unique_names
+from ilps.projects.storage.record import Json, Record, digest, new_id
+from ilps.projects.storage.values import content
 
 Action = Literal[
     "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "settings",

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ilps.projects.database import Project
-from ilps.projects.history import Step, removals
-from ilps.projects.naming import unique_names
+from ilps.projects.history.changesets import Step, removals
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.naming import unique_names
 
 
 def place_again(project: Project, steps: Sequence[Step]) -> None:

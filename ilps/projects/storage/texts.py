@@ -8,9 +8,9 @@ from pathlib import PurePath
 
 from ilps.corpus import Sentence, Warnings
 from ilps.errors import unknown
-from ilps.projects.database import NotFoundError, Project
-from ilps.projects.naming import unique_names
-from ilps.projects.record import Record
+from ilps.projects.storage.database import NotFoundError, Project
+from ilps.projects.storage.naming import unique_names
+from ilps.projects.storage.record import Record
 
 NEWDOC = re.compile(r"(?m)^#[ \t]*newdoc(?:[ _]id[ \t]*=(.*))?[ \t]*\n")
 _LONGEST_NAME = 200

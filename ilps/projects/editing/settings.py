@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from ilps.corpus.cells import GIVEN, GUESSED
 from ilps.corpus.inventory import BLANK
-from ilps.projects.columns import annotated_columns, chosen_columns
-from ilps.projects.database import Project
-from ilps.projects.editing import Fill, completed
-from ilps.projects.history import Changeset, Step, commit
+from ilps.projects.editing.actions import Fill, completed
+from ilps.projects.history.changesets import Changeset, Step, commit
 from ilps.projects.options import SettingsOptions
-from ilps.projects.record import Record
+from ilps.projects.storage.columns import annotated_columns, chosen_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.record import Record
 from ilps.reading.tagsets.mapping import Tagset
 
 

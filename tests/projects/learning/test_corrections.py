@@ -2,7 +2,7 @@
 
 import pytest
 
-from ilps.projects import retraining
+from ilps.projects.learning import retraining
 from tests.projects.workbench import blocks
 from tests.support.toy import toy_treebank
 

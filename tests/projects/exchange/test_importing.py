@@ -5,9 +5,9 @@ import re
 import pytest
 
 from ilps.errors import InputError
-from ilps.projects.retraining import learn
-from ilps.projects.texts import texts
-from ilps.projects.values import content
+from ilps.projects.learning.retraining import learn
+from ilps.projects.storage.texts import texts
+from ilps.projects.storage.values import content
 from tests.projects.workbench import (
     DEPREL,
     DEPS,

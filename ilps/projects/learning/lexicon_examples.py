@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ilps.corpus import Sentence
 from ilps.features.spelling import normalize
 from ilps.morphology.examples import Example, Word, examples_of
-from ilps.projects.entries import Key, Lexicon
+from ilps.projects.storage.entries import Key, Lexicon
 from ilps.tagging.word_lists import entry
 
 

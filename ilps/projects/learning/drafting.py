@@ -20,10 +20,10 @@ from ilps.pipeline.options import ParseOptions
 from ilps.pipeline.results import Tree
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import UnknownProfileError
-from ilps.projects.columns import guessed_columns
-from ilps.projects.database import Project
-from ilps.projects.entries import Lexicon
-from ilps.projects.record import Json, Record
+from ilps.projects.storage.columns import guessed_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.entries import Lexicon
+from ilps.projects.storage.record import Json, Record
 
 # The options of parsing that a project keeps for all its drafts.
 PARSING = (

@@ -15,9 +15,9 @@ from ilps.corpus.cells import GIVEN
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.trees import tree_faults
 from ilps.errors import IlpsError
-from ilps.projects import retraining
 from ilps.projects.exchange.export import as_tree
-from ilps.projects.values import content
+from ilps.projects.learning import retraining
+from ilps.projects.storage.values import content
 from ilps.reading import read
 from tests.projects.workbench import (
     DEPREL,

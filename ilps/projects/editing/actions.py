@@ -17,12 +17,12 @@ from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import with_comments
 from ilps.corpus.trees import tree_faults
 from ilps.errors import InputError
-from ilps.projects.columns import annotated_columns
-from ilps.projects.database import Project
-from ilps.projects.history import Action, Changeset, Step, commit
-from ilps.projects.naming import unique_names
-from ilps.projects.record import Record, share_spans
-from ilps.projects.word_edits import WordEdit, with_cells, with_words
+from ilps.projects.editing.words import WordEdit, with_cells, with_words
+from ilps.projects.history.changesets import Action, Changeset, Step, commit
+from ilps.projects.storage.columns import annotated_columns
+from ilps.projects.storage.database import Project
+from ilps.projects.storage.naming import unique_names
+from ilps.projects.storage.record import Record, share_spans
 
 # Guesses the blank cells of sentences.
 Fill = Callable[[Sequence[Record]], None]

@@ -8,12 +8,12 @@ from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.sentence import Sentence, join_comments
 from ilps.corpus.warnings import quoted
 from ilps.errors import ConflictError
-from ilps.projects.database import NotFoundError, Project
-from ilps.projects.entries import MEMBERS, Entry
-from ilps.projects.history import Changeset, Step, commit, stored_changeset
-from ilps.projects.placing import place_again
-from ilps.projects.record import Record, is_checkable, places
-from ilps.projects.values import cell_value, content, extra_values
+from ilps.projects.history.changesets import Changeset, Step, commit, stored_changeset
+from ilps.projects.history.placing import place_again
+from ilps.projects.storage.database import NotFoundError, Project
+from ilps.projects.storage.entries import MEMBERS, Entry
+from ilps.projects.storage.record import Record, is_checkable, places
+from ilps.projects.storage.values import cell_value, content, extra_values
 
 
 def last_action(project: Project) -> int:

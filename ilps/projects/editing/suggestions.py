@@ -12,8 +12,8 @@ from ilps.features.projection import ProjectedTree
 from ilps.morphology.first_drafts import first_drafts
 from ilps.pipeline.plan import sentence_scores
 from ilps.pipeline.run import Run
-from ilps.projects.drafting import Drafter
-from ilps.projects.violations import fits
+from ilps.projects.editing.violations import fits
+from ilps.projects.learning.drafting import Drafter
 
 _HEADS = 60
 _LABELS = 5

@@ -1,9 +1,9 @@
 import pytest
 
 from ilps.errors import ConflictError
-from ilps.projects.history import entries
-from ilps.projects.texts import texts
-from ilps.projects.values import content
+from ilps.projects.history.changesets import entries
+from ilps.projects.storage.texts import texts
+from ilps.projects.storage.values import content
 from tests.projects.workbench import DEPREL, edited
 from tests.support.toy import blanked, toy_treebank
 

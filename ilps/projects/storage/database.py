@@ -14,9 +14,9 @@ from ilps.corpus.notes import is_flagged
 from ilps.corpus.warnings import quoted
 from ilps.errors import IlpsError
 from ilps.features.spelling import normalize
-from ilps.projects.columns import guessed_columns
-from ilps.projects.entries import Entry, Lexicon, pack_uses, unpack_use
-from ilps.projects.record import Json, Record, places
+from ilps.projects.storage.columns import guessed_columns
+from ilps.projects.storage.entries import Entry, Lexicon, pack_uses, unpack_use
+from ilps.projects.storage.record import Json, Record, places
 from ilps.sqlite import transaction
 
 FORMAT = 2

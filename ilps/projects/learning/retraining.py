@@ -19,12 +19,12 @@ from ilps.profiles.file import Profile
 from ilps.profiles.fitting import QUICK, THOROUGH, fit_tags, fit_trees
 from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import SUFFIX, UnknownProfileError
-from ilps.projects.columns import guessed_columns
-from ilps.projects.database import Project, partly_checked
-from ilps.projects.drafting import Drafter, parse_options
-from ilps.projects.entries import Lexicon
-from ilps.projects.lexicon.teaching import listed_examples, word_list
-from ilps.projects.record import Json, Record
+from ilps.projects.learning.drafting import Drafter, parse_options
+from ilps.projects.learning.lexicon_examples import listed_examples, word_list
+from ilps.projects.storage.columns import guessed_columns
+from ilps.projects.storage.database import Project, partly_checked
+from ilps.projects.storage.entries import Lexicon
+from ilps.projects.storage.record import Json, Record
 from ilps.projects.store import ProjectStore
 from ilps.training import require_torch
 

@@ -8,7 +8,7 @@ from ilps.corpus.cells import items_of
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.sentence import split_comment
-from ilps.projects.record import Record
+from ilps.projects.storage.record import Record
 
 # A text's name belongs to the project, and ArboratorGrew stamps every sentence that it exports.
 _BOOKKEEPING = ("newdoc", "newdoc id", "user_id", "timestamp", "ilps_status", "ilps_deps")

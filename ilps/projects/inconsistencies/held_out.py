@@ -19,9 +19,9 @@ from ilps.library.pipeline import Pipeline
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.run import Run
 from ilps.profiles.loading import LoadedProfile
-from ilps.projects.drafting import parse_options
-from ilps.projects.record import Json, Record
-from ilps.projects.retraining import profile_of
+from ilps.projects.learning.drafting import parse_options
+from ilps.projects.learning.retraining import profile_of
+from ilps.projects.storage.record import Json, Record
 
 FOLDS = 3
 LEAST_SENTENCES = 10

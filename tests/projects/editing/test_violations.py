@@ -10,8 +10,8 @@ from ilps.corpus.build import with_comments
 from ilps.corpus.conllu.block import from_block
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.trees import tree_faults
+from ilps.projects.editing.violations import violations
 from ilps.projects.exchange.export import as_tree
-from ilps.projects.violations import violations
 from tests.support.toy import is_tree, toy_treebank
 
 

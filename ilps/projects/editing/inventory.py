@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ilps.corpus.annotation import without_guesses
 from ilps.corpus.feats import FEATURE, UD_FEATURES, feature_values
-from ilps.projects.database import Project
+from ilps.projects.storage.database import Project
 
 
 @dataclass(frozen=True)

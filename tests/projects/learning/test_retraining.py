@@ -3,9 +3,10 @@ import pytest
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
 from ilps.profiles.fitting import QUICK, fit_trees
-from ilps.projects import editing, retraining
-from ilps.projects.drafting import current_drafter
-from ilps.projects.suggestions import suggest
+from ilps.projects.editing import actions
+from ilps.projects.editing.suggestions import suggest
+from ilps.projects.learning import retraining
+from ilps.projects.learning.drafting import current_drafter
 from tests.support.projects import rows
 from tests.support.toy import blanked, toy_treebank
 
@@ -16,7 +17,7 @@ WORDS = blanked(GOLD, 3, 6, 7)
 
 def save(project, number, checked=True):
     words = [
-        editing.WordEdit(row[1], {"UPOS": row[3], "HEAD": row[6], "DEPREL": row[7]})
+        actions.WordEdit(row[1], {"UPOS": row[3], "HEAD": row[6], "DEPREL": row[7]})
         for row in TREES[number - 1]
     ]
     return project.save(number, words, checked)
@@ -55,7 +56,7 @@ def test_checked_sentences_teach_and_drafts_do_not(opened, pipeline):
 def test_a_redraft_spares_set_cells_and_later_edits(opened, pipeline):
     project = opened(WORDS)
     outdated = project[30]
-    words = [editing.WordEdit(form, {}) for form in outdated.sentence.forms]
+    words = [actions.WordEdit(form, {}) for form in outdated.sentence.forms]
     # A cycle, which no tree can keep.
     words[0] = words[0]._replace(cells={"UPOS": "SYM", "HEAD": "2"}, user_set=["UPOS", "HEAD"])
     words[1] = words[1]._replace(cells={"HEAD": "1", "DEPREL": "list"}, user_set=["HEAD", "DEPREL"])
@@ -107,7 +108,7 @@ def test_the_tuned_parser_joins_in_and_leaves_with_its_trees(opened, pipeline):
     assert accuracy(project, "HEAD", 6) > 0.8
 
     # A label that is newer than the tuned parser is learnt beside it.
-    words = [editing.WordEdit(row[1], {}) for row in TREES[11]]
+    words = [actions.WordEdit(row[1], {}) for row in TREES[11]]
     words[-1] = words[-1]._replace(cells={"DEPREL": "punct:new"})
     project.save(12, words, True)
     retraining.learn(pipeline, project.name)

@@ -1,0 +1,1 @@
+"""Drafting sentences, and learning from the checked ones."""
