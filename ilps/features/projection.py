@@ -1,16 +1,12 @@
 """What the words' translations say of their tags and arcs. `translations/` makes these layers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ilps.features.arrays import Floats, Ints
 from ilps.features.layer import Layer
-from ilps.features.regression import logit
-from ilps.features.words import Words
 
 _SHOWN = 0.3  # the probability from which a link is shown
 
@@ -29,14 +25,6 @@ class ProjectedTags(Layer):
 
     tags: Floats
     trust: Floats
-    # Projects the arcs, once the words have their tags.
-    project: Callable[[Words], "ProjectedTree"] | None = None
-
-    def adjustments(self, probabilities: Floats, odds: Floats) -> Floats:
-        """`[word, feature]`: what changes the log-`odds` that the best guess is right."""
-        agreement = self.tags[np.arange(len(odds)), probabilities.argmax(1)]
-        features = [1, odds, odds.mean(), agreement, agreement.mean(), logit(probabilities.max(1))]
-        return _scaled(features, self.trust)
 
 
 @dataclass(frozen=True)
@@ -56,13 +44,6 @@ class ProjectedTree(Layer):
     links: Ints
     translations: NDArray[np.object_]  # its sentence's
 
-    def adjustments(self, heads: Ints, odds: Floats, words: Words) -> Floats:
-        """`[word, feature]`: what changes the log-`odds` that these heads are right."""
-        support = self.trust * (self.head_weights * (self.heads == heads[:, None])).sum(1)
-        doubt = 1 - words.tag_distributions.max(1).mean()
-        features = [1, odds, odds.mean(), self.trust, support, support.mean(), doubt]
-        return _scaled(features, np.sign(self.trust))
-
     def alignment(self, span: slice) -> Alignment | None:
         """Of the sentence whose words these are."""
         if not self.trust[span].any():
@@ -81,10 +62,6 @@ class ProjectedTree(Layer):
     def likeliest_labels(self) -> tuple[Ints, Floats]:
         """With their probabilities, which allow for `trust`."""
         return _likeliest(self.labels, self.label_weights * self.trust[:, None])
-
-
-def _scaled(features: list[Any], scale: Floats) -> Floats:
-    return np.column_stack([feature * scale for feature in features])
 
 
 def _likeliest(candidates: Ints, weights: Floats) -> tuple[Ints, Floats]:

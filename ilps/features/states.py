@@ -32,7 +32,7 @@ class EncoderStates(Layer):
 
 def sentence_forms(words: Words) -> list[Sequence[str]]:
     """What the encoder reads."""
-    return [words.forms[span] for span in map(slice, words.starts, words.lengths.cumsum())]
+    return [words.forms[span] for span in words.spans()]
 
 
 def centre(states: Floats, prior: Floats, known: int = 0) -> Floats:

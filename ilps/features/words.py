@@ -70,7 +70,7 @@ class Words:
     def with_gloss_feats(self, gloss_map: GlossMap) -> Self:
         """With what gloss and tag state, where FEATS are blank."""
         given = np.array(self.feat_cells, object)[self.feats].tolist()
-        tags, misc = [TAGS[tag] for tag in self.tags.tolist()], self.layer(Glosses).cells.tolist()
+        tags, misc = self.tag_names(), self.layer(Glosses).cells.tolist()
         return self.with_feats(glossed_feats(given, tags, misc, gloss_map, hints=True))
 
     def with_feats(self, cells: Sequence[str]) -> Self:
@@ -85,6 +85,9 @@ class Words:
 
     def with_layer(self, layer: Layer) -> Self:
         return replace(self, layers={**self.layers, type(layer): layer})
+
+    def without_layer(self, kind: type[Layer]) -> Self:
+        return replace(self, layers={k: layer for k, layer in self.layers.items() if k is not kind})
 
     def sentences(self, chosen: Iterable[int]) -> list[Sentence]:
         """As outside rankers and parsers see them: with any guessed tags, and without trees."""
@@ -104,6 +107,13 @@ class Words:
     def starts(self) -> Ints:
         starts: Ints = self.lengths.cumsum() - self.lengths
         return starts
+
+    def spans(self) -> Iterator[slice]:
+        """Where each sentence lies in the flat arrays."""
+        return map(slice, self.starts, self.lengths.cumsum())
+
+    def tag_names(self) -> list[str]:
+        return [TAGS[tag] for tag in self.tags.tolist()]
 
     @property
     def tag_distributions(self) -> Floats:

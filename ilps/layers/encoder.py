@@ -70,8 +70,8 @@ class Encoder(LayerReader):
                 self._models = LexicalModels(self.bundle, folder)
         return self._models
 
-    def read(self, run: Run, window: Window, words: Words) -> EncoderStates:
-        return self.models().read(run, words)
+    def read(self, run: Run, window: Window, words: Words) -> Words:
+        return words.with_layer(self.models().read(run, words))
 
     def parsers(self, run: Run) -> list[WeightedParser]:
         models = self.models()

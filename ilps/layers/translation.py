@@ -1,13 +1,13 @@
 """The layers of a free translation: the tags and the tree that are projected from it."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
+from ilps.corpus.inventory import BLANK, TAG_INDEX
 from ilps.corpus.window import Window
 from ilps.features import Floats, Words
+from ilps.features.layer import Layer
 from ilps.features.projection import ProjectedTags, ProjectedTree
 from ilps.features.regression import logistic
 from ilps.parsers.pool import Pool, generalist
@@ -24,48 +24,58 @@ from ilps.translations.parser import ProjectedParser, Reweighted, projection_wei
 from ilps.translations.parsing import ParsedTranslations, parse_translations
 from ilps.translations.projection import project_tree
 from ilps.translations.splitting import split_texts
+from ilps.translations.tag_features import tag_features
 from ilps.translations.tagger import TRANSLATION_TAGGER
-from ilps.translations.tags import tag_features
 from ilps.translations.trust import TRUST, trust_features
 
-# Below this, the tagger does not know the language.
+# Translations that are less familiar than this are in a language that the tagger does not know.
 _LEAST_FAMILIARITY = 0.45
 _ROUNDS_WITH_TAGS = 2
+
+
+@dataclass(frozen=True)
+class _FirstAlignment(Layer):
+    """Kept until the words have their tags, which improve it before the arcs are projected."""
+
+    aligner: Aligner
 
 
 class Translations(LayerReader):
     methods, taggers = TRANSLATION_METHODS, (TRANSLATION_TAGGER,)
 
-    def read(self, run: Run, window: Window, words: Words) -> ProjectedTags | None:
+    def read(self, run: Run, window: Window, words: Words) -> Words:
         if not (aligner := self.align(run, window, words, run.profile.alignment_counts)):
-            return None
-        tags, trust = np.zeros((len(words), len(UPOS)), np.float32), 0 * aligner.trust
-        has_blanks = (words.tags == TAG_INDEX[BLANK]).any()
-        if has_blanks and (models := load_tagger(self.bundle, TranslationModels)):
-            features, trust = tag_features(aligner)
-            tags = models.tags(words, features, run.check)
-        return ProjectedTags(tags, trust, partial(self._trusted_tree, run, aligner))
-
-    def read_tagged(self, words: Words) -> Words:
-        if not (words.has([ProjectedTags]) and (project := words.layer(ProjectedTags).project)):
             return words
+        words = words.with_layer(_FirstAlignment(aligner))
+        if TAG_INDEX[BLANK] not in words.tags:
+            return words
+        features, trust = tag_features(aligner)
+        return words.with_layer(ProjectedTags(self._models.tags(words, features, run.check), trust))
+
+    def read_tagged(self, run: Run, words: Words) -> Words:
+        if not words.has([_FirstAlignment]):
+            return words
+        tree, features = self.project(run, words.layer(_FirstAlignment).aligner, words)
+        weights = self.bundle.translation.get(TRUST, np.zeros(features.shape[1]))
+        tree = replace(tree, trust=tree.trust * logistic(features @ np.array(weights, np.float32)))
         # The aligner takes much memory, and is not needed again.
-        tags = replace(words.layer(ProjectedTags), project=None)
-        return words.with_layer(project(words)).with_layer(tags)
+        return words.without_layer(_FirstAlignment).with_layer(tree)
 
     def parsers(self, run: Run) -> list[WeightedParser]:
         voter = WeightedParser(TRANSLATION, ProjectedParser(), projection_weights, (ProjectedTree,))
         return [replace(voter, mixture=Reweighted, is_corrected=True)]
 
+    @property
+    def _models(self) -> TranslationModels:
+        return self.bundle.load(TranslationModels)
+
     def align(self, run: Run, window: Window, words: Words, earlier: Tables) -> Aligner | None:
         """None unless some translations can be parsed, and seem to belong to their sentences."""
         if not (parsed := self._parse(run, window, words)):
             return None
-        if not (models := load_tagger(self.bundle, TranslationModels)):
-            return None
         pairs, counts = Pairs(words, parsed), Counts(earlier)
-        belonging = models.belonging(pairs, counts)
-        if misplaced := int(((belonging == 0) & (parsed.lengths > 0)).sum()):
+        belonging = self._models.belonging(pairs, counts)
+        if misplaced := int(((belonging == 0) & pairs.is_translated).sum()):
             what = "Did not use translations that do not seem to belong to their sentences"
             run.warnings.count(what, "sentence", times=misplaced)
         run.check()
@@ -103,8 +113,3 @@ class Translations(LayerReader):
         tree = project_tree(aligner.pairs, aligner.links, aligner.trust)
         quickest = Pool(self.bundle)[self.bundle.load(methods_of)["fast"].network or ""]
         return tree, trust_features(aligner, words, tree, quickest, run.check)
-
-    def _trusted_tree(self, run: Run, aligner: Aligner, words: Words) -> ProjectedTree:
-        tree, features = self.project(run, aligner, words)
-        weights = self.bundle.translation.get(TRUST, np.zeros(features.shape[1]))
-        return replace(tree, trust=tree.trust * logistic(features @ np.array(weights, np.float32)))

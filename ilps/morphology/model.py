@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
-from ilps.corpus.inventory import BLANK, TAGS
+from ilps.corpus.inventory import BLANK
 from ilps.features import Floats, Words
 from ilps.features.gloss_feats import GlossMap
 from ilps.features.layer import Layer
@@ -78,7 +78,7 @@ class Morphology:
         """The tagged `words` of these sentences, with a layer for each column that is learnt."""
         if not (self and words):
             return words
-        examples = examples_of(sentences, [TAGS[tag] for tag in words.tags.tolist()])
+        examples = examples_of(sentences, words.tag_names())
         if self.lemmas:
             examples, confidences = self._with_lemmas(examples)
             cells = np.array([each.lemma for each in examples], object)

@@ -63,11 +63,11 @@ class LayerReader:
         if self.refusal:
             raise OptionError(*self.refusal, field="method")
 
-    def read(self, run: "Run", window: Window, words: Words) -> Layer | None:
-        """For words whose blank tags are not yet guessed. None if the window gives no layer."""
+    def read(self, run: "Run", window: Window, words: Words) -> Words:
+        """The words with any layer that the window gives. Their blank tags are not yet guessed."""
         raise NotImplementedError
 
-    def read_tagged(self, words: Words) -> Words:
+    def read_tagged(self, run: "Run", words: Words) -> Words:
         """The words with any further layer, which needs their tags."""
         return words
 
@@ -125,8 +125,7 @@ class Run:
         """Those of the sentences that were not skipped, with their layers."""
         words = Words.encode(window, glosses=True)
         for reader in self.layers if words else ():
-            if layer := reader.read(self, window, words):
-                words = words.with_layer(layer)
+            words = reader.read(self, window, words)
         return words
 
     def untaught_guess(self, words: Words) -> Guess | None:
@@ -145,7 +144,7 @@ class Run:
             window = Window(list(map(_without_guessed_feats, window.parts)))
         words = self._filler(self.words(window), self.guess_tags)
         for reader in self.layers:
-            words = reader.read_tagged(words)
+            words = reader.read_tagged(self, words)
         words = self.profile.morphology.fill(words, window, self.gloss_map)
         if not words.has([Glosses]):
             return words

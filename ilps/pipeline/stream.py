@@ -29,7 +29,8 @@ from ilps.pipeline.pieces import warn_of_pieces
 from ilps.pipeline.plan import Plan
 from ilps.pipeline.results import Tree, Vote
 from ilps.pipeline.run import Run, TaggedWindow
-from ilps.tagging.calibration import allow_for_projected_arcs, allow_for_tags, regression_for
+from ilps.tagging.calibration import allow_for_tags, regression_for
+from ilps.tagging.projection_calibration import allow_for_projected_arcs
 
 Item = TypeVar("Item")
 

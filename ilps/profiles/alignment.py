@@ -13,7 +13,7 @@ from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import InputOptions, ParseOptions
 from ilps.pipeline.samples import sample
 from ilps.translations.choosing import in_language
-from ilps.translations.tags import tag_features
+from ilps.translations.tag_features import tag_features
 
 _ALIGNED_WORDS = 12_000
 

@@ -11,7 +11,7 @@ from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.annotation import with_guesses
 from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import draft_comment, without_guesses, without_status
-from ilps.corpus.inventory import BLANK, TAGS
+from ilps.corpus.inventory import BLANK
 from ilps.decoding.merging import Scores, own_trees
 from ilps.decoding.trees import UD_LABELS, Annotation
 from ilps.features import Batch, CancelCheck, Floats, LanguageStatistics, Words
@@ -65,8 +65,7 @@ def fit_morphology(profile: Profile, engine: Engine, listed: Sequence[Example] =
     """With models of its sentences' and the `listed` lemmas and FEATS. It follows `fit_tags`."""
     sentences, tags = read_stored(profile.sentences), None
     if any(BLANK in sentence.tags for sentence in sentences):
-        words = tagged_by(auto(engine, profile), profile.local_tagger(), sentences)
-        tags = [TAGS[tag] for tag in words.tags.tolist()]
+        tags = tagged_by(auto(engine, profile), profile.local_tagger(), sentences).tag_names()
     forms = (form for sentence in read_stored(profile.text) for form in sentence.forms)
     learnt = Morphology.learn([*examples_of(sentences, tags), *listed], profile.gloss_map, forms)
     columns = {"lemmas": bool(learnt.lemmas), "feats": bool(learnt.feats)}

@@ -7,10 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ilps.bundle import Bundle
 from ilps.corpus.inventory import UPOS
 from ilps.features import Floats, Ints, Words
-from ilps.features.projection import ProjectedTags, ProjectedTree
 from ilps.features.regression import logistic, logit
 from ilps.tagging.distribution import source_feature
 from ilps.tagging.guess import Guess
@@ -48,30 +46,6 @@ def tag_confidences(guess: Guess) -> Floats:
     """The probability that each best tag is right. Without weights, it is the taggers' own."""
     weights = guess.bundle.tag_calibration.get(regression_for("tags", guess.words))
     return logistic(tag_features(guess) @ weights) if weights else guess.probabilities.max(1)
-
-
-def allow_for_projected_tags(confidences: Floats, guess: Guess) -> Floats:
-    weights = guess.bundle.translation.get("tags")
-    if not (weights and guess.words.has([ProjectedTags])):
-        return confidences
-    odds = logit(confidences)
-    return logistic(odds + projected_tag_features(guess, odds) @ weights)
-
-
-def projected_tag_features(guess: Guess, odds: Floats) -> Floats:
-    """They are 0 for a glossed word, whose tag a translation hardly makes surer."""
-    features = guess.words.layer(ProjectedTags).adjustments(guess.probabilities, odds)
-    return np.where(guess.glossed[:, None], 0, features)
-
-
-def allow_for_projected_arcs(
-    confidences: Floats, words: Words, heads: Ints, bundle: Bundle
-) -> Floats:
-    weights = bundle.translation.get("arcs")
-    if not (weights and words.has([ProjectedTree])):
-        return confidences
-    odds = logit(confidences)
-    return logistic(odds + words.layer(ProjectedTree).adjustments(heads, odds, words) @ weights)
 
 
 def regression_for(kind: str, words: Words) -> str:

@@ -9,9 +9,10 @@ from ilps.corpus import Warnings
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS, UPOS
 from ilps.features import Floats, Words
 from ilps.features.regression import normalized
-from ilps.tagging.calibration import allow_for_projected_tags, regression_for, tag_confidences
+from ilps.tagging.calibration import regression_for, tag_confidences
 from ilps.tagging.guess import Guess, familiarity_margin
 from ilps.tagging.own_labels import LABEL_RIGHT, LabelMap
+from ilps.tagging.projection_calibration import allow_for_projected_tags
 
 _BLANK = TAG_INDEX[BLANK]
 # The parsers have learnt to read the blank tag as "unknown", so part of any doubt goes there.

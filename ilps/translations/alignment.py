@@ -16,30 +16,30 @@ from ilps.translations.pairs import Pairs
 
 _CONTENT_TAGS = [TAG_INDEX[tag] for tag in ("NOUN", "PROPN", "VERB", "ADJ", "NUM", "INTJ")]
 _ROUNDS = 2
-_ZONES = 5  # of a sentence
+_ZONES = 5  # equal parts of a sentence
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Of the terms of a link's score. They were chosen on the `tune` treebanks."""
+    """The weights of the terms in a link's score. They were chosen on the `tune` treebanks."""
 
     same_spelling: float = 4.2
     like_spelling: float = 1.5
     gloss: float = 4.0
     length: float = 0.3  # long words translate long ones
     frequency: float = 0.35  # and common words common ones
-    diagonal: float = 0.4
-    content: float = 1.4
-    association: float = 2.25
+    diagonal: float = 0.4  # linked words have like places in their sentences
+    content: float = 1.4  # content words are likelier to have a counterpart
+    association: float = 2.25  # the two stems are linked elsewhere
     least_association: float = 0.013
-    own_share: float = 0.9  # of a link in its pair's count, which is left out of it
-    zones: float = 0.6
-    next_words: float = 1.0
+    own_share: float = 0.9  # so much of a link is left out of the count that judges it
+    zones: float = 0.6  # these two zones are often linked
+    next_words: float = 1.0  # the words after the two are linked
     head: float = 2.7  # the word next to it translates the other word's head
-    order: float = 1.8
-    dependent: float = 0.7
+    order: float = 1.8  # and the language puts such heads on that side
+    dependent: float = 0.7  # the share of those two terms that the head's link gets too
     tag: float = 5.0
-    unlinked: float = -12.0
+    unlinked: float = -12.0  # the score of having no link
 
 
 WEIGHTS = Weights()
@@ -52,6 +52,7 @@ class Aligner:
         self.pairs, self.trust, self.counts = pairs, trust, counts
         text, translated, translations = pairs.text, pairs.translated, pairs.translations
         self._trust = pairs.spread(trust)
+        # Each word's place, as a share of its sentence.
         ours, theirs = (
             ((side.places + 0.5) / side.lengths[side.sentences]).astype(np.float32)
             for side in (text, translated)
@@ -105,7 +106,7 @@ class Aligner:
         scores += WEIGHTS.next_words * links[self._next]
         passed_on = np.bincount(self._next, WEIGHTS.next_words * self.links, len(links))
         for side, heads in enumerate(self._heads):
-            # Whether a word with this label has its head on this side, as adpositions may.
+            # How often the head of a word with this label is its neighbour on this side.
             found, expected = (pairs.by_other(counted * each[heads]) for each in (links, by_chance))
             odds = self._odds(f"heads{side}", self._labels, found, expected, 2)
             weights = (WEIGHTS.head + WEIGHTS.order * odds)[pairs.other]
@@ -117,6 +118,7 @@ class Aligner:
     def _odds(
         self, name: str, groups: Groups, found: Floats, expected: Floats, smoothing: int
     ) -> Floats:
+        """For each item, the log of its group's links over those expected by chance."""
         found = self.counts.sums(name, groups, found) + smoothing
         expected = self.counts.sums(f"{name}_by_chance", groups, expected) + smoothing
         odds: Floats = np.log(found / expected)[groups.of_items]
@@ -148,7 +150,7 @@ def aligned(pairs: Pairs, trust: Floats, counts: Counts) -> Aligner:
 
 
 def _likeness(pairs: Pairs) -> Floats:
-    """What a pair's two words say for a link by themselves."""
+    """The terms of a link's score that depend on its two words alone."""
     text, translated, other = pairs.text, pairs.translated, pairs.other
     scores: Floats = np.maximum(
         WEIGHTS.same_spelling * pairs.same_spelling, WEIGHTS.like_spelling * pairs.like_spelling

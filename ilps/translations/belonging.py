@@ -15,7 +15,7 @@ _MOST_SENTENCES, _MOST_EARLIER = 100, 15
 
 def belonging_features(pairs: Pairs, counts: Counts) -> Floats:
     """`[sentence, feature]`: the evidence in it, in those before and after it, and in the input."""
-    translated = pairs.translated.lengths > 0
+    translated = pairs.is_translated
     evidence = np.column_stack(
         [*_length_fits(pairs), _recurrence(pairs), *_shared_words(pairs), translated]
     ).astype(np.float32)
@@ -25,24 +25,25 @@ def belonging_features(pairs: Pairs, counts: Counts) -> Floats:
     before, after = windows[: len(evidence)], windows[-len(evidence) :]
     own = evidence.sum(0)
     (both,) = counts.sums("evidence", Groups(np.zeros(len(evidence), int), size=1), evidence)
-    whole = _as_at_most(own + _as_at_most(both - own, _MOST_EARLIER), _MOST_SENTENCES)[None]
+    whole = _capped(own + _capped(both - own, _MOST_EARLIER), _MOST_SENTENCES)[None]
     # Evidence grows with the root of the number of sentences, as a z-score does.
     scales: list[Floats] = [evidence, before + after, whole.repeat(len(evidence), 0)]
     scaled = [each / np.sqrt(each[:, -1:] + 1) for each in scales]
     return np.column_stack([*scaled, np.ones(len(evidence))]).astype(np.float32)
 
 
-def _as_at_most(evidence: Floats, sentences: int) -> Floats:
+def _capped(evidence: Floats, sentences: int) -> Floats:
+    """Summed evidence, scaled down to that of so many sentences. Its last entry counts them."""
     scaled: Floats = evidence * (sentences / max(sentences, evidence[-1]))
     return scaled
 
 
 def _length_fits(pairs: Pairs) -> list[Floats]:
-    """How its length fits that of its own translation, and how much better those of its neighbours.
+    """How a sentence's length fits its translation's, and how much better the two adjacent ones.
 
-    A fit is the log-odds of two lengths in letters, if they are correlated against if not.
+    A fit is the log-odds that two lengths in letters are correlated rather than independent.
     """
-    translated = pairs.translated.lengths > 0
+    translated = pairs.is_translated
 
     def standard(side: Side) -> Floats:
         logs = np.log1p(np.bincount(side.sentences, side.letters, len(translated)))
@@ -60,8 +61,8 @@ def _length_fits(pairs: Pairs) -> list[Floats]:
 
 
 def _recurrence(pairs: Pairs) -> Floats:
-    """How much more often than by chance its pairs of stems occur in other sentences."""
-    (stems, both), count = pairs.stems[0], max(1, int((pairs.translated.lengths > 0).sum()) - 1)
+    """How much more often than by chance a sentence's pairs of stems occur in other sentences."""
+    (stems, both), count = pairs.stems[0], max(1, int(pairs.is_translated.sum()) - 1)
 
     def once(side: Side, groups: Groups, counted: Floats | int) -> tuple[Floats, Floats]:
         """Each word's share of its stem's uses in the sentence, and the other sentences with it."""
@@ -82,7 +83,10 @@ def _recurrence(pairs: Pairs) -> Floats:
 
 
 def _shared_words(pairs: Pairs) -> list[Floats]:
-    """The shares of its words that the translation has as spelt or as glossed, and lacks so."""
+    """The shares of a sentence's words whose spelling, and whose gloss, is in the translation.
+
+    Last is the share of those whose gloss is not.
+    """
 
     def share(of_words: Floats) -> Floats:
         return 3 * pairs.by_sentence(of_words) / (pairs.text.lengths + 2)
@@ -90,5 +94,4 @@ def _shared_words(pairs: Pairs) -> list[Floats]:
     is_long = (pairs.text.letters > 2) & ~pairs.text.is_mark
     spelt = is_long * pairs.by_word(pairs.same_spelling + pairs.like_spelling**4).clip(max=1)
     glossed = pairs.by_word(pairs.glossed_as).clip(max=1)
-    has_stem = np.array(list(map(bool, pairs.gloss_stems))) if pairs.gloss_stems else 0
-    return [share(spelt), share(glossed), share(has_stem * (1 - glossed))]
+    return [share(spelt), share(glossed), share(pairs.has_gloss_stem() * (1 - glossed))]

@@ -14,10 +14,10 @@ from ilps.reading.tokenization.scripts import is_unspaced
 
 # Aligning costs the product of the two lengths. A far longer translation is a commentary.
 _MOST_WORDS, _MOST_LETTERS = 150, 1_000
-_LETTERS_A_WORD, _FURTHER_LETTERS = 30, 150
+_LETTERS_PER_WORD, _FURTHER_LETTERS = 30, 150
 
 
-class Chosen(NamedTuple):
+class ChosenTranslations(NamedTuple):
     """A translation or "" for each sentence, and the codes of their main language, if named."""
 
     texts: list[str]
@@ -25,7 +25,7 @@ class Chosen(NamedTuple):
 
 
 def is_within_limits(words: int, translation: str) -> bool:
-    most = min(_MOST_LETTERS, _LETTERS_A_WORD * words + _FURTHER_LETTERS)
+    most = min(_MOST_LETTERS, _LETTERS_PER_WORD * words + _FURTHER_LETTERS)
     return words <= _MOST_WORDS and len(translation) <= most
 
 
@@ -43,7 +43,7 @@ def choose_translations(
     lang: str | None,
     bundle: Bundle,
     warnings: Warnings,
-) -> Chosen:
+) -> ChosenTranslations:
     """Each sentence's main one that can be parsed, or the one in the language `lang`."""
 
     @cache
@@ -71,4 +71,4 @@ def choose_translations(
             codes[code_of(usable.lang) or ""] += 1
             continue
         texts.append("")
-    return Chosen(texts, {code for code, _ in codes.most_common(1) if code})
+    return ChosenTranslations(texts, {code for code, _ in codes.most_common(1) if code})

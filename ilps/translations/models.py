@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from ilps.bundle import Bundle
 from ilps.features import CancelCheck, Floats, Words
 from ilps.features.network import Network
 from ilps.features.regression import logistic
@@ -21,14 +22,15 @@ class TranslationModels:
 
     FILES = ("translation_tagger.onnx", "translation_belonging.json")
 
-    def __init__(self, network: bytes, belonging: bytes) -> None:
+    def __init__(self, bundle: Bundle) -> None:
+        network, belonging = map(bundle.read, self.FILES)
         self._network, self._belonging = Network(network), np.array(json.loads(belonging), "f")
 
     def belonging(self, pairs: Pairs, counts: Counts) -> Floats:
         """How far each sentence's translation is to be used, from 0 to 1."""
         probabilities = logistic((belonging_features(pairs, counts) @ self._belonging).clip(-30))
         shares = np.interp(probabilities, [_DOUBTED, _BELIEVED], [0, 1])
-        belonging: Floats = (shares * (pairs.translated.lengths > 0)).astype(np.float32)
+        belonging: Floats = (shares * pairs.is_translated).astype(np.float32)
         return belonging
 
     def tags(self, words: Words, features: Floats, check: CancelCheck) -> Floats:

@@ -60,9 +60,10 @@ class Side:
 
 
 class Pairs:
-    """Flat arrays with an entry for each pair, in the order of the words and then of the others.
+    """Flat arrays with an entry for each pair, in the order of the text's words.
 
-    `word` and `other` are the places of a pair's two words on the sides `text` and `translated`.
+    `word` is the place of a pair's word in the `text`, and `other` that of its word in the
+    `translated` text.
     """
 
     def __init__(self, words: Words, translations: ParsedTranslations) -> None:
@@ -74,6 +75,7 @@ class Pairs:
         self.word = np.repeat(np.arange(len(text)), self.widths)
         shifts = translated.starts[text.sentences] - self.rows
         self.other = np.arange(len(self.word)) + self.spread(shifts)
+        self.is_translated = translated.lengths > 0  # for each sentence
         self.gloss_stems: list[list[str]] = []
         if words.has([Glosses]):
             glosses = words.layer(Glosses).split()
@@ -97,15 +99,19 @@ class Pairs:
     def by_sentence(self, of_words: Floats) -> Floats:
         return np.add.reduceat(of_words, self.text.starts)
 
+    def has_gloss_stem(self) -> NDArray[np.bool]:
+        """For each word."""
+        return np.array(list(map(bool, self.gloss_stems)) or [False] * len(self.text))
+
     @cached_property
     def translated_stems(self) -> Groups:
         return Groups(self.translated.keys(slice(_TRANSLATED_STEM)))
 
     @cached_property
     def stems(self) -> list[tuple[Groups, Groups]]:
-        """Two guesses at each word's stem, each with the pairs of it and a translated stem.
+        """For each of two guesses at a word's stem: the words by it, and the pairs by both stems.
 
-        They are its start, and its gloss's stem or else its end.
+        The first guess is the word's start. The second is its gloss's stem, or else its end.
         """
         start, end = self.text.keys(slice(_STEM)), self.text.keys(slice(-_STEM, None))
         if self.gloss_stems:
@@ -146,9 +152,9 @@ class Pairs:
         return equal
 
     def beside(self, step: int, others: Ints) -> Ints:
-        """For each pair, that of the word `step` further on and of the other's entry in `others`.
+        """For each pair (i, j), the number of the pair (i + step, others[j]), or else `len(self)`.
 
-        `others` are places in the sentence, or -1. A pair that does not exist is `len(self)`.
+        `others` has a place in the sentence, or -1, for each word of the translations.
         """
         text, translated = self.text, self.translated
         places = text.places + step

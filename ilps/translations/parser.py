@@ -22,7 +22,7 @@ _FLOOR = 1e-4
 
 @dataclass(frozen=True)
 class ProjectedScores:
-    """They do not sum to 1: a word that nothing translates has next to no vote."""
+    """Votes for heads and labels. A word that nothing translates has next to none."""
 
     tree: ProjectedTree
     batch: Batch
@@ -40,7 +40,7 @@ class ProjectedScores:
         return self._labels * (0.6 + 0.4 * of_arcs(self.arcs, heads))[..., None]
 
     def _votes(self, candidates: Ints, weights: Floats, size: int) -> Floats:
-        """Squaring the trust leaves the doubtful arcs, which only did harm, little say."""
+        """The trust is squared, since doubtful arcs do more harm than good."""
         at = self.batch.positions.ravel()
         cells = candidates[at] + size * np.arange(len(at))[:, None]
         votes = np.bincount(

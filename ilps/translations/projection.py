@@ -16,9 +16,10 @@ def project_tree(pairs: Pairs, links: Floats, trust: Floats) -> ProjectedTree:
     above = np.where(
         translations.heads > 0, translated.starts[translated.sentences] + translations.heads - 1, -1
     )
-    owner_pairs, covered = _strongest(pairs.other, links, len(translated), 1)
+    # For each word of a translation: the word that it is most strongly linked to, and how strongly.
+    best_pairs, covered = _strongest(pairs.other, links, len(translated), 1)
     # The last entry is for the root, which stands above itself.
-    owners = np.append(text.places[pairs.word[owner_pairs]] + 1, 0)
+    counterparts = np.append(text.places[pairs.word[best_pairs]] + 1, 0)
     above, covered = np.append(above, -1), np.append(covered, np.float32(1))
 
     chosen, weights = _strongest(pairs.word, links, len(text), _LINKS)
@@ -26,7 +27,7 @@ def project_tree(pairs: Pairs, links: Floats, trust: Floats) -> ProjectedTree:
     heads, head_weights, left = [], [], weights
     for _ in range(_LEVELS):
         ancestors = above[ancestors]
-        heads.append(owners[ancestors])
+        heads.append(counterparts[ancestors])
         head_weights.append(left * covered[ancestors] * (heads[-1] != text.places[:, None] + 1))
         left = left - head_weights[-1]
     texts = np.fromiter(translations.texts, object, len(translations.texts))

@@ -36,7 +36,8 @@ def split_texts(texts: Sequence[str], codes: Collection[str]) -> list[SplitText]
     tokens = list(map(compiled(_TOKEN).findall, texts))
     words_of: dict[str, list[str]] = {form: [] for form in chain.from_iterable(tokens)}
     # Each distinct token is split once, and its `line` tells which one it is.
-    distinct, found = [Token(nfc(f), "", at) for at, f in enumerate(words_of)], [*words_of.values()]
+    distinct = [Token(nfc(form), "", number) for number, form in enumerate(words_of)]
+    found = list(words_of.values())
     for token in clitics.split(distinct, ""):
         found[token.line] += token.words or [token.form]
     parts = [list(map(words_of.__getitem__, forms)) for forms in tokens]

@@ -23,32 +23,22 @@ def trust_features(
     how far the projected trees agree there with the `parser`'s.
     """
     pairs, text, (heads, weights) = aligner.pairs, aligner.pairs.text, tree.likeliest_heads()
-    pair = np.minimum(pairs.rows + tree.links[:, 0], len(pairs) - 1)
-    other, translations = pairs.other[pair], pairs.translations
-    linked = tree.label_weights[:, 0]
-    of_links = (linked > 0)[:, None] * np.column_stack(
-        [
-            linked,
-            aligner.association[pair] / 3,
-            pairs.glossed_as[pair],
-            np.maximum(pairs.same_spelling[pair], pairs.like_spelling[pair]),
-            words.tag_distributions[np.arange(len(words)), translations.tags[other]],
-            translations.confidences[other],
-        ]
-    )
+    named = _link_features(aligner, words, tree)
+    of_links = (tree.label_weights[:, :1] > 0) * np.column_stack(list(named.values()))
     agreement, statistics = np.zeros(len(words), np.float32), LanguageStatistics(words)
     for batch in words.batches(np.flatnonzero(aligner.trust[text.starts])):
         check()
         scores, at = parser.score(batch, statistics), batch.positions
         agreement[at] = of_arcs(scores.arcs, heads[at]) * (weights[at] > 0)
 
-    is_root, own = heads == 0, np.column_stack([of_links, agreement])
+    names, own = [*named, "same head"], np.column_stack([of_links, agreement])
     above = text.starts[text.sentences] + np.maximum(heads - 1, 0)
     # Its own agreement is left out, since the parsers will have their own say on this arc.
     lengths = text.lengths[text.sentences, None]
     of_sentence = (pairs.by_sentence(own)[text.sentences] - own + 0.5) / lengths
     used = aligner.trust > 0
-    of_input = (own[used].sum(0) + _SHORT / 2) / (used.sum() + _SHORT)
+    means = (own[used].sum(0) + _SHORT / 2) / (used.sum() + _SHORT)
+    of_input = [means[names.index(name)] for name in ("association", "same tag", "same head")]
     others = [
         weights,
         tree.head_weights[:, : tree.links.shape[1]].max(1),
@@ -59,11 +49,26 @@ def trust_features(
     return np.column_stack(
         [
             of_links,
-            of_links[above] * ~is_root[:, None],
+            of_links[above] * (heads > 0)[:, None],
             of_sentence,
-            np.broadcast_to(of_input[[1, 4, 6]], (len(words), 3)),
+            np.broadcast_to(of_input, (len(words), len(of_input))),
             *others,
             np.eye(len(RELATIONS), dtype=np.float32)[tree.labels[:, 0]],
             np.eye(len(TAGS), dtype=np.float32)[words.tags],
         ]
     ).astype(np.float32)
+
+
+def _link_features(aligner: Aligner, words: Words, tree: ProjectedTree) -> dict[str, Floats]:
+    """Of each word's strongest link. They mean nothing for a word that has none."""
+    pairs, translations = aligner.pairs, aligner.pairs.translations
+    pair = np.minimum(pairs.rows + tree.links[:, 0], len(pairs) - 1)
+    other = pairs.other[pair]
+    return {
+        "link": tree.label_weights[:, 0],
+        "association": aligner.association[pair] / 3,
+        "gloss": pairs.glossed_as[pair],
+        "spelling": np.maximum(pairs.same_spelling[pair], pairs.like_spelling[pair]),
+        "same tag": words.tag_distributions[np.arange(len(words)), translations.tags[other]],
+        "confidence": translations.confidences[other],
+    }

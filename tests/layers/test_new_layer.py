@@ -48,8 +48,9 @@ class HintReader(LayerReader):
 
     def read(self, run, window, words):
         if not (found := re.findall(r"(\w+):(-?\d+)", " ".join(window.column("FORM")))):
-            return None
-        return Hints(*np.array([(TAG_INDEX[tag], int(offset)) for tag, offset in found]).T)
+            return words
+        hints = np.array([(TAG_INDEX[tag], int(offset)) for tag, offset in found])
+        return words.with_layer(Hints(*hints.T))
 
     def parsers(self, run):
         def weight(words):

@@ -128,6 +128,6 @@ def _inputs(
         chosen = run[: words.lengths[run].cumsum().searchsorted(size) + 1]
         text, heads = source.text.take(chosen), source.treebank.take(chosen).heads
         misc = [misc_item("Gloss", gloss) if glossed and gloss else BLANK for gloss in text.glosses]
-        spans = map(slice, text.words.starts, text.words.lengths.cumsum())
+        spans = text.words.spans()
         sentences = [build({"FORM": text.words.forms[at], "MISC": misc[at]}) for at in spans]
         yield _Input(sentences, text.words.tags, heads, lang if random.random() < 0.5 else None)

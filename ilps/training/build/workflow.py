@@ -130,20 +130,19 @@ class Workflow:
             arguments = texts, glosses, ngram.files()
             yield runner.start("gloss_tagger", inputs, train_gloss_tagger, *arguments)
 
-    def _start_translations(self, sources: list[LoadedSource], *models: Step) -> list[Step]:
-        """The n-gram tagger and a parser, the `models`, parse the translations to learn from."""
+    def _start_translations(
+        self, sources: list[LoadedSource], tagger: Step, parser: Step
+    ) -> list[Step]:
+        """The n-gram `tagger` and the `parser` parse the translations to learn from."""
         settings, texts = self._recipe.translations, translated_texts(sources, sources)
         if not (settings and texts):
             return []
-        self._runner.finish(models)
+        self._runner.finish([tagger, parser])
         lines = "\n".join(line for text in texts for line in text.translations)
-        inputs = [
-            _digests(sources),
-            hashlib.sha256(lines.encode()).hexdigest(),
-            _described(settings),
-        ]
-        inputs += [step.digest() for step in models]
-        arguments = texts, settings, models[0].files(), models[1].content()
+        translations = hashlib.sha256(lines.encode()).hexdigest()
+        inputs = [_digests(sources), translations, _described(settings)]
+        inputs += [tagger.digest(), parser.digest()]
+        arguments = texts, settings, tagger.files(), parser.content()
         return [self._runner.start("translations", inputs, train_translations, *arguments)]
 
     def _start_auto(self, teacher: Step) -> Iterator[Step]:

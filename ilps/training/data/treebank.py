@@ -122,8 +122,9 @@ def load_source(folder: Path, name: str, source: Source, max_words: int) -> Load
     lemmas = [sys.intern(lemma) for sentence in sentences for lemma in sentence.column("LEMMA")]
     glosses = [gloss for sentence in sentences for gloss in misc_values(sentence, "Gloss")]
     text = TaggedText(info.language, treebank.words, lemmas, glosses)
-    further = text, GoldGraphs.read(sentences), TranslatedText.read(info.language, sentences)
-    return LoadedSource(info, contributors(folder), treebank, digest.hexdigest(), *further)
+    graphs, translated = GoldGraphs.read(sentences), TranslatedText.read(info.language, sentences)
+    authors = contributors(folder)
+    return LoadedSource(info, authors, treebank, digest.hexdigest(), text, graphs, translated)
 
 
 def translated_texts(

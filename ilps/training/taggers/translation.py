@@ -28,7 +28,7 @@ from ilps.translations.models import TranslationModels
 from ilps.translations.pairs import Pairs
 from ilps.translations.parsing import ParsedTranslations, parse_translations
 from ilps.translations.splitting import SplitText, split_texts
-from ilps.translations.tags import tag_features
+from ilps.translations.tag_features import tag_features
 
 _WORDS_OF_A_TEXT = 1_200
 # The shares of a text's translations that are lost, and that are cut to a half.

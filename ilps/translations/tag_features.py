@@ -24,6 +24,7 @@ def tag_features(aligner: Aligner) -> tuple[Floats, Floats]:
     text, links = pairs.text, aligner.links * pairs.spread(trust)
     cells = len(UPOS) * pairs.word + pairs.translations.tags[pairs.other]
     projected = np.bincount(cells, links, len(UPOS) * len(text)).reshape(len(text), -1)
+    # Summed over a group of words, the last two columns give its trusted uses and all its uses.
     rows = np.column_stack([projected, trust, np.ones(len(text))]).astype(np.float32)
 
     def sums(name: str, groups: Groups) -> Floats:
@@ -55,7 +56,7 @@ def tag_features(aligner: Aligner) -> tuple[Floats, Floats]:
         pairs.by_word(links * aligner.association) / 3,
         pairs.by_word(links * np.maximum(pairs.same_spelling, pairs.like_spelling)),
         pairs.by_word(links * pairs.glossed_as),
-        np.array(list(map(bool, pairs.gloss_stems))) if pairs.gloss_stems else 0 * trust,
+        pairs.has_gloss_stem(),
         np.full(len(text), bool(pairs.gloss_stems)),
         np.log((pairs.widths + 1) / (text.lengths[text.sentences] + 1)) * trust,
     ]
