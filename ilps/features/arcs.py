@@ -91,6 +91,7 @@ class FirstParse:
         self.words = np.zeros((len(tags), batch.length + 1, len(_WORD)), np.uint32)
         for column, name in enumerate(_WORD):
             self.words[:, 1:, column] = attributes.get(name, 0) + 1
+        # Which attributes, of words and then of pairs, belong to layers that these words lack.
         lacked = {*_OF_LAYERS, "projection"} - attributes.keys()
         self.lacks = np.array([name in lacked for name in (*_WORD, *_PAIR)])
         self._projected = [attributes.get(name, 0) for name in ("projected head", "projection")]

@@ -18,10 +18,10 @@ def known_cells(sentence: Sentence, column: str) -> list[str | None]:
     return [None if origin.is_guess else cell for cell, origin in zip(cells, origins, strict=True)]
 
 
-def as_one_file(sentences: Sequence[Sentence], gloss_map: GlossMap) -> list[Sentence]:
-    """In a file with FEATS, a tagged word that has none is known to have none.
+def with_true_feats(sentences: Sequence[Sentence], gloss_map: GlossMap) -> list[Sentence]:
+    """One file's sentences. If it has FEATS, a tagged word without any is known to have none.
 
-    Unmarked FEATS that only repeat the glosses throughout are taken for those of `gloss_feats`.
+    Unmarked FEATS that only repeat the glosses throughout were made by `gloss_feats`, and go.
     """
     unmarked = list(filter(_is_unmarked, sentences))
     if any(set(s.feats) != {BLANK} for s in unmarked) and all(
@@ -35,7 +35,7 @@ def as_one_file(sentences: Sequence[Sentence], gloss_map: GlossMap) -> list[Sent
 
 
 def _with_blanks_accepted(sentence: Sentence) -> Sentence:
-    """Unless their origins are recorded, or they may be those of a parse."""
+    """Blank FEATS become true, unless their origins are recorded or the sentence is a draft."""
     may_be_guessed = is_marked(sentence) and set(sentence.feats) == {BLANK}
     if "FEATS" in sentence.known_origins or (may_be_guessed and not _is_checked(sentence)):
         return sentence

@@ -28,7 +28,8 @@ def sorted_cell(pairs: Iterable[str]) -> str:
 class TagCells:
     """The cells that words of one tag have had, and the values of their features.
 
-    `pairs` are such as `Case=Nom`, or `Case` for having no case, which begins that feature's.
+    `pairs` lists each feature's values, as in `Case`, `Case=Acc`, `Case=Nom`. The bare name comes
+    first, and stands for having no such feature.
     """
 
     def __init__(self, pairs: Sequence[str], cells: Iterable[str]) -> None:

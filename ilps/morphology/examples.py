@@ -1,6 +1,6 @@
 """What the models of lemmas and FEATS read: words, each between its neighbours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -40,12 +40,12 @@ class Example(NamedTuple):
     after: Word = NO_WORD
 
 
-def examples_of(sentences: Iterable[Sentence], tags: Iterable[str] | None = None) -> list[Example]:
+def examples_of(sentences: Iterable[Sentence], tags: Sequence[str] | None = None) -> list[Example]:
     """One for each word. Any `tags`, of all the words in a row, replace the sentences' own."""
     examples: list[Example] = []
-    tags = tags and iter(tags)
+    new_tags = iter(tags or ())
     for sentence in sentences:
-        own = list(islice(tags, len(sentence))) if tags else sentence.tags
+        own = list(islice(new_tags, len(sentence))) if tags else sentence.tags
         words = list(map(_word, sentence.forms, own, sentence.column("MISC")))
         lemmas, feats = known_cells(sentence, "LEMMA"), known_cells(sentence, "FEATS")
         examples += map(Example, words, lemmas, feats, [NO_WORD, *words], [*words[1:], NO_WORD])

@@ -22,15 +22,15 @@ from ilps.morphology.examples import Example, Word
 from ilps.morphology.templates import Inputs
 
 _SCHEDULE = Schedule(rate=0.3, damping=30, l2=0.3, momentum=0.5)
-# Many examples with many values get fewer steps, which bounds the time.
-_FEWEST_STEPS, _MOST_STEPS, _SCORES = 12, 60, 2_000_000
+# The steps times the examples' scores come to about `_WORK`, which bounds the time.
+_FEWEST_STEPS, _MOST_STEPS, _WORK = 12, 60, 2_000_000
 _MOST_USES, _MOST_EXAMPLES = 5, 4_000  # of one word, and in all, that train the regressions
 _SMALLEST_WEIGHT = 0.08
 # These add to the score of a value that the gloss states, and of a cell that the word has had.
 _STATED, _SEEN_WITH_WORD = 3.0, 6.0
 # A stated value gains this much more for each unit of the log-odds that the user takes one.
 _TAKEN = 3.0
-_AT_ONCE = 4_000
+_AT_ONCE = 4_000  # words, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ class FeatsModel:
         hashes = np.hstack([inputs.own[inputs.types], inputs.context])
         keys = np.unique(np.append(hashes, np.uint32(0)))
         matrix = _matrix(keys, hashes)
-        answers = _Answers(examples, [inputs.stated[at] for at in inputs.types.tolist()])
-        tasks = list(map(answers.of, sorted(set().union(*answers.features.values()))))
+        by_feature = _FeatureValues(examples, [inputs.stated[at] for at in inputs.types.tolist()])
+        tasks = list(map(by_feature.of, sorted(set().union(*by_feature.features.values()))))
         scores = sum(targets.size for *_, targets in tasks)
-        steps = min(_MOST_STEPS, max(_FEWEST_STEPS, _SCORES // max(1, scores)))
+        steps = min(_MOST_STEPS, max(_FEWEST_STEPS, _WORK // max(1, scores)))
         stated_scores = {values[0]: _stated_score(*answer) for values, _, *answer in tasks}
         pairs: list[str] = []
         parts = [(np.zeros(0, np.float32), np.zeros(0, int), np.zeros(0, int))]
@@ -76,9 +76,9 @@ class FeatsModel:
             pairs += values
         data, row, column = map(np.concatenate, zip(*parts, strict=True))
         weights = csr_array((data, (row, column)), (len(keys), len(pairs)))
-        features = {tag: sorted(names) for tag, names in answers.features.items()}
+        features = {tag: sorted(names) for tag, names in by_feature.features.items()}
         return cls(
-            keys, weights, pairs, dict(cells), features, answers.follow_glosses, stated_scores
+            keys, weights, pairs, dict(cells), features, by_feature.follow_glosses, stated_scores
         )
 
     def likeliest(
@@ -95,12 +95,12 @@ class FeatsModel:
             places = np.flatnonzero(tag_numbers[inputs.types] == number)
             for at in np.array_split(places, len(places) // _AT_ONCE + 1):
                 types, rows = np.unique(inputs.types[at], return_inverse=True)
-                scores, bonus, untaught = self._start(inputs, types.tolist(), choices)
+                scores, bonus, unseen = self._priors(inputs, types.tolist(), choices)
                 scores += (own[types] @ weights).toarray()
                 scores = scores[rows] + (context[at] @ weights).toarray()
                 found, chances = choices.likeliest(scores, bonus[rows], count)
-                for row in np.flatnonzero(np.isin(rows, list(untaught))).tolist():
-                    added = untaught[rows[row]]
+                for row in np.flatnonzero(np.isin(rows, list(unseen))).tolist():
+                    added = unseen[rows[row]]
                     found[row] = [
                         sorted_cell((pairs_by_feature(cell) | added).values())
                         for cell in found[row]
@@ -108,7 +108,7 @@ class FeatsModel:
                 cells[at, : found.shape[1]], probabilities[at, : found.shape[1]] = found, chances
         return cells, probabilities
 
-    def _start(
+    def _priors(
         self, inputs: Inputs, types: list[int], choices: TagCells
     ) -> tuple[Floats, Floats, dict[int, dict[str, str]]]:
         """For each word: what its gloss adds to pairs, and what its earlier uses add to cells.
@@ -117,7 +117,7 @@ class FeatsModel:
         """
         stated = np.zeros((len(types), len(choices.pairs)), np.float32)
         bonus = np.zeros((len(types), len(choices.cells)), np.float32)
-        untaught: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        unseen: defaultdict[int, dict[str, str]] = defaultdict(dict)
         for row, at in enumerate(types):
             seen = self.cells.get(inputs.words[at].key, {})
             for cell, uses in seen.items():
@@ -126,8 +126,8 @@ class FeatsModel:
                 if pair in choices.pairs:
                     stated[row, choices.pairs[pair]] = self.stated_scores[pair.partition("=")[0]]
                 elif self.follows_glosses and not seen:
-                    untaught[row] |= pairs_by_feature(pair)
-        return stated, bonus, untaught
+                    unseen[row] |= pairs_by_feature(pair)
+        return stated, bonus, unseen
 
     @cached_property
     def size(self) -> int:
@@ -170,7 +170,7 @@ class FeatsModel:
         return cls(keys, csr_array(weights, (len(keys), len(pairs))), pairs, *rest)
 
 
-class _Answers:
+class _FeatureValues:
     """The examples' own FEATS, and those that their glosses state, feature by feature."""
 
     def __init__(self, examples: Sequence[Example], stated: Sequence[str]) -> None:

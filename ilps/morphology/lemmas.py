@@ -1,6 +1,7 @@
 """A word that has been seen keeps its lemma. For any other, a regression ranks the candidates."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Self
@@ -36,10 +37,7 @@ class Lemmatizer:
     @classmethod
     def learn(cls, examples: Sequence[Example], text: Iterable[str]) -> Self | None:
         """Each word is ranked before it joins the lexicon, and so stands for a new word."""
-        uses: dict[tuple[Word, str], int] = {}
-        for word, lemma, *_ in examples:
-            if lemma and lemma != BLANK:
-                uses[word, lemma] = uses.get((word, lemma), 0) + 1
+        uses = Counter((word, lemma) for word, lemma, *_ in examples if lemma and lemma != BLANK)
         if not uses:
             return None
         lexicon = list(uses)[-_LEXICON_WORDS:]

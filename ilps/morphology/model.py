@@ -18,8 +18,8 @@ from ilps.morphology.feats import FeatsModel
 from ilps.morphology.lemmas import Lemmatizer
 
 _OFFERED = 8
-# After this many words, the parsers read the FEATS that are more likely right than wrong. After
-# fewer they read only surer ones, and after many more nearly all.
+# Once this many words are learnt, the parsers read the guessed FEATS that are more likely right
+# than wrong. With fewer they read only surer ones, and with many more nearly all.
 _HALF_TRUSTED = 350
 
 

@@ -14,11 +14,8 @@ def fill_stanza(trees: Sequence[Sentence], document: Any) -> None:
     sentences = _sentences(document, "stanza")
     words = [sentence.words for sentence in sentences]
     for tree, at in _matched(trees, [[word.text for word in own] for own in words]):
-        for word, tag, head, deprel in zip(
-            words[at], tree.tags, tree.heads, tree.deprels, strict=True
-        ):
+        for word, (tag, head, deprel, lemma, feats) in zip(words[at], _rows(tree), strict=True):
             word.upos, word.head, word.deprel = _filled(word.upos, tag), int(head), deprel
-        for word, lemma, feats in zip(words[at], tree.column("LEMMA"), tree.feats, strict=True):
             word.lemma, word.feats = _filled(word.lemma, lemma), _filled(word.feats, feats)
         for word, cell in zip(words[at], _graph(tree), strict=False):
             word.deps = cell
@@ -30,11 +27,8 @@ def fill_udapi(trees: Sequence[Sentence], document: Any) -> None:
     for tree, at in _matched(trees, [[node.form for node in root.descendants] for root in roots]):
         nodes = [roots[at], *roots[at].descendants]
         roots[at].flatten()  # or else an old arc and a new one could form a cycle
-        for node, tag, head, deprel in zip(
-            nodes[1:], tree.tags, tree.heads, tree.deprels, strict=True
-        ):
+        for node, (tag, head, deprel, lemma, feats) in zip(nodes[1:], _rows(tree), strict=True):
             node.upos, node.parent, node.deprel = _filled(node.upos, tag), nodes[int(head)], deprel
-        for node, lemma, feats in zip(nodes[1:], tree.column("LEMMA"), tree.feats, strict=True):
             node.lemma, node.feats = _filled(node.lemma, lemma), _filled(str(node.feats), feats)
         for node, cell in zip(nodes[1:], _graph(tree), strict=False):
             node.raw_deps = cell
@@ -58,6 +52,10 @@ def _matched(trees: Sequence[Sentence], forms: list[list[str]]) -> Iterator[tupl
         if tree.heads and list(tree.forms) != [form or BLANK for form in own]:
             raise InputError("the document has other words.", remedy, source=f"sentences[{at}]")
     return ((tree, at) for at, tree in enumerate(trees) if tree.heads)
+
+
+def _rows(tree: Sentence) -> Iterator[tuple[str, ...]]:
+    return zip(*map(tree.column, ("UPOS", "HEAD", "DEPREL", "LEMMA", "FEATS")), strict=True)
 
 
 def _filled(old: str | None, new: str) -> str | None:

@@ -59,8 +59,8 @@ class Engine:
     @property
     def rankers(self) -> dict[str, Ranker]:
         """Those that work with the bundle, the default one first, and last that of `auto`."""
-        named = sorted(RANKERS.items(), key=lambda each: each[0] != "agreement")
-        usable = {name: each for name, each in named if each.works_with(self.bundle)}
+        named = {"agreement": RANKERS["agreement"], **RANKERS}
+        usable = {name: each for name, each in named.items() if each.works_with(self.bundle)}
         return usable | {"auto": cast(Ranker, self.methods["auto"].ranker)}
 
     @property

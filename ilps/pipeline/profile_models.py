@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
-
-from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
 from ilps.decoding.trees import UD_LABELS, Labels
@@ -13,6 +10,7 @@ from ilps.morphology.model import Morphology
 from ilps.parsers import Parser
 from ilps.parsers.correction import Correction
 from ilps.tagging.local import UserTagger
+from ilps.translations.counts import Tables
 
 
 @dataclass(eq=False)
@@ -27,5 +25,5 @@ class ProfileModels:
     ranker_input: RankerInput | None = None
     tag_map: Mapping[str, str] = field(default_factory=dict)
     gloss_map: Mapping[str, str] = field(default_factory=dict)
-    alignment_counts: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # of its whole text
+    alignment_counts: Tables = field(default_factory=dict)  # of its whole text
     read_sentences: Callable[[], Sequence[Sentence]] = list  # the annotated ones

@@ -109,7 +109,7 @@ class Tree:
         return {c.name: list(map(str, getattr(self, c.predicted_as or ""))) for c in predicted()}
 
     @property
-    def lemmatized(self) -> Sentence:
+    def with_morphology(self) -> Sentence:
         """The input sentence with `lemmas` and `feats`, whose origins tell the guesses."""
         if not self.learnt_cells:
             return self.sentence
@@ -130,7 +130,7 @@ class Tree:
         if self.sentence.problem is not None:
             return self.sentence
         origins = {} if self.kept else dict.fromkeys(("HEAD", "DEPREL"), [GUESSED] * len(self.tags))
-        sentence = with_guesses(self.lemmatized.with_columns({}, origins), self.guesses)
+        sentence = with_guesses(self.with_morphology.with_columns({}, origins), self.guesses)
         return with_graph(sentence, self.deps) if self.deps else sentence
 
     @property
@@ -185,7 +185,7 @@ class Tree:
             warnings.count("Replaced corrected trees", "sentence", self.sentence.line)
             remedy = "" if self.kept is None else "To keep them, use $keep."
             warnings.add("The input has your own corrections.", remedy)
-        return write(self.lemmatized, self.heads, self.deprels, warnings=warnings, **extras)
+        return write(self.with_morphology, self.heads, self.deprels, warnings=warnings, **extras)
 
     def _add_surprisals(self, extras: dict[str, Any], warnings: Warnings | None) -> None:
         misc = extras.setdefault("misc", [""] * len(self.surprisals))

@@ -119,7 +119,7 @@ class Run:
         if self.options.keep and self.options.skip_bad:
             sentences = (_keepable(sentence, self.warnings) for sentence in sentences)
         for window, begins_part in windows_by_part(sentences, self.warnings):
-            yield Window(list(map(self.label_map.reopened, window.parts))), begins_part
+            yield Window(list(map(self.label_map.unmapped, window.parts))), begins_part
 
     def words(self, window: Window) -> Words:
         """Those of the sentences that were not skipped, with their layers."""
@@ -128,12 +128,12 @@ class Run:
             words = reader.read(self, window, words)
         return words
 
-    def untaught_guess(self, words: Words) -> Guess | None:
+    def pretrained_guess(self, words: Words) -> Guess | None:
         taggers = [tagger for reader in self.layers for tagger in reader.taggers]
         return guess_tags(self.bundle, words, taggers, self.is_source, self.check)
 
     def guess_tags(self, words: Words) -> Guess | None:
-        if guess := self.untaught_guess(words):
+        if guess := self.pretrained_guess(words):
             add_user_knowledge(guess, self.label_map, self.profile.tagger)
         return guess
 
@@ -176,7 +176,7 @@ class Run:
 
 
 def _without_guessed_feats(part: Part) -> Part:
-    """Those of an earlier parse, which the layers would read before they are guessed again."""
+    """Or else the layers would read an earlier parse's FEATS, before they are guessed again."""
     if isinstance(part, Sentence) and "FEATS" in part.known_origins:
         return without_guesses(part, "FEATS")
     return part

@@ -44,10 +44,12 @@ def jackknifed(
     seen it, so that its tags err as on new text. A few trees are tagged amid the untagged `text`.
     """
     spelt = {tuple(tree.forms) for tree in trees}
-    others = [each for each in sentences if teaches_tags(each) and tuple(each.forms) not in spelt]
+    others = [
+        each for each in sentences if is_mostly_tagged(each) and tuple(each.forms) not in spelt
+    ]
     every = [*trees, *sample(others, max(0, _TAGGER_WORDS - sum(map(len, trees))))]
     every += [bare(s, "UPOS") for s in sample(text, max(0, _TAGGER_WORDS - sum(map(len, every))))]
-    tags = [tag for s in every for tag in (s.tags if teaches_tags(s) else [BLANK] * len(s))]
+    tags = [tag for s in every for tag in (s.tags if is_mostly_tagged(s) else [BLANK] * len(s))]
     _, groups = word_types([tuple(each.forms) for each in every])
     size, word_list = (local.size, local.word_list) if local else (0, {})
     jackknife = Jackknife(tag_numbers(tags), groups, size, word_list)
@@ -55,17 +57,17 @@ def jackknifed(
     return None if guessed.tag_probabilities is None else guessed.take(np.arange(len(trees)))
 
 
-def teaches_tags(sentence: Sentence) -> bool:
+def is_mostly_tagged(sentence: Sentence) -> bool:
     blanks = sentence.tags.count(BLANK)
     return set(sentence.forms) != {BLANK} and blanks <= MOST_BLANK * len(sentence)
 
 
 def tagged_by(run: Run, local: UserTagger | None, sentences: Sequence[Sentence]) -> Words:
-    return quiet(run, local).tag(sentences)
+    return run_for_learning(run, local).tag(sentences)
 
 
-def quiet(run: Run, local: UserTagger | None) -> Run:
-    """With the run's layers and maps, but none of its other options, and no warnings."""
+def run_for_learning(run: Run, local: UserTagger | None) -> Run:
+    """A run with the same layers and maps, but none of its other options, and no warnings."""
     counts = run.profile.alignment_counts
     profile = ProfileModels(tagger=local, gloss_map=run.gloss_map, alignment_counts=counts)
     options = ParseOptions(tag_map=run.tag_map)

@@ -123,17 +123,14 @@ class ParsedWindow:
         self._wait = workers.start(parse, self.words)
 
     def _confidences(self) -> Floats:
-        words, plan = self.words, self._plan.judge
+        words, plan, bundle = self.words, self._plan.judge, self._run.bundle
         probabilities = confidence(words, self._features, plan.calibration, plan.confidence_shift)
         if words.tag_probabilities is not None:
             # A tuned parser stays confident on doubtful tags, unlike those of the fit.
             fitted = not plan.is_led_by_profile
-            regressions = self._run.bundle.tag_calibration
-            weights = regressions.get(regression_for("arcs", words)) if fitted else None
+            weights = bundle.tag_calibration.get(regression_for("arcs", words)) if fitted else None
             probabilities = allow_for_tags(probabilities, words, self._heads, weights)
-        probabilities = allow_for_projected_arcs(
-            probabilities, words, self._heads, self._run.bundle
-        )
+        probabilities = allow_for_projected_arcs(probabilities, words, self._heads, bundle)
         if self._kept is not None:
             probabilities[self._kept.heads >= 0] = 1
         return probabilities

@@ -16,7 +16,7 @@ from ilps.corpus.inventory import BLANK, RELATIONS, universal
 from ilps.errors import InputError, OptionError
 from ilps.features import LanguageStatistics
 from ilps.models.languages import language_code, treebank_codes, warn_if_ambiguous
-from ilps.morphology.annotated import as_one_file
+from ilps.morphology.annotated import with_true_feats
 from ilps.morphology.examples import Example
 from ilps.pipeline.engine import Engine
 from ilps.pipeline.options import AdaptOptions
@@ -63,7 +63,7 @@ def make_profile(
     found = [sentence for file in files for sentence in file]
     drafts = sum(status(sentence) == "draft" for sentence in found)
     gloss_map = options.gloss_map or {}
-    true = (as_one_file(list(map(without_guesses, file)), gloss_map) for file in files)
+    true = (with_true_feats(list(map(without_guesses, file)), gloss_map) for file in files)
     chosen = (with_chosen_translation(each, options) for each in chain.from_iterable(true))
     found = with_label_tags(chosen, Tagset(options.tag_map), warnings)
     annotated = [sentence for sentence in found if _is_annotated(sentence)]
@@ -127,7 +127,7 @@ def learn_profile(
     """
     # Each learner takes its own sample, and remembers what every checked word was given.
     annotated = list(filter(_is_annotated, sample(checked, _TUNED_WORDS) if tune else checked))
-    annotated = as_one_file(annotated, gloss_map or {})
+    annotated = with_true_feats(annotated, gloss_map or {})
     text = list(filter(len, sample(text, TAGGED_WORDS)))
     profile = _gather(name, annotated, text, lang, tag_map, gloss_map, word_list or {})
     alignment = count_alignments(engine, [*annotated, *text], Warnings())

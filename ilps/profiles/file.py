@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from ilps.corpus import Sentence
 from ilps.corpus.cells import ACCEPTED
@@ -22,6 +21,7 @@ from ilps.morphology.annotated import known_cells
 from ilps.pipeline.samples import bare
 from ilps.reading import ReadOptions, read
 from ilps.tagging.local import LocalTagger
+from ilps.translations.counts import Tables
 
 FORMAT = 3
 _FIRST_PARTS = {
@@ -35,7 +35,7 @@ _PARTS = _SECOND_PARTS | {
     "alignment": "alignment.safetensors",
 }
 _NO_FEATS = "no_feats"  # a comment that lists the words which are known to have no features
-_GLOSS_MAP = "gloss_map.json"  # apart, so that releases without gloss maps still open the profile
+_GLOSS_MAP = "gloss_map.json"  # only in a profile that has one
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Profile:
     alignment: bytes = b""  # the counts of its whole text's words with those of the translations
     format: int = FORMAT
 
-    def alignment_counts(self) -> dict[str, NDArray[Any]]:
+    def alignment_counts(self) -> Tables:
         return safetensors.numpy.load(self.alignment) if self.alignment else {}
 
     def local_tagger(self) -> LocalTagger | None:

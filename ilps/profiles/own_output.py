@@ -14,7 +14,8 @@ from ilps.profiles.loading import LoadedProfile
 from ilps.profiles.store import ProfileStore
 
 _FEWEST_WORDS = 200
-_OURS = 0.92  # a new parse repeats this share of our output's arcs, even after some corrections
+# A new parse repeats this share of the arcs in our own output, even after some corrections.
+_LEAST_REPEATED = 0.92
 
 
 def warn_of_own_output(
@@ -28,12 +29,12 @@ def warn_of_own_output(
     trees = [sentence for sentence in sentences if BLANK not in sentence.heads]
     found = _agreement(engine, trees, None)
     with suppress(IlpsError):  # there is no such profile, or it is damaged
-        if trees and found < _OURS:
+        if trees and found < _LEAST_REPEATED:
             earlier = LoadedProfile(store.get(name), engine)
             # It repeats the trees that it learnt from, whoever made them.
             known = {tuple(s.forms) for s in earlier.read_sentences() if BLANK not in s.heads}
             found = _agreement(engine, [s for s in trees if tuple(s.forms) not in known], earlier)
-    if found >= _OURS:
+    if found >= _LEAST_REPEATED:
         warnings.add(
             f"{trees[0].source or 'The input'} looks like unmarked output of ilps: {found:.0%} of "
             "its arcs are what ilps guesses. All were learnt as true, and uncorrected drafts "

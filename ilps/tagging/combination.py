@@ -21,7 +21,7 @@ def guess_tags(
     is_source: bool | None,
     check: CancelCheck,
 ) -> Guess | None:
-    """By the taggers that no user has taught, and as if no word had a tag or an own label.
+    """By the pretrained taggers, as if no word had a tag or an own label.
 
     None if the bundle has no tagger.
     """

@@ -19,7 +19,7 @@ _LETTER_SLOTS, _GLOSS_SLOTS = 8, 14
 
 
 def word_features(words: Words, guesses: Floats) -> Hashes:
-    """`[word, slot]`. `guesses` are the probabilities of the untaught taggers."""
+    """`[word, slot]`. `guesses` are the probabilities of the pretrained taggers."""
     forms, types = words.types
     spelling = ngram_hashes(forms)[types]
     form, last_letter, last_two, *_, shape = spelling.T

@@ -30,8 +30,8 @@ class LabelMap:
         self._understood: dict[str, str] = {}
         self._inferred: dict[str, Floats] = {}
 
-    def reopened(self, part: Part) -> Part:
-        """Less the tags that the reader has taken from own labels."""
+    def unmapped(self, part: Part) -> Part:
+        """The part without the tags that the reader has taken from own labels."""
         if isinstance(part, Sentence) and part.own_labels and "UPOS" not in part.known_origins:
             return without_mapped_tags(part, self._tagset)
         return part
@@ -45,7 +45,7 @@ class LabelMap:
         return replace(words, tags=np.where(words.tags < len(UPOS), words.tags, tags))
 
     def pooled(self, words: Words, probabilities: Floats) -> Floats:
-        """Made the same for the words of each other label."""
+        """The words of a label that is not understood all get the same probabilities."""
         if not words.has([OwnLabels]):
             return probabilities
         labels, types = word_types(_open_labels(words))

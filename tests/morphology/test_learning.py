@@ -2,7 +2,7 @@ import pytest
 
 from ilps.corpus.build import build
 from ilps.features import Words
-from ilps.morphology.annotated import as_one_file
+from ilps.morphology.annotated import with_true_feats
 from ilps.morphology.examples import Example, Word, examples_of
 from ilps.morphology.model import Morphology, filled_columns
 from ilps.reading import read
@@ -14,7 +14,7 @@ def learnt(*examples):
 
 
 def from_sentences(sentences):
-    return learnt(*examples_of(as_one_file(sentences, {})))
+    return learnt(*examples_of(with_true_feats(sentences, {})))
 
 
 def filled(model, sentences):
@@ -88,7 +88,7 @@ def test_the_likeliest_cells_come_first_whatever_the_word_has():
 def test_one_correction_outweighs_the_gloss_and_every_similar_word(name):
     taught = [*read(inflected_treebank(200, glossed=True))]
     word = Word("zukalotim", "NOUN", "olakuz-PL.ACC", "zukalo-tim", "zukalo")
-    examples = [*examples_of(as_one_file(taught, {})), Example(word, "odd", "Polite=Form")]
+    examples = [*examples_of(with_true_feats(taught, {})), Example(word, "odd", "Polite=Form")]
     misc = [f"Gloss={word.gloss}|MSeg={word.morphemes}"]
     use = build({"FORM": [word.form], "UPOS": [word.tag], "MISC": misc})
     assert filled(learnt(*examples), [use])[name].cells[0] in ("odd", "Polite=Form")

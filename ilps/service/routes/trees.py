@@ -132,7 +132,7 @@ def _guessed(tree: Tree) -> Iterable[dict[str, float] | None]:
         return repeat(None)
     found: list[dict[str, float]] = [{} for _ in tree.tags]
     for name, confidences in tree.learnt_confidences.items():
-        for word, origin in enumerate(tree.lemmatized.origins(name)):
+        for word, origin in enumerate(tree.with_morphology.origins(name)):
             if origin.is_guess:
                 found[word][name.lower()] = round(confidences[word], 4)
     return (each or None for each in found)

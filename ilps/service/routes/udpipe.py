@@ -45,7 +45,7 @@ TOKENIZER_OPTIONS = ("presegmented", "normalized_spaces", "ranges")
 
 
 def _conllu(tree: Tree) -> str:
-    sentence = tree.lemmatized
+    sentence = tree.with_morphology
     if tree.heads:
         mark = [tree.draft_comment] if tree.marks_draft and tree.draft_comment else []
         return write(sentence, tree.heads, tree.deprels, tags=tree.tags, comments=mark)

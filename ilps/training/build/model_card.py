@@ -74,10 +74,8 @@ def model_card(recipe: Recipe, sources: Mapping[str, LoadedSource]) -> str:
 
 def _has(recipe: Recipe, network: str) -> bool:
     """The other taggers are trained only with the n-gram tagger, on which they build."""
-    return bool(
-        getattr(recipe, network)
-        and (recipe.tagger or not network.endswith(("tagger", "translations")))
-    )
+    needs_tagger = network.endswith(("tagger", "translations"))
+    return bool(getattr(recipe, network) and (recipe.tagger or not needs_tagger))
 
 
 def _credits(sources: Iterable[LoadedSource]) -> list[str]:

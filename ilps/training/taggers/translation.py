@@ -57,12 +57,13 @@ def train_translations(
     ngram: Files,
     parser: bytes,
 ) -> Files:
-    random, models = np.random.default_rng(run.seed), (load_tagger(ngram), BiaffineParser(parser))
+    random = np.random.default_rng(run.seed)
+    ngram_tagger, multi_source = load_tagger(ngram), BiaffineParser(parser)
     tagged, belonging = [], []
     for text in stretches(texts, settings.texts, random):
         split = _with_gaps(split_texts(text.translations, [text.translation_lang]), random)
         if any(each.words for each in split):
-            parsed = parse_translations(split, *models)
+            parsed = parse_translations(split, ngram_tagger, multi_source)
             order = _misplaced(len(split), random, _MISPLACED_UNNOTICED)
             tagged.append(_tag_example(Pairs(text.words, parsed.take(order)), random))
             for share in (0, 1) if len(split) >= _LEAST_MISPLACED else (0,):
