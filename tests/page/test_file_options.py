@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.actions import annotated, parse, press, texts, upload
+from tests.page.editor import Editor
 from tests.support.projects import make
 
 TEXT = "Në/ADP shtëpi/NOUN"
@@ -131,7 +132,7 @@ def test_an_imports_encoding_goes_with_its_file(visit, service, client):
     page.get_by_role("dialog").get_by_text("More options").click()
     encoding.fill("windows-1252")
     for name, left in [("old.conllu", "windows-1252"), ("new.conllu", "")]:
-        upload(page, name, b"", "dialog [type=file]")
+        upload(page, name, b"", "dialog [type=file] >> nth=0")
         expect(encoding).to_have_value(left)
     encoding.fill("windows-1252")
     click(page, "Cancel")
@@ -139,3 +140,29 @@ def test_an_imports_encoding_goes_with_its_file(visit, service, client):
     page.locator("#import").click()
     expect(encoding).to_have_value("")
     client.delete(path)
+
+
+def test_a_file_of_translations_goes_with_its_own_text_alone(visit, service, client):
+    page = visit(service.url, "/#project")
+    page.fill("#text", "Kom nú\nTakk")
+    page.fill("#project-name", "translated")
+    page.locator("#more-options summary").click()
+    upload(page, "english.txt", b"Come now\nThanks\nMore\n", "#translation-file")
+    click(page, "Make the project")
+    expect(page.locator("#parse-problem")).to_contain_text("Give “File of translations” under")
+    upload(page, "english.txt", b"Come now\nThanks\n", "#translation-file")
+    click(page, "Make the project")
+    editor = Editor(page, client, "/v1/projects/translated")
+    editor.press("Texts…", "Add a text…")
+    editor.dialog.get_by_label("Or paste the text").fill("Far væl")
+    upload(page, "english.txt", b"Goodbye", "dialog details [type=file]")
+    editor.press("Add")
+    expect(editor.outcome).to_contain_text("Added 1 sentence")
+    assert [editor.stored(n)["translation"] for n in (1, 2, 3)] == ["Come now", "Thanks", "Goodbye"]
+    client.delete(editor.path)
+
+    page = visit(service.url)
+    for replace_text in (lambda page: press(page, "Faroese"), choose_next):
+        upload(page, "english.txt", b"Goodbye", "#translation-file")
+        replace_text(page)
+        expect(page.locator("#translation-file")).to_have_value("")

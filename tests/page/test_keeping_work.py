@@ -42,7 +42,7 @@ def forms(editor):
 
 def preview(editor, content, name="copy.conllu"):
     editor.press("Import…")
-    upload(editor.page, name, content.encode(), "dialog [type=file]")
+    upload(editor.page, name, content.encode(), "dialog [type=file] >> nth=0")
     editor.press("Preview")
     expect(editor.dialog).to_contain_text(f"Preview of “{name}”")
 

@@ -94,7 +94,7 @@ def test_words_and_sentences_split_merge_and_come_back(edit):
     assert name.endswith("-checked.conllu") and rows(text) == rows(RICH)
 
     page.get_by_role("button", name="Import").click()
-    upload(page, name, text.replace("\tobl\t", "\tobj\t").encode(), "dialog [type=file]")
+    upload(page, name, text.replace("\tobl\t", "\tobj\t").encode(), "dialog [type=file] >> nth=0")
     editor.press("Preview", "Import")
     expect(page.locator('.label[data-id="5"]')).to_have_text("obj")
 

@@ -62,7 +62,8 @@ async function askForFile({ routes }) {
   let previewed;
   const work = async () => {
     const source = await snapshot([...(file.files ?? [])][0]);
-    const input = { source, options: { ...read(), overwrite: overwrite.checked } };
+    const { options, translations } = await read();
+    const input = { source, translations, options: { ...options, overwrite: overwrite.checked } };
     previewed = { name: source.name, input, preview: await routes.preview(input) };
   };
   await ask("Import a file", content, "Preview", { work });

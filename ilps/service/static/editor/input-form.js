@@ -1,7 +1,7 @@
 // The fields that say how a file is read, for an import or a new text.
 
 import { field, html, option, tickBox } from "../shared/dom.js";
-import { tagMapOf } from "../shared/files.js";
+import { snapshot, tagMapOf } from "../shared/files.js";
 
 /** @import { MethodList } from "../shared/answers.js" */
 /** @import { Api } from "../shared/api.js" */
@@ -10,7 +10,8 @@ import { tagMapOf } from "../shared/files.js";
 const line = (placeholder) => html("input", { placeholder, spellcheck: "false" });
 
 /**
- * `read` gives the options as they are entered. The project's own hold for those left empty.
+ * `read` gives the options as they are entered, and any file of translations. The project's own
+ * options hold for those left empty.
  * @param {Api} api @param {HTMLInputElement} file
  */
 export async function readingFields(api, file) {
@@ -27,6 +28,7 @@ export async function readingFields(api, file) {
   const format = html("select", {}, option("", "detect"), choices);
   const encoding = line("Unicode");
   const [tiers, glossLanguage] = [line("as in the project"), line("as in the project")];
+  const translations = html("input", { type: "file" });
   const clitics = html(
     "select",
     {},
@@ -49,12 +51,13 @@ export async function readingFields(api, file) {
       field("File encoding", encoding),
       field("Tiers or markers", tiers),
       field("Gloss language", glossLanguage),
+      field("File of translations: one on each line", translations),
       field("Clitics", clitics),
       field("Tag map: your tag and its UPOS on each line", tagMap),
       tickBox("Skip bad sentences", skipBad),
     ),
   ];
-  const read = () => ({
+  const options = () => ({
     keep: trees.value !== "replace",
     checked: trees.value === "checked",
     format: format.value || undefined,
@@ -65,5 +68,9 @@ export async function readingFields(api, file) {
     tag_map: tagMapOf(tagMap),
     skip_bad: skipBad.checked,
   });
+  const read = async () => {
+    const [chosen] = translations.files ?? [];
+    return { options: options(), translations: chosen && (await snapshot(chosen)) };
+  };
   return { fields, read };
 }

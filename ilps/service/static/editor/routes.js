@@ -19,7 +19,10 @@ import { userSet } from "./edits.js";
  * @property {string | null} [note]
  * @property {boolean} [flagged]
  */
-/** @typedef {{ source: File | string, options: Options }} Input A file, or text that was typed. */
+/**
+ * Its `source` is a file, or text that was typed.
+ * @typedef {{ source: File | string, translations?: File, options: Options }} Input
+ */
 /**
  * A request that changes the project. Its `key` names it in the history.
  * @template T @typedef {(key: string) => Promise<T>} Write
@@ -59,8 +62,11 @@ export class Routes {
   /** @type {(options: Options) => Promise<answers.History>} */
   history = (options) => this.api.ask(`${this.path}/history?${query(options)}`);
   /** @type {(input: Input) => Promise<answers.ImportReport>} */
-  preview = ({ source, options }) =>
-    this.api.ask(`${this.path}/conllu?${query({ ...options, dry_run: true })}`, sending(source));
+  preview = ({ source, translations, options }) =>
+    this.api.ask(
+      `${this.path}/conllu?${query({ ...options, dry_run: true })}`,
+      uploading([source], translations),
+    );
 
   remove = () => this.api.send(this.path, { method: "DELETE" });
   erase = () => this.api.send(`${this.path}/erase`, { method: "POST" });
@@ -89,9 +95,11 @@ export class Routes {
   /** @param {number} conflict @param {"ours" | "theirs"} choice */
   resolve = (conflict, choice) => this.#edit("POST", `conflicts/${conflict}`, "", { choice });
   /** @type {(input: Input) => Write<answers.ImportReport>} */
-  import = ({ source, options }) => this.write(`conllu?${query(options)}`, sending(source));
+  import = ({ source, translations, options }) =>
+    this.write(`conllu?${query(options)}`, uploading([source], translations));
   /** @type {(input: Input) => Write<answers.AddedTexts>} */
-  addText = ({ source, options }) => this.write(`texts?${query(options)}`, sending(source));
+  addText = ({ source, translations, options }) =>
+    this.write(`texts?${query(options)}`, uploading([source], translations));
 
   /**
    * With `merge`, what others have saved since the `sentence` was read is merged in.
@@ -182,7 +190,3 @@ export class Routes {
       });
   }
 }
-
-/** @param {Input["source"]} source */
-const sending = (source) =>
-  source instanceof File ? uploading([source]) : { method: "POST", body: source };

@@ -85,8 +85,10 @@ async function addText(editor) {
     const [chosen] = file.files ?? [];
     if (!chosen && !typed.value.trim()) throw new Problem("Choose a file, or paste a text.");
     const source = chosen ? await snapshot(chosen) : typed.value;
-    const options = { ...read(), title: title.value.trim() || undefined };
-    const { answer, changeset } = await session.act(routes.addText({ source, options }), action);
+    const { options, translations } = await read();
+    const named = { ...options, title: title.value.trim() || undefined };
+    const write = routes.addText({ source, translations, options: named });
+    const { answer, changeset } = await session.act(write, action);
     editor.present(
       await routes.nearest({ number: changeset ? changeset.number : answer.texts[0].first }),
     );

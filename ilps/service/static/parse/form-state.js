@@ -114,6 +114,7 @@ export class FormState {
   /** @param {Contents} contents */
   #fill({ values, file, languageFrom }) {
     for (const [id, value] of Object.entries(values)) write(/** @type {ControlId} */ (id), value);
+    byId("translation-file").value = "";
     this.#languageFrom = languageFrom;
     this.#box.show(file);
     announceChange();

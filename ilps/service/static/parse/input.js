@@ -8,20 +8,24 @@ import { directionOf } from "../shared/typography.js";
 import { startLineNumbers } from "./line-numbers.js";
 
 /** @import { Api, Options } from "../shared/api.js" */
-/** @typedef {{ text?: string, file?: File }} Input It has one of the two. */
+/** @typedef {{ text?: string, file?: File, translations?: File }} Input A text or a file. */
 
 const area = byId("text");
 const picker = byId("file");
+const translationsPicker = byId("translation-file");
 
 /** After a script has changed the form. */
 export const announceChange = () => byId("parse-form").dispatchEvent(new Event("input"));
 
 /**
- * The input with its file's present content.
+ * The input with its files' present content.
  * @param {Input} input @returns {Promise<Input>}
  */
-export const readInput = async (input) =>
-  input.file ? { file: await snapshot(input.file, () => picker.click()) } : input;
+export const readInput = async ({ text, file, translations }) => ({
+  text,
+  file: file && (await snapshot(file, () => picker.click())),
+  translations: translations && (await snapshot(translations, () => translationsPicker.click())),
+});
 
 /**
  * @template T
@@ -32,8 +36,9 @@ export const readInput = async (input) =>
  * @param {AbortSignal} [signal]
  * @returns {Promise<T>}
  */
-export function postInput(api, path, { text, file }, options, signal) {
-  const request = file ? uploading([file]) : posting({ text });
+export function postInput(api, path, { text = "", file, translations }, options, signal) {
+  const request =
+    file || translations ? uploading([file ?? text], translations) : posting({ text });
   return api.ask(`${path}?${query(options)}`, { ...request, signal });
 }
 
@@ -53,7 +58,8 @@ export class InputBox {
 
   /** @returns {Input} */
   get input() {
-    return this.file ? { file: this.file } : { text: area.value };
+    const translations = translationsPicker.files?.[0];
+    return this.file ? { file: this.file, translations } : { text: area.value, translations };
   }
 
   /**
@@ -75,7 +81,7 @@ export class InputBox {
    */
   #choose(file) {
     const isAnother = this.file ? this.file.name !== file?.name : Boolean(area.value.trim());
-    if (isAnother) byId("format").value = byId("tiers").value = "";
+    if (isAnother) byId("format").value = byId("tiers").value = translationsPicker.value = "";
     // Even a file of the same name may have been saved in another encoding.
     if (this.file) byId("encoding").value = "";
     this.show(file);

@@ -74,12 +74,13 @@ export function query(options) {
 }
 
 /**
- * Files go as bytes: they may be workbooks, packed, or in UTF-16.
- * @param {File[]} files @returns {Request}
+ * Files go as bytes: they may be workbooks, packed, or in UTF-16. A string is a typed text.
+ * @param {(File | string)[]} files @param {File} [translations] @returns {Request}
  */
-export function uploading(files) {
+export function uploading(files, translations) {
   const body = new FormData();
   for (const file of files) body.append("file", file);
+  if (translations) body.append("translation_file", translations);
   return { method: "POST", body };
 }
 

@@ -3,6 +3,7 @@
 export type InputId =
   | ("file" | "project-name" | "top-k" | "lang" | "encoding" | "tiers" | "gloss-lang")
   | ("translation-lang" | "no-translations" | "gloss-feats" | "project-lemma" | "project-feats")
+  | "translation-file"
   | ("skip-bad" | "keep" | "page" | "gold" | "gold-lang" | "gold-encoding" | "number");
 export type MenuId =
   | ("project-trees" | "method" | "profile" | "format" | "clitics" | "graphs")

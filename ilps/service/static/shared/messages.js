@@ -12,6 +12,7 @@ const LABELS = {
   encoding: "File encoding",
   tiers: "Tiers or markers",
   gloss_lang: "Gloss language",
+  translation_file: "File of translations",
   split_clitics: "Clitics",
   keep: "Keep the input’s heads and labels",
   lang: "Language",
@@ -23,6 +24,7 @@ const READING = /** @type {const} */ ([
   "encoding",
   "tiers",
   "gloss_lang",
+  "translation_file",
   "split_clitics",
 ]);
 /** @param {string} place @param {(keyof typeof LABELS)[]} options */
