@@ -34,7 +34,7 @@ from ilps.reading.tagsets.mapping import Tagset
 from ilps.reading.tokenization.orthography import Orthography
 from ilps.reading.unsupported import UNSUPPORTED
 
-_NO_HEADER = "the table is ambiguous: no header says which column holds the words."
+_NO_HEADER = "the table is ambiguous: no header clearly names its columns."
 
 
 def _delimiter(text: TextInput) -> str | None:

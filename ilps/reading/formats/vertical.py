@@ -25,7 +25,7 @@ from ilps.reading.tokenization.scripts import is_unspaced
 
 # A bar between cells follows a number or a line's first word, unless that is a click's letter.
 _BAR = re.compile(r"^\s*+(?![gnGN]?\|\|?[^\W\d])[^\s|]*+\|")
-_NO_HEADER = "it looks like a table, but no header says which column holds the words. "
+_NO_HEADER = "it looks like a table, but no header clearly names its columns. "
 _NO_HEADER += HEADER_REMEDY.rstrip(".")
 
 

@@ -124,7 +124,8 @@ def find_header(rows: Sequence[Row]) -> Header | None:
             return None
         roles = {_role(name)[0] for name in filled} - {""}
         alone = first and all(name.upper() not in UPOS and name.istitle() for name in filled)
-        glossed = any(usual_role(name) == "gloss" for name in filled[:100] if len(name.split()) < 3)
+        tiers = {usual_role(name) for name in filled[:100] if len(name.split()) < 3}
+        glossed = "gloss" in tiers or (first and {"word", "translation"} <= tiers)
         if "FORM" in roles and (len(roles) > 1 or alone or glossed):
             return Header(line, names, _assign(names, line))
         first = False

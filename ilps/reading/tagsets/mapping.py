@@ -13,6 +13,8 @@ from ilps.corpus.warnings import Warnings, counted, quoted
 from ilps.errors import InputError
 from ilps.reading.tagsets.usual_labels import usual_upos
 
+# TreeTagger's tag for a sentence's end: in most of its languages, in German and Dutch, in Spanish.
+END_TAGS = ("SENT", "$.", "FS")
 _MAPPED = "Mapped tags to UPOS, keeping the originals in XPOS or MISC"
 _MAX_LISTED = 20
 _MAX_MAPPED = 500
@@ -127,7 +129,7 @@ def suggested_map(tags: Iterable[str], tag_map: Mapping[str, str] | None) -> str
     """A remedy that ends with a tag map: the one given, and the likeliest UPOS of further tags."""
     pairs = dict(tag_map or {})
     for tag in islice(dict.fromkeys(tag.strip() for tag in tags if len(tag) <= 100), _MAX_MAPPED):
-        pairs[tag] = likeliest_upos(tag)
+        pairs[tag] = "PUNCT" if tag in END_TAGS else likeliest_upos(tag)
     if all(re.fullmatch(r"\w[\w.$-]*( [a-z]+)*", tag) for tag in pairs):
         text = "\n".join(f"{tag} {upos}" for tag, upos in pairs.items())
     else:  # In plain lines, such a tag could be taken for a separator or a comment.

@@ -127,6 +127,14 @@ def test_other_input_is_not_parallel_text(source):
         words(source, format="parallel")
 
 
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_words_with_translations_are_a_table_in_any_letter_case(delimiter):
+    table = "word,translation\nmbwa,dog\nsamaki,fish\n".replace(",", delimiter)
+    (sentence,) = read(table)
+    assert list(sentence.forms) == ["mbwa", "samaki"]
+    assert sentence.column("MISC")[1] == "translation=fish"
+
+
 @pytest.mark.parametrize("name", ["Text_ID", "text_id"])
 def test_the_identifier_of_a_text_is_no_translation(name):
     [sentence] = read(f"Primary_Text,Gloss,{name}\nMbwa anakula,dog eats,story1\n")

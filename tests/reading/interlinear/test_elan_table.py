@@ -99,7 +99,7 @@ def test_each_tier_may_have_a_column(repeated):
     ],
 )
 def test_other_tables_of_numbers_are_not_taken_for_it(text):
-    with pytest.raises(InputError, match="no header says which column holds the words"):
+    with pytest.raises(InputError, match="no header clearly names its columns"):
         words(text)
 
 

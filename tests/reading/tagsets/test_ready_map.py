@@ -8,7 +8,7 @@ from tests.reading.helpers import row, words
 @pytest.mark.parametrize(
     "expected",
     [
-        {"n": "NOUN", "vt": "VERB", "NOUNS": "NOUN", "zz": "X"},
+        {"n": "NOUN", "vt": "VERB", "NOUNS": "NOUN", "zz": "X", "SENT": "PUNCT"},
         {"Transitive verb": "VERB", "PRQ$": "X", "n": "NOUN", "N": "NOUN"},
         {"$format": "X", "#": "PUNCT", ",": "PUNCT", "n:Any": "NOUN", "my NOUN": "NOUN"},
     ],
