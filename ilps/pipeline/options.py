@@ -132,7 +132,7 @@ class MethodOptions(PoolOptions):
 @dataclass(frozen=True, kw_only=True)
 class ParseOptions(MethodOptions):
     method: str = option("auto", "How to choose and merge parsers.")
-    parsers: Sequence[str] | Mapping[str, float] | None = option(
+    parsers: Sequence[str] | Mapping[str, float] | str | None = option(
         None, "Merge just these, perhaps with weights, as in en_ewt=2,de_gsd.", least=1
     )
     keep: bool = option(False, "Keep the input's heads and labels, and fill the gaps.")

@@ -8,12 +8,13 @@ from typing import Any
 from ilps.errors import OptionError
 
 
-def parser_weights(parsers: Iterable[str] | Mapping[str, float]) -> dict[str, float]:
+def parser_weights(parsers: str | Iterable[str] | Mapping[str, float]) -> dict[str, float]:
     """From a mapping, or from items such as `en_ewt` and `de_gsd=2`. They sum to 1."""
     if isinstance(parsers, Mapping):
         pairs: list[tuple[str, Any]] = list(parsers.items())
     else:
-        text = "=".join(map(str.strip, ",".join(parsers).split("=")))
+        listed = parsers if isinstance(parsers, str) else ",".join(parsers)
+        text = "=".join(map(str.strip, listed.split("=")))
         items = (item.partition("=") for item in text.replace(",", " ").split())
         pairs = [(name, value if equals else 1) for name, equals, value in items]
     weights: dict[str, Any] = {}

@@ -24,7 +24,12 @@ def heads(result):
 
 @pytest.mark.parametrize(
     "parsers",
-    [{"en_ewt": 3, "ja_gsd": 1}, ["en_ewt=3", "JA_GSD"], ["en_ewt = 0.75 ja_gsd=.25", "de_gsd=0"]],
+    [
+        {"en_ewt": 3, "ja_gsd": 1},
+        "en_ewt=3,ja_gsd",
+        ["en_ewt=3", "JA_GSD"],
+        ["en_ewt = 0.75 ja_gsd=.25", "de_gsd=0"],
+    ],
 )
 def test_named_parsers_take_weights(pipeline, parsers):
     result = pipeline.parse(TEXT, parsers=parsers)

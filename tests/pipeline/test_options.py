@@ -34,7 +34,7 @@ def test_released_keywords_stay(function, keywords):
     "options",
     [
         {"method": len}, {"method": "best"}, {"top_k": "3"}, {"top_k": 2.5}, {"threshold": 2},
-        {"parsers": "en_ewt"}, {"parsers": [1]}, {"parsers": ["absent"]}, {"keep": "false"},
+        {"parsers": ""}, {"parsers": [1]}, {"parsers": ["absent"]}, {"keep": "false"},
         {"tag_map": ["n", "NOUN"]}, {"tag_map": {"n": None}}, {"tag_map": {"n": "NUON"}},
         {"lang": 7}, {"format": "conll"}, {"encoding": "zlib"},
         {"max_words": 0}, {"profile": "a/b"}, {"profile": "absent"}, {"ranker": len},
