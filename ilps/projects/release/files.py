@@ -1,8 +1,9 @@
 """Releasing a treebank into a folder or as a ZIP. Either is recorded in the project."""
 
 import io
+import os
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -54,9 +55,13 @@ def release_into(project: Project, treebank: Treebank, place: Path, *, force: bo
     folder = place if is_own else place / str(treebank.folder)
     if is_own and place.resolve().name != treebank.folder:
         treebank.warnings.add(f"UD wants this treebank's folder to be named {treebank.folder}.")
+    new_folders = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
     try:
         _write(project, treebank, files, folder, force)
     except OSError as error:
+        for each in new_folders:
+            with suppress(OSError):
+                each.rmdir()
         cause = f"Cannot write the release to {error.filename or folder}: {error.strerror}."
         raise StorageError(
             cause, "Name a folder that can be written, and has free space."

@@ -97,6 +97,9 @@ def test_a_full_disk_changes_no_file_and_records_nothing(opened, tmp_path, monke
     with pytest.raises(StorageError, match=r"release to .*UD_Faroese-Tales: No space"):
         release(project, tmp_path)
     assert contents(tmp_path / "UD_Faroese-Tales") == before and len(past_releases(project)) == 1
+    with pytest.raises(StorageError, match="No space"):
+        release(project, tmp_path / "new")
+    assert not (tmp_path / "new").exists()
 
 
 def test_a_release_needs_names_and_a_checked_sentence(opened, tmp_path):
