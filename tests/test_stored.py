@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ilps
-from ilps.projects.storage.database import FORMAT
+from ilps.projects.storage.schema import FORMAT
 from tests.support.projects import settled
 from tests.support.server import serving, wait_for
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from ilps.corpus.cells import NO_SPACE, Cells, misc_item, with_item
+from ilps.corpus.cells import NO_SPACE, Cells, cell_of, misc_item, with_item
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import CONLLU
-from ilps.corpus.feats import FEATURE
+from ilps.corpus.feats import FEATURE, sorted_feats
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.limits import too_many_words
 from ilps.corpus.sentence import MAIN_COLUMNS, Row, Sentence, bad_sentence, join_comments, word_ids
@@ -102,7 +102,7 @@ def word_cells(word: dict[str, str], warnings: Warnings, line: int | None) -> li
         features = [feature.strip() for feature in cells["FEATS"].split("|")]
         names = {feature.partition("=")[0] for feature in features}
         if len(names) == len(features) and all(FEATURE.fullmatch(f) for f in features):
-            cells["FEATS"] = "|".join(sorted(map(_sorted_values, features), key=str.lower))
+            cells["FEATS"] = sorted_feats(cell_of(features))
         else:
             warnings.count("Moved features that are not Name=Value pairs to MISC", "word", line)
             cells["MISC"] = with_item(cells["MISC"], misc_item("Features", cells["FEATS"]))
@@ -111,11 +111,6 @@ def word_cells(word: dict[str, str], warnings: Warnings, line: int | None) -> li
         warnings.count("Wrote spaces in XPOS as _", "word", line)
         cells["XPOS"] = "_".join(cells["XPOS"].split())
     return list(cells.values())
-
-
-def _sorted_values(feature: str) -> str:
-    name, _, values = feature.partition("=")
-    return f"{name}={','.join(sorted(dict.fromkeys(values.split(',')), key=str.lower))}"
 
 
 _OTHER = re.compile(r"(\d{1,18})([-.])(\d{1,18})", re.ASCII)

@@ -138,13 +138,12 @@ def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
         ]
         emptied = _set_blanks(sentence, column)
         if found or emptied:
-            words = zip(
-                cells, map(any, zip([False] * len(cells), *found, strict=True)), strict=True
-            )
             origins[column.name] = [
-                USER_SET if at in emptied else GUESSED if old or cell == BLANK else GIVEN
-                for at, (cell, old) in enumerate(words)
+                GUESSED if cell == BLANK or any(guesses[at] for guesses in found) else GIVEN
+                for at, cell in enumerate(cells)
             ]
+            for at in emptied:
+                origins[column.name][at] = USER_SET
     return origins
 
 

@@ -51,8 +51,8 @@ def feature_values(cell: str) -> list[tuple[str, str]]:
 
 def sorted_feats(cell: str) -> str:
     """With each name once, and with names and values in UD's order."""
-    values: dict[str, set[str]] = {}
+    values: dict[str, dict[str, None]] = {}
     for name, value in feature_values(cell):
-        values.setdefault(name, set()).add(value)
+        values.setdefault(name, {})[value] = None
     items = (f"{name}={','.join(sorted(own, key=str.lower))}" for name, own in values.items())
     return cell_of(sorted((item.removesuffix("=") for item in items), key=str.lower))

@@ -10,7 +10,7 @@ from ilps.corpus.cells import items_of
 from ilps.corpus.columns import COLUMNS
 from ilps.corpus.marks import reopened
 from ilps.corpus.sentence import Sentence, split_comment
-from ilps.corpus.warnings import counted
+from ilps.corpus.warnings import counted, enumerated
 
 _RENEWED_COMMENTS = (drafts.KEY, "global.columns")
 
@@ -23,8 +23,7 @@ def losses(old: Iterable[Sentence], new: Iterable[Sentence]) -> str:
             if count:
                 lost[noun] += count
                 first_line = min(first_line, sentence.line or 1)
-    *others, last = [counted(count, noun) for noun, count in lost.items()] or [""]
-    listed = f"{', '.join(others)} and {last}" if others else last
+    listed = enumerated([counted(count, noun) for noun, count in lost.items()])
     return f"{listed}, from line {first_line} on" if lost else ""
 
 

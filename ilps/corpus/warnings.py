@@ -1,6 +1,6 @@
 """What the user is told of an input: each warning once, and how interlinear text was read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ilps.errors import Control, IlpsError, InputError, keyword
@@ -106,6 +106,11 @@ class Warnings:
 
 def counted(count: int, unit: str) -> str:
     return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+def enumerated(names: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def quoted(value: str) -> str:

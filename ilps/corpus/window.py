@@ -11,8 +11,6 @@ from ilps.corpus.marks import MARK_SUBSTRINGS, reopened
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings
 
-__all__ = ["Part", "Sentences", "Window", "first_words", "parts_after", "windows"]
-
 WINDOW_WORDS = 60_000
 
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from ilps.bundle import Bundle
 from ilps.corpus import Sentence, Warnings, partial_heads
 from ilps.corpus.annotation import without_guesses
+from ilps.corpus.conllu.block import Part
 from ilps.corpus.conllu.writer import skipped
-from ilps.corpus.window import Part, Window
+from ilps.corpus.window import Window
 from ilps.decoding.merging import FullMixture, Mixture
 from ilps.errors import InputError, OptionError
 from ilps.features import CancelCheck, Floats, Words

@@ -12,10 +12,11 @@ from ilps.corpus.columns import required
 from ilps.corpus.conllu.block import from_block
 from ilps.projects.history.changesets import Changeset, Step, store_versions
 from ilps.projects.history.undoing import mark_undone
-from ilps.projects.storage.database import Project, create_tables
+from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Json, Record, digest, new_id, share_spans
+from ilps.projects.storage.schema import create_tables
 from ilps.projects.storage.texts import name_texts
-from ilps.projects.storage.values import content
+from ilps.projects.storage.values import derived_version
 from ilps.reading.tagsets.mapping import Tagset
 from ilps.reading.tagsets.own_labels import without_mapped_tags
 from ilps.sqlite import stored_format
@@ -116,7 +117,7 @@ class _Replay:
         id = ids.get(key[0]) or new_id(f"{self._token} {key} {sentence.forms}")
         record = self._known[key] = Record(sentence, checked, row["edits"], id=id)
         ancestors = record.after(*parents or ()).versions[1:]
-        record.versions = [digest(f"{key} {content(record)}", 9), *ancestors]
+        record.versions = [derived_version(key, record), *ancestors]
         self._stored_deps[id, record.version] = deps
         return record
 

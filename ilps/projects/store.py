@@ -11,18 +11,20 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ilps.errors import ConflictError, OptionError, unknown
+from ilps.errors import ConflictError, OptionError
 from ilps.library.catalogue import ProfileCatalogue
 from ilps.profiles.file import Profile
 from ilps.profiles.store import check_case
 from ilps.projects.migration import BACKUP_SUFFIX, migrate
-from ilps.projects.storage.database import FORMAT, NotFoundError, Project, create_tables
+from ilps.projects.storage.database import NotFoundError, Project, not_found
 from ilps.projects.storage.record import Json, Record
+from ilps.projects.storage.schema import FORMAT, create_tables
 from ilps.sqlite import SqliteFile, stored_format
 from ilps.system import atomic_write
 
 SUFFIX = ".sqlite"
 KEPT_DAYS = 30
+_KEPT_SECONDS = KEPT_DAYS * 86_400
 _COMPANIONS = ("-journal", BACKUP_SUFFIX)
 
 
@@ -116,7 +118,7 @@ class ProjectStore:
             return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
         found = self._in_bin()
-        return [DeletedProject(n, stamp(at), stamp(at + KEPT_DAYS * 86_400)) for at, n, _ in found]
+        return [DeletedProject(n, stamp(at), stamp(at + _KEPT_SECONDS)) for at, n, _ in found]
 
     def restore(self, name: str, new_name: str | None = None) -> None:
         """The project of this name that was deleted last."""
@@ -138,8 +140,7 @@ class ProjectStore:
     def _deleted_paths(self, name: str) -> list[Path]:
         found = self._in_bin()
         if not (paths := [path for _, each, path in found if each == name]):
-            fault = unknown("deleted project", name, [each for _, each, _ in found])
-            raise NotFoundError(fault.cause, fault.remedy)
+            raise not_found("deleted project", name, [each for _, each, _ in found])
         return paths
 
     def _in_bin(self) -> list[tuple[float, str, Path]]:
@@ -148,7 +149,7 @@ class ProjectStore:
         for path in self._bin.glob(f"*@*{SUFFIX}"):
             name, _, nanoseconds = path.stem.rpartition("@")
             with suppress(OSError, ValueError):  # it is not ours, or cannot be erased now
-                if time.time() - (seconds := int(nanoseconds) / 1e9) > KEPT_DAYS * 86_400:
+                if time.time() - (seconds := int(nanoseconds) / 1e9) > _KEPT_SECONDS:
                     _erase(path)
                 else:
                     found.append((seconds, name, path))
@@ -170,10 +171,9 @@ class ProjectStore:
 
     def _existing(self, name: str) -> Path:
         if not os.path.exists(path := self.path(name)):  # noqa: PTH110 (as above)
-            fault = unknown("project", name, self.names())
             if any(each == name for _, each, _ in self._in_bin()):
                 raise NotFoundError(f'The project "{name}" was deleted.', "It can be restored.")
-            raise NotFoundError(fault.cause, fault.remedy)
+            raise not_found("project", name, self.names())
         return path
 
     @contextmanager

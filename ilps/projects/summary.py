@@ -8,8 +8,9 @@ from typing_extensions import TypedDict
 from ilps.errors import IlpsError
 from ilps.projects.learning.retraining import needs_learning, needs_tuning
 from ilps.projects.storage.columns import annotated_columns
-from ilps.projects.storage.database import FORMAT, NotFoundError, Project, partly_checked
+from ilps.projects.storage.database import NotFoundError, Project, partly_checked
 from ilps.projects.storage.record import Json
+from ilps.projects.storage.schema import FORMAT
 from ilps.projects.store import ProjectStore
 
 _RECENT = 40

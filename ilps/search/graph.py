@@ -66,10 +66,8 @@ class Graph:
             return [ANCHOR, *_composed(sentence.forms)]
         if name := "DEPREL" if feature == LABEL else COLUMN_FEATURES.get(feature):
             cells = _composed(sentence.column(name))
-            return [
-                None,
-                *([None if c == BLANK else c for c in cells] if BLANK in cells else cells),
-            ]
+            values: Values = [None if c == BLANK else c for c in cells] if BLANK in cells else cells
+            return [None, *values]
         if feature in (RELATION, SUBTYPE):
             return [label and label_parts(label)[feature] for label in self.values(LABEL)]
         if feature.startswith(META):

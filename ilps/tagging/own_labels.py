@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
+from ilps.corpus.conllu.block import Part
 from ilps.corpus.inventory import BLANK, TAG_INDEX, UPOS
 from ilps.corpus.warnings import quoted
-from ilps.corpus.window import Part
 from ilps.features import Floats, Words
 from ilps.features.own_labels import OwnLabels
 from ilps.features.regression import normalized

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ilps
-from ilps.projects.history.changesets import entries
+from ilps.projects.history.listing import entries
 from ilps.projects.learning import retraining
 from ilps.projects.summary import summary
 from tests.projects.workbench import DEPREL, LEMMA, Workbench, blocks, edited

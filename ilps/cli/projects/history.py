@@ -25,7 +25,7 @@ def show_history(
     as_json: common.AsJson = False,
 ) -> None:
     """List a project's changes, the latest first."""
-    from ilps.projects.history.changesets import entries
+    from ilps.projects.history.listing import entries
 
     with store().open(name) as project, project.transaction():
         rows = list(map(asdict, entries(project, 0, count)))

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ilps.corpus.conllu.block import Part
 from ilps.corpus.inventory import BLANK, TAG_INDEX, TAGS
-from ilps.corpus.window import Part, Window
+from ilps.corpus.window import Window
 from ilps.features import Floats, Ints, Kernel
 from ilps.features.words import tag_numbers
 

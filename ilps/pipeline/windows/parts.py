@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from ilps.corpus import Sentence, Warnings, window
-from ilps.corpus.window import Part, Sentences, Window, first_words, parts_after, windows
+from ilps.corpus.conllu.block import Part
+from ilps.corpus.window import Sentences, Window, first_words, parts_after, windows
 from ilps.pipeline.windows.changes import FEWEST_WORDS, LOOKAHEAD, ChangeDetector
 
 _MOST_SHOWN = 10

@@ -1,31 +1,25 @@
 """What a person does to a project. Each function runs within one writing transaction."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ilps.corpus import Sentence
 from ilps.corpus.annotation import (
-    has_blank_guesses,
-    has_graph,
     with_guesses_accepted,
-    with_whole_graph,
 )
-from ilps.corpus.columns import optional, required
+from ilps.corpus.columns import optional
 from ilps.corpus.editing.sentences import merge_sentences, split_sentence
-from ilps.corpus.inventory import BLANK
 from ilps.corpus.notes import with_comments
 from ilps.corpus.trees import tree_faults
 from ilps.errors import InputError
+from ilps.projects.editing.completing import Fill, completed
 from ilps.projects.editing.words import WordEdit, with_cells, with_words
 from ilps.projects.history.changesets import Action, Changeset, Step, commit
 from ilps.projects.storage.columns import annotated_columns
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.naming import unique_names
 from ilps.projects.storage.record import Record, share_spans
-
-# Guesses the blank cells of sentences.
-Fill = Callable[[Sequence[Record]], None]
 
 
 class Edit(NamedTuple):
@@ -104,56 +98,6 @@ def merge(project: Project, number: int, fill: Fill) -> int:
 def _divided(old: list[Record], new: list[Record], fill: Fill) -> Step:
     share_spans(old, new)
     return Step(old, completed([record.after(*old) for record in new], old, fill))
-
-
-def completed(new: list[Record], old: Sequence[Record], fill: Fill) -> list[Record]:
-    """With guesses in their blanks, and with any enhanced graph that they had made whole."""
-    if blank := awaiting_guesses(new, old):
-        fill(blank)
-    mend_graphs(new, old)
-    return new
-
-
-def awaiting_guesses(new: Sequence[Record], old: Sequence[Record]) -> list[Record]:
-    """A guessed lemma or FEATS follows its word's form, tag and gloss, and is cleared with them."""
-    words = {word for record in old for word in _words(record.sentence)}
-    # A blank may be the guess itself, and is then not guessed again.
-    blanks = {blank for record in old for blank in _blank_guesses(record.sentence)}
-    awaiting = []
-    for record in new:
-        sentence, is_known = record.sentence, [word in words for word in _words(record.sentence)]
-        for name in () if all(is_known) else [column.name for column in optional()]:
-            cells = zip(sentence.column(name), sentence.origins(name), is_known, strict=True)
-            kept = [cell if known or not o.is_guess else BLANK for cell, o, known in cells]
-            record.sentence = sentence = sentence.with_columns(
-                {name: kept}, {name: sentence.origins(name)}
-            )
-        has_gaps = any(has_blank_guesses(sentence, column.name) for column in required())
-        if has_gaps or not _blank_guesses(sentence) <= blanks:
-            awaiting.append(record)
-    return awaiting
-
-
-def _words(sentence: Sentence) -> list[Hashable]:
-    return list(zip(sentence.forms, sentence.tags, sentence.glosses, strict=True))
-
-
-def _blank_guesses(sentence: Sentence) -> set[Hashable]:
-    words = _words(sentence)
-    return {
-        (column.name, word)
-        for column in optional()
-        for word, cell, origin in zip(
-            words, sentence.column(column.name), sentence.origins(column.name), strict=True
-        )
-        if cell == BLANK and origin.is_guess
-    }
-
-
-def mend_graphs(new: Sequence[Record], old: Sequence[Record]) -> None:
-    is_redivided = [len(r.sentence) for r in new] != [len(r.sentence) for r in old]
-    for record in new if is_redivided and any(has_graph(r.sentence) for r in old) else ():
-        record.sentence = with_whole_graph(record.sentence)
 
 
 def remove(project: Project, records: Sequence[Record], subject: str = "") -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ilps.corpus.cells import GIVEN, GUESSED
 from ilps.corpus.inventory import BLANK
-from ilps.projects.editing.actions import Fill, completed
+from ilps.projects.editing.completing import Fill, completed
 from ilps.projects.history.changesets import Changeset, Step, commit
 from ilps.projects.options import SettingsOptions
 from ilps.projects.storage.columns import annotated_columns, chosen_columns

@@ -8,7 +8,7 @@ from ilps.corpus.cells import NO_SPACE, items_of, misc_value
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, universal
 from ilps.corpus.sentence import Row, Sentence
 from ilps.corpus.trees import tree_faults
-from ilps.corpus.warnings import quoted
+from ilps.corpus.warnings import enumerated, quoted
 from ilps.decoding.rules import DEPENDENTS_OF, TAGS_OF
 
 _HEAD_FIRST = ("conj", "fixed", "flat", "appos", "goeswith")
@@ -35,12 +35,10 @@ class Violation:
 def violations(sentence: Sentence) -> list[Violation]:
     """Those that block come first. Dependents and crossing arcs are judged only in a tree."""
     faults = tree_faults(sentence)
-    found = [
-        Violation(
-            fault.cause[0].upper() + fault.cause[1:], sorted(at + 1 for at in fault.words), True
-        )
-        for fault in faults
-    ]
+    found = []
+    for fault in faults:
+        message = fault.cause[0].upper() + fault.cause[1:]
+        found.append(Violation(message, sorted(at + 1 for at in fault.words), blocking=True))
     if BLANK not in sentence.heads:
         words = [row for row in sentence.rows() if row.is_word]
         found += [*_of_arcs(words), *_of_sisters(words), *_of_obliques(words), *_of_typos(words)]
@@ -194,4 +192,4 @@ def _violation(message: str, words: Sequence[Row]) -> Violation:
 def _named(words: Sequence[Row]) -> str:
     names = [f"{quoted(word['FORM'])} ({word['ID']})" for word in words[:6]]
     names += [f"{len(words) - 6} more"] if len(words) > 6 else []
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return enumerated(names)

@@ -118,9 +118,10 @@ def read_all(
         fault = warnings.skipped[0]
         cause = ": ".join(filter(None, [fault.place, fault.cause]))
         raise InputError(f"Every sentence was skipped. {cause}", fault.remedy)
-    for each in (each for each in incoming if each.has_odd_label):
-        what = "An edited label is no relation of UD, and so checks no draft"
-        warnings.count(what, "sentence", each.source.line)
+    for each in incoming:
+        if each.has_odd_label:
+            what = "An edited label is no relation of UD, and so checks no draft"
+            warnings.count(what, "sentence", each.source.line)
     if "FEATS" in annotated_columns(settings) and not settings.get("gloss_feats"):
         _accept_blank_feats([each.record for each in incoming if not drafts.is_marked(each.source)])
     return incoming
@@ -157,11 +158,11 @@ def new_records(
         elif set(sentence.heads) != {BLANK} and not (record.checked or is_exported_draft):
             sentence = _with_keepable_arcs(sentence, each.source, warnings)
         # Two sentences share one place where a word was split, and then its sentence.
-        if record.id in ids or len(taken.intersection(places([record]))) > 1:
+        if record.id in ids or len(taken.intersection(record.places)) > 1:
             record.id = new_id()
             record.spans, record.versions = [Span(record.id, 0, len(sentence))], [record.version]
         ids.add(record.id)
-        taken.update(places([record]))
+        taken.update(record.places)
         records.append(replace(record, sentence=replace(sentence)))
     reopen_mapped_tags((r for r, i in zip(records, incoming, strict=True) if not i.marks), tag_map)
     return records

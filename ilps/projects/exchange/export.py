@@ -102,8 +102,6 @@ def as_tree(sentence: Sentence) -> Sentence:
         if id not in heads:
             cells["HEAD"][word], origins["HEAD"][word] = "0" if id == root else root, GUESSED
         if (id == root) != (universal(sentence.deprels[word]) == "root"):
-            cells["DEPREL"][word], origins["DEPREL"][word] = (
-                "root" if id == root else "dep",
-                GUESSED,
-            )
+            cells["DEPREL"][word] = "root" if id == root else "dep"
+            origins["DEPREL"][word] = GUESSED
     return annotated(sentence, cells, origins)

@@ -8,8 +8,8 @@ from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt
 from ilps.projects.exchange.index import likeness
 from ilps.projects.history.changesets import stored_versions
 from ilps.projects.storage.database import Project
-from ilps.projects.storage.record import Record, digest
-from ilps.projects.storage.values import content
+from ilps.projects.storage.record import Record
+from ilps.projects.storage.values import derived_version
 
 _LIKENESS = 0.5
 _IS_FIRST = "json_array_length(record, '$.versions') = 1"
@@ -46,8 +46,7 @@ def trace_format_1(project: Project, theirs: list[Incoming]) -> None:
             theirs[index] = respelt(each, old)
         elif is_alike or each.record.letters == old.letters:
             each.record.id, each.record.spans, each.traced = old.id, old.spans, True
-            version = digest(f"{old.version} {content(each.record)}", 9)
-            each.record.versions = [version, *old.versions]
+            each.record.versions = [derived_version(old.version, each.record), *old.versions]
 
 
 def _has_its_words(theirs: Incoming, ours: Record) -> bool:

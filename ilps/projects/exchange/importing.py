@@ -32,7 +32,7 @@ from ilps.projects.history.changesets import Step, removals
 from ilps.projects.learning.drafting import current_drafter, fill_blanks
 from ilps.projects.options import ImportOptions
 from ilps.projects.storage.database import Project
-from ilps.projects.storage.record import Record, places
+from ilps.projects.storage.record import Record
 from ilps.projects.storage.texts import by_text, declared_name, label_sentences, name_texts
 from ilps.reading import ReadOptions, read
 from ilps.reading.reader import format_of
@@ -201,13 +201,13 @@ class _Removed:
 
     def __init__(self, project: Project) -> None:
         self._records = [record for step in removals(project) for record in step.old]
-        self._by_place = {p: at for at, r in enumerate(self._records) for p in places([r])}
+        self._by_place = {p: at for at, r in enumerate(self._records) for p in r.places}
         self._by_letters = {record.letters: record for record in self._records}
 
     def versions_of(self, each: Incoming, is_in_known_text: bool) -> list[Record]:
         """A text with no marks that was removed whole is welcome again."""
         if each.traced:
-            found = dict.fromkeys(map(self._by_place.get, places([each.record])))
+            found = dict.fromkeys(map(self._by_place.get, each.record.places))
             return [self._records[at] for at in found if at is not None]
         record = self._by_letters.get(each.record.letters) if is_in_known_text else None
         return [record] if record else []

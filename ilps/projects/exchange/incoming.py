@@ -16,8 +16,8 @@ from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
 from ilps.errors import InputError
 from ilps.projects.exchange.marks import Mark
-from ilps.projects.storage.record import Record, digest
-from ilps.projects.storage.values import content
+from ilps.projects.storage.record import Record
+from ilps.projects.storage.values import derived_version
 
 UNMARKED = "u"  # begins the version of a sentence that came with no id
 _LABELS = {*RELATIONS, BLANK, "subj", "comp", "mod", "udep", "unk"}  # with those of SUD
@@ -103,7 +103,7 @@ def respelt(incoming: Incoming, original: Record) -> Incoming:
     draft = incoming_sentence(replace(incoming.source, forms=original.sentence.forms))
     record = draft.record
     record.sentence.forms, record.spans = incoming.source.forms, original.spans
-    record.versions = [digest(f"{original.version} {content(record)}", 9), *original.versions]
+    record.versions = [derived_version(original.version, record), *original.versions]
     return replace(draft, source=incoming.source, traced=True)
 
 
@@ -139,7 +139,7 @@ def _identify(incoming: Incoming) -> None:
     """The version of what a person changed follows from its content, so it is known again."""
     record, marks = incoming.record, incoming.marks
     ancestors = [*dict.fromkeys(version for mark in marks for version in mark.versions)]
-    own = digest(f"{ancestors[:1]} {content(record)}", 9)
+    own = derived_version(ancestors[:1], record)
     record.versions, incoming.traced = [own if marks else UNMARKED + own, *ancestors], bool(marks)
     if marks:
         record.id, record.spans = marks[0].id, [*dict.fromkeys(s for m in marks for s in m.spans)]

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import accumulate
 
-from ilps.projects.storage.record import Place, Record, places
+from ilps.projects.storage.record import Place, Record
 
 _COMPARED_LETTERS = 500
 
@@ -23,12 +23,12 @@ class SentenceIndex:
         self._alphabetical = sorted(range(len(records)), key=self.letters.__getitem__)
         self._holders: dict[Place, list[int]] = {}
         for at, record in enumerate(records):
-            for place in places([record]):
+            for place in record.places:
                 self._holders.setdefault(place, []).append(at)
 
     def holding(self, record: Record) -> list[int]:
         """The sentences that have any of its places."""
-        return sorted({at for place in places([record]) for at in self._holders.get(place, ())})
+        return sorted({at for place in record.places for at in self._holders.get(place, ())})
 
     def starts_like(self, letters: str) -> list[int]:
         """The starts of the sentences that share the longest beginning with these letters."""
@@ -40,7 +40,7 @@ class SentenceIndex:
         for at in range(bisect_right(self.starts, start) - 1, bisect_left(self.starts, end)):
             record, offsets = self.records[at], self._word_starts(at)
             first, last = (bisect_left(offsets, edge - self.starts[at]) for edge in (start, end))
-            own = places([record])
+            own = record.places
             first, last = (word * len(own) // len(offsets) for word in (first, last))
             yield from own[min(first, len(own) - 1) : max(last, first + 1)]
 
@@ -58,14 +58,14 @@ class SentenceIndex:
         return [
             (place, record.sentence.forms[at * len(record.sentence) // len(own)])
             for record in self.records
-            for own in [places([record])]
+            for own in [record.places]
             for at, place in enumerate(own)
         ]
 
     @cached_property
     def bounds(self) -> set[int]:
         """Where sentences start or end among the `words`."""
-        return {0, *accumulate(len(places([record])) for record in self.records)}
+        return {0, *accumulate(len(record.places) for record in self.records)}
 
     @cached_property
     def order(self) -> dict[Place, int]:

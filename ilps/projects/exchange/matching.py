@@ -136,7 +136,7 @@ class _Matcher:
     def _extend_to_joined(self, index: int) -> None:
         """Where words were also respelt, those beyond the mark's may be a neighbour's."""
         each, forms = self.theirs[index], self.theirs[index].source.forms
-        own, surplus = places([each.record]), len(forms) - sum(len(m.word_sums) for m in each.marks)
+        own, surplus = each.record.places, len(forms) - sum(len(m.word_sums) for m in each.marks)
         if not (each.marks and surplus > 0 and {own[0], own[-1]} <= self.ours.order.keys()):
             return
         first, last = self.ours.order[own[0]], self.ours.order[own[-1]] + 1

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ilps.corpus.columns import required
-from ilps.corpus.conllu.writer import to_conllu
 from ilps.errors import ConflictError
 from ilps.projects.storage.database import NotFoundError, Project
 from ilps.projects.storage.entries import Entry
@@ -18,8 +17,8 @@ Action = Literal[
     "edit", "check", "split", "merge", "import", "add", "remove", "resolve", "rewrite", "settings",
     "lexicon", "undo",
 ]  # fmt: skip
-
-_SHOWN = 20  # of a changeset's sentences
+_Numbers = dict[str, int]  # of sentences, by their ids
+_Neighbours = list[list[str | bool | None]]  # each step's `after`, `before` and `is_whole_text`
 
 
 @dataclass
@@ -57,47 +56,14 @@ class Changeset:
     entries: list[tuple[Entry, Entry]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class HistoryEntry:
-    """A changeset. `number` is that of its first sentence at the time.
-
-    It changed so many `sentences`, of which `old` and `new` show the first twenty as CoNLL-U.
-    `subject` names its file or text, or has a rewrite's commands or the lexicon's entry.
-    """
-
-    id: int
-    time: str
-    action: Action
-    number: int
-    subject: str
-    sentences: int
-    conflicts: int
-    undoes: int | None
-    undone: bool
-    old: str
-    new: str
-
-
 def commit(project: Project, changeset: Changeset) -> int:
-    """Within a writing transaction. Gives the changeset's id."""
+    """Carry out and store a changeset, within a writing transaction. Gives its id."""
     db, id, steps = project.db, project.last_changeset + 1, changeset.steps
     sql = "SELECT id FROM changesets WHERE request_key = ?"
     if earlier := db.execute(sql, (project.request_key,)).fetchone():
         raise ConflictError(f"This request has been carried out already, as edit {earlier[0]}.")
     old, new = ([r for step in steps for r in getattr(step, side)] for side in ("old", "new"))
-    is_in_place = all([r.id for r in step.old] == [r.id for r in step.new] for step in steps)
-    sql = "SELECT id, number FROM sentences" + (
-        " WHERE id IN (SELECT value FROM json_each(?))" if is_in_place else " ORDER BY number"
-    )
-    before = dict(db.execute(sql, [json.dumps([r.id for r in old])] * is_in_place).fetchall())
-    db.executemany("DELETE FROM sentences WHERE id = ?", [(record.id,) for record in old])
-    _make_unique(project, new, set(before) - {record.id for record in old})
-    numbers, neighbours = (before, []) if is_in_place else _placed(list(before), steps)
-    if not (numbers or is_in_place):
-        remedy = "Add another text first, or delete the project."
-        raise ConflictError("That would leave the project with no sentence.", remedy)
-    moved = [(at, each) for each, at in numbers.items() if before.get(each, at) != at]
-    db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
+    before, numbers, neighbours = _make_room(project, steps, old, new)
     if changeset.entries:
         project.store_entries([entry for _, entry in changeset.entries])
     project.apply_lexicon(new)
@@ -106,7 +72,8 @@ def commit(project: Project, changeset: Changeset) -> int:
     if any(step.old and not step.new for step in steps):
         left = {text for (text,) in db.execute("SELECT DISTINCT text FROM sentences")}
         for around, step in zip(neighbours, steps, strict=True):
-            around.append(not step.new and any(old.text not in left for old in step.old[:1]))
+            is_whole_text = bool(step.old) and not step.new and step.old[0].text not in left
+            around.append(is_whole_text)
     first = min([*(numbers[r.id] for r in new), *(before[r.id] for r in old)], default=1)
     db.execute(
         "INSERT INTO changesets "
@@ -129,6 +96,30 @@ def commit(project: Project, changeset: Changeset) -> int:
     always = has_new_text or bool(settings or changeset.entries or (is_mass_edit and steps))
     _request_learning(project, old, new, always=always)
     return id
+
+
+def _make_room(
+    project: Project, steps: Sequence[Step], old: Sequence[Record], new: Sequence[Record]
+) -> tuple[_Numbers, _Numbers, _Neighbours]:
+    """Delete the old sentences, and renumber the rest. Gives the numbers before and after."""
+    db, old_ids = project.db, [record.id for record in old]
+    # Most edits move no sentence, and then take no longer in a long text.
+    if is_in_place := all([r.id for r in s.old] == [r.id for r in s.new] for s in steps):
+        sql = "SELECT id, number FROM sentences WHERE id IN (SELECT value FROM json_each(?))"
+        before = dict(db.execute(sql, [json.dumps(old_ids)]).fetchall())
+    else:
+        before = dict(db.execute("SELECT id, number FROM sentences ORDER BY number").fetchall())
+    db.executemany("DELETE FROM sentences WHERE id = ?", [(id,) for id in old_ids])
+    _make_unique(project, new, before.keys() - old_ids)
+    if is_in_place:
+        return before, before, []
+    numbers, neighbours = _placed(list(before), steps)
+    if not numbers:
+        remedy = "Add another text first, or delete the project."
+        raise ConflictError("That would leave the project with no sentence.", remedy)
+    moved = [(number, id) for id, number in numbers.items() if before.get(id, number) != number]
+    db.executemany("UPDATE sentences SET number = ? WHERE id = ?", moved)
+    return before, numbers, neighbours
 
 
 def store_versions(project: Project, id: int, changeset: Changeset) -> None:
@@ -158,9 +149,7 @@ def _make_unique(project: Project, records: Sequence[Record], ids: set[str]) -> 
             record.sentence.set_comment("sent_id", label)
 
 
-def _placed(
-    order: list[str], steps: Sequence[Step]
-) -> tuple[dict[str, int], list[list[str | bool | None]]]:
+def _placed(order: list[str], steps: Sequence[Step]) -> tuple[_Numbers, _Neighbours]:
     """Each sentence's new number, and the sentences around each step's place."""
     places = {id: at for at, id in enumerate(order)}
     gone = {record.id for step in steps for record in step.old}
@@ -176,9 +165,7 @@ def _placed(
             ends[id(step)] = len(ids)
             ids += [record.id for record in step.new]
         ids += [] if kept in gone else [kept]
-    neighbours: list[list[str | bool | None]] = [
-        [ids[ends[id(s)] - 1], ids[ends[id(s)] + len(s.new)]] for s in steps
-    ]
+    neighbours: _Neighbours = [[ids[ends[id(s)] - 1], ids[ends[id(s)] + len(s.new)]] for s in steps]
     return {each: number for number, each in enumerate(ids) if each}, neighbours
 
 
@@ -240,31 +227,3 @@ def last_seen(project: Project, version: str) -> int:
     """The latest import that had this version, or 0."""
     sql = "SELECT coalesce(max(changeset), 0) FROM versions WHERE version = ? AND side = 'seen'"
     return int(project.db.execute(sql, (version,)).fetchone()[0])
-
-
-def entries(
-    project: Project, offset: int = 0, limit: int = -1, request_key: str | None = None
-) -> list[HistoryEntry]:
-    """The latest first."""
-
-    def shown(id: int, side: str) -> str:
-        clause = "changeset = ? AND side = ? ORDER BY step, rowid LIMIT ?"
-        return "".join(
-            to_conllu(r.sentence) for r in stored_versions(project, clause, id, side, _SHOWN)
-        )
-
-    rows = project.db.execute(
-        "SELECT id, time, action, number, subject, "
-        "(SELECT coalesce(max(sum(side = 'old'), sum(side = 'new')), 0) "
-        "FROM versions WHERE changeset = id) AS sentences, "
-        "json_array_length(conflicts) AS conflicts, undoes, undone "
-        "FROM changesets WHERE :key IS NULL OR request_key = :key "
-        "ORDER BY id DESC LIMIT :limit OFFSET :offset",
-        {"key": request_key, "limit": limit, "offset": offset},
-    ).fetchall()
-    found = []
-    for row in rows:
-        members: Json = dict(row) | {side: shown(row["id"], side) for side in ("old", "new")}
-        members["undone"] = bool(row["undone"])
-        found.append(HistoryEntry(**members))
-    return found

@@ -72,7 +72,7 @@ def _reversed_entries(
 def _reversed(project: Project, step: Step) -> Step:
     found = [each for record in step.new for each in project.select("id = ?", record.id)]
     now = [each.record for each in found]
-    is_whole = [places([record]) for record in now] == [places([record]) for record in step.new]
+    is_whole = [record.places for record in now] == [record.places for record in step.new]
     if not is_whole or (found and step.old and found[-1].number - found[0].number >= len(found)):
         raise _changed(step.new[0])
     restored = step.old
@@ -123,12 +123,10 @@ def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
 
 def _values(sentence: Sentence, name: str) -> Iterator[str | None]:
     """None for a guess, which may change at any time."""
-    is_predicted = COLUMNS[name].predicted_as is not None
+    may_be_guessed = COLUMNS[name].predicted_as or name == "DEPS"
     origins = sentence.origins("HEAD" if name == "DEPS" else name)
     for cell, origin in zip(sentence.column(name), origins, strict=True):
-        yield (
-            None if origin.is_guess and (is_predicted or name == "DEPS") else cell_value(name, cell)
-        )
+        yield None if origin.is_guess and may_be_guessed else cell_value(name, cell)
 
 
 def _comments(before: Sentence, after: Sentence, current: Sentence, now: Record) -> str:

@@ -50,12 +50,9 @@ def needs_tuning(project: Project) -> bool:
     if not (project.options["tune"] and _has_torch()):
         return False
     state, trees = project.state, project.count("checked")
-    grown = trees - state["tuned_trees"] >= max(
-        _TUNING_TREES, _TUNING_GROWTH * state["tuned_trees"]
-    )
-    return bool(
-        grown or (state["tuned_trees"] and state["invalidated_at"] > state["tuned_revision"])
-    )
+    tuned = state["tuned_trees"]
+    has_grown = trees - tuned >= max(_TUNING_TREES, _TUNING_GROWTH * tuned)
+    return bool(has_grown or (tuned and state["invalidated_at"] > state["tuned_revision"]))
 
 
 @cache

@@ -41,9 +41,13 @@ def _nested(answer: str | None) -> str | None:
     return answer and re.sub(r"(?m)^(?=# )", "#", answer)
 
 
+def _size(sentences: int, words: int) -> str:
+    return f"{counted(sentences, 'sentence')} and {counted(words, 'word')}"
+
+
 def _summary(treebank: Treebank) -> str:
     language = treebank.language.replace("_", " ")
-    size = f"{counted(len(treebank.sentences), 'sentence')} and {counted(treebank.words, 'word')}"
+    size = _size(len(treebank.sentences), treebank.words)
     return f"A treebank {f'of {language} ' * bool(language)}in Universal Dependencies, with {size}."
 
 
@@ -103,7 +107,7 @@ def _changelog(releases: Iterable[PastRelease]) -> Iterator[str]:
 
 
 def _changes(release: PastRelease) -> str:
-    size = f"{counted(release.sentences, 'sentence')} and {counted(release.words, 'word')}"
+    size = _size(release.sentences, release.words)
     if release.number == 1:
         return f"First version, with {size}."
     changes = f"{release.added:,} added, {release.changed:,} changed, {release.removed:,} removed"

@@ -7,7 +7,7 @@ from itertools import groupby
 from ilps.corpus import Warnings
 from ilps.projects.release.labels import letters_of
 from ilps.projects.release.records import Held
-from ilps.projects.storage.record import Record, places
+from ilps.projects.storage.record import Record, places_in
 
 SPLITS = TRAIN, DEV, TEST = "train", "dev", "test"
 # UD's sizes, in words.
@@ -42,17 +42,12 @@ def _earlier_splits(
     records: Sequence[Record], texts: list[list[int]], past: Sequence[Held], warnings: Warnings
 ) -> dict[int, str]:
     """By their words' places, which outlast splitting and merging."""
-    by_place = {
-        (span.source, word): held.split
-        for held in past
-        for span in held.spans
-        for word in range(span.start, span.end)
-    }
+    by_place = {place: held.split for held in past for place in places_in(held.spans)}
     by_id = {held.id: held.split for held in past}
     by_letters = {held.letters: held.split for held in past}
     earlier = {}
     for at, record in enumerate(records):
-        if found := [by_place[place] for place in places([record]) if place in by_place]:
+        if found := [by_place[place] for place in record.places if place in by_place]:
             earlier[at] = by_id.get(record.id, found[0])
             if len(set(found)) > 1:
                 warnings.count("Words of two splits were merged, and go into one", "sentence")

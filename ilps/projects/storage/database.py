@@ -1,7 +1,4 @@
-"""One project's SQLite file: its schema, its sentences, its lexicon, and how far it has learnt.
-
-docs/reference/projects.md describes the format.
-"""
+"""An open project: reading and writing its sentences, its lexicon and its state of learning."""
 
 import json
 import sqlite3
@@ -12,107 +9,23 @@ from typing import NamedTuple
 
 from ilps.corpus.notes import is_flagged
 from ilps.corpus.warnings import quoted
-from ilps.errors import IlpsError
+from ilps.errors import IlpsError, unknown
 from ilps.features.spelling import normalize
 from ilps.projects.storage.columns import guessed_columns
 from ilps.projects.storage.entries import Entry, Lexicon, pack_uses, unpack_use
 from ilps.projects.storage.record import Json, Record, places
 from ilps.sqlite import transaction
 
-FORMAT = 2
-_NOW = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
-SCHEMA = f"""
-CREATE TABLE project (
-    token TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))),
-    created TEXT NOT NULL DEFAULT ({_NOW}),
-    options TEXT NOT NULL,
-    training_revision INTEGER NOT NULL DEFAULT 0,
-    profile_revision INTEGER NOT NULL DEFAULT 0,
-    draft_revision INTEGER NOT NULL DEFAULT 0,
-    invalidated_at INTEGER NOT NULL DEFAULT 0,
-    tuned_revision INTEGER NOT NULL DEFAULT 0,
-    tuned_trees INTEGER NOT NULL DEFAULT 0,
-    error TEXT,
-    migrated_at INTEGER
-);
-CREATE TABLE sentences (
-    id TEXT PRIMARY KEY,
-    number INTEGER NOT NULL,
-    text TEXT NOT NULL,
-    sent_id TEXT NOT NULL,
-    sources TEXT NOT NULL,
-    status TEXT NOT NULL CHECK (status IN ('draft', 'checked')),
-    changeset INTEGER NOT NULL,
-    edits INTEGER NOT NULL,
-    guessed TEXT NOT NULL,
-    flagged INTEGER NOT NULL,
-    words INTEGER NOT NULL,
-    confidence REAL NOT NULL,
-    draft_revision INTEGER NOT NULL,
-    version TEXT NOT NULL,
-    uses TEXT NOT NULL,
-    record TEXT NOT NULL
-);
-CREATE INDEX by_number ON sentences (number, text, status);
-CREATE INDEX by_sent_id ON sentences (sent_id);
-CREATE INDEX by_status ON sentences (status, number, guessed, draft_revision);
-CREATE INDEX by_doubt ON sentences (status DESC, confidence, number, draft_revision);
-CREATE INDEX by_check ON sentences (changeset, words, edits) WHERE status = 'checked';
-CREATE TABLE changesets (
-    id INTEGER PRIMARY KEY,
-    time TEXT NOT NULL DEFAULT ({_NOW}),
-    action TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    subject TEXT NOT NULL DEFAULT '',
-    neighbours TEXT NOT NULL DEFAULT '[]',
-    conflicts TEXT NOT NULL DEFAULT '[]',
-    settings TEXT NOT NULL DEFAULT '{{}}',
-    entries TEXT NOT NULL DEFAULT '[]',
-    undoes INTEGER,
-    undone INTEGER NOT NULL DEFAULT 0,
-    request_key TEXT UNIQUE
-);
-CREATE TABLE versions (
-    changeset INTEGER NOT NULL,
-    step INTEGER NOT NULL,
-    side TEXT NOT NULL CHECK (side IN ('old', 'new', 'seen')),
-    version TEXT NOT NULL,
-    letters TEXT NOT NULL,
-    record TEXT NOT NULL
-);
-CREATE INDEX by_changeset ON versions (changeset, side, step);
-CREATE INDEX by_version ON versions (version);
-CREATE INDEX by_letters ON versions (letters);
-CREATE TABLE conflicts (
-    id INTEGER PRIMARY KEY,
-    time TEXT NOT NULL DEFAULT ({_NOW}),
-    state TEXT NOT NULL CHECK (state IN ('open', 'resolved', 'withdrawn')),
-    source TEXT NOT NULL,
-    key TEXT NOT NULL,
-    sources TEXT NOT NULL,
-    ours TEXT NOT NULL,
-    theirs TEXT NOT NULL
-);
-CREATE INDEX by_key ON conflicts (key);
-CREATE INDEX by_state ON conflicts (state);
-CREATE TABLE lexicon (
-    folded TEXT NOT NULL,
-    gloss TEXT NOT NULL,
-    form TEXT NOT NULL,
-    members TEXT NOT NULL,
-    PRIMARY KEY (folded, gloss)
-);
-CREATE TABLE release_details (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE releases (number INTEGER PRIMARY KEY, summary TEXT NOT NULL, sentences TEXT NOT NULL);
-CREATE TABLE release_files (digest TEXT PRIMARY KEY);
-CREATE TABLE IF NOT EXISTS tuning (profile BLOB NOT NULL);
-PRAGMA user_version = {FORMAT}
-"""
 _ORDERS = {"text": "number", "review": "status DESC, confidence, number"}
 
 
 class NotFoundError(IlpsError):
     """There is no such project, text, sentence, changeset or conflict."""
+
+
+def not_found(kind: str, name: str, known: Iterable[str]) -> NotFoundError:
+    fault = unknown(kind, name, known)
+    return NotFoundError(fault.cause, fault.remedy)
 
 
 class Numbered(NamedTuple):
@@ -187,7 +100,7 @@ class Project:
         wanted, names = set(places(records)), sources(records).split()
         sql = "EXISTS (SELECT 1 FROM json_each(?) WHERE instr(sources, value)) ORDER BY number"
         found = self.select(sql, json.dumps(names))
-        return [each for each in found if not wanted.isdisjoint(places([each.record]))]
+        return [each for each in found if not wanted.isdisjoint(each.record.places)]
 
     def page(
         self,
@@ -241,22 +154,13 @@ class Project:
         reached = revision if is_final else revision - 1
         with self.transaction(write=True):
             self.apply_lexicon(records)  # which may have changed since they were drafted
-            self.db.executemany(
-                "UPDATE sentences SET uses = ?, record = ?, confidence = ?, draft_revision = ? "
-                "WHERE id = ? AND version = ? AND draft_revision < ?",
-                [
-                    (
-                        pack_uses(r.sentence),
-                        r.pack(),
-                        r.confidence,
-                        reached,
-                        r.id,
-                        r.version,
-                        revision,
-                    )
-                    for r in records
-                ],
-            )
+            for record in records:
+                values = pack_uses(record.sentence), record.pack(), record.confidence, reached
+                self.db.execute(
+                    "UPDATE sentences SET uses = ?, record = ?, confidence = ?, draft_revision = ? "
+                    "WHERE id = ? AND version = ? AND draft_revision < ?",
+                    (*values, record.id, record.version, revision),
+                )
 
     def uses(self) -> dict[int, str]:
         """Each sentence's packed uses, by its number."""
@@ -287,13 +191,13 @@ class Project:
         self.db.execute("DELETE FROM lexicon WHERE members = '{}'")
         lexicon, forms = self.lexicon(e.form for e in entries), {e.key[0] for e in entries}
         sentences = {number: packed.split("\n") for number, packed in self.uses().items()}
-        outdated = set()
-        for line in set().union(*sentences.values()):
-            if line.partition("\t")[0] in forms:
-                use = unpack_use(line)
-                outdated |= (
-                    {line} if use.differences(lexicon.values(use.key), guessed=True) else set()
-                )
+        lines = set().union(*sentences.values())
+        uses = {line: unpack_use(line) for line in lines if line.partition("\t")[0] in forms}
+        outdated = {
+            line
+            for line, use in uses.items()
+            if use.differences(lexicon.values(use.key), guessed=True)
+        }
         numbers = [number for number, lines in sentences.items() if not outdated.isdisjoint(lines)]
         for number, record in self.select(
             "number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
@@ -311,8 +215,3 @@ def partly_checked(columns: Sequence[str]) -> str:
 
 def sources(records: Sequence[Record]) -> str:
     return " ".join({span.source: None for record in records for span in record.spans})
-
-
-def create_tables(db: sqlite3.Connection) -> None:
-    for statement in SCHEMA.split(";"):  # a script would end the transaction
-        db.execute(statement)

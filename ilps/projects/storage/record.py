@@ -38,10 +38,6 @@ def new_id(seed: str = "") -> str:
     return "s" + digest(seed or secrets.token_hex(), 18)
 
 
-def new_version() -> str:
-    return digest(secrets.token_hex(), 9)
-
-
 class Span(NamedTuple):
     """Some words of a sentence as it first came in. Splits and merges cut and join spans."""
 
@@ -96,10 +92,16 @@ class Record:
         """Its words, however they are divided."""
         return "".join(self.sentence.surface().split())
 
+    @property
+    def places(self) -> list[Place]:
+        """Those that its spans cover, in order."""
+        return places_in(self.spans)
+
     def after(self, *parents: "Record") -> Self:
         """As a new version, which descends from these."""
         ancestors = chain.from_iterable(zip_longest(*(parent.versions for parent in parents)))
-        return replace(self, versions=[new_version(), *filter(None, dict.fromkeys(ancestors))])
+        version = digest(secrets.token_hex(), 9)
+        return replace(self, versions=[version, *filter(None, dict.fromkeys(ancestors))])
 
     def pack(self) -> str:
         sentence = self.sentence
@@ -107,7 +109,7 @@ class Record:
             "conllu": to_conllu(sentence),
             "origins": {c.name: origin_letters(sentence.origins(c.name)) for c in predicted()},
             "confidences": [origin.confidence for origin in sentence.origins("HEAD")],
-            "learnt_confidences": learnt_confidences(sentence),
+            "learnt_confidences": _learnt_confidences(sentence),
         }
         return json.dumps(members, ensure_ascii=False, separators=(",", ":"))
 
@@ -148,7 +150,7 @@ def is_checkable(sentence: Sentence) -> bool:
     return not (any(has_guesses(sentence, c.name) for c in required()) or tree_faults(sentence))
 
 
-def learnt_confidences(sentence: Sentence) -> dict[str, list[float]]:
+def _learnt_confidences(sentence: Sentence) -> dict[str, list[float]]:
     """For lemmas and for FEATS, if a model has guessed any. All other cells have 1."""
     columns = {c.name: [o.confidence for o in sentence.origins(c.name)] for c in optional()}
     return {name: confidences for name, confidences in columns.items() if min(confidences) < 1}
@@ -159,8 +161,10 @@ def origin_letters(origins: Iterable[Origin]) -> str:
 
 
 def places(records: Iterable[Record]) -> list[Place]:
-    """Those that the records' spans cover, in order."""
-    spans = (span for record in records for span in record.spans)
+    return [place for record in records for place in record.places]
+
+
+def places_in(spans: Iterable[Span]) -> list[Place]:
     return [(span.source, word) for span in spans for word in range(span.start, span.end)]
 
 

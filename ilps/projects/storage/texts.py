@@ -7,8 +7,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 from ilps.corpus import Sentence, Warnings
-from ilps.errors import unknown
-from ilps.projects.storage.database import NotFoundError, Project
+from ilps.projects.storage.database import Project, not_found
 from ilps.projects.storage.naming import unique_names
 from ilps.projects.storage.record import Record
 
@@ -36,8 +35,7 @@ def texts(project: Project) -> list[Text]:
 
 def sentences_of_text(project: Project, name: str) -> list[Record]:
     if not (found := project.select("text = ? ORDER BY number", name)):
-        fault = unknown("text", name, [text.name for text in texts(project)])
-        raise NotFoundError(fault.cause, fault.remedy)
+        raise not_found("text", name, [text.name for text in texts(project)])
     return [record for _, record in found]
 
 

@@ -8,7 +8,7 @@ from ilps.corpus.cells import items_of
 from ilps.corpus.characters import nfc
 from ilps.corpus.columns import COLUMNS, predicted
 from ilps.corpus.sentence import split_comment
-from ilps.projects.storage.record import Record
+from ilps.projects.storage.record import Record, digest
 
 # A text's name belongs to the project, and ArboratorGrew stamps every sentence that it exports.
 _BOOKKEEPING = ("newdoc", "newdoc id", "user_id", "timestamp", "ilps_status", "ilps_deps")
@@ -41,6 +41,11 @@ def comment_pairs(sentence: Sentence) -> list[tuple[str, str]]:
 def comment_values(sentence: Sentence) -> dict[str, str]:
     """The last value of each key, which is all that some other editors keep."""
     return {key: value for key, value in comment_pairs(sentence) if value}
+
+
+def derived_version(origin: object, record: Record) -> str:
+    """A version that follows from the content, so that the same change is known when it recurs."""
+    return digest(f"{origin} {content(record)}", 9)
 
 
 def content(record: Record) -> Hashable:

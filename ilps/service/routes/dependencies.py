@@ -10,7 +10,7 @@ from fastapi import Depends, Path, Request, Response
 
 from ilps.errors import StorageError
 from ilps.library.pipeline import Pipeline
-from ilps.projects.editing.actions import Fill
+from ilps.projects.editing.completing import Fill
 from ilps.projects.learning.drafting import fill_blanks
 from ilps.projects.storage.database import Project
 from ilps.projects.store import ProjectStore

@@ -7,9 +7,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from ilps.corpus.conllu.writer import to_conllu
-from ilps.projects.editing.actions import Fill, completed
+from ilps.projects.editing.completing import Fill, completed
 from ilps.projects.exchange.merge import conflicts
-from ilps.projects.history.changesets import HistoryEntry, entries
+from ilps.projects.history.listing import HistoryEntry, entries
 from ilps.projects.history.undoing import last_action, undo
 from ilps.projects.storage.database import Numbered, Project
 from ilps.service.http.openapi import named_examples

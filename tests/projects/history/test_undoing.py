@@ -1,7 +1,7 @@
 import pytest
 
 from ilps.errors import ConflictError
-from ilps.projects.history.changesets import entries
+from ilps.projects.history.listing import entries
 from ilps.projects.storage.texts import texts
 from ilps.projects.storage.values import content
 from tests.projects.workbench import DEPREL, edited

@@ -55,7 +55,7 @@ def _stored(project: Project, ours: Sequence[Record], versions: Iterable[str]) -
         # The latest copy has the guesses that an export is likeliest to have had.
         clause = "version = ? ORDER BY side = 'seen', rowid DESC"
         stored = stored_versions(project, clause, version)
-        found += [record for record in stored if not wanted.isdisjoint(places([record]))][:1]
+        found += [record for record in stored if not wanted.isdisjoint(record.places)][:1]
     return found
 
 
@@ -98,7 +98,7 @@ def _covering(ours: Sequence[Record], candidates: Iterable[Record]) -> list[Reco
     """The first candidates that have each of our words once, and no other."""
     wanted, covered, chosen = set(places(ours)), set[Place](), []
     for record in candidates:
-        own = set(places([record]))
+        own = set(record.places)
         if own & wanted <= covered:
             continue
         parts = parts_within(record, wanted - covered)
@@ -111,7 +111,7 @@ def _covering(ours: Sequence[Record], candidates: Iterable[Record]) -> list[Reco
 
 def in_order_of(ours: Sequence[Record], records: Iterable[Record]) -> list[Record]:
     order = {place: at for at, place in enumerate(places(ours))}
-    return sorted(records, key=lambda r: min(order.get(p, len(order)) for p in places([r])))
+    return sorted(records, key=lambda r: min(order.get(p, len(order)) for p in r.places))
 
 
 def parts_outside(ours: Sequence[Record], theirs: Sequence[Record]) -> list[Record] | None:
@@ -126,7 +126,7 @@ def parts_outside(ours: Sequence[Record], theirs: Sequence[Record]) -> list[Reco
 
 def parts_within(record: Record, wanted: set[Place]) -> list[Record] | None:
     """None if it must be cut, and its words are no longer those of its spans."""
-    is_wanted = [place in wanted for place in places([record])]
+    is_wanted = [place in wanted for place in record.places]
     if len(set(is_wanted)) == 1:
         return [record] * is_wanted[0]
     if len(is_wanted) != len(record.sentence):

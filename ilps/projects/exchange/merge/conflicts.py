@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ilps.errors import ConflictError
-from ilps.projects.editing.actions import Fill, completed
+from ilps.projects.editing.completing import Fill, completed
 from ilps.projects.exchange.merge.ancestry import in_order_of, parts_outside
 from ilps.projects.exchange.merge.sentences import Sides, merge
 from ilps.projects.history.changesets import Changeset, Step, commit, removals
@@ -65,7 +65,7 @@ def conflict_ids(project: Project, records: Sequence[Record]) -> list[list[int]]
     for conflict in stored_conflicts(project, "id IN (SELECT value FROM json_each(?))", near):
         for place in places(conflict.theirs):
             by_place.setdefault(place, []).append(conflict.id)
-    return [sorted({id for p in places([r]) for id in by_place.get(p, ())}) for r in records]
+    return [sorted({id for p in r.places for id in by_place.get(p, ())}) for r in records]
 
 
 def choices(project: Project, conflict: Conflict) -> tuple[list[Numbered], list[Record] | None]:

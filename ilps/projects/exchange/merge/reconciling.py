@@ -6,14 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from ilps.corpus.conllu.writer import to_conllu
-from ilps.projects.editing.actions import (
-    Edit,
-    Fill,
-    action_of,
-    awaiting_guesses,
-    edited,
-    mend_graphs,
-)
+from ilps.projects.editing.actions import Edit, action_of, edited
+from ilps.projects.editing.completing import Fill, complete
 from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.merge.ancestry import sides_of
 from ilps.projects.exchange.merge.conflicts import Conflict, store_conflict, stored_conflicts
@@ -107,10 +101,8 @@ class Reconciliation:
     def reconcile_removed(self, removed: Sequence[Record], theirs: Incoming) -> None:
         """It stays removed, but a person's change to it is a conflict."""
         record, trial = theirs.record, Reconciliation(self.project, "")
-        record.text, record.spans = (
-            removed[0].text,
-            record.spans if theirs.traced else removed[0].spans,
-        )
+        record.text = removed[0].text
+        record.spans = record.spans if theirs.traced else removed[0].spans
         trial.reconcile(removed, [theirs])
         if trial.report.unchanged:
             self.report.unchanged += 1
@@ -153,14 +145,9 @@ class Reconciliation:
         return steps
 
     def complete(self, fill: Fill) -> None:
-        """Guess the blanks of all at once, since many sentences are tagged better than few."""
-        pairs = [(s.old, s.new) for s in self.changeset.steps] + [
-            (c.ours, c.theirs) for c in self.conflicts
-        ]
-        if blank := [record for old, new in pairs for record in awaiting_guesses(new, old)]:
-            fill(blank)
-        for old, new in pairs:
-            mend_graphs(new, old)
+        """Guess the blanks of the new sentences, and list the changes in the report."""
+        changes = [(step.old, step.new) for step in self.changeset.steps]
+        complete(changes + [(each.ours, each.theirs) for each in self.conflicts], fill)
         for kind, old, new in self._listed[:_MOST_LISTED]:
             blocks = ("".join(to_conllu(record.sentence) for record in side) for side in (old, new))
             checked = all(record.checked for record in new)
