@@ -21,7 +21,7 @@ def has_graph(sentence: Sentence) -> bool:
 def annotated(
     sentence: Sentence, cells: Mapping[str, Cells], origins: Mapping[str, Sequence[Origin]] = {}
 ) -> Sentence:
-    """With these columns. Unless it is among them, DEPS follows the basic arcs."""
+    """The sentence with these columns. Unless it is among them, DEPS follows the basic arcs."""
     new = sentence.with_columns(cells, origins)
     if "DEPS" in cells or not has_graph(sentence):
         return new
@@ -30,7 +30,7 @@ def annotated(
 
 
 def with_graph(sentence: Sentence, deps: Cells) -> Sentence:
-    """With these cells for its words. Then an empty node needs a place in the graph too."""
+    """The sentence with these DEPS for its words, and an arc for each empty node that has none."""
     extras = [(above, Row(row)) for above, row in sentence.extras]
     for _, row in extras:
         if not row.is_token and row["DEPS"] == BLANK:
@@ -39,7 +39,7 @@ def with_graph(sentence: Sentence, deps: Cells) -> Sentence:
 
 
 def with_whole_graph(sentence: Sentence) -> Sentence:
-    """Words that an edit has cut off from the enhanced graph get their basic arcs."""
+    """The sentence with basic arcs in DEPS for the words that an edit cut off from the graph."""
     tree, cells = basic_arcs(sentence), sentence.column("DEPS")
     cells = [
         ":".join(arc) if cell == BLANK else cell for cell, arc in zip(cells, tree, strict=True)
@@ -48,20 +48,20 @@ def with_whole_graph(sentence: Sentence) -> Sentence:
 
 
 def without_blank_arcs(sentence: Sentence) -> Sentence:
-    """Less the arcs in DEPS that wait for a head, where none is to be guessed."""
+    """The sentence without the arcs in DEPS that wait for a guessed head."""
     graph = map(arcs_of, sentence.column("DEPS"))
     cells = ["|".join(":".join(a) for a in arcs if a[0] != BLANK) or BLANK for arcs in graph]
     return sentence.with_columns({"DEPS": cells})
 
 
 def cleared(sentence: Sentence, *names: str) -> Sentence:
-    """With these columns left to be guessed."""
+    """The sentence with these columns blank, and left to be guessed."""
     blank, origins = [BLANK] * len(sentence), [GUESSED] * len(sentence)
     return annotated(sentence, dict.fromkeys(names, blank), dict.fromkeys(names, origins))
 
 
 def without_guesses(sentence: Sentence, *names: str) -> Sentence:
-    """With the guessed cells of these columns blank again, or by default those of all."""
+    """The sentence with its guesses blank again, in these columns or by default in all."""
     columns = names or [column.name for column in predicted()]
     return with_guesses(sentence, dict.fromkeys(columns, [BLANK] * len(sentence)))
 
@@ -73,7 +73,7 @@ def with_guesses(
     *,
     only_blanks: bool = False,
 ) -> Sentence:
-    """With new values for the cells that are guesses, or just for the blank ones among them."""
+    """The sentence with new values for its guessed cells, or just for the blank ones among them."""
     cells = {name: list(sentence.column(name)) for name in guesses}
     origins = {name: list(sentence.origins(name)) for name in guesses}
     for name, values in guesses.items():
@@ -86,7 +86,7 @@ def with_guesses(
 
 
 def with_guesses_accepted(sentence: Sentence) -> Sentence:
-    """Those of its tags and its tree."""
+    """The sentence with its guessed tags, heads and labels accepted."""
     origins = {
         column.name: [ACCEPTED if o.is_guess else o for o in sentence.origins(column.name)]
         for column in required()

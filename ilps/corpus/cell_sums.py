@@ -31,7 +31,7 @@ def unchanged_guesses(cells: Cells, sums: str, listed: Sequence[int]) -> list[bo
 
 
 def changed_cells(cells: Cells, sums: str) -> list[bool]:
-    """For a sentence of the same length. No `sums` stand for a blank column."""
+    """Which cells differ from their `sums`. If those do not fit, the column was blank."""
     old = wrap(sums, _DIGITS)
     old = old if len(old) == len(cells) else [_sum("_")] * len(cells)
     return list(map(str.__ne__, old, map(_sum, cells)))
@@ -42,6 +42,6 @@ def had_cell(sums: str, word: int, cell: str) -> bool:
 
 
 def _sum(cell: str) -> str:
-    """Decimal, so that respelling a word throughout a file cannot touch it."""
+    """A checksum in decimal digits, which a replacement of letters in a file cannot touch."""
     value = nfc("|".join(sorted(items_of(cell))))
     return f"{crc32(value.encode('utf-8', 'replace')) % 10**_DIGITS:0{_DIGITS}}"

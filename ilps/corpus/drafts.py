@@ -37,7 +37,7 @@ _SPAN = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 def draft_comment(sentence: Sentence) -> str | None:
     """The `key = value` that lists the sentence's guessed cells, or None if it has none."""
-    if not any(_listing(sentence, column) for column in predicted()):
+    if not any(_listed_guesses(sentence, column) for column in predicted()):
         return None
     mark, old = tree_mark(sentence), status(sentence)
     if mark.endswith(_NO_TREE_GUESS) and old != "draft" and BLANK not in sentence.heads:
@@ -48,15 +48,15 @@ def draft_comment(sentence: Sentence) -> str | None:
 
 def tree_mark(sentence: Sentence) -> str:
     """The start of a draft's comment, which concerns its tags, heads and labels."""
-    listed = [word for column in required() for word in _listing(sentence, column)]
+    listed = [word for column in required() for word in _listed_guesses(sentence, column)]
     return f"{KEY} = draft {_tree_checksum(sentence)} {' '.join(listed) or _NO_TREE_GUESS}"
 
 
 def optional_marks(sentence: Sentence, *, always: bool = False) -> list[str]:
-    """A comment's words on lemmas and FEATS. `always` adds sums where none is a guess."""
+    """The words of a mark for lemmas and FEATS. With `always`, it has sums without a guess."""
     words = []
     for column in optional():
-        words += (listed := _listing(sentence, column))
+        words += (listed := _listed_guesses(sentence, column))
         if listed or (always and set(sentence.column(column.name)) != {BLANK}):
             words.append(f"{column.noun}_sums:{cell_sums(sentence.column(column.name))}")
         cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
@@ -65,15 +65,15 @@ def optional_marks(sentence: Sentence, *, always: bool = False) -> list[str]:
     return words
 
 
-def _listing(sentence: Sentence, column: Column) -> list[str]:
-    """A blank is not listed, since it is to be guessed anyway."""
+def _listed_guesses(sentence: Sentence, column: Column) -> list[str]:
+    """The word of a mark that lists a column's guesses. Blanks are left out, as they need none."""
     cells = zip(sentence.column(column.name), sentence.origins(column.name), strict=True)
     guessed = [origin.is_guess and cell != BLANK for cell, origin in cells]
     return [f"{column.noun}s:{spans(guessed)}"] * any(guessed)
 
 
 def with_marks_renewed(new: Sentence, old: Sentence) -> Sentence:
-    """After a mass edit of `old`: an untouched draft stays one, as nobody has read its tree."""
+    """The mass edit's result with new checksums, so that a draft which nobody read stays one."""
 
     def renewed(mark: re.Match[str]) -> str:
         others = [word for word in mark[1].split() if not re.fullmatch(own_words, word)]
@@ -86,12 +86,12 @@ def with_marks_renewed(new: Sentence, old: Sentence) -> Sentence:
 
 
 def is_marked(sentence: Sentence) -> bool:
-    return KEY in sentence.comments and bool(_marks(sentence))
+    return KEY in sentence.comments and bool(_status_comments(sentence))
 
 
 def status(sentence: Sentence) -> Status:
-    """`draft` is one that nobody has touched, or that is called so with no checksum."""
-    marks = _marks(sentence)
+    """The sentence's status. A `draft` is untouched, or is called a draft with no checksum."""
+    marks = _status_comments(sentence)
     if not marks:
         return "unmarked"
     if any("checked" in mark for mark in marks):
@@ -107,7 +107,7 @@ def is_corrected(sentence: Sentence) -> bool:
 
 
 def with_origins(sentence: Sentence) -> Sentence:
-    """With the origins that its comment gives. An edited or checked tree has no guesses."""
+    """The sentence with the origins in its mark. An edited or checked tree has no guesses."""
     if status(sentence) == "draft":
         return with_listed_origins(sentence)
     origins = _optional_origins(sentence)
@@ -115,8 +115,8 @@ def with_origins(sentence: Sentence) -> Sentence:
 
 
 def with_listed_origins(sentence: Sentence) -> Sentence:
-    """With the origins that its cells had when it was marked as a draft."""
-    listed = dict(word.partition(":")[::2] for mark in _marks(sentence) for word in mark)
+    """The sentence with the origins that its cells had when it was marked as a draft."""
+    listed = dict(word.partition(":")[::2] for mark in _status_comments(sentence) for word in mark)
     if not any(f"{column.noun}s" in listed for column in predicted()):
         listed = dict.fromkeys(("heads", "labels"), f"1-{len(sentence)}")
     origins = _optional_origins(sentence)
@@ -127,7 +127,7 @@ def with_listed_origins(sentence: Sentence) -> Sentence:
 
 
 def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
-    """For the columns that its comments list. A guess that was edited since is a person's."""
+    """The origins of the lemmas and FEATS that a mark lists. An edited guess is a person's."""
     origins: dict[str, list[Origin]] = {}
     for column in optional():
         cells, pattern = sentence.column(column.name), rf"{column.noun}s:(\S+) \w+_sums:(\d+)"
@@ -136,7 +136,7 @@ def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
             unchanged_guesses(cells, sums, _indices(listed, len(sums)))
             for listed, sums in re.findall(pattern, " ".join(marks(sentence)))
         ]
-        emptied = _set_blanks(sentence, column)
+        emptied = _user_set_blanks(sentence, column)
         if found or emptied:
             origins[column.name] = [
                 GUESSED if cell == BLANK or any(guesses[at] for guesses in found) else GIVEN
@@ -147,7 +147,7 @@ def _optional_origins(sentence: Sentence) -> dict[str, list[Origin]]:
     return origins
 
 
-def _set_blanks(sentence: Sentence, column: Column) -> set[int]:
+def _user_set_blanks(sentence: Sentence, column: Column) -> set[int]:
     """The words whose blank is a person's: it is marked so, or they have deleted a guess.
 
     Marks count only if the sentence still has as many words.
@@ -168,7 +168,7 @@ def _indices(listed: str, most: int) -> list[int]:
 
 
 def without_guesses(sentence: Sentence, *names: str) -> Sentence:
-    """With the cells blank again that its comment shows to be guesses, in these columns or all."""
+    """The sentence without the guesses that its mark lists, in these columns or in all."""
     if (draft := with_origins(sentence)) is sentence:
         return sentence
     return annotation.without_guesses(draft, *names)
@@ -183,7 +183,7 @@ def graph_comment(given: Sentence, deps: Cells, *, kept: bool = True) -> str | N
 
 
 def without_guessed_graph(sentence: Sentence) -> Sentence:
-    """Less the mark of a graph, and its guessed DEPS unless a person has edited some."""
+    """The sentence without a graph's mark, and without its guessed DEPS unless some are edited."""
     if not (mark := _GRAPH_MARK.search(sentence.comments)):
         return sentence
     if mark[1] == _checksum(deps := sentence.column("DEPS")):
@@ -198,15 +198,15 @@ def had_forms(sentence: Sentence, forms: Cells) -> bool:
 
 def marks(sentence: Sentence) -> list[str]:
     """The words of its status comments."""
-    return [word for mark in _marks(sentence) for word in mark]
+    return [word for mark in _status_comments(sentence) for word in mark]
 
 
 def without_status(comments: str) -> str:
-    """A sentence's comment lines, less those that mark it as a draft or as checked."""
+    """A sentence's comment lines, without those that mark it as a draft or as checked."""
     return _MARK.sub("", comments)
 
 
-def _marks(sentence: Sentence) -> list[list[str]]:
+def _status_comments(sentence: Sentence) -> list[list[str]]:
     return [value.lower().split() for value in _MARK.findall(sentence.comments)]
 
 
@@ -220,6 +220,7 @@ def _checksum(*columns: Cells) -> str:
 
 
 def blanked(column: Cells, listed: str) -> list[str]:
+    """The column with blanks at the listed numbers, such as `1-3,7`."""
     cells = list(column)
     for first, last in _SPAN.findall(listed):
         span = slice(max(0, int(first) - 1), int(last or first))
@@ -228,7 +229,7 @@ def blanked(column: Cells, listed: str) -> list[str]:
 
 
 def spans(chosen: Sequence[bool]) -> str:
-    """Such as `1-3,7`, counted from 1."""
+    """The numbers of the chosen words, from 1, as in `1-3,7`."""
     runs = groupby(enumerate(chosen, 1), key=lambda word: word[1])
     words = ([number for number, _ in run] for is_chosen, run in runs if is_chosen)
     return ",".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in words)

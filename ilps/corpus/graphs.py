@@ -14,7 +14,7 @@ def arcs_of(cell: str) -> list[Arc]:
 
 
 def deps_cell(arcs: Iterable[Arc]) -> str:
-    """In UD's order: by head, and then by label."""
+    """The cell for these arcs, in UD's order: by head, and then by label."""
 
     def place(arc: Arc) -> tuple[list[str], str]:
         return [number.zfill(9) for number in arc[0].split(".")], arc[1]

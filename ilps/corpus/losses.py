@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ilps.corpus import drafts
 from ilps.corpus.cells import items_of
 from ilps.corpus.columns import COLUMNS
-from ilps.corpus.marks import reopened
+from ilps.corpus.earlier_parse import without_earlier_parse
 from ilps.corpus.sentence import Sentence, split_comment
 from ilps.corpus.warnings import counted, enumerated
 
@@ -53,7 +53,7 @@ def _lost(old: Sentence, new: Sentence | None) -> Iterator[tuple[str, int]]:
     if new is None:
         yield "sentence", not drafts.is_corrected(old)
         return
-    old, new = (drafts.without_guesses(reopened(each)) for each in (old, new))
+    old, new = (drafts.without_guesses(without_earlier_parse(each)) for each in (old, new))
     for name in old.columns:
         if (cells := old.column(name)) != (successors := new.column(name)):
             noun = COLUMNS[name].noun if name in COLUMNS else f"{name} cell"

@@ -27,13 +27,13 @@ class Division(NamedTuple):
 
 
 def morpheme_count(value: str) -> int:
-    """Of a tier such as `MSeg`, whose parts - = and ~ divide."""
+    """The number of morphemes on a tier such as `MSeg`, where - = and ~ divide them."""
     return len(_BOUNDARY.findall(value)) + 1
 
 
 def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
-    """Where the `forms` part between morphemes, each takes its own values on every tier."""
-    # Here and below, a morpheme and the boundary that follows it take turns.
+    """Share a word's MISC among its parts. If they part between morphemes, each gets its values."""
+    # Here and below, `pieces` alternates morphemes and the boundaries between them.
     pieces = _BOUNDARY.split(misc_value(misc, "MSeg") or form)
     if not pieces[1:] and not misc_value(misc, "MSeg"):
         pieces = _BOUNDARY.split(gloss_of(misc))
@@ -50,23 +50,23 @@ def divide(form: str, misc: str, label: str, forms: Cells) -> Division:
         else:
             undivided.append(item)
     cells = list(map(cell_of, parts))
-    host = max(range(len(forms)), key=lambda at: _weight(cells[at], forms[at]))
+    host = max(range(len(forms)), key=lambda at: _host_rank(cells[at], forms[at]))
     for item in undivided:
         parts[{_ENCLITIC: 0, _PROCLITIC: -1}.get(item, host)].append(item)
     for at in (at for at, cut in enumerate(cuts) if pieces[cut] == "="):
         parts[at + (at >= host)].append(_ENCLITIC if at >= host else _PROCLITIC)
-    if not any(labels := [_label(cell) for cell in cells]):
+    if not any(labels := [_own_label(cell) for cell in cells]):
         return Division(list(map(cell_of, parts)), None, host)
     if label != BLANK:
         parts[host].append(misc_item(WORD_LABEL, label))
-        # Some label a word after its clitic. Otherwise its label outranks that of a stem.
+        # The host takes the word's label over a stem's, unless some part has it already.
         if label not in labels and (not labels[host] or "-" in misc_value(cells[host], "MPos")):
             labels[host] = label
     return Division(list(map(cell_of, parts)), [each or BLANK for each in labels], host)
 
 
 def _unglossed_host(form: str, forms: Cells) -> int:
-    """Of parts that spell the word, the longest with no mark at its edge. Otherwise the first."""
+    """The longest part with no mark at its edge, if the parts spell the word, or else the first."""
     if "".join(forms) != form:
         return 0
     weights = [(part == part.strip("-=~'’"), sum(map(str.isalpha, part))) for part in forms]
@@ -74,7 +74,7 @@ def _unglossed_host(form: str, forms: Cells) -> int:
 
 
 def share_feats(feats: str, division: Division) -> list[str]:
-    """A feature stays with the host, unless only another part's gloss states it."""
+    """Each part's FEATS. A feature stays with the host, unless only another's gloss states it."""
     stated = [
         {
             "=".join(feature)
@@ -92,7 +92,7 @@ def share_feats(feats: str, division: Division) -> list[str]:
 
 def _cuts(pieces: list[str], forms: Cells) -> list[int]:
     """The places of the boundaries at which the forms part, if they part at boundaries."""
-    morphemes, parts = (list(map(_bare, each)) for each in (pieces[::2], forms))
+    morphemes, parts = (list(map(_letters, each)) for each in (pieces[::2], forms))
     clitics = _clitic_boundaries(pieces)
     if "".join(morphemes) == "".join(parts):
         ends = list(accumulate(map(len, morphemes)))[:-1]
@@ -103,14 +103,14 @@ def _cuts(pieces: list[str], forms: Cells) -> list[int]:
     return next((cuts for cuts in choices if len(cuts) == len(forms) - 1), [])
 
 
-def _bare(morpheme: str) -> str:
+def _letters(morpheme: str) -> str:
     return "" if morpheme in _ZERO else re.sub("[-=~]", "", morpheme).casefold()
 
 
 def _clitic_boundaries(pieces: list[str]) -> list[int]:
-    """Those between two parts that are both spoken."""
+    """The places of the boundaries of = that have something spoken on both sides."""
     marks = [at for at in range(1, len(pieces), 2) if pieces[at] == "="]
-    spoken = [any(map(_bare, part)) for part in _between(pieces, marks)]
+    spoken = [any(map(_letters, part)) for part in _between(pieces, marks)]
     return [cut for at, cut in enumerate(marks) if spoken[at + 1] and any(spoken[: at + 1])]
 
 
@@ -119,7 +119,10 @@ def _between(pieces: list[str], cuts: list[int]) -> list[list[str]]:
 
 
 def _shares(key: str, value: str, pieces: list[str], cuts: list[int]) -> list[str]:
-    """By its morphemes, or else by its signs of =, since a gloss may have hyphens of its own."""
+    """Each part's share of a value, cut at its signs of = or else between its morphemes.
+
+    The signs come first, since a gloss may have hyphens of its own.
+    """
     own = _BOUNDARY.split(value)
     ours, theirs = ([at for at, p in enumerate(each) if p == "="] for each in (own, pieces))
     if len(ours) == len(theirs) and set(cuts) <= set(theirs):
@@ -130,17 +133,17 @@ def _shares(key: str, value: str, pieces: list[str], cuts: list[int]) -> list[st
 
 
 def _is_lexical(gloss: str) -> bool:
-    """Grammatical glosses are in capitals, or begin with a person."""
+    """Whether a gloss has a lexical part. Grammatical ones are capitals, or begin with a digit."""
     return any(part[:1].isalpha() and not part.isupper() for part in re.split(r"[-=~.:]", gloss))
 
 
-def _weight(misc: str, form: str) -> tuple[bool, bool, int]:
-    """The host has a lexical gloss, no mark of its own, and the most letters."""
+def _host_rank(misc: str, form: str) -> tuple[bool, bool, int]:
+    """A key by which the host is greatest: a lexical gloss, no mark, and the most letters."""
     return _is_lexical(gloss_of(misc)), form == form.strip("-=~"), len(form)
 
 
-def _label(misc: str) -> str:
-    """What its last derivation gives, as in `v>n`, or else its stem's label."""
+def _own_label(misc: str) -> str:
+    """A part's own label: what its last derivation gives, as in `v>n`, or else its stem's."""
     labels = _BOUNDARY.split(misc_value(misc, "MPos"))[::2]
     glosses = _BOUNDARY.split(gloss_of(misc))[::2]
     stems = [label for label, gloss in zip(labels, glosses, strict=False) if _is_lexical(gloss)]
@@ -158,12 +161,14 @@ def clitic_words(form: str, misc: str) -> list[str]:
         parts = list(map("".join, _between(own, written)))
         are_words = gloss_of(misc) or all(any(map(str.isalpha, part)) for part in parts)
         return parts if are_words else [form]
-    parts = ["".join(each for each in part[::2] if _bare(each)) for part in _between(pieces, cuts)]
+    parts = [
+        "".join(each for each in part[::2] if _letters(each)) for part in _between(pieces, cuts)
+    ]
     return _as_spelt(form, [part.strip("-=~") for part in parts])
 
 
 def _as_spelt(form: str, parts: list[str]) -> list[str]:
-    """The word's letters, if all but one of the parts stand in it unchanged."""
+    """The parts in the word's own spelling, if all but one of them stand in it unchanged."""
     if not parts[1:]:
         return [form]
     for at, part in ((-1, form[-len(parts[-1]) :]), (0, form[: len(parts[0])])):

@@ -15,8 +15,8 @@ def is_flagged(sentence: Sentence) -> bool:
     return sentence.comment(FLAG) == "yes"
 
 
-def with_comments(sentence: Sentence, comments: Mapping[str, str]) -> Sentence:
-    """With these values for these keys. An empty value removes the comment."""
+def with_comment_values(sentence: Sentence, comments: Mapping[str, str]) -> Sentence:
+    """The sentence with these values for these keys. An empty value removes the comment."""
     sentence = replace(sentence)
     for key, value in comments.items():
         if value != (sentence.comment(key) or ""):

@@ -205,7 +205,7 @@ class Sentence:
 
     @property
     def translations(self) -> dict[str, str]:
-        """By the keys of their comments, the main one first."""
+        """Its translations by the keys of their comments, the main one first."""
         return {each.key: each.text for each in translations_in(self.comments)}
 
     @property

@@ -19,7 +19,7 @@ _ENGLISH = ("en", "eng", "english")
 
 
 class Translation(NamedTuple):
-    """`key` is the name of its comment, and `lang` the language in that name, or ""."""
+    """A free translation. `key` names its comment, and `lang` is the language in that, or ""."""
 
     key: str
     lang: str
@@ -27,7 +27,7 @@ class Translation(NamedTuple):
 
 
 def translations_in(comments: str) -> list[Translation]:
-    """The main one first: into the language of the glosses, of no named language, or English."""
+    """The translations in this order: in the glosses' language, in no named one, in English."""
     found = {
         key: Translation(key, lang, text.strip())
         for key, code, name, text in _COMMENT.findall(comments)

@@ -31,7 +31,7 @@ class TreeFault(NamedTuple):
 
 
 def with_ud_root(sentence: Sentence, warnings: Warnings) -> Sentence:
-    """With the label `root` as UD writes it. In spaCy, the root is its own head."""
+    """The sentence with its root as UD writes it. In spaCy, the root is its own head."""
     if set(_ROOTS).isdisjoint(sentence.deprels):
         return sentence
     heads, deprels = list(sentence.heads), list(sentence.deprels)

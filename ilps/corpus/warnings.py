@@ -16,8 +16,9 @@ _NOUNS = {
 
 @dataclass
 class ReadingSummary:
-    """`tiers` has the tiers, markers or columns that gave each role, and `choices` all of them.
+    """How interlinear text was read.
 
+    `tiers` has the tiers, markers or columns that gave each role, and `choices` all of them.
     `words` counts no punctuation, and counts a word once, whatever `clitics` were split off it.
     """
 
@@ -55,11 +56,11 @@ class ReadingSummary:
         return text + (f" Split off {counted(self.clitics, 'clitic')}." if self.clitics else "")
 
     def use(self, role: str, name: str) -> None:
-        """The role is one that the option `tiers` knows."""
+        """Note the tier that gave a role, which is one that the option `tiers` knows."""
         _extend(self.tiers.setdefault(role, []), [name])
 
     def offer(self, names: Iterable[str]) -> None:
-        """These can be named in the option `tiers`."""
+        """Note tiers that can be named in the option `tiers`."""
         _extend(self.choices, names)
 
 
@@ -80,7 +81,7 @@ class Warnings:
         self._messages: dict[str, IlpsError] = {}
 
     def add(self, cause: str, remedy: str = "", *, topic: str | None = None) -> None:
-        """The remedy may name options, as an error's does. A `topic` keeps its last warning."""
+        """Add a warning. Its remedy may name options, and a `topic` keeps only its last warning."""
         self._messages[topic or cause] = IlpsError(cause, remedy)
 
     def count(self, what: str, unit: str, line: int | None = None, times: int = 1) -> None:

@@ -7,7 +7,7 @@ from ilps.corpus.annotation import has_graph, with_guesses
 from ilps.corpus.conllu.block import ConlluBlock, Part, sentences_of
 from ilps.corpus.conllu.writer import write
 from ilps.corpus.drafts import is_marked
-from ilps.corpus.marks import MARK_SUBSTRINGS, reopened
+from ilps.corpus.earlier_parse import MARK_SUBSTRINGS, without_earlier_parse
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings
 
@@ -52,7 +52,7 @@ class Window:
 
     @property
     def comments(self) -> list[str]:
-        """Those of each sentence that has words."""
+        """The comments of each sentence that has words."""
         return _joined(
             part.comments if isinstance(part, ConlluBlock) else [part.comments] * bool(part.tags)
             for part in self.parts
@@ -99,7 +99,7 @@ def windows(sentences: Iterable[Sentence]) -> Iterator[Window]:
     parts: list[Part] = []
     words = 0
     for whole in sentences.parts if isinstance(sentences, Sentences) else sentences:
-        rest = [whole if isinstance(whole, ConlluBlock) else reopened(whole)]
+        rest = [whole if isinstance(whole, ConlluBlock) else without_earlier_parse(whole)]
         while rest:
             part = rest.pop()
             if isinstance(part, ConlluBlock) and words + len(part) > WINDOW_WORDS:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ilps.corpus import Sentence, Warnings
+from ilps.corpus.earlier_parse import without_earlier_parse
 from ilps.corpus.inventory import BLANK, RELATION_INDEX, TAG_INDEX, universal
-from ilps.corpus.marks import reopened
 from ilps.decoding.merging import Votes
 from ilps.decoding.trees import Labels, decode
 from ilps.errors import OptionError
@@ -61,7 +61,7 @@ def merged_trees(
             proposals.append([(system.heads(own), own.deprels) for system, own in pairs])
         for system in systems:
             system.require_heads()
-        trees = [Tree(reopened(each), each.tags, parsers=voters) for each in sentences]
+        trees = [Tree(without_earlier_parse(each), each.tags, parsers=voters) for each in sentences]
         for batch in Words.encode(map(_with_known_tags, sentences)).batches():
             check()
             at = batch.sentences.tolist()

@@ -13,8 +13,8 @@ from ilps.corpus.cells import GIVEN, GUESSED, Cells
 from ilps.corpus.columns import predicted
 from ilps.corpus.conllu.writer import with_header, write
 from ilps.corpus.drafts import GRAPH_KEY, draft_comment, graph_comment, is_marked
+from ilps.corpus.earlier_parse import FIGURE, LOG_PROBABILITY, STRATEGY
 from ilps.corpus.inventory import BLANK
-from ilps.corpus.marks import FIGURE, LOG_PROBABILITY, STRATEGY
 from ilps.corpus.warnings import ReadingSummary
 from ilps.features.projection import Alignment
 from ilps.models.languages import Language

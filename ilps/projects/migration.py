@@ -26,7 +26,7 @@ BACKUP_SUFFIX = ".format-1"
 
 
 def migrate(project: Project) -> None:
-    """In one transaction, once a copy of the old file is on disk."""
+    """Convert the project in one transaction, once a copy of the old file is on disk."""
     db = project.db
     with project.transaction(write=True):
         if stored_format(db) != 1:  # another process was quicker
@@ -38,6 +38,7 @@ def migrate(project: Project) -> None:
         for table in ("project", "sentences", "history"):
             db.execute(f"DROP TABLE {table}")
         create_tables(db)
+        # Format 1's names for the columns of `project`, in the order that they have now.
         names = "token created options lesson profiled drafted outdated tuned tuned_trees error"
         values = [*map(state.get, names.split()), len(edits) and edits[-1]["id"]]
         db.execute(f"INSERT INTO project VALUES ({', '.join('?' * len(values))})", values)
@@ -66,7 +67,7 @@ def migrate(project: Project) -> None:
 
 
 def _reopen_mapped_tags(record: Record, tagset: Tagset) -> None:
-    """Format 1 took the tag map's tags for given ones, which no correction would reach."""
+    """Make guesses of the tag map's tags. Format 1 took them as given, and never corrected them."""
     given = without_guesses(record.sentence)
     if not record.checked and (opened := without_mapped_tags(given, tagset)) is not given:
         guessed = record.sentence.with_columns({}, {"UPOS": [GUESSED] * len(given)})
@@ -100,7 +101,7 @@ class _Replay:
         return Step(old, new)
 
     def _restored(self, key: tuple[str, int], record: Record, undone: list[Record]) -> Record:
-        """Format 1 went back to the earlier revision, but this one descends from what it undid."""
+        """A restored record as a new version. Format 1 went back to the earlier one instead."""
         later = self._known[key] = record.after(*undone, record)
         later.versions = [digest(str(later.versions[1:]), 9), *later.versions[1:]]
         self._stored_deps[later.id, later.version] = self._stored_deps[record.id, record.version]
@@ -143,7 +144,7 @@ def _sentence(row: sqlite3.Row | Json) -> Sentence:
 
 
 def _as_changed_from(old: Sentence, deps_before: Cells, new: Sentence, checked: bool) -> Sentence:
-    """Format 1 told only guesses from other cells, and let DEPS go stale."""
+    """The new sentence with full origins and current DEPS, neither of which format 1 kept."""
     origins = {name: list(each) for name, each in new.known_origins.items()}
     for name, each in origins.items():
         for word, was in enumerate(old.origins(name)):

@@ -10,7 +10,7 @@ from ilps.pipeline.options import InputOptions, ParseOptions
 from ilps.reading import ReadOptions
 
 # The options of reading that a project keeps for its later files.
-READING = ("tiers", "gloss_lang")
+KEPT_READ_OPTIONS = ("tiers", "gloss_lang")
 _KEEP = "Keep the input's heads and labels, as cells that you have set."
 _COLUMNS = "The columns to annotate: upos,head,deprel, and perhaps lemma and feats."
 _CHECKED = "Count the input's whole trees as checked, unless marked drafts."
@@ -18,7 +18,7 @@ _CHECKED = "Count the input's whole trees as checked, unless marked drafts."
 
 @dataclass(frozen=True, kw_only=True)
 class TextOptions(InputOptions):
-    """For a file that comes into a project."""
+    """The options for a file that comes into a project."""
 
     keep: bool = option(True, _KEEP)
     checked: bool = option(False, _CHECKED)
@@ -33,9 +33,9 @@ class TextOptions(InputOptions):
     SPLITS_INTERLINEAR: ClassVar[bool] = True
 
     def within(self, kept: dict[str, Any]) -> Self:
-        """With the options that a project has `kept`, where these leave them open."""
+        """A copy with the options that a project has `kept`, where these leave them open."""
         defaults: dict[str, Any] = {
-            name: getattr(self, name) or kept.get(name) for name in (*READING, "lang")
+            name: getattr(self, name) or kept.get(name) for name in (*KEPT_READ_OPTIONS, "lang")
         }
         if self.split_clitics is None and not kept.get("split_clitics"):
             defaults["split_clitics"] = False
@@ -61,7 +61,7 @@ class ProjectOptions(ParseOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class LexiconOptions(ReadOptions):
-    """For a file that is added to a project's lexicon."""
+    """The options for a file that is added to a project's lexicon."""
 
     overwrite: bool = option(False, "Take the file's value where an entry has another.")
 
@@ -71,7 +71,7 @@ class LexiconOptions(ReadOptions):
     )  # fmt: skip
 
     def within(self, kept: dict[str, Any], encoding: str | None = None) -> Self:
-        """With the tag map that a project has `kept`, and a request's own `encoding`."""
+        """A copy with the tag map that a project has `kept`, and a request's own `encoding`."""
         tag_map = {**kept["tag_map"], **(self.tag_map or {})}
         return replace(self, tag_map=tag_map, encoding=self.encoding or encoding)
 

@@ -15,7 +15,7 @@ _SUBJECT_LENGTH = 200
 
 
 class Outcome(NamedTuple):
-    """`edit` is the changeset's id, if it has stored one for so many `changed` sentences."""
+    """A rewrite's sentences. If any have `changed`, `edit` is the changeset's id."""
 
     sentences: list[tuple[Found, Rewriting]]
     edit: int | None = None
@@ -39,7 +39,7 @@ def preview(
 def rewrite(
     project: Project, search: Search, commands: str, ticked: Collection[str] | None = None
 ) -> Outcome:
-    """Within a writing transaction."""
+    """Carry out what `preview` shows, within a writing transaction."""
     sentences, steps = preview(project, search, commands, ticked).sentences, []
     for found, rewriting in sentences:
         search.check()

@@ -18,7 +18,7 @@ from ilps.search.pattern import Nodes
 
 @dataclass(frozen=True)
 class Query:
-    """It may be limited to one `status`, and to the matches whose `group` has one `value`."""
+    """A pattern, perhaps limited to one `status` and to the matches whose `group` has a `value`."""
 
     pattern: str
     status: str | None = None
@@ -37,7 +37,7 @@ class Found(NamedTuple):
     matches: list[Nodes]
 
     def match_id(self, words: Nodes) -> str:
-        """It goes stale when a person edits the sentence, and outlasts a new draft."""
+        """A match's id. It goes stale when a person edits the sentence, but not at redrafting."""
         return f"{self.id}.{self.version}.{'-'.join(map(str, words))}"
 
 
@@ -46,7 +46,7 @@ def sentence_of(match_id: str) -> str:
 
 
 class Search:
-    """Going through the sentences fills in `groups`, with all values whatever the query's."""
+    """One search. Going through its sentences counts all `groups`, whatever the query's `value`."""
 
     def __init__(self, query: Query, check: Callable[[], None] = lambda: None) -> None:
         if query.value is not None and query.group is None:
@@ -56,7 +56,7 @@ class Search:
         self._grouping = None if query.group is None else parse_grouping(self.pattern, query.group)
 
     def sentences(self, project: Project, ids: Collection[str] | None = None) -> Iterator[Found]:
-        """Those with a match, as they all stood at one moment. It holds no lock meanwhile."""
+        """The sentences with a match, as they all stood at one moment. It holds no lock."""
         matcher, wanted = Matcher(self.pattern, self.check), self.query.value
         among = "?2 IS NULL" if ids is None else "id IN (SELECT value FROM json_each(?2))"
         rows = project.db.execute(

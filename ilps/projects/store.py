@@ -30,7 +30,7 @@ _COMPANIONS = ("-journal", BACKUP_SUFFIX)
 
 @dataclass(frozen=True)
 class DeletedProject:
-    """It can be restored `until` then."""
+    """A deleted project, with the time `until` which it can be restored."""
 
     name: str
     deleted: str
@@ -38,7 +38,7 @@ class DeletedProject:
 
 
 class ProjectStore:
-    """Any number of threads and processes may use one folder at once."""
+    """The folder of projects. Any number of threads and processes may use it at once."""
 
     def __init__(self, profiles: ProfileCatalogue | None = None) -> None:
         self.profiles = profiles or ProfileCatalogue()
@@ -63,7 +63,7 @@ class ProjectStore:
                 raise ConflictError(cause, "Choose another name.", field="name")
 
     def create(self, name: str, options: Json, records: Sequence[Record], profile: Profile) -> None:
-        """The project appears whole or not at all."""
+        """Store a new project, whole or not at all."""
         with closing(sqlite3.connect(":memory:")) as db:
             create_tables(db)
             sql = "INSERT INTO project (options, training_revision) VALUES (?, ?)"
@@ -105,14 +105,14 @@ class ProjectStore:
             self._move(path, self.path(new))
 
     def delete(self, name: str) -> None:
-        """It can be restored for `KEPT_DAYS`."""
+        """Move a project to the bin, from which it can be restored for `KEPT_DAYS`."""
         with self._locked(name):
             check_case(path := self._existing(name), "name")
             self._bin.mkdir(exist_ok=True)
             self._move(path, self._bin / f"{name}@{time.time_ns()}{SUFFIX}")
 
     def deleted(self) -> list[DeletedProject]:
-        """The latest first."""
+        """The projects in the bin, latest first."""
 
         def stamp(seconds: float) -> str:
             return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
@@ -121,7 +121,7 @@ class ProjectStore:
         return [DeletedProject(n, stamp(at), stamp(at + _KEPT_SECONDS)) for at, n, _ in found]
 
     def restore(self, name: str, new_name: str | None = None) -> None:
-        """The project of this name that was deleted last."""
+        """Bring back the project of this name that was deleted last."""
         with self._locked(name):
             path = self._deleted_paths(name)[0]
             try:
@@ -132,7 +132,7 @@ class ProjectStore:
             self._move(path, self.path(new_name or name))
 
     def erase(self, name: str) -> None:
-        """All deleted projects of this name, for good."""
+        """Erase all deleted projects of this name for good."""
         with self._locked(name):
             for path in self._deleted_paths(name):
                 _erase(path)
@@ -144,7 +144,7 @@ class ProjectStore:
         return paths
 
     def _in_bin(self) -> list[tuple[float, str, Path]]:
-        """Each with its time and name, the latest first. Those that are too old are erased."""
+        """The time, name and path of each deleted project, latest first. It erases expired ones."""
         found = []
         for path in self._bin.glob(f"*@*{SUFFIX}"):
             name, _, nanoseconds = path.stem.rpartition("@")

@@ -77,7 +77,7 @@ def summary(project: Project) -> ProjectSummary:
 
 
 def summaries(store: ProjectStore) -> list[Json]:
-    """A project that cannot be read has only its name and an error."""
+    """The summary of each project. One that cannot be read has only its name and an error."""
     found = []
     for name in store.names():
         try:

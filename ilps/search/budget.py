@@ -30,7 +30,7 @@ class Budget:
     def __init__(self, check: Callable[[], None] = lambda: None) -> None:
         self._check, self._allowed, self._spent, self._next_check = check, FREE_STEPS, 0, 0
 
-    def earn(self, words: int) -> None:
+    def allow_for(self, words: int) -> None:
         self._allowed += STEPS_PER_WORD * words
 
     def spend(self, steps: int) -> None:
@@ -69,7 +69,7 @@ class Budget:
 
 
 def compile_regex(text: str, *, ignore_case: bool = False) -> Any:
-    """Raises ValueError with the reason why it cannot be used."""
+    """A compiled regular expression. Raises ValueError with the reason if it cannot be used."""
     import regex
 
     # Compiling has no time limit. It writes out the repetitions that must occur, and one more.

@@ -41,7 +41,7 @@ class CannotApply(Exception):
     """Why the commands fail on a match."""
 
 
-class _Draft:
+class _MatchState:
     """A match while the commands run, each seeing what those before it did.
 
     Until the last, a word may have several heads or none.
@@ -80,7 +80,7 @@ class _Draft:
         return self.words[node]
 
     def delete_arc(self, head: int, dependent: int, label: str | None) -> None:
-        """With no label, the arc that was matched."""
+        """Delete the arc with this label, or with None the one that was matched."""
         word = self.word(dependent)
         arc = self._matched_arc(word) if label is None else (self.words[head], label)
         if arc not in (arcs := self.arcs(word)):
@@ -114,14 +114,14 @@ class _Draft:
 
 
 class Commands(NamedTuple):
-    steps: Sequence[Callable[[_Draft], None]]
+    steps: Sequence[Callable[[_MatchState], None]]
 
     def changes(self, graph: Graph, words: Nodes) -> Changes:
         """What they do to the sentence as it is, for one match. Raises `CannotApply`."""
-        draft = _Draft(graph, words)
+        state = _MatchState(graph, words)
         for step in self.steps:
-            step(draft)
-        return draft.changes()
+            step(state)
+        return state.changes()
 
 
 def column_of(sentence: Sentence, word: int, feature: str) -> str:
@@ -154,42 +154,42 @@ def parse_commands(pattern: Pattern, text: str) -> Commands:
 
 
 class _CommandParser:
-    """Each command has a method, which takes its parts in lark's tree."""
+    """Makes a function of each command. Its methods are named after the grammar's rules."""
 
     def __init__(self, source: Source, pattern: Pattern) -> None:
         self.source, self.block = source, pattern.main
 
-    def assignment(self, target: Any, *terms: Any) -> Callable[[_Draft], None]:
+    def assignment(self, target: Any, *terms: Any) -> Callable[[_MatchState], None]:
         node, feature = self._target(target)
         parts = [self._term(*term.children) for term in terms]
         tokens = [term.children[0] for term in terms]
         if feature in _COLUMNS and all(token.type != "KEY" for token in tokens):
             self._check(tokens[0], "".join(map(text_of, tokens)), _COLUMNS[feature])
 
-        def assign(draft: _Draft) -> None:
-            if len(value := "".join(part(draft) for part in parts)) > _MAX_VALUE:
+        def assign(state: _MatchState) -> None:
+            if len(value := "".join(part(state) for part in parts)) > _MAX_VALUE:
                 raise CannotApply(f"{target} would have more than {_MAX_VALUE:,} characters.")
-            draft.set(node, feature, value)
+            state.set(node, feature, value)
 
         return assign
 
-    def del_feat(self, target: Any) -> Callable[[_Draft], None]:
+    def del_feat(self, target: Any) -> Callable[[_MatchState], None]:
         node, feature = self._target(target)
         if feature in ("form", LABEL, RELATION):
             raise self.source.fault(target, f"{target} cannot be deleted.", "Give it a new value.")
-        return lambda draft: draft.set(node, feature, None)
+        return lambda state: state.set(node, feature, None)
 
-    def del_edge(self, edge: Any) -> Callable[[_Draft], None]:
+    def del_edge(self, edge: Any) -> Callable[[_MatchState], None]:
         is_named = isinstance(edge, str)
         if is_named and edge not in self.block.edges:
             cause = f"the pattern has no edge {quoted(edge)}."
             raise self.source.fault(edge, cause, "Name it there, as in e: X -[obj]-> Y.")
         arc = (*self.block.edges[edge], None) if is_named else self._arc(edge)
-        return lambda draft: draft.delete_arc(*arc)
+        return lambda state: state.delete_arc(*arc)
 
-    def add_edge(self, edge: Any) -> Callable[[_Draft], None]:
+    def add_edge(self, edge: Any) -> Callable[[_MatchState], None]:
         arc = self._arc(edge)
-        return lambda draft: draft.add_arc(*arc)
+        return lambda state: state.add_arc(*arc)
 
     def _arc(self, edge: Any) -> tuple[int, int, str]:
         head, label, dependent = edge.children
@@ -200,24 +200,24 @@ class _CommandParser:
     def _target(self, token: Any) -> tuple[int, str]:
         node, feature = parse_key(self.source, self.block, token)
         if node is None:
-            raise self.source.lacking(token, "changing a sentence's comments")
+            raise self.source.unsupported(token, "changing a sentence's comments")
         return node, feature
 
     def _check(self, token: Any, value: str, column: str) -> None:
         if column == "DEPREL" and value.startswith("E:"):
-            raise self.source.lacking(token, "enhanced edges, with E:")
+            raise self.source.unsupported(token, "enhanced edges, with E:")
         if wanted := _wanted("", value, column):
             cause = f"{quoted(value)} is no {COLUMNS[column].noun}."
             raise self.source.fault(token, cause, f"Give {wanted}.")
 
-    def _term(self, token: Any, bounds: str = "[:]") -> Callable[[_Draft], str]:
+    def _term(self, token: Any, bounds: str = "[:]") -> Callable[[_MatchState], str]:
         if token.type != "KEY":
-            return lambda draft: text_of(token)
+            return lambda state: text_of(token)
         key = parse_key(self.source, self.block, token)
         start, end = (int(bound) if bound else None for bound in bounds[1:-1].split(":"))
 
-        def copied(draft: _Draft) -> str:
-            if (value := draft.get(key)) is None:
+        def copied(state: _MatchState) -> str:
+            if (value := state.get(key)) is None:
                 raise CannotApply(f"{token} has no value here.")
             return value[start:end]
 

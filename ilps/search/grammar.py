@@ -74,14 +74,14 @@ _TERMINALS = {
     "STR_REGEX": 'a regular expression such as re"a.*"',
     "$END": "the end",
 }
-_UNSAID = ("REGEX", "SLICE")
+_UNLISTED_TERMINALS = ("REGEX", "SLICE")
 _EXAMPLES = {
     "pattern": "pattern { X [upos=NOUN]; Y -[obj]-> X }",
     "commands": 'X.upos = AUX; X.lemma = "be"',
     "group": "X.lemma",
 }
 # Grew's syntax that is not ours, and what to call it.
-_LACKING = {
+_UNSUPPORTED = {
     r"\bglobal(?=\s*\{)": "global blocks. Ask for a comment with meta.sent_id = \"a\" in a pattern",
     r"\b(rule|package|strat|import|include)\b": "rules and strategies. Give one pattern and its "
     "commands apart",
@@ -140,7 +140,7 @@ class Source:
             raise self._syntax_fault(at, parser.accepts()) from None
 
     def fault(self, at: "Token | int", cause: str, remedy: str = "") -> PatternError:
-        """Placed at a token, or at an index into the text."""
+        """An error that is placed at a token, or at an index into the text."""
         before = self.text[: at if isinstance(at, int) else at.start_pos]
         error = PatternError(cause, remedy, field=self.field)
         error.line, error.column = before.count("\n") + 1, len(before) - before.rfind("\n")
@@ -148,7 +148,7 @@ class Source:
         error.args = (error.explain(),)
         return error
 
-    def lacking(self, at: "Token | int", what: str) -> PatternError:
+    def unsupported(self, at: "Token | int", what: str) -> PatternError:
         what, _, remedy = what.partition(". ")
         return self.fault(at, f"ilps lacks this part of Grew: {what}.", remedy and f"{remedy}.")
 
@@ -160,13 +160,13 @@ class Source:
             found = re.compile(signs).finditer(unquoted, start)
             return next((each for each in found if each.start() <= at <= each.end()), None)
 
-        for signs, what in _LACKING.items():
+        for signs, what in _UNSUPPORTED.items():
             if found := near(signs):
-                return self.lacking(found.start(), what.format(found[0]))
+                return self.unsupported(found.start(), what.format(found[0]))
         rest = self.text[at:].split()
         cause = f"{quoted(rest[0])} cannot stand here." if rest else "the text ends too soon."
         remedy = next((remedy for signs, remedy in _MISTAKES.items() if near(signs)), None)
-        wanted = sorted(map(_described, expected - {*_UNSAID}))
+        wanted = sorted(map(_described, expected - {*_UNLISTED_TERMINALS}))
         return self.fault(at, cause, remedy or f"Expected {' or '.join(wanted)}. {self._example()}")
 
     def _example(self) -> str:

@@ -22,7 +22,7 @@ Values = Sequence[str | None]
 
 
 class Graph:
-    """Node `n` is word `n`. Each feature is read only once it is asked for."""
+    """A sentence's graph, in which node `n` is word `n`. Features are read when first asked for."""
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence, self.nodes = sentence, range(len(sentence) + 1)
@@ -30,7 +30,7 @@ class Graph:
 
     @cached_property
     def heads(self) -> list[int]:
-        """With -1 for a node that has none."""
+        """Each node's head, or -1 if it has none."""
         return [-1, *head_numbers(self.sentence)]
 
     @cached_property
@@ -42,7 +42,7 @@ class Graph:
         return dependents
 
     def ancestors(self, node: int) -> list[int]:
-        """The nearest first. A draft may have a cycle."""
+        """A node's ancestors, nearest first. A draft may have a cycle."""
         found: dict[int, None] = {}
         while (node := self.heads[node]) >= 0 and node not in found:
             found[node] = None
@@ -55,7 +55,7 @@ class Graph:
         return found
 
     def values(self, feature: str) -> Values:
-        """For each node, with None where it lacks the feature."""
+        """A feature's value for each node, or None where it lacks the feature."""
         if (values := self._values.get(feature)) is None:
             values = self._values[feature] = self._read(feature)
         return values
@@ -102,6 +102,6 @@ def conllu_key(feature: str) -> str:
 
 
 def _composed(cells: Cells) -> Cells:
-    """An accented letter is found however its file spells it."""
+    """The cells in NFC, so that an accented letter is found however its file spells it."""
     text = "\t".join(cells)
     return cells if text.isascii() or (composed := nfc(text)) == text else composed.split("\t")

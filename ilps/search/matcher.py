@@ -46,8 +46,8 @@ class Matcher:
         ]
 
     def matches(self, graph: Graph) -> list[Nodes]:
-        """In the order of their words."""
-        self._budget.earn(len(graph.nodes))
+        """The sentence's matches, in the order of their words."""
+        self._budget.allow_for(len(graph.nodes))
         if graph.sentence.problem or (candidates := self._main.candidates(graph)) is None:
             return []
         found = list(self._main.extensions(graph, candidates, ()))

@@ -25,16 +25,16 @@ from ilps.search.pattern import (
 
 MAX_NODES = 30
 _EDGE_FEATURES = {"label": LABEL, "1": RELATION, "2": SUBTYPE}
-_LACKING_FEATURES = ("textform", "wordform", "__id__", "__RAW_MISC__")
-_LACKING_EDGE_FEATURES = ("length", "delta", "deep", "enhanced")
-# These would find nothing, and seem to have worked.
+_UNSUPPORTED_FEATURES = ("textform", "wordform", "__id__", "__RAW_MISC__")
+_UNSUPPORTED_EDGE_FEATURES = ("length", "delta", "deep", "enhanced")
+# Likely mistakes, which would otherwise match nothing and give no error.
 _NO_FEATURES = {*CONLLU, *map(str.lower, CONLLU), "cat", "pos", "tag"} - {*COLUMN_FEATURES}
 _SYNTAX = re.compile(r"[{}]|->|<<|\s<\s|\w\s*\[.*\]|\b(lemma|upos|xpos)\s*(=|<>)")
 _BOUNDARY = "[-=.:~ ]"
 
 
 def parse_pattern(text: str) -> Pattern:
-    """Text with none of Grew's syntax stands for words, lemmas, morphemes or glosses in a row."""
+    """A pattern. Text without Grew's syntax is words, lemmas, morphemes or glosses in a row."""
     is_plain = isinstance(text, str) and bool(text.strip()) and not _SYNTAX.search(text[:1000])
     source = Source("pattern", _plain_pattern(text) if is_plain else text)
     blocks = [block.children for block in source.parse().children]
@@ -64,7 +64,7 @@ def _plain_pattern(text: str) -> str:
 
 
 def parse_key(source: Source, block: Block, token: Any) -> Key:
-    """One such as `X.lemma`, `e.label` or `meta.sent_id`, with the names that a block has."""
+    """A key such as `X.lemma`, `e.label` or `meta.sent_id`, with the names that a block has."""
     name, _, feature = token.partition(".")
     if name in block.edges:
         return Key(block.edges[name][1], _edge_feature(source, token, feature))
@@ -83,8 +83,8 @@ def node_of(source: Source, block: Block, token: Any, name: str = "") -> int:
 
 
 def _node_feature(source: Source, token: Any, name: str) -> str:
-    if name in _LACKING_FEATURES:
-        raise source.lacking(token, f"the feature {name}")
+    if name in _UNSUPPORTED_FEATURES:
+        raise source.unsupported(token, f"the feature {name}")
     if name in _NO_FEATURES:
         remedy = (
             "A word has form, lemma, upos, xpos, gloss, and those of FEATS and MISC, such as Case. "
@@ -95,8 +95,8 @@ def _node_feature(source: Source, token: Any, name: str) -> str:
 
 
 def _edge_feature(source: Source, token: Any, name: str) -> str:
-    if name in _LACKING_EDGE_FEATURES:
-        raise source.lacking(token, f"the feature {name} of an edge")
+    if name in _UNSUPPORTED_EDGE_FEATURES:
+        raise source.unsupported(token, f"the feature {name} of an edge")
     if name not in _EDGE_FEATURES:
         remedy = "An edge has a label, such as obl:agent, whose parts are 1 and 2."
         raise source.fault(token, f"an edge has no feature {quoted(name)}.", remedy)
@@ -104,7 +104,7 @@ def _edge_feature(source: Source, token: Any, name: str) -> str:
 
 
 class _BlockParser:
-    """Each kind of clause has a method, which takes its parts in lark's tree."""
+    """Adds clauses to a block. Its methods are named after the grammar's rules."""
 
     def __init__(self, source: Source, block: Block) -> None:
         self.source, self.block = source, block
@@ -141,7 +141,7 @@ class _BlockParser:
 
     def order(self, first: Any, sign: Any, second: Any) -> None:
         if first in self.block.edges or second in self.block.edges:
-            raise self.source.lacking(first, "the positions of edges. Order their nodes")
+            raise self.source.unsupported(first, "the positions of edges. Order their nodes")
         nodes = [self._node(first), self._node(second)][:: 1 if "<" in sign else -1]
         self.block.relations.append(Relation("<<" if sign[1:] else "<", *nodes))
 
@@ -172,7 +172,7 @@ class _BlockParser:
             return [self._test(test, _edge_feature) for test in label.children]
         negation, values = label.children
         if enhanced := [value for value in values.children if value.startswith("E:")]:
-            raise self.source.lacking(enhanced[0], "enhanced edges, with E:")
+            raise self.source.unsupported(enhanced[0], "enhanced edges, with E:")
         return [self._valued(LABEL, "<>" if negation else "=", values)]
 
     def _test(self, test: Any, feature_of: Any) -> Test:

@@ -46,7 +46,7 @@ class Relation(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """Both features must be there."""
+    """A test that two features are equal, or that they differ. Both must be there."""
 
     first: Key
     second: Key
@@ -71,7 +71,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Pattern:
-    """`text` is in Grew's syntax. Each of the `filters` must match (with) or not (without)."""
+    """A parsed `text`. Each of the `filters` must match (with) or must not (without)."""
 
     text: str
     main: Block

@@ -10,7 +10,7 @@ from ilps.search.grouping import Group
 
 @dataclass(slots=True)
 class Match:
-    """`number` is its sentence's place in the input, from 1.
+    """A match of a pattern. `number` is its sentence's place in the input, from 1.
 
     `nodes` has the number of each node's word, with 0 for the anchor.
     """

@@ -22,7 +22,7 @@ from ilps.search.pattern import Nodes
 
 
 class CellChange(NamedTuple):
-    """`word` counts from 1, and `column` is such as `upos`."""
+    """A cell's new value. `word` counts from 1, and `column` is such as `upos`."""
 
     word: int
     column: str
@@ -31,7 +31,7 @@ class CellChange(NamedTuple):
 
 
 class Rewriting(NamedTuple):
-    """`taken` has the changes of each match that applies, and `skipped` why the others do not."""
+    """A plan: the changes of each match that is `taken`, and why each other is `skipped`."""
 
     taken: dict[Nodes, Changes]
     skipped: dict[Nodes, str]
@@ -49,7 +49,7 @@ def plan_rewriting(
     *,
     keeps_tags: bool = False,
 ) -> Rewriting:
-    """With `keeps_tags`, no word may lose its tag. `check` may raise to stop it."""
+    """Work out each match's changes. With `keeps_tags`, no word may lose its tag."""
     taken, skipped = plan = Rewriting({}, {})
     merged: Changes = {}
     for words in matches:
@@ -59,8 +59,8 @@ def plan_rewriting(
         except CannotApply as reason:
             skipped[words] = str(reason)
             continue
-        if rivals := [key for key, new in changes.items() if merged.get(key, new) != new]:
-            skipped[words] = f"An earlier match changes word {rivals[0][0]} in another way."
+        if conflicts := [key for key, new in changes.items() if merged.get(key, new) != new]:
+            skipped[words] = f"An earlier match changes word {conflicts[0][0]} in another way."
         elif keeps_tags and any(key[1] == "upos" and not new for key, new in changes.items()):
             skipped[words] = "A word would have no tag."
         else:
@@ -80,7 +80,7 @@ def plan_rewriting(
 
 
 def applied(old: Sentence, rewriting: Rewriting) -> Sentence:
-    """The cells that the commands set are a person's, even if they keep a guess's value."""
+    """The rewritten sentence. Cells that the commands set are a person's, even if unchanged."""
     cells, origins = _cells(old, rewriting.changes), dict[str, list[Origin]]()
     for (name, word), cell in list(cells.items()):
         is_predicted, is_new = COLUMNS[name].predicted_as, cell != old.column(name)[word - 1]
@@ -96,7 +96,7 @@ def applied(old: Sentence, rewriting: Rewriting) -> Sentence:
 
 
 def cell_changes(sentence: Sentence, changes: Changes) -> list[CellChange]:
-    """Those that give a cell another value, by word and column."""
+    """The changes that give a cell another value, by word and column."""
     cells = _cells(sentence, changes)
     return [
         CellChange(word, column.member, old, cells[name, word])
@@ -107,7 +107,7 @@ def cell_changes(sentence: Sentence, changes: Changes) -> list[CellChange]:
 
 
 def _tree_fault(sentence: Sentence, changes: Changes) -> str | None:
-    """A fault that the sentence has already does not matter, as long as no arc changes."""
+    """Why the result is no tree. It is not tested if no arc changes."""
     if all(feature != HEAD for _, feature in changes):
         return None
     fault = arc_fault(sentence.with_columns(_columns(sentence, _cells(sentence, changes))))
@@ -138,7 +138,7 @@ def _cells(sentence: Sentence, changes: Changes) -> dict[tuple[str, int], str]:
 
 
 def _with_feature(cell: str, key: str, value: str, column: str) -> str:
-    """The other items keep their order. A new one goes to its place in FEATS, and last in MISC."""
+    """The cell with a feature set or removed. A new one is sorted into FEATS, or last in MISC."""
     items = items_of(cell)
     keys = [item.partition("=")[0] for item in items]
     item = sorted_feats(f"{key}={value}") if column == "FEATS" else misc_item(key, value)

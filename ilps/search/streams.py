@@ -49,7 +49,7 @@ def rewrite(
 
 
 def with_any_tags(options: ReadOptions) -> ReadOptions:
-    """A tag that is no UPOS is something to find and mend."""
+    """The options with any tag allowed, since one that is no UPOS is something to find and mend."""
     return replace(options, any_tags=True)
 
 
@@ -61,7 +61,7 @@ def searching(
     group: str | None = None,
     limit: int | None = None,
 ) -> Iterator[Match]:
-    """Going through the matches fills in the counts of the `result`."""
+    """The matches within the limit. Going through them fills in the counts of the `result`."""
     if not (limit is None or (isinstance(limit, int) and limit >= 0)):
         cause = f"limit is {limit!r:.60}."
         raise OptionError(cause, "Give a whole number from 0 up.", field="limit")
@@ -85,7 +85,7 @@ def rewriting(
     result: RewriteResult,
     warnings: Warnings,
 ) -> Iterator[Sentence]:
-    """Going through the sentences fills in the counts of the `result`, and what was skipped."""
+    """The rewritten sentences. Going through them fills in the `result`'s counts and skips."""
     pattern = parse_pattern(text)
     commands = parse_commands(pattern, commands_text)
     for number, graph, found in _matched(pattern, sentences, warnings):
@@ -114,10 +114,10 @@ def _matched(
         found = matcher.matches(graph := Graph(sentence))
         total += len(found)
         yield number, graph, found
-    lacking = [noun for noun, has in (("tags", has_tags), ("trees", has_heads)) if not has]
+    missing = [noun for noun, has in (("tags", has_tags), ("trees", has_heads)) if not has]
     if pattern.is_plain and not total:
         cause = "No word, lemma, morpheme or gloss is spelt so."
         warnings.add(cause, "To ask for more, write a pattern, as in: pattern { X [Case=Nom] }")
-    elif lacking and not total:
-        cause = f"The input has no {' or '.join(lacking)}, and a search guesses none."
+    elif missing and not total:
+        cause = f"The input has no {' or '.join(missing)}, and a search guesses none."
         warnings.add(cause, "If the pattern needs them, parse the input first.")

@@ -6,7 +6,7 @@ from ilps.projects.inconsistencies import held_out
 from ilps.projects.inconsistencies.ranking import inconsistencies
 from ilps.projects.learning import retraining
 
-NOUNS, VERBS = ["dog", "cat", "bird", "horse", "child", "woman"], ["sees", "likes", "finds"]
+NOUNS, VERBS = ["dog", "cat", "bird", "horse", "child", "woman"], ["sees", "similar", "finds"]
 
 
 def treebank(slips):
@@ -65,7 +65,7 @@ def test_a_slip_on_a_word_with_no_like_is_found_by_models_that_never_saw_it(
     models = held_out.HeldOutProfiles(pipeline)
 
     def judged(check=lambda: None):
-        return listed(bench, models.opinions([*bench.snapshot("checked")], bench.options, check))
+        return listed(bench, models.predictions([*bench.snapshot("checked")], bench.options, check))
 
     def leave():
         raise ConnectionError

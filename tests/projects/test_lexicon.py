@@ -10,8 +10,8 @@ from ilps.errors import ConflictError, InputError
 from ilps.projects.learning import retraining
 from ilps.projects.lexicon.changing import change_entries, checked_entry
 from ilps.projects.lexicon.files import add_entries, as_table, entries_of
-from ilps.projects.lexicon.labels import meanings
 from ilps.projects.lexicon.listing import Concordance
+from ilps.projects.lexicon.meanings import meanings
 from ilps.projects.options import LexiconOptions
 from ilps.reading.tagsets.lists import read_listed_words, read_word_list
 from tests.projects.workbench import LEMMA, edited

@@ -14,8 +14,8 @@ from ilps.errors import flag
 from ilps.projects.release.details import Details
 
 if TYPE_CHECKING:
-    from ilps.projects.release.lists import Lists
     from ilps.projects.release.overview import Overview
+    from ilps.projects.release.registration import Lists
     from ilps.projects.release.validation import Validation
 
 _SHOWN = 3  # findings of each test, unless all are asked for
@@ -42,9 +42,9 @@ def release_project(
 ) -> None:
     """Write the checked sentences as a treebank of UD, and validate it. Answers are remembered."""
     from ilps.projects.release.files import release_into
-    from ilps.projects.release.lists import lists_to_register
     from ilps.projects.release.overview import overview
-    from ilps.projects.release.records import remember
+    from ilps.projects.release.registration import lists_to_register
+    from ilps.projects.release.stored import remember
     from ilps.projects.release.treebank import make_treebank
     from ilps.projects.release.validation import validate
 
@@ -73,7 +73,7 @@ def validate_project(
     as_json: common.AsJson = False,
 ) -> None:
     """Validate the checked sentences as a release would have them. Errors give the status 1."""
-    from ilps.projects.release.lists import lists_to_register
+    from ilps.projects.release.registration import lists_to_register
     from ilps.projects.release.treebank import make_treebank
     from ilps.projects.release.validation import validate
 

@@ -51,7 +51,7 @@ def cut(sentence: Sentence, places: Sequence[int]) -> list[Sentence]:
 
 
 def joined_rows(sentences: Sequence[Sentence]) -> list[Row]:
-    """Those of one long sentence, which has a root for each of these."""
+    """The rows of these sentences as one, with a root for each of them."""
     rows: list[Row] = []
     words = nodes = 0
     for sentence in sentences:
@@ -74,7 +74,7 @@ def merge_sentences(first: Sentence, second: Sentence) -> Sentence:
 
 
 def with_comments_of(first: Sentence, second: Sentence) -> Sentence:
-    """Comments of one key, such as translations, are joined, and the times span both."""
+    """The first with the comments of both. Values of one key are joined, and times span both."""
     merged = replace(first, own_labels=first.own_labels or second.own_labels)
     for line in second.comment_lines:
         key, value = split_comment(line)

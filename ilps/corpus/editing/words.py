@@ -51,7 +51,7 @@ def host_of(sentence: Sentence, at: int, forms: Cells) -> int:
 
 
 def add_word(sentence: Sentence, word: int, form: str) -> Sentence:
-    """The new word gets this number. Between two words of a multiword token, it joins that."""
+    """The sentence with a new word of this number. Inside a multiword token, it joins that."""
     if not 1 <= word <= len(sentence) + 1:
         remedy = f"Give a number from 1 to {len(sentence) + 1}."
         raise InputError(f"A new word cannot be word {word}.", remedy, field="word")
@@ -64,7 +64,7 @@ def add_word(sentence: Sentence, word: int, form: str) -> Sentence:
 
 
 def remove_word(sentence: Sentence, word: int) -> Sentence:
-    """Its dependents' arcs are cleared. A multiword token that is left with one word goes too."""
+    """The sentence without a word, its dependents' arcs, or a token that is left with one word."""
     if len(sentence) == 1:
         raise InputError("This is the sentence's only word.", "Remove the sentence instead.")
     rows = sentence.rows()
@@ -74,8 +74,8 @@ def remove_word(sentence: Sentence, word: int) -> Sentence:
         kept = [number for number in range(first, last + 1) if number != word]
         token["ID"] = f"{kept[0]}-{kept[-1]}"
         if not kept[1:]:
-            heir = next(row for row in rows if row["ID"] == str(kept[0]))
-            heir["MISC"] = reduce(with_item, _take(token, _SPACING), heir["MISC"])
+            receiver = next(row for row in rows if row["ID"] == str(kept[0]))
+            receiver["MISC"] = reduce(with_item, _pop_items(token, _SPACING), receiver["MISC"])
             rows.remove(token)
     else:
         _space_removed(*_tokens_around(rows, word))
@@ -100,12 +100,12 @@ def _is_unspaced(token: Row) -> bool:
 
 def _set_spacing(token: Row, is_unspaced: bool) -> None:
     if is_unspaced != _is_unspaced(token):
-        _take(token, _SPACING)
+        _pop_items(token, _SPACING)
         token["MISC"] = with_item(token["MISC"], NO_SPACE * is_unspaced)
 
 
 def _space_added(before: Row, new: Row, after: Row, *, has_spaces: bool) -> None:
-    """Punctuation clings to the word before it, and so does what clung to that word."""
+    """Set the spaces around a new token. Punctuation attaches to the word before it."""
     was_unspaced = _is_unspaced(before)
     opens = is_punctuation(before["FORM"]) and not is_punctuation(after["FORM"])
     _set_spacing(new, was_unspaced and not (opens and has_spaces))
@@ -116,7 +116,7 @@ def _space_added(before: Row, new: Row, after: Row, *, has_spaces: bool) -> None
 
 
 def _space_removed(before: Row, removed: Row, after: Row) -> None:
-    """Its neighbours meet if it touched both, or if it is a word that a mark clung to."""
+    """Leave no space for a token that touched both sides, or a word that punctuation touched."""
     touched = [_is_unspaced(before), _is_unspaced(removed)]
     marks = (is_punctuation(each["FORM"]) for each in (before, after))
     had_mark = any(map(bool.__and__, touched, marks)) and not is_punctuation(removed["FORM"])
@@ -138,7 +138,7 @@ def split_clitics(sentence: Sentence) -> Sentence:
 
 
 def with_renewed_text(sentence: Sentence, old: Sentence) -> Sentence:
-    """If the words now spell another text than those of `old`, the first is kept as `text_orig`."""
+    """Renew `# text` if the words no longer spell that of `old`, which is kept as `text_orig`."""
     if (text := sentence.surface()) != old.surface():
         if sentence.comment("text_orig") is None:
             sentence.set_comment("text_orig", old.text)
@@ -163,12 +163,12 @@ def _differences(
         (same + i + start, same + i + end, forms)
         for kind, i, j, k, m in steps
         if kind != "equal"
-        for start, end, forms in _apart(old[i:j], new[k:m])
+        for start, end, forms in _separate_changes(old[i:j], new[k:m])
     ]
 
 
-def _apart(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
-    """Neighbours that were each split or merged are changed one by one."""
+def _separate_changes(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
+    """A stretch of changed words as separate changes, where each was split or merged alone."""
     if "".join(old) != "".join(new):
         return [(0, len(old), new)]
     ends = {end: at for at, end in enumerate(accumulate(map(len, new), initial=0))}
@@ -225,7 +225,7 @@ class _WordEditor:
             if (other := self._tokens.get(at)) is not token:
                 raise inside_token(token or other or words[0])
             self._places[at] = []
-        whole = [_take(word, _SPACING) for word in words][-1]
+        whole = [_pop_items(word, _SPACING) for word in words][-1]
         ids = {word["ID"] for word in words}
         top = next((word for word in words if word["HEAD"] not in ids), words[0])
         cells = {name: [word[name] for word in words] for name in COLUMNS}
@@ -244,13 +244,13 @@ class _WordEditor:
             {name: c.merge(cells[name]) if c.merge else top[name] for name, c in COLUMNS.items()}
         )
         merged["MISC"], merged.origins = reduce(with_item, whole, merged["MISC"]), origins
-        if label := misc_value(cell_of(_take(merged, _OF_TOKEN[:1])), WORD_LABEL):
+        if label := misc_value(cell_of(_pop_items(merged, _OF_TOKEN[:1])), WORD_LABEL):
             merged["XPOS"] = label
         self._aliases |= dict.fromkeys(ids, words[0]["ID"])
 
     def _split(self, at: int, forms: list[str]) -> None:
         word = self._words[at]
-        whole, label, spacing = word["FORM"], word["XPOS"], _take(word, _SPACING)
+        whole, label, spacing = word["FORM"], word["XPOS"], _pop_items(word, _SPACING)
         misc, labels, host = division = divide(whole, word["MISC"], label, forms)
         feats = share_feats(word["FEATS"], division)
         parts = [word if n == host else Row(ID=next(self._new_ids)) for n in range(len(forms))]
@@ -264,14 +264,14 @@ class _WordEditor:
         if word.origins["UPOS"].is_guess and is_divided:
             word["UPOS"] = BLANK  # it was guessed from the glosses or the label of all parts
         if self._own_labels and word["XPOS"] != label and word.origins["UPOS"] == GIVEN:
-            # The tag came of the label, and so follows it.
-            heir = next((part for part in parts if part["XPOS"] == label), word)
-            word["UPOS"], heir["UPOS"] = BLANK, word["UPOS"]
-            word.origins["UPOS"], heir.origins["UPOS"] = GUESSED, GIVEN
+            # The tag was mapped from the label, and so goes to the part that has that.
+            receiver = next((part for part in parts if part["XPOS"] == label), word)
+            word["UPOS"], receiver["UPOS"] = BLANK, word["UPOS"]
+            word.origins["UPOS"], receiver.origins["UPOS"] = GUESSED, GIVEN
         if at in self._tokens:
             return
         if self._multiword or whole not in ("".join(forms), " ".join(forms)):
-            items = [*_take(word, _OF_TOKEN), *spacing]
+            items = [*_pop_items(word, _OF_TOKEN), *spacing]
             self._tokens[at] = Row(ID=f"{at + 1}-{at + 1}", FORM=whole, MISC=cell_of(items))
             return
         for part in parts[:-1] if whole == "".join(forms) else ():
@@ -291,8 +291,8 @@ class _WordEditor:
         return rows
 
 
-def _take(word: Row, starts: tuple[str, ...]) -> list[str]:
-    """Take the items that start so out of its MISC."""
+def _pop_items(word: Row, starts: tuple[str, ...]) -> list[str]:
+    """Remove and give the items of its MISC that have one of these starts."""
     items = items_of(word["MISC"])
     word["MISC"] = cell_of(item for item in items if not item.startswith(starts))
     return [item for item in items if item.startswith(starts)]

@@ -10,7 +10,7 @@ from ilps.corpus.annotation import (
 )
 from ilps.corpus.columns import optional
 from ilps.corpus.editing.sentences import merge_sentences, split_sentence
-from ilps.corpus.notes import with_comments
+from ilps.corpus.notes import with_comment_values
 from ilps.corpus.trees import tree_faults
 from ilps.errors import InputError
 from ilps.projects.editing.completing import Fill, completed
@@ -37,7 +37,7 @@ class Edit(NamedTuple):
 
 
 def save(project: Project, old: Record, edit: Edit, fill: Fill) -> int:
-    """Gives the changeset's id."""
+    """Store an edit of a sentence, and give the changeset's id."""
     new = edited(old, edit, fill, annotated_columns(project.options))
     return commit(project, Changeset(action_of(edit, new), [Step([old], [new])]))
 
@@ -47,7 +47,7 @@ def action_of(edit: Edit, new: Record) -> Action:
 
 
 def edited(old: Record, edit: Edit, fill: Fill, columns: Collection[str]) -> Record:
-    """A check vouches for the tree, and for those other cells of the `columns` that it names."""
+    """The edited record. A check accepts the tree, and the cells of `columns` that were sent."""
     new = replace(old, checked=old.checked if edit.checked is None else edit.checked).after(old)
     if edit.words is not None:
         sentence, words = with_words(old.sentence, edit.words, edit.at, edit.multiword)
@@ -57,13 +57,13 @@ def edited(old: Record, edit: Edit, fill: Fill, columns: Collection[str]) -> Rec
     comments = dict(edit.comments)
     if edit.translation not in (None, old.sentence.translation or ""):
         comments[next(iter(old.sentence.translations), "translation")] = edit.translation or ""
-    new.sentence = with_comments(new.sentence, comments)
+    new.sentence = with_comment_values(new.sentence, comments)
     if new.checked:
-        new.sentence = _vouched_for(new.sentence)
+        new.sentence = _accepted_tree(new.sentence)
     return completed([new], [old], fill)[0]
 
 
-def _vouched_for(sentence: Sentence) -> Sentence:
+def _accepted_tree(sentence: Sentence) -> Sentence:
     if faults := tree_faults(sentence):
         cause = f"This cannot be checked: {faults[0].cause}"
         raise InputError(cause, "Mend that, or save the sentence as a draft.", field="words")
@@ -71,7 +71,7 @@ def _vouched_for(sentence: Sentence) -> Sentence:
 
 
 def save_as_draft(project: Project, old: Record, sentence: Sentence, fill: Fill) -> int:
-    """For a sentence that has gained or lost a word."""
+    """Store a sentence that has gained or lost a word, and so is no longer checked."""
     new = replace(old, sentence=sentence, checked=False).after(old)
     return commit(project, Changeset("edit", [Step([old], completed([new], [old], fill))]))
 
@@ -80,11 +80,11 @@ def split(project: Project, old: Record, word: int, fill: Fill) -> int:
     (label,) = unique_names([old.sent_id], project.has_sent_id)
     first, second = split_sentence(old.sentence, word, label)
     new = [Record(first, False, old.edits, old.text, old.id), Record(second, text=old.text)]
-    return commit(project, Changeset("split", [_divided([old], new, fill)]))
+    return commit(project, Changeset("split", [_redivision([old], new, fill)]))
 
 
 def merge(project: Project, number: int, fill: Fill) -> int:
-    """With the sentence that follows."""
+    """Merge a sentence with the one that follows it."""
     if number == project.count():
         raise InputError("This is the last sentence, and so has none to merge with.")
     first, second = old = [project.get(at).record for at in (number, number + 1)]
@@ -92,10 +92,10 @@ def merge(project: Project, number: int, fill: Fill) -> int:
     new = Record(
         merge_sentences(first.sentence, second.sentence), False, edits, first.text, first.id
     )
-    return commit(project, Changeset("merge", [_divided(old, [new], fill)]))
+    return commit(project, Changeset("merge", [_redivision(old, [new], fill)]))
 
 
-def _divided(old: list[Record], new: list[Record], fill: Fill) -> Step:
+def _redivision(old: list[Record], new: list[Record], fill: Fill) -> Step:
     share_spans(old, new)
     return Step(old, completed([record.after(*old) for record in new], old, fill))
 

@@ -10,7 +10,7 @@ from ilps.projects.storage.database import Project
 
 @dataclass(frozen=True)
 class FeatureValue:
-    """So many words have it, guesses aside. A `universal` one is in UD's own list."""
+    """A value of a feature. `count` leaves out guesses, and a `universal` one is in UD's list."""
 
     value: str
     count: int
@@ -19,7 +19,7 @@ class FeatureValue:
 
 @dataclass(frozen=True)
 class Feature:
-    """One with a layer, such as `Number[psor]`, is offered the values of the plain feature."""
+    """A feature. One with a layer, such as `Number[psor]`, has the plain feature's values."""
 
     name: str
     count: int
@@ -35,7 +35,7 @@ class Inventory:
 
 
 def inventory(project: Project) -> Inventory:
-    """The features of the project's gloss map and lexicon are offered too."""
+    """UD's features, and those of the project's sentences, gloss map and lexicon."""
     annotated = project.select("json_extract(record, '$.origins.FEATS') GLOB '*[^g]*'")
     cells = Counter(cell for _, each in annotated for cell in without_guesses(each.sentence).feats)
     cells.update(dict.fromkeys((project.options.get("gloss_map") or {}).values(), 0))

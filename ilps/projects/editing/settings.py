@@ -16,7 +16,7 @@ from ilps.reading.tagsets.mapping import Tagset
 
 @dataclass(frozen=True)
 class Settings:
-    """`columns` are those that the project annotates.
+    """A project's settings. `columns` are those that it annotates.
 
     `tag_map` gives the UPOS of your own labels, and `gloss_map` the FEATS of your abbreviations.
     """
@@ -33,11 +33,11 @@ def settings(project: Project) -> Settings:
 
 
 def change_settings(project: Project, wanted: SettingsOptions, fill: Fill) -> int | None:
-    """Within a writing transaction. Gives the changeset's id, if anything changes."""
+    """Change the settings within a writing transaction. Gives the changeset's id, if any."""
     old = settings(project)
     new = Settings(
         old.columns if wanted.columns is None else chosen_columns(wanted.columns),
-        old.tag_map if wanted.tag_map is None else _tidied(wanted.tag_map),
+        old.tag_map if wanted.tag_map is None else _normalized(wanted.tag_map),
         old.gloss_map if wanted.gloss_map is None else dict(wanted.gloss_map),
     )
     changes = {
@@ -53,12 +53,12 @@ def change_settings(project: Project, wanted: SettingsOptions, fill: Fill) -> in
     return commit(project, Changeset("settings", steps, ", ".join(changes), settings=changes))
 
 
-def _tidied(tag_map: Mapping[str, str]) -> dict[str, str]:
+def _normalized(tag_map: Mapping[str, str]) -> dict[str, str]:
     return {label.strip(): tag.strip().upper() for label, tag in tag_map.items()}
 
 
 def _retagged(record: Record, old: Tagset, new: Tagset) -> Record | None:
-    """A draft whose tags came in by the old map, with those of the new one."""
+    """The draft with the new map's tags in place of the old map's, or None if none differs."""
     sentence = record.sentence
     tags, origins = list(sentence.tags), list(sentence.origins("UPOS"))
     for word, label in enumerate(sentence.column("XPOS")):

@@ -27,7 +27,7 @@ class Likely:
 
 @dataclass(frozen=True)
 class LikelyHead:
-    """`labels` are for the arc from this head."""
+    """A possible head of a word, with the likely `labels` of that arc."""
 
     head: int
     probability: float
@@ -51,7 +51,7 @@ class Suggestions:
 
 
 def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
-    """For the word at `index`, given the tags that the sentence has now."""
+    """The suggestions for the word at `index`, given the tags that the sentence has now."""
     run = drafter.pipeline.run(drafter.options, Warnings(), profile=drafter.profile)
     scores, names = sentence_scores(run, words := run.tag([sentence]))
 
@@ -80,13 +80,13 @@ def suggest(drafter: Drafter, sentence: Sentence, index: int) -> Suggestions:
 
 
 def _alignment(words: Words, sentence: Sentence) -> list[list[tuple[int, int]]] | None:
-    """The parsers may have used another translation than the main one, which the page shows."""
+    """The alignment, if the parsers have used the translation that the page shows."""
     found = words.has([ProjectedTree]) and words.layer(ProjectedTree).alignment(slice(0, None))
     return found.words if found and found.translation == sentence.translation else None
 
 
 def _lemmas_and_feats(run: Run, sentence: Sentence, index: int) -> dict[str, list[Likely]]:
-    """What was learnt, then the first draft, and last the word's own form, or no features."""
+    """The choices: those learnt, then the first draft, and last the form or no features."""
     learnt = run.profile.morphology.likeliest(
         without_guesses(sentence, "LEMMA"), index, run.gloss_map
     )

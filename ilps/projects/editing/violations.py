@@ -33,7 +33,7 @@ class Violation:
 
 
 def violations(sentence: Sentence) -> list[Violation]:
-    """Those that block come first. Dependents and crossing arcs are judged only in a tree."""
+    """The sentence's violations, blocking ones first. Some rules are tested only in a tree."""
     faults = tree_faults(sentence)
     found = []
     for fault in faults:
@@ -41,7 +41,7 @@ def violations(sentence: Sentence) -> list[Violation]:
         found.append(Violation(message, sorted(at + 1 for at in fault.words), blocking=True))
     if BLANK not in sentence.heads:
         words = [row for row in sentence.rows() if row.is_word]
-        found += [*_of_arcs(words), *_of_sisters(words), *_of_obliques(words), *_of_typos(words)]
+        found += [*_of_arcs(words), *_of_siblings(words), *_of_obliques(words), *_of_typos(words)]
         if not faults:
             heads = [0, *(int(word["HEAD"]) for word in words)]
             found += [*_of_function_words(words, heads), *_crossing(words, heads)]
@@ -114,16 +114,16 @@ def _of_typos(words: Sequence[Row]) -> Iterator[Violation]:
                 yield _violation(message, [part])
 
 
-def _of_sisters(words: Sequence[Row]) -> Iterator[Violation]:
-    sisters: dict[tuple[str, str], list[Row]] = {}
+def _of_siblings(words: Sequence[Row]) -> Iterator[Violation]:
+    siblings: dict[tuple[str, str], list[Row]] = {}
     for word in words:
         role = {"nsubj": "subject", "csubj": "subject", "obj": "object"}.get(_relation(word))
         is_outer = (
             word["DEPREL"].endswith(":outer") or misc_value(word["MISC"], "Subject") == "Outer"
         )
         if role and word["HEAD"] != "0" and not (role == "subject" and is_outer):
-            sisters.setdefault((word["HEAD"], role), []).append(word)
-    for (head, role), found in sisters.items():
+            siblings.setdefault((word["HEAD"], role), []).append(word)
+    for (head, role), found in siblings.items():
         if len(found) > 1:
             message = f"{_named([words[int(head) - 1]])} has more than one {role}: {_named(found)}."
             yield _violation(message, found)

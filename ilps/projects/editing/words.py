@@ -14,7 +14,7 @@ from ilps.errors import InputError
 
 
 class WordEdit(NamedTuple):
-    """`cells` are those that were sent, by column. None asks for a guess.
+    """A word as a client sent it. `cells` is by column, and None there asks for a guess.
 
     `user_set` names all that a person has set: by default, those set before or now changed.
     `guesses` are those that the person was shown, which may be older than the stored ones.
@@ -31,7 +31,7 @@ class WordEdit(NamedTuple):
 def with_words(
     old: Sentence, words: Sequence[WordEdit], at: int | None, multiword: bool
 ) -> tuple[Sentence, list[WordEdit]]:
-    """The sentence with the forms of these words, and what is left for their cells to say."""
+    """The sentence with the forms of these words, and the words' edits that remain to be made."""
     # Another program may send an untouched word in another normal form.
     known = set(old.forms)
     forms = [word.form if word.form in known else nfc(word.form) for word in words]
@@ -44,7 +44,7 @@ def with_words(
 
 
 def _moved_to_host(old: Sentence, words: list[WordEdit], first: int) -> list[WordEdit]:
-    """A client that splits a word cannot know its host, and leaves its cells on the first part."""
+    """Move a split word's cells to its host. A client cannot know that, and uses the first part."""
     parts = words[first : first + 1 + len(words) - len(old)]
     host = first + host_of(old, first, [part.form for part in parts])
     is_open = all(words[host].cells.get(name, "") is None for name in ("UPOS", "HEAD", "DEPREL"))
@@ -61,7 +61,10 @@ def _moved_to_host(old: Sentence, words: list[WordEdit], first: int) -> list[Wor
 
 
 def _without_copies(old: Sentence, words: list[WordEdit]) -> list[WordEdit]:
-    """A split or merged word's lemma, FEATS and gloss are divided or joined, unless new."""
+    """Drop the lemmas, FEATS and glosses that a client copied to split or merged words.
+
+    Those of the old words are then divided or joined.
+    """
     known, kept = set(old.forms), {word.form for word in words}
     gone = [at for at, form in enumerate(old.forms) if form not in kept] or range(len(old))
     copies = {(column.name, cell) for column in optional() for cell in (None, BLANK)}
@@ -78,7 +81,10 @@ def _without_copies(old: Sentence, words: list[WordEdit]) -> list[WordEdit]:
 def with_cells(
     sentence: Sentence, words: Sequence[WordEdit], accepted: Collection[str] = ()
 ) -> tuple[Sentence, list[str]]:
-    """And the column of each cell that a person changed. Guesses may be `accepted` as sent."""
+    """The sentence with the words' cells, and the column of each cell that a person changed.
+
+    In the `accepted` columns, the guesses that were sent count as accepted.
+    """
     cells = {column.name: list(sentence.column(column.name)) for column in predicted()}
     origins, changed = {name: list(sentence.origins(name)) for name in cells}, []
     misc = list(sentence.column("MISC"))
@@ -114,7 +120,7 @@ def _is_set(column: Column, word: WordEdit, value: str | None, stored: str, orig
 
 
 def _as_stored(column: Column, value: str, stored: str, at: int) -> str:
-    """Only a new value is checked, since an input may have brought an odd one."""
+    """A new value, checked and normalized. Old ones are not checked, as an input's may be odd."""
     if not column.accepts(value := nfc(value.strip())):
         cause = f"Word {at + 1} cannot have {value!r:.60} in {column.name}."
         raise InputError(cause, f"Give {column.wanted}.", field=f"words[{at}].{column.member}")

@@ -22,8 +22,8 @@ from ilps.profiles.loading import LoadedProfile
 from ilps.projects.exchange.incoming import Incoming, read_incoming
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.history.changesets import Changeset, Step, commit
-from ilps.projects.learning.drafting import PARSING, Drafter, current_drafter
-from ilps.projects.options import READING, ProjectOptions, TextOptions
+from ilps.projects.learning.drafting import KEPT_PARSE_OPTIONS, Drafter, current_drafter
+from ilps.projects.options import KEPT_READ_OPTIONS, ProjectOptions, TextOptions
 from ilps.projects.storage.columns import annotated_columns, chosen_columns
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Json, Record, Span, new_id, places
@@ -62,7 +62,9 @@ def create(
 
     lang = options.lang or (first.stored.lang if first else None)
     gloss_map = {**(first.stored.gloss_map if first else {}), **(options.gloss_map or {})}
-    kept = {name: getattr(options, name) for name in (*PARSING, *READING, "tune")}
+    kept = {
+        name: getattr(options, name) for name in (*KEPT_PARSE_OPTIONS, *KEPT_READ_OPTIONS, "tune")
+    }
     # Later texts are divided as the first is.
     is_split = all(split_clitics(record.sentence) is record.sentence for record in records)
     kept["split_clitics"] = is_split and options.split_clitics is not False
@@ -95,7 +97,7 @@ def add_texts(
     *,
     title: str | None = None,
 ) -> tuple[int, list[Text]]:
-    """At the end, even if the project has these words. Gives the changeset's id, and the texts."""
+    """Append new texts, even if the project has their words. Gives the changeset's id and them."""
     incoming = read_all(sentences, options.checked, warnings, project.options)
     ours = project.snapshot() if any(each.traced for each in incoming) else ()
     drafter, tag_map = current_drafter(pipeline, project), project.options["tag_map"]
@@ -128,7 +130,7 @@ def read_all(
 
 
 def _accept_blank_feats(records: Sequence[Record]) -> None:
-    """In a file that has features, a checked word without any has none."""
+    """In a file that has features, take a checked word's blank FEATS to mean that it has none."""
     if any(set(record.sentence.feats) != {BLANK} for record in records):
         for record in (record for record in records if record.checked):
             origins = [ACCEPTED if cell == BLANK else GIVEN for cell in record.sentence.feats]
@@ -145,7 +147,7 @@ def new_records(
     *,
     keep: bool = True,
 ) -> list[Record]:
-    """Those of an export keep their ids and versions, unless their words are taken already."""
+    """Records for new sentences. An export's keep their ids and versions, if these are free."""
     if keep:
         discard_own_guesses(pipeline, incoming, warnings, profile)
     ours, records = list(ours), []
@@ -169,7 +171,7 @@ def new_records(
 
 
 def reopen_mapped_tags(records: Iterable[Record], tag_map: Mapping[str, str]) -> None:
-    """Tags that the project's own map gives are guesses, so that corrections reach them.
+    """Make guesses of the tags that the project's own map gives, so that corrections reach them.
 
     This is not for an export, whose marks say which tags a person has set.
     """
@@ -180,7 +182,7 @@ def reopen_mapped_tags(records: Iterable[Record], tag_map: Mapping[str, str]) ->
 
 
 def _with_current_graph(each: Incoming) -> Sentence:
-    """DEPS follows the arcs that another editor has changed without it."""
+    """The sentence with DEPS that follow any arcs which another editor changed without them."""
     sentence = each.record.sentence
     if "DEPS" in each.changed or each.changed.isdisjoint(["HEAD", "DEPREL"]):
         return sentence

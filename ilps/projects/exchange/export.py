@@ -27,7 +27,7 @@ _GRAPHS_AT_ONCE = 2_000
 
 
 def export(project: Project, status: str | None = None) -> Iterator[str]:
-    """The blocks, as they all stood at one moment."""
+    """The sentences' blocks of CoNLL-U, as they all stood at one moment."""
     options, texts = project.options, groupby(project.snapshot(status), lambda record: record.text)
     records = ((record, not at) for _, text in texts for at, record in enumerate(text))
     return (to_conllu(_marked(record, options, is_first)) for record, is_first in records)
@@ -80,7 +80,7 @@ def _unresolved(draft: Sentence, tree: Sentence) -> Iterator[str]:
 
 
 def as_tree(sentence: Sentence) -> Sentence:
-    """A draft with a cycle or a second root gives up guesses first, and then a person's arcs."""
+    """The draft as a tree. To end a cycle or a second root, guesses go before a person's arcs."""
     if not tree_faults(sentence):
         return sentence
     cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}

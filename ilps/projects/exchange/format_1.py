@@ -5,18 +5,18 @@ import re
 from ilps.corpus import drafts
 from ilps.corpus.annotation import without_guesses
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt
-from ilps.projects.exchange.index import likeness
+from ilps.projects.exchange.index import similarity
 from ilps.projects.history.changesets import stored_versions
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Record
 from ilps.projects.storage.values import derived_version
 
-_LIKENESS = 0.5
+_SIMILARITY = 0.5
 _IS_FIRST = "json_array_length(record, '$.versions') = 1"
 
 
 def trace_format_1(project: Project, theirs: list[Incoming]) -> None:
-    """Give them their versions, if they are the project's own from before its migration."""
+    """Give sentences their versions, if the project exported them before its migration."""
     marked = {
         i: each for i, each in enumerate(theirs) if drafts.is_marked(each.source) and not each.marks
     }
@@ -40,7 +40,7 @@ def trace_format_1(project: Project, theirs: list[Incoming]) -> None:
     for index, old in (own | (unedited if 2 * same > len(unedited) else {})).items():
         each = theirs[index]
         is_alike = len(each.source) == len(old.sentence) and (
-            likeness(each.record.letters, old.letters) >= _LIKENESS
+            similarity(each.record.letters, old.letters) >= _SIMILARITY
         )
         if is_respelt(each, old):
             theirs[index] = respelt(each, old)

@@ -47,10 +47,10 @@ def import_file(
     *,
     source: str | None = None,
 ) -> ImportReport:
-    """All or nothing. `source` names the file, and a new text that has no `# newdoc`."""
+    """Import all of a file or nothing. `source` names it, and a new text with no `# newdoc`."""
     sentences, fill = list(sentences), partial(fill_blanks, pipeline, project)
 
-    def worked_out(noted: Warnings) -> Reconciliation:
+    def reconciled(noted: Warnings) -> Reconciliation:
         incoming = read_all(sentences, options.checked, warnings, project.options)
         merged = _Import(pipeline, project, options, noted, source or "text").run(incoming)
         merged.complete(fill)
@@ -58,10 +58,10 @@ def import_file(
 
     # Saves need not wait while it is worked out. If one comes meanwhile, it is worked out again.
     last = project.last_changeset
-    merged = worked_out(warnings)
+    merged = reconciled(warnings)
     if not options.dry_run:
         with project.transaction(write=True):
-            merged = merged if project.last_changeset == last else worked_out(Warnings())
+            merged = merged if project.last_changeset == last else reconciled(Warnings())
             merged.store()
     if merged.report.conflicts and not options.dry_run:
         warnings.add(
@@ -135,7 +135,7 @@ class _Import:
         return merged
 
     def _has_usable_arcs(self, found: Match) -> bool:
-        """Without `keep`, the file's arcs count for nothing."""
+        """Whether the file's arcs can be part of a tree. Without `keep`, it clears them instead."""
         for each in found.theirs:
             if not self.options.keep:
                 each.record.sentence = cleared(each.record.sentence, "HEAD", "DEPREL")
@@ -152,7 +152,7 @@ class _Import:
         incoming: list[Incoming],
         matches: list[Match | None],
     ) -> Iterator[_NewRun]:
-        """They go into the text that their neighbours are in, or else make a new text."""
+        """The runs of new sentences. Each joins its neighbours' text, or else makes a new text."""
         removed, sizes = _Removed(self.project), Counter(record.text for record in ours)
         for text in by_text([each.record for each in incoming]):
             known = list(filter(None, (matches[at] for at in text)))
@@ -205,7 +205,7 @@ class _Removed:
         self._by_letters = {record.letters: record for record in self._records}
 
     def versions_of(self, each: Incoming, is_in_known_text: bool) -> list[Record]:
-        """A text with no marks that was removed whole is welcome again."""
+        """The removed sentences that it repeats. A removed text with no marks may come back."""
         if each.traced:
             found = dict.fromkeys(map(self._by_place.get, each.record.places))
             return [self._records[at] for at in found if at is not None]
@@ -214,7 +214,7 @@ class _Removed:
 
 
 def _divide_texts(merged: Reconciliation, ours: list[Record], known: list[Match]) -> None:
-    """A `# newdoc id` that was put into the middle of an exported text begins another."""
+    """Begin a new text wherever a `# newdoc id` was put into the middle of an exported one."""
     taken, starts = {record.text for record in ours} | {*merged.report.texts}, {}
     for before, found in pairwise(known):
         name = declared_name(found.theirs[0].source) if found.theirs[0].traced else ""

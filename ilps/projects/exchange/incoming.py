@@ -9,8 +9,8 @@ from ilps.corpus.annotation import annotated, with_guesses_accepted, without_gue
 from ilps.corpus.build import SKIPPED
 from ilps.corpus.cells import GUESSED, USER_SET, misc_item, with_item
 from ilps.corpus.columns import COLUMNS, CONLLU, predicted, required
+from ilps.corpus.earlier_parse import without_figures
 from ilps.corpus.inventory import BLANK, RELATIONS, universal
-from ilps.corpus.marks import without_figures
 from ilps.corpus.sentence import COLUMNS_HEADER, join_comments
 from ilps.corpus.trees import tree_faults
 from ilps.corpus.warnings import quoted
@@ -42,7 +42,10 @@ class Incoming:
 
 
 def read_incoming(sentences: Iterable[Sentence], *, checked: bool) -> list[Incoming]:
-    """`checked` is for whole trees with no mark. Skipped sentences become others' comments."""
+    """A file's sentences, with the skipped ones as comments of the others.
+
+    `checked` is the status of whole trees that have no mark.
+    """
     found, skipped = [], ""
     versions: dict[tuple[str, ...], str] = {}
     for sentence in sentences:
@@ -50,7 +53,7 @@ def read_incoming(sentences: Iterable[Sentence], *, checked: bool) -> list[Incom
             lines = (SKIPPED + line.removeprefix(SKIPPED) for line in sentence.raw.split("\n"))
             skipped += join_comments(map(str.rstrip, lines)) if sentence.raw else ""
             continue
-        record = (incoming := incoming_sentence(sentence, checked=checked)).record
+        record = (incoming := _incoming_sentence(sentence, checked=checked)).record
         if incoming.traced and not incoming.origins_unknown:
             if (key := (record.id, record.sent_id, record.letters)) not in versions:
                 versions[key] = record.version
@@ -67,7 +70,7 @@ def read_incoming(sentences: Iterable[Sentence], *, checked: bool) -> list[Incom
     return found
 
 
-def incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
+def _incoming_sentence(source: Sentence, *, checked: bool = False) -> Incoming:
     sentence = _in_ten_columns(without_figures(drafts.without_guessed_graph(source)))
     incoming = Incoming(source, Record(sentence), Mark.read(source))
     record, status = incoming.record, drafts.status(sentence)
@@ -99,8 +102,8 @@ def is_respelt(incoming: Incoming, original: Record) -> bool:
 
 
 def respelt(incoming: Incoming, original: Record) -> Incoming:
-    """Such a draft as the version of `original` that it is."""
-    draft = incoming_sentence(replace(incoming.source, forms=original.sentence.forms))
+    """A respelt draft as a new version of the `original`."""
+    draft = _incoming_sentence(replace(incoming.source, forms=original.sentence.forms))
     record = draft.record
     record.sentence.forms, record.spans = incoming.source.forms, original.spans
     record.versions = [derived_version(original.version, record), *original.versions]
@@ -108,7 +111,7 @@ def respelt(incoming: Incoming, original: Record) -> Incoming:
 
 
 def _read_origins(incoming: Incoming, mark: Mark) -> bool:
-    """Gives whether a person has edited the tree."""
+    """Set the cells' origins by the mark, and give whether a person has edited the tree."""
     sentence = incoming.record.sentence
     listed = (
         drafts.with_listed_origins(sentence)
@@ -136,7 +139,7 @@ def _read_origins(incoming: Incoming, mark: Mark) -> bool:
 
 
 def _identify(incoming: Incoming) -> None:
-    """The version of what a person changed follows from its content, so it is known again."""
+    """Give the record its id, spans and versions."""
     record, marks = incoming.record, incoming.marks
     ancestors = [*dict.fromkeys(version for mark in marks for version in mark.versions)]
     own = derived_version(ancestors[:1], record)
@@ -149,13 +152,13 @@ def _identify(incoming: Incoming) -> None:
 
 
 def was_draft(sentence: Sentence) -> bool:
-    """A draft's mark lists its guesses, also once a person has written `checked` in it."""
+    """Whether it was exported as a draft. Its mark then lists guesses, even beside `checked`."""
     signs = tuple(f"{column.noun}s:" for column in required())
     return any(word.startswith(signs) for word in drafts.marks(sentence))
 
 
 def _with_unresolved_arcs(sentence: Sentence, source: Sentence) -> Sentence:
-    """Those of a person that an export had to leave out of a draft's tree."""
+    """The sentence with the person's arcs that an export had to leave out of its tree."""
     cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}
     origins = {name: list(sentence.origins(name)) for name in cells}
     for word, head, label in _UNRESOLVED.findall(source.comments):
@@ -167,7 +170,7 @@ def _with_unresolved_arcs(sentence: Sentence, source: Sentence) -> Sentence:
 
 
 def _in_ten_columns(sentence: Sentence) -> Sentence:
-    """The further columns of CoNLL-U Plus go to MISC."""
+    """The sentence as plain CoNLL-U, with any further columns in MISC."""
     rows, comments = sentence.rows(), sentence.comments
     for row in rows:
         if row["HEAD"].isdecimal() and len(row["HEAD"]) < 10:

@@ -13,7 +13,7 @@ _COMPARED_LETTERS = 500
 
 
 class SentenceIndex:
-    """`text` has the letters of all sentences, which begin at `starts`. Sentences count from 0."""
+    """The sentences, from 0. `text` has the letters of all, and `starts` where each begins."""
 
     def __init__(self, records: Sequence[Record]) -> None:
         self.records, self.letters = records, [record.letters for record in records]
@@ -36,7 +36,7 @@ class SentenceIndex:
         return [self.starts[at] for at in self._alphabetical[max(0, near - 1) : near + 1]]
 
     def places_of(self, start: int, end: int) -> Iterator[Place]:
-        """Those of the words that begin within this stretch of the text."""
+        """The places of the words that begin within this stretch of the text."""
         for at in range(bisect_right(self.starts, start) - 1, bisect_left(self.starts, end)):
             record, offsets = self.records[at], self._word_starts(at)
             first, last = (bisect_left(offsets, edge - self.starts[at]) for edge in (start, end))
@@ -72,7 +72,7 @@ class SentenceIndex:
         return {place: at for at, (place, _) in enumerate(self.words)}
 
 
-def likeness(first: str, second: str) -> float:
-    """Of two sentences' letters, from 0 to 1."""
+def similarity(first: str, second: str) -> float:
+    """How similar two sentences' letters are, from 0 to 1."""
     first, second = first[:_COMPARED_LETTERS], second[:_COMPARED_LETTERS]
     return SequenceMatcher(None, first, second, autojunk=False).ratio()

@@ -54,7 +54,7 @@ class Mark:
 
     @classmethod
     def read(cls, sentence: Sentence) -> list[Self]:
-        """There are several where another editor has joined sentences and their comments."""
+        """The sentence's marks. It has several if another editor has joined sentences."""
         marks = []
         for found in _MARK.finditer(" ".join(drafts.marks(sentence))):
             words, listed = wrap(found["words"], _WORD_DIGITS), re.findall(_SPAN, found["spans"])
@@ -74,12 +74,12 @@ class Mark:
         return {name for name in now if now[name] != old.get(name)}
 
     def changed_words(self, sentence: Sentence) -> list[bool]:
-        """For a sentence of the same length, in which a tag, head or label has changed."""
+        """Which words have another tag, head or label, in a sentence of the same length."""
         changed = list(map(str.__ne__, self.word_sums, _word_sums(sentence)))
         return changed if any(changed) else [True] * len(sentence)
 
     def changed_cells(self, sentence: Sentence, name: str) -> list[bool]:
-        """Likewise, for any predicted column that has changed."""
+        """Which cells differ, in a predicted column that has changed."""
         if COLUMNS[name].required:
             return self.changed_words(sentence)
         changed = changed_cells(sentence.column(name), marked_sums(sentence, name))

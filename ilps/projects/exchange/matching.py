@@ -14,7 +14,7 @@ from itertools import islice
 from ilps.corpus import Sentence, drafts
 from ilps.projects.exchange.format_1 import trace_format_1
 from ilps.projects.exchange.incoming import Incoming, is_respelt, respelt, was_draft
-from ilps.projects.exchange.index import SentenceIndex, likeness
+from ilps.projects.exchange.index import SentenceIndex, similarity
 from ilps.projects.history.changesets import stored_versions
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Record, Span, digest, places, share_spans, spans_of
@@ -23,10 +23,10 @@ from ilps.projects.storage.texts import by_text
 # A short sentence that has the words of one in another text is a coincidence, as "Yes." is.
 _SHORT_WORDS = 5
 # Where nearly all of a text is known, a sentence that is much like the one in its place is that.
-_MOST_MATCHES, _LIKENESS = 0.8, 0.8
-# Less will do if it also has that one's glosses and translation, or its label and tree.
-_LIKENESS_OF_RESPELT = 0.5
-_LIKENESS_OF_JOINED, _MOST_ADDED_WORDS = 0.6, 3
+_MOST_MATCHES, _SIMILARITY = 0.8, 0.8
+# Less is enough if it also has that one's glosses and translation, or its label and tree.
+_SIMILARITY_OF_RESPELT = 0.5
+_SIMILARITY_OF_JOINED, _MOST_ADDED_WORDS = 0.6, 3
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ class Match:
 
 
 def match(project: Project, ours: Sequence[Record], theirs: list[Incoming]) -> list[Match | None]:
-    """For each of `theirs`. Those that were split or merged on either side share a match."""
+    """The match of each of `theirs`. Sentences that either side split or merged share one."""
     trace_format_1(project, theirs)
     matcher = _Matcher(project, SentenceIndex(ours), theirs)
     matcher.find_all()
@@ -58,7 +58,7 @@ def match(project: Project, ours: Sequence[Record], theirs: list[Incoming]) -> l
 
 
 class _Matcher:
-    """`found` has the project's sentences for each of the file's."""
+    """The state of matching. `found` has the project's sentences for each of the file's."""
 
     def __init__(self, project: Project, ours: SentenceIndex, theirs: list[Incoming]) -> None:
         self.project, self.ours, self.theirs = project, ours, theirs
@@ -82,7 +82,7 @@ class _Matcher:
                 start = self._find_by_words(index, letters, cursor)
             elif each.origins_unknown:
                 start = self._find_near_mark(index, letters, cursor)
-                self._doubt_check(index)
+                self._uncheck_if_redivided(index)
             if start is not None:
                 cursor = start + len(letters)
             elif self.found[index]:
@@ -101,7 +101,7 @@ class _Matcher:
         self.found[index] = self.ours.holding(record) if spans else []
 
     def _share_among_parts(self) -> None:
-        """The parts of a split sentence each have its mark. A whole copy is a new sentence."""
+        """Share a split sentence's spans among its parts. A whole copy is a new sentence."""
         by_id: dict[str, list[int]] = {}
         for index, each in enumerate(self.theirs):
             by_id.setdefault(each.record.id, []).append(index)
@@ -116,7 +116,7 @@ class _Matcher:
                 self._assign(index, part.spans)
 
     def _find_near_mark(self, index: int, letters: str, cursor: int) -> int | None:
-        """Another editor may have split or joined sentences, and kept any one of their marks."""
+        """Find its letters near its mark, since another editor may have split or joined it."""
         starts, found = self.ours.starts, self.found[index]
         first, last = starts[found[0]], starts[found[-1] + 1]
         lowest = cursor if first <= cursor < last else max(0, first - len(letters) + 1)
@@ -126,15 +126,15 @@ class _Matcher:
         self._extend_to_joined(index)
         return None
 
-    def _doubt_check(self, index: int) -> None:
-        """Splitting or joining sentences changes their trees and copies their marks, unread."""
+    def _uncheck_if_redivided(self, index: int) -> None:
+        """Make a split or joined sentence a draft, unless all that it comes from was checked."""
         each = self.theirs[index]
         if each.marks[1:] or (each.marks and list(each.record.spans) != each.marks[0].spans):
             ours = (self.ours.records[at] for at in self.found[index])
             each.record.checked &= not was_draft(each.source) and all(r.checked for r in ours)
 
     def _extend_to_joined(self, index: int) -> None:
-        """Where words were also respelt, those beyond the mark's may be a neighbour's."""
+        """Give a longer sentence the places of a neighbour that its extra words resemble."""
         each, forms = self.theirs[index], self.theirs[index].source.forms
         own, surplus = each.record.places, len(forms) - sum(len(m.word_sums) for m in each.marks)
         if not (each.marks and surplus > 0 and {own[0], own[-1]} <= self.ours.order.keys()):
@@ -149,11 +149,11 @@ class _Matcher:
         ]
         for choices, spelt in ((after, forms[-surplus:]), (before, forms[:surplus])):
             free = [
-                (likeness("".join(spelt), "".join(form for _, form in run)), added)
+                (similarity("".join(spelt), "".join(form for _, form in run)), added)
                 for run in choices
                 if (added := [place for place, _ in run]) and self._marked.isdisjoint(added)
             ]
-            if free and (best := max(free))[0] >= _LIKENESS_OF_JOINED:
+            if free and (best := max(free))[0] >= _SIMILARITY_OF_JOINED:
                 joined = [*own, *best[1]] if choices is after else [*best[1], *own]
                 return self._assign(index, spans_of(joined))
 
@@ -182,7 +182,7 @@ class _Matcher:
         return None
 
     def _take_part(self, index: int, start: int, letters: str) -> int:
-        """A part of a sentence, or a run of several."""
+        """Match it with a part of a sentence, or with a run of several."""
         self._assign(index, spans_of(self.ours.places_of(start, start + len(letters))))
         self._unmarked_parts.add(index)
         # In an export, another editor has dropped the marks of what it split or joined.
@@ -190,7 +190,7 @@ class _Matcher:
         return start
 
     def _trace_respelt_draft(self, index: int, record: Record) -> bool:
-        """Its checksum shows whether only the spelling differs from that of an earlier version."""
+        """Match a draft whose checksum shows that it only respells an earlier version."""
         each = self.theirs[index]
         if each.marks or drafts.status(each.source) != "edited":
             return False
@@ -203,7 +203,7 @@ class _Matcher:
         return False
 
     def _is_respelt(self, index: int, record: Record) -> bool:
-        """In the project, whose `text_orig` has the file's words."""
+        """Whether the project has respelt it, so that `text_orig` has the file's words."""
         each, original = self.theirs[index], record.sentence.comment("text_orig") or ""
         is_changed = len(record.versions) > 1 and len(record.sentence) == len(each.source)
         return is_changed and "".join(original.split()) == each.record.letters
@@ -220,7 +220,7 @@ class _Matcher:
         return False
 
     def review(self, text: list[int]) -> None:
-        """Its matches and gaps, in the light of how much of this text is known."""
+        """Revise a text's matches and gaps, given how much of it the project has."""
         unmarked = [index for index in text if not self.theirs[index].traced]
         if 2 * sum(bool(self.found[index]) for index in text) <= len(text):
             for index in filter(self._is_homonym, unmarked):
@@ -249,23 +249,25 @@ class _Matcher:
         )
 
     def _find_respelt(self, index: int, known: int, is_mostly_known: bool) -> None:
-        """By its meaning, or else by its distance from a sentence that is `known`."""
+        """Match it by glosses and translation, or by its distance from a `known` sentence."""
         each, choices, near = self.theirs[index], [], self.found[known][-(known < index)]
         if all(meaning := _meaning(each.source)):
-            choices += [(at, _LIKENESS_OF_RESPELT) for at in self._by_meaning.get(meaning, [])[:20]]
+            choices += [
+                (at, _SIMILARITY_OF_RESPELT) for at in self._by_meaning.get(meaning, [])[:20]
+            ]
         labelled = self.ours.by_label.get(each.record.sent_id, -1)
         has_its_tree = (
             labelled >= 0 and each.source.heads == self.ours.records[labelled].sentence.heads
         )
         if has_its_tree and drafts.is_marked(each.source):  # in an export that has no ids
-            choices.append((labelled, _LIKENESS_OF_RESPELT))
+            choices.append((labelled, _SIMILARITY_OF_RESPELT))
         if is_mostly_known:
-            choices.append((near + index - known, _LIKENESS))
+            choices.append((near + index - known, _SIMILARITY))
         for at, least in choices:
             if 0 <= at < len(self.ours.letters) and at in self._unmatched[self.ours.letters[at]]:
                 ours = self.ours.records[at]
                 is_near = ours.text == self.ours.records[near].text
-                if is_near and likeness(each.record.letters, self.ours.letters[at]) >= least:
+                if is_near and similarity(each.record.letters, self.ours.letters[at]) >= least:
                     del self._unmatched[self.ours.letters[at]][at]
                     return self._assign(index, ours.spans)
 
@@ -293,7 +295,7 @@ class _Matcher:
 
 
 def is_known_text(known: Sequence[Record], size: int, sizes: Mapping[str, int]) -> bool:
-    """Whether half of a file's text is `known`, or it has nearly all of a text that is."""
+    """Whether the project has half of a file's text, or the file nearly all of the project's."""
     return 2 * len(known) >= size or len(known) >= _MOST_MATCHES * sizes[known[0].text]
 
 

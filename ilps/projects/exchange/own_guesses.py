@@ -34,20 +34,20 @@ def discard_own_guesses(
     trees = [incoming[i].record.sentence for i in at]
     if sum(map(len, trees)) < (1 if current else _FEWEST_NEW_WORDS):
         return
-    rivals: list[Sequence[Sentence | None]] = [[current[i] for i in at]] if current else []
+    parses: list[Sequence[Sentence | None]] = [[current[i] for i in at]] if current else []
     for hidden, learnt in product(perhaps_guessed(trees), dict.fromkeys([None, profile])):
         parsed = parse(engine, [bare(s, *hidden, *_ARCS) for s in trees], learnt)
-        rivals.append([tree.annotated for tree in parsed])
-    # Of equals, the last has guessed the tags too.
-    share, best = max((_share(trees, rival), at) for at, rival in enumerate(rivals))
+        parses.append([tree.annotated for tree in parsed])
+    # A tie goes to the last parse, which has guessed the tags too.
+    share, best = max((_share(trees, rival), at) for at, rival in enumerate(parses))
     if share < (_OF_DRAFTS if current else _OF_NEW_TEXT):
         return
     warnings.add(
         "The input's trees have no marks, but are what ilps guesses, so they remain guesses.",
         "If you have checked them, use $checked.",
     )
-    repeated = {} if current else _repeated_columns(trees, rivals[best])
-    for place, (index, tree, guess) in enumerate(zip(at, trees, rivals[best], strict=True)):
+    repeated = {} if current else _repeated_columns(trees, parses[best])
+    for place, (index, tree, guess) in enumerate(zip(at, trees, parses[best], strict=True)):
         if guess and len(guess) == len(tree):
             origins = {name: origins_beside(tree, guess, name) for name in ("UPOS", *_ARCS)}
             for name, own in repeated.items():
@@ -90,7 +90,7 @@ def _share(
 
 
 def origins_beside(tree: Sentence, guess: Sentence, name: str) -> list[Origin]:
-    """Those of the tree, in which a cell that repeats the other's guess is a guess."""
+    """The tree's origins, with GUESSED for each cell that repeats a guess of the other."""
     cells = zip(
         tree.column(name), tree.origins(name), guess.column(name), guess.origins(name), strict=True
     )

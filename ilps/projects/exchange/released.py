@@ -16,8 +16,8 @@ from ilps.corpus.sentence import join_comments
 from ilps.projects.exchange.matching import Match
 from ilps.projects.exchange.own_guesses import origins_beside
 from ilps.projects.release.privacy import Privacy, speakers_of
-from ilps.projects.release.records import checksum_of, past_sentences, stored_details
 from ilps.projects.release.sentences import GLOSS_KEYS, public_sentences
+from ilps.projects.release.stored import checksum_of, past_sentences, stored_details
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.values import extra_values
 
@@ -25,9 +25,9 @@ _OWN_KEYS = {public: own for own, public in GLOSS_KEYS.items()}
 
 
 def trace_released(project: Project, known: Sequence[Match]) -> list[Match]:
-    """Gives those that went out in a release, which are now in the project's own terms."""
-    past = [held for release in past_sentences(project) for held in release]
-    labels, checksums = {(h.id, h.sent_id) for h in past}, {h.checksum for h in past}
+    """The matches that come from a release. It undoes what the release changed in them."""
+    past = [entry for release in past_sentences(project) for entry in release]
+    labels, checksums = {(e.id, e.sent_id) for e in past}, {e.checksum for e in past}
     released = [
         found
         for found in known

@@ -23,7 +23,7 @@ _MOST_SPELLINGS = 100
 
 
 def keep_respelt_guesses(incoming: Sequence[Incoming], current: Sequence[Sentence | None]) -> None:
-    """A lemma or FEATS stays a guess if it was only respelt, as the `current` words were."""
+    """Keep a lemma or FEATS a guess if it was only respelt, as the `current` words were."""
     marked = [
         (each, ours)
         for each, ours in zip(incoming, current, strict=True)
@@ -44,7 +44,7 @@ def keep_respelt_guesses(incoming: Sequence[Incoming], current: Sequence[Sentenc
 
 
 def _keep_guesses(each: Incoming, name: str, replacements: Sequence[Replacement]) -> None:
-    """A mark has only checksums of the old cells, so the replacements are undone to test them."""
+    """Keep a cell a guess if undoing the replacements makes it fit the mark's checksum."""
     sentence, mark = each.record.sentence, each.marks[0]
     origins, cells = list(sentence.origins(name)), each.source.column(name)
     sums = marked_sums(each.source, name)
@@ -62,7 +62,7 @@ def _replacements(old: str, new: str) -> set[Replacement]:
 
 
 def _earlier_spellings(cell: str, replacements: Sequence[Replacement]) -> list[str]:
-    """Those that the fewest replacements lead from, since some new letters may be its own."""
+    """What a cell may have been, by the fewest replacements first. Some letters may be its own."""
     spellings = [cell]
     for spelling in spellings:
         for (old, new), at in product(replacements, range(len(spelling) + 1)):

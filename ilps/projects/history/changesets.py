@@ -23,10 +23,10 @@ _Neighbours = list[list[str | bool | None]]  # each step's `after`, `before` and
 
 @dataclass
 class Step:
-    """`new` takes the place of `old`.
+    """A replacement of the `old` sentences by the `new` ones.
 
-    With no `old`, it goes `before` the sentence of that id, or else `after` one, or else last.
-    A stored step with no `new` says whether it took the last of its text.
+    With no `old`, they go `before` the sentence of that id, or else `after` one, or else last. In a
+    stored removal, `is_whole_text` says whether it took the last of its text.
     """
 
     old: Sequence[Record]
@@ -38,7 +38,7 @@ class Step:
 
 @dataclass
 class Changeset:
-    """`subject` names its file, text or commands.
+    """One action on a project. `subject` names its file, text or commands.
 
     `conflicts` has each one's id, old state and new state.
     `seen` are another copy's versions, on which a later import may build.
@@ -91,7 +91,7 @@ def commit(project: Project, changeset: Changeset) -> int:
     if settings := {name: value for name, (_, value) in changeset.settings.items()}:
         project.update(options=json.dumps(project.options | settings))
     has_new_text = not all(step.old and step.new for step in steps)
-    # After a mass edit nobody is at hand to ask for new guesses, as one is in the editor.
+    # The editor asks for new guesses after an edit, but nothing does after a mass edit.
     is_mass_edit = changeset.action in ("rewrite", "import") or len(steps) > 1
     always = has_new_text or bool(settings or changeset.entries or (is_mass_edit and steps))
     _request_learning(project, old, new, always=always)
@@ -139,7 +139,7 @@ def store_versions(project: Project, id: int, changeset: Changeset) -> None:
 
 
 def _make_unique(project: Project, records: Sequence[Record], ids: set[str]) -> None:
-    """A sentence that comes in or comes back may find its id or its label taken."""
+    """Give a new id or `sent_id` to each record whose own is taken."""
     labels = unique_names([record.sent_id for record in records], project.has_sent_id)
     for record, label in zip(records, labels, strict=True):
         record.id = new_id() if record.id in ids else record.id
@@ -172,6 +172,7 @@ def _placed(order: list[str], steps: Sequence[Step]) -> tuple[_Numbers, _Neighbo
 def _request_learning(
     project: Project, old: Iterable[Record], new: Iterable[Record], *, always: bool
 ) -> None:
+    """Raise the training revision, if the checked sentences have changed or `always`."""
     was, now = ({r.id: r for r in side if r.checked} for side in (old, new))
     if always or {*map(content, was.values())} != {*map(content, now.values())}:
         project.db.execute("UPDATE project SET training_revision = training_revision + 1")
@@ -206,7 +207,7 @@ def stored_changeset(project: Project, id: int) -> Changeset:
 
 
 def removals(project: Project) -> list[Step]:
-    """Those that stand, the latest last."""
+    """The steps of the removals that have not been undone, the latest last."""
     rows = project.db.execute("SELECT id FROM changesets WHERE action = 'remove' AND NOT undone")
     return [step for (id,) in rows.fetchall() for step in stored_changeset(project, id).steps]
 

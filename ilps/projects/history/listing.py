@@ -34,7 +34,7 @@ class HistoryEntry:
 def entries(
     project: Project, offset: int = 0, limit: int = -1, request_key: str | None = None
 ) -> list[HistoryEntry]:
-    """The latest first."""
+    """The history, latest first."""
 
     def shown(id: int, side: str) -> str:
         clause = "changeset = ? AND side = ? ORDER BY step, rowid LIMIT ?"

@@ -9,7 +9,7 @@ from ilps.projects.storage.naming import unique_names
 
 
 def place_again(project: Project, steps: Sequence[Step]) -> None:
-    """Each has the neighbours that it had, and gets the one that it is to follow or precede."""
+    """Set `before` of each step from its former neighbours, so that every text stays together."""
     if not steps:
         return
     rows = project.db.execute("SELECT id, text, sources FROM sentences ORDER BY number").fetchall()

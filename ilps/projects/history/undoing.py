@@ -17,7 +17,7 @@ from ilps.projects.storage.values import cell_value, content, extra_values
 
 
 def last_action(project: Project) -> int:
-    """The latest changeset that stands, and that is no undoing."""
+    """The latest changeset that is neither undone nor itself an undoing."""
     sql = "SELECT max(id) FROM changesets WHERE NOT undone AND action != 'undo'"
     if (id := project.db.execute(sql).fetchone()[0]) is None:
         raise NotFoundError(f'There is nothing to undo in "{project.name}".')
@@ -25,7 +25,7 @@ def last_action(project: Project) -> int:
 
 
 def undo(project: Project, id: int) -> int:
-    """Within a writing transaction. Undoing an undoing is a redo. Gives the new changeset's id."""
+    """Undo a changeset within a writing transaction, and give the new one's id. This redoes too."""
     db, done = project.db, stored_changeset(project, id)
     if db.execute("SELECT undone FROM changesets WHERE id = ?", (id,)).fetchone()[0]:
         raise ConflictError(f"Edit {id} has been undone already.")
@@ -48,7 +48,7 @@ def undo(project: Project, id: int) -> int:
 
 
 def mark_undone(project: Project, id: int) -> None:
-    """What an undoing took back stands again, and so on."""
+    """Mark a changeset as undone. If it was an undoing, what it undid is in force again."""
     while id:
         project.db.execute("UPDATE changesets SET undone = NOT undone WHERE id = ?", (id,))
         id = project.db.execute("SELECT undoes FROM changesets WHERE id = ?", (id,)).fetchone()[0]
@@ -57,7 +57,7 @@ def mark_undone(project: Project, id: int) -> None:
 def _reversed_entries(
     project: Project, changes: Sequence[tuple[Entry, Entry]]
 ) -> Iterator[tuple[Entry, Entry]]:
-    """An entry keeps what has been set in its other members since."""
+    """The changes that undo these. An entry keeps what has been set in its other members since."""
     lexicon = project.lexicon(entry.form for entry, _ in changes)
     for old, new in changes:
         now = lexicon.own_values(new.key)
@@ -92,7 +92,7 @@ def _reversed(project: Project, step: Step) -> Step:
 
 
 def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
-    """The sentence as it is `now`, less what became of it from `old` to `new`."""
+    """The sentence as it is `now`, with the changes from `old` to `new` taken back."""
     versions = before, after, current = old.sentence, new.sentence, now.sentence
     if len({*map(len, versions)}) > 1 or extra_values(before) != extra_values(after):
         raise _changed(now)
@@ -122,7 +122,7 @@ def _with_cells_restored(old: Record, new: Record, now: Record) -> Record:
 
 
 def _values(sentence: Sentence, name: str) -> Iterator[str | None]:
-    """None for a guess, which may change at any time."""
+    """A column's values, with None for a guess, which may change at any time."""
     may_be_guessed = COLUMNS[name].predicted_as or name == "DEPS"
     origins = sentence.origins("HEAD" if name == "DEPS" else name)
     for cell, origin in zip(sentence.column(name), origins, strict=True):
@@ -140,7 +140,7 @@ def _comments(before: Sentence, after: Sentence, current: Sentence, now: Record)
 
 
 def _check_no_word_twice(project: Project, steps: Sequence[Step]) -> None:
-    """Sentences that were removed may have been imported again."""
+    """Refuse to bring back removed sentences that have been imported again."""
     back = [record for step in steps if not step.old for record in step.new]
     if back and not set(places(back)).isdisjoint(places(project.snapshot())):
         cause = "Some of these sentences are back in the project, so this edit cannot be undone."

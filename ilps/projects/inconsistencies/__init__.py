@@ -1,1 +1,1 @@
-"""Checked cells that differ from their like, or from what a model that has not seen them says."""
+"""Checked cells that differ from similar words' cells, or from a held-out model's prediction."""

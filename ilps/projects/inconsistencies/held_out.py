@@ -1,7 +1,7 @@
 """What the models would make of checked sentences, if they had not learnt from them.
 
-The project's own profile has learnt each checked sentence, and so agrees with its slips. Here the
-sentences fall into folds, and each fold is judged by a profile that has learnt the others.
+The project's own profile has learnt each checked sentence, and so agrees with its mistakes. Here
+the sentences fall into folds, and each fold is judged by a profile that has learnt the others.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ LEAST_SENTENCES = 10
 _OUTDATED = 0.1
 
 
-class Opinion(NamedTuple):
+class Prediction(NamedTuple):
     """A cell's likeliest value and its probability, and that of the value which the cell has."""
 
     value: str
@@ -38,7 +38,7 @@ class Opinion(NamedTuple):
 
 
 # By a sentence's index, a word's index and a column.
-Opinions = dict[tuple[int, int, str], Opinion]
+Predictions = dict[tuple[int, int, str], Prediction]
 
 
 class HeldOutProfiles:
@@ -48,9 +48,11 @@ class HeldOutProfiles:
         self._pipeline = pipeline
         self._profiles: dict[int, tuple[Json, set[str], LoadedProfile]] = {}
 
-    def opinions(self, records: Sequence[Record], options: Json, check: CancelCheck) -> Opinions:
-        """On the tags, heads and labels of the checked `records` of a project with `options`."""
-        found: Opinions = {}
+    def predictions(
+        self, records: Sequence[Record], options: Json, check: CancelCheck
+    ) -> Predictions:
+        """The predicted tags, heads and labels for the checked `records` of a project."""
+        found: Predictions = {}
         for fold in range(FOLDS if len(records) >= LEAST_SENTENCES else 0):
             check()
             numbers = [at for at, record in enumerate(records) if _fold(record) == fold]
@@ -60,8 +62,8 @@ class HeldOutProfiles:
             profile = self._profile(fold, others, options)
             run = self._pipeline.run(parse_options(options), Warnings(), check, profile)
             held = [without_guesses(records[number].sentence) for number in numbers]
-            for at, word, column, opinion in [*_of_tags(run, held), *_of_arcs(run, held)]:
-                found[numbers[at], word, column] = opinion
+            for at, word, column, prediction in [*_of_tags(run, held), *_of_arcs(run, held)]:
+                found[numbers[at], word, column] = prediction
         return found
 
     def _profile(self, fold: int, records: Sequence[Record], options: Json) -> LoadedProfile:
@@ -76,21 +78,21 @@ class HeldOutProfiles:
 
 
 def _fold(record: Record) -> int:
-    """By its letters, so that it stays in its fold when it is edited, and so do its copies."""
+    """The record's fold. It follows from the letters, so edits and copies stay in one fold."""
     return crc32(record.letters.casefold().encode()) % FOLDS
 
 
-def _of_tags(run: Run, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, str, Opinion]]:
+def _of_tags(run: Run, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, str, Prediction]]:
     words = run.tag([cleared(sentence, "UPOS", "FEATS", "LEMMA") for sentence in sentences])
     if (probabilities := words.tag_probabilities) is None:
         return
     for at, sentence in enumerate(sentences):
         for word, tag in enumerate(sentence.tags):
-            yield at, word, "UPOS", _opinion(probabilities[words.starts[at] + word], TAGS, tag)
+            yield at, word, "UPOS", _prediction(probabilities[words.starts[at] + word], TAGS, tag)
 
 
-def _of_arcs(run: Run, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, str, Opinion]]:
-    """Given the checked tags. A label is judged on the checked arc."""
+def _of_arcs(run: Run, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, str, Prediction]]:
+    """The predicted arcs, given the checked tags. A label is predicted for the checked arc."""
     words = run.tag(sentences)
     plan = Plan(run, run.ranker_input(words))
     for batch in words.batches(np.flatnonzero(words.lengths <= LONGEST_EXACT)):
@@ -101,12 +103,17 @@ def _of_arcs(run: Run, sentences: Sequence[Sentence]) -> Iterator[tuple[int, int
         for row, at in enumerate(numbers):
             arcs = zip(sentences[at].heads, sentences[at].deprels, strict=True)
             for word, (head, label) in enumerate(arcs):
-                yield at, word, "HEAD", _opinion(scores.arcs[row, word], ids, head)
+                yield at, word, "HEAD", _prediction(scores.arcs[row, word], ids, head)
                 if head != "0":
-                    yield at, word, "DEPREL", _opinion(labels[row, word], plan.labels.names, label)
+                    yield (
+                        at,
+                        word,
+                        "DEPREL",
+                        _prediction(labels[row, word], plan.labels.names, label),
+                    )
 
 
-def _opinion(probabilities: Floats, values: Sequence[str], own: str) -> Opinion:
+def _prediction(probabilities: Floats, values: Sequence[str], own: str) -> Prediction:
     named = dict(zip(values, probabilities.tolist(), strict=False))
     best = max(named, key=named.__getitem__)
-    return Opinion(best, named[best], named.get(own, 0.0))
+    return Prediction(best, named[best], named.get(own, 0.0))

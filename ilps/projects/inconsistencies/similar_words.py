@@ -7,7 +7,7 @@ from ilps.corpus import Sentence
 from ilps.corpus.inventory import BLANK
 
 
-class Likes:
+class SimilarWords:
     """The values of one column in some whole trees, counted for each kind of word."""
 
     def __init__(self, sentences: Sequence[Sentence], column: str) -> None:
@@ -19,7 +19,7 @@ class Likes:
                 self._counts[kind][self._value(number, word)] += 1
 
     def others(self, number: int, word: int) -> dict[str, int]:
-        """What the word's like would give its cell, and how many would. Both count from 0."""
+        """The values that similar words suggest for a cell, with counts. Indices are from 0."""
         if (kind := self._kinds[number][word]) is None:
             return {}
         own, size = self._value(number, word), len(self._sentences[number])
@@ -30,13 +30,13 @@ class Likes:
         }
 
     def _value(self, number: int, word: int) -> str | int:
-        """Heads are the same if they are as far away."""
+        """A cell, or for a head its distance from the word."""
         cell = self._sentences[number].column(self._column)[word]
         return int(cell) - word if self._column == "HEAD" and cell != "0" else cell
 
 
 def _kinds(sentence: Sentence, column: str) -> list[Hashable]:
-    """Words are alike by their form and gloss, and beyond tags also by the tags that matter.
+    """Each word's kind: its form, its gloss, and the tags that matter for this column.
 
     None is for a word that has no form, or whose cell is still a guess.
     """

@@ -26,7 +26,7 @@ from ilps.projects.storage.entries import Lexicon
 from ilps.projects.storage.record import Json, Record
 
 # The options of parsing that a project keeps for all its drafts.
-PARSING = (
+KEPT_PARSE_OPTIONS = (
     "lang",
     "method",
     "top_k",
@@ -40,12 +40,14 @@ PARSING = (
     "translations",
     "translation_lang",
 )
-_SUREST = 0.9999  # still below 1 when it is rounded
+_MAX_CONFIDENCE = 0.9999  # still below 1 when it is rounded
 
 
 def parse_options(options: Json) -> ParseOptions:
-    """From those that a project has stored."""
-    return ParseOptions(keep=True, **{name: options[name] for name in PARSING if name in options})
+    """The options of parsing among those that a project has stored."""
+    return ParseOptions(
+        keep=True, **{name: options[name] for name in KEPT_PARSE_OPTIONS if name in options}
+    )
 
 
 class Drafter:
@@ -73,7 +75,7 @@ class Drafter:
         """Guess anew, around the cells that are set. Many sentences are tagged better than few."""
         sentences = (r.sentence if only_blanks else without_guesses(r.sentence) for r in records)
         lexicon = self._lexicon_of(form for record in records for form in record.sentence.forms)
-        given = self._with_entries(list(map(_keepable, sentences)), lexicon, check)
+        given = self._with_entries(list(map(_without_faulty_arcs, sentences)), lexicon, check)
         windows = self.pipeline.stream(
             given, self.options, warnings or Warnings(), check, profile=self.profile
         )
@@ -87,16 +89,16 @@ class Drafter:
     def _with_entries(
         self, sentences: list[Sentence], lexicon: Lexicon, check: CancelCheck
     ) -> list[Sentence]:
-        """The parsers take these as given. Where an entry has several tags, the tagger chooses."""
+        """The sentences with the lexicon's values. Among several tags, the tagger chooses."""
         sentences = list(map(lexicon.applied, sentences))
         if not any(map(lexicon.has_choices, sentences)):
             return sentences
         words = self.pipeline.run(self.options, Warnings(), check, self.profile).tag(sentences)
-        odds = np.split(words.tag_distributions, words.starts[1:])
-        return list(map(lexicon.applied, sentences, odds))
+        probabilities = np.split(words.tag_distributions, words.starts[1:])
+        return list(map(lexicon.applied, sentences, probabilities))
 
     def _guesses(self, tree: Tree) -> dict[str, list[str]]:
-        """For every predicted column. Those that the project does not guess are blank."""
+        """The guesses by predicted column, blank in those that the project does not guess."""
         # A word with neither form nor tag gives the tagger nothing to go by.
         guesses = tree.guesses | {"UPOS": ["X" if tag == BLANK else tag for tag in tree.tags]}
         tagged = tree.sentence.with_columns({"UPOS": guesses["UPOS"]})
@@ -108,21 +110,21 @@ class Drafter:
 
 
 def fill_blanks(pipeline: Pipeline, project: Project, records: Sequence[Record]) -> None:
-    """Guess their blanks. The profile is loaded only if the project guesses any of these."""
+    """Guess the records' blank cells. The profile is loaded only if there are any to guess."""
     columns = guessed_columns(project.options)
     if blank := [r for r in records if any(has_blank_guesses(r.sentence, n) for n in columns)]:
         current_drafter(pipeline, project).redraft(blank, only_blanks=True)
 
 
 def own_profile(pipeline: Pipeline, project: Project) -> str | None:
-    """Its name, if it can be used. It splits a further text as the checked sentences are split."""
+    """The name of the project's profile, if usable. It splits new texts like the checked ones."""
     return project.name if current_drafter(pipeline, project).profile else None
 
 
 def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
-    """With the profile as it is now on disk. One that is missing or damaged stops no edit."""
+    """A drafter with the profile that is on disk now, or with none if it is missing or damaged."""
     try:
-        profile = _loaded(pipeline, project.name, pipeline.profiles.stamp(project.name))
+        profile = _cached_profile(pipeline, project.name, pipeline.profiles.stamp(project.name))
     except (UnknownProfileError, StorageError):
         profile = None
     return Drafter(pipeline, project.options, profile, project.lexicon)
@@ -130,12 +132,12 @@ def current_drafter(pipeline: Pipeline, project: Project) -> Drafter:
 
 # Each check makes a profile, and the pipeline's own cache would fill up with outdated ones.
 @lru_cache(maxsize=1)
-def _loaded(pipeline: Pipeline, name: str, stamp: object) -> LoadedProfile:
+def _cached_profile(pipeline: Pipeline, name: str, stamp: object) -> LoadedProfile:
     return LoadedProfile(pipeline.profiles.get(name), pipeline)
 
 
-def _keepable(sentence: Sentence) -> Sentence:
-    """Work in hand may be no part of any tree. It is parsed without the arcs that prevent one."""
+def _without_faulty_arcs(sentence: Sentence) -> Sentence:
+    """The sentence without the arcs that prevent a tree, as unfinished work may have them."""
     while faults := arc_faults(sentence):
         cells = {name: list(sentence.column(name)) for name in ("HEAD", "DEPREL")}
         origins = {name: list(sentence.origins(name)) for name in cells}
@@ -146,14 +148,17 @@ def _keepable(sentence: Sentence) -> Sentence:
 
 
 def _confidences(tree: Tree) -> dict[str, Sequence[float]]:
-    """Lemmas and FEATS have 1 where no model has guessed them."""
+    """The confidences by column. Lemmas and FEATS have 1 where no model has guessed them."""
     unknown = {column.name: [1.0] * len(tree.tags) for column in optional()}
-    learnt = {name: [min(p, _SUREST) for p in own] for name, own in tree.learnt_confidences.items()}
+    learnt = {
+        name: [min(p, _MAX_CONFIDENCE) for p in own]
+        for name, own in tree.learnt_confidences.items()
+    }
     return {"HEAD": tree.confidences, **unknown, **learnt}
 
 
 def _root_labels(sentence: Sentence, labels: Sequence[str]) -> list[str]:
-    """The parser saw only one of the words that a person has made a root."""
+    """The labels, with `root` for each root that a person set. The parser saw only one of them."""
     arcs = zip(sentence.heads, sentence.origins("HEAD"), labels, strict=True)
     return [
         "root" if head == "0" and not origin.is_guess else label for head, origin, label in arcs

@@ -18,7 +18,7 @@ def word_list(lexicon: Lexicon) -> dict[str, list[str]]:
 
 
 def listed_examples(lexicon: Lexicon, sentences: Iterable[Sentence]) -> list[Example]:
-    """Of lemmas and FEATS. Where the `sentences` have a use, it lends its morphemes and context."""
+    """Examples of lemmas and FEATS, with the morphemes and context of a use in `sentences`."""
     keys = [key for key in lexicon.entries if lexicon.values(key).keys() - {"upos"}]
     uses: dict[Key, Example] = {}
     for use in examples_of(map(lexicon.applied, sentences)) if keys else ():

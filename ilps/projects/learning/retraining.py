@@ -31,13 +31,13 @@ from ilps.training import require_torch
 # Tuning takes seconds, so it waits for this many more trees, and for this share more.
 _TUNING_TREES, _TUNING_GROWTH = 10, 0.2
 _WINDOW = 1000  # sentences that are redrafted together
-_LEAST_CONTEXT = 300  # sentences that the tagger sees together
+_MIN_CONTEXT = 300  # sentences that the tagger sees together
 _WRITTEN_AT_ONCE = 200  # a save waits for no more than these
-_NEXT, _NEXT_IN_TEXT = 250, 50  # the least confident drafts, and those that follow the last edit
+_LEAST_CONFIDENT, _AFTER_LAST_EDIT = 250, 50  # drafts that are redone first
 
 
 def needs_learning(project: Project) -> bool:
-    """Also when the project's file was copied here without its profile."""
+    """Whether the drafts are out of date, or the project was copied here without its profile."""
     state = project.state
     return (
         state["draft_revision"] < state["training_revision"]
@@ -46,7 +46,7 @@ def needs_learning(project: Project) -> bool:
 
 
 def needs_tuning(project: Project) -> bool:
-    """When there are enough new trees, or the tuned parser is outdated."""
+    """Whether there are enough new trees, or the tuned parser is outdated."""
     if not (project.options["tune"] and _has_torch()):
         return False
     state, trees = project.state, project.count("checked")
@@ -88,23 +88,26 @@ def learn(pipeline: Pipeline, name: str) -> None:
         if project.words("checked") <= QUICK.correction:
             profile = fit_trees(profile, pipeline, QUICK)
         else:
-            profile, stale = _with_earlier_arcs(pipeline, profile), _stale(project, revision, _NEXT)
-            _redo(project, drafter_of(profile), stale, revision, is_final=False)
+            profile, stale = (
+                _with_earlier_arcs(pipeline, profile),
+                _stale_drafts(project, revision, _LEAST_CONFIDENT),
+            )
+            _redraft(project, drafter_of(profile), stale, revision, is_final=False)
             store.publish(project, profile, revision)
             check()
             profile = fit_trees(fit_tags(profile, pipeline), pipeline, THOROUGH, check)
         store.publish(project, profile, revision)
         drafter = drafter_of(profile)
-        _redo(project, drafter, _stale(project, revision, _NEXT), revision)
-        while stale := _stale(project, revision, _WINDOW):
-            _redo(project, drafter, stale, revision, check)
+        _redraft(project, drafter, _stale_drafts(project, revision, _LEAST_CONFIDENT), revision)
+        while stale := _stale_drafts(project, revision, _WINDOW):
+            _redraft(project, drafter, stale, revision, check)
         project.db.execute(
             "UPDATE project SET draft_revision = max(draft_revision, ?)", (revision,)
         )
 
 
 def _with_earlier_arcs(pipeline: Pipeline, profile: Profile) -> Profile:
-    """Heads and labels are slow to learn from many trees, and one more changes them little."""
+    """The profile with its last model of arcs, which is slow to learn and changes little."""
     with suppress(UnknownProfileError, StorageError):
         earlier = pipeline.profiles.get(profile.name)
         is_current = (earlier.format, earlier.bundle) == (profile.format, profile.bundle)
@@ -113,7 +116,7 @@ def _with_earlier_arcs(pipeline: Pipeline, profile: Profile) -> Profile:
     return fit_trees(profile, pipeline, QUICK)
 
 
-def _redo(
+def _redraft(
     project: Project,
     drafter: Drafter,
     stale: Sequence[Record],
@@ -129,7 +132,7 @@ def _redo(
 
 
 def _with_tuned_parser(project: Project, profile: Profile) -> Profile:
-    """Unless that may have learnt from a tree that has since been changed."""
+    """The profile with the tuned parser, unless a tree that it learnt may have changed since."""
     with project.transaction():
         state, stored = project.state, project.db.execute("SELECT profile FROM tuning").fetchone()
     if not stored or state["invalidated_at"] > state["tuned_revision"]:
@@ -146,12 +149,12 @@ def tune(pipeline: Pipeline, name: str) -> None:
 
 
 def give_up_tuning(project: Project) -> None:
-    """Until the next tuning is due."""
+    """Do without a tuned parser until the next tuning is due."""
     _store_tuning(project, project.state["training_revision"], project.count("checked"), None)
 
 
 def _store_tuning(project: Project, revision: int, trees: int, packed: bytes | None) -> None:
-    """The training revision rises, so that the tuned parser joins the profile."""
+    """Store a tuned parser, and raise the training revision so that the profile takes it up."""
     with project.transaction(write=True):
         project.db.execute("DELETE FROM tuning")
         if packed:
@@ -167,9 +170,9 @@ def _store_tuning(project: Project, revision: int, trees: int, packed: bytes | N
 def _train(
     pipeline: Pipeline, project: Project, *, trees: bool = True, tune: bool = False
 ) -> Profile:
-    """Read the revision first, so that a check which comes in meanwhile is learnt again."""
+    """Learn a profile. Callers read the revision first, so a check meanwhile is learnt again."""
     options = project.options
-    # Drafts that are spread over the text stand for all.
+    # A sample of drafts from all over the text is enough for the tagger.
     step = max(1, project.words("draft") // TAGGED_WORDS)
     sampled = project.select("status = 'checked' OR number % ? = 0 ORDER BY number", step)
     records = [record for _, record in sampled]
@@ -209,21 +212,22 @@ def profile_of(
     )
 
 
-def _stale(project: Project, revision: int, count: int) -> list[Record]:
-    """Those that follow the last edit, and the least confident. Partly checked ones come last."""
+def _stale_drafts(project: Project, revision: int, count: int) -> list[Record]:
+    """Drafts to redo: those after the last edit and the least confident, then partly checked."""
     last = project.db.execute("SELECT number FROM changesets ORDER BY id DESC LIMIT 1").fetchone()
     clause = "status = 'draft' AND draft_revision < ? AND number > ? ORDER BY {} LIMIT ?"
     partly = partly_checked(guessed_columns(project.options))
     found = dict(
-        project.select(clause.format("number"), revision, last[0] if last else 0, _NEXT_IN_TEXT)
+        project.select(clause.format("number"), revision, last[0] if last else 0, _AFTER_LAST_EDIT)
         + project.select(clause.format("confidence"), revision, 0, count)
     ) or dict(project.select(f"{partly} AND draft_revision < ? LIMIT ?", revision, count))
     return [found[number] for number in sorted(found)]
 
 
 def _context(project: Project, stale: Sequence[Record]) -> list[Record]:
-    if len(stale) >= _LEAST_CONTEXT:
+    """Further sentences for the tagger to see, if there are few to redraft."""
+    if len(stale) >= _MIN_CONTEXT:
         return []
     named = {sentence.id for sentence in stale}
-    others = [each for _, each in project.page(limit=_LEAST_CONTEXT) if each.id not in named]
-    return others[: _LEAST_CONTEXT - len(stale)]
+    others = [each for _, each in project.page(limit=_MIN_CONTEXT) if each.id not in named]
+    return others[: _MIN_CONTEXT - len(stale)]

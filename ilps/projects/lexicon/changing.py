@@ -14,7 +14,7 @@ from ilps.projects.storage.entries import MEMBERS, Entry, Key
 
 
 class Outcome(NamedTuple):
-    """`edit` is the changeset, unless nothing has `changed`."""
+    """The changeset's id, if there is one, and the number of entries that have `changed`."""
 
     edit: int | None
     changed: int
@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 def checked_entry(
     form: str, gloss: str, members: Mapping[str, str | Sequence[str] | None], field: str
 ) -> Entry:
-    """As it is stored. A member that is None has no values, and so unsets the entry's."""
+    """An entry, checked and normalized. A member that is None unsets the stored entry's."""
     form, values = _checked("FORM", form, f"{field}.form"), {}
     for member, given in members.items():
         cells = [given] if isinstance(given, str) else given or ()
@@ -68,13 +68,13 @@ def _described(entries: Sequence[Entry]) -> str:
     if len(entries) > 1:
         return counted(len(entries), "word")
     values = " ".join("/".join(entries[0].values.get(member, ())) for member in MEMBERS)
-    return f"{name_of(entries[0])} → {' '.join(values.split()) or 'no entry'}"
+    return f"{_name_of(entries[0])} → {' '.join(values.split()) or 'no entry'}"
 
 
-def name_of(entry: Entry) -> str:
+def _name_of(entry: Entry) -> str:
     return f"{entry.form} ‘{entry.gloss}’" if entry.gloss else entry.form
 
 
 def some_names(entries: Iterable[Entry], most: int = 10) -> str:
-    names = [quoted(name_of(entry)) for entry in entries]
+    names = [quoted(_name_of(entry)) for entry in entries]
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -27,7 +27,7 @@ class AddedEntries:
 
 
 def entries_of(listed: Iterable[ListedWord], source: str, warnings: Warnings) -> list[Entry]:
-    """One for each word, with the tags of all its rows. Rival lemmas or FEATS are left open."""
+    """One entry for each word, with the tags of all its rows. Rival lemmas or FEATS stay open."""
     found: dict[Key, Entry] = {}
     for word in listed:
         members = {"upos": word.tags, "lemma": word.lemma or None, "feats": word.feats or None}
@@ -53,7 +53,7 @@ def entries_of(listed: Iterable[ListedWord], source: str, warnings: Warnings) ->
 def add_entries(
     project: Project, entries: list[Entry], source: str, warnings: Warnings, *, overwrite: bool
 ) -> AddedEntries:
-    """Within a writing transaction. They fill what is open, and only with `overwrite` more."""
+    """Add entries within a writing transaction. Only `overwrite` replaces values that are set."""
     lexicon, taken, kept = project.lexicon(entry.form for entry in entries), [], []
     for entry in entries:
         own = lexicon.own_values(entry.key)
@@ -73,7 +73,7 @@ def add_entries(
 
 
 def as_table(lexicon: Lexicon) -> bytes:
-    """In alphabetical order. What an entry leaves open is blank."""
+    """The lexicon as a table, in alphabetical order. What an entry leaves open is blank."""
     words = []
     for _, (form, gloss, values) in sorted(lexicon.entries.items()):
         lemma, feats = ("".join(values.get(member, ())) for member in ("lemma", "feats"))

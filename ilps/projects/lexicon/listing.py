@@ -15,7 +15,7 @@ Only = Literal["open", "set", "disputed"]
 
 
 class Place(NamedTuple):
-    """Of a use: its sentence's number, and its own from 1."""
+    """Where a use stands: the numbers of its sentence and of its word, from 1."""
 
     number: int
     word: int
@@ -61,7 +61,7 @@ class Concordance:
             self.types[key] = WordType(key, self.lexicon.values(key))
 
     def listed(self, only: Only | None = None, text: str = "") -> list[WordType]:
-        """Those with the `text` in their form or gloss. A whole form comes first."""
+        """The word types with `text` in their form or gloss. An exact match comes first."""
         found, text = list(self.types.values()), normalize(text.strip())
         if text:
             found = [each for each in found if text in normalize("\t".join(each.key))]
@@ -72,7 +72,7 @@ class Concordance:
         return sorted(found, key=lambda each: (text not in ("", each.key[0]), -each.count))
 
     def places(self, uses: Iterable[Use]) -> dict[Use, list[Place]]:
-        """In the text's order."""
+        """Where each of these uses stands, in the text's order."""
         wanted, found = {"\t".join(use): use for use in uses}, defaultdict(list)
         for number, packed in self._sentences.items():
             for word, line in enumerate(packed.split("\n"), 1):
@@ -82,13 +82,13 @@ class Concordance:
 
 
 def use_counts(sentences: Iterable[str]) -> dict[Use, int]:
-    """From the packed uses of each sentence. Words with no form are left out."""
+    """How often each use occurs in these packed sentences. Words with no form are left out."""
     lines = Counter("\n".join(sentences).split("\n"))
     uses = ((unpack_use(line), count) for line, count in lines.items())
     return {use: count for use, count in uses if use.form != BLANK}
 
 
 def spread(places: Sequence[Place], count: int) -> list[Place]:
-    """At most so many, from all over the text."""
+    """At most `count` of the places, spread evenly over the text."""
     ordered, count = sorted(places), min(count, len(places))
     return [ordered[step * len(ordered) // count] for step in range(count)]

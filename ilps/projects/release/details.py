@@ -44,7 +44,7 @@ def _source(name: str, what: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Details:
-    """None leaves an earlier answer as it is, and an empty string withdraws it."""
+    """The user's answers. None leaves an earlier one as it is, and an empty string withdraws it."""
 
     treebank: str | None = option(None, "The treebank's name, as Stories in UD_Faroese-Stories.")
     lang: str | None = option(None, "The language's name or ISO code. Default: the project's.")

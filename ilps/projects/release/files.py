@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ilps.errors import ConflictError, InputError, OptionError, StorageError
 from ilps.projects.release.overview import unnamed
 from ilps.projects.release.readme import license_text, readme
-from ilps.projects.release.records import file_digest, store_release, written_digests
+from ilps.projects.release.stored import file_digest, store_release, written_digests
 from ilps.projects.release.treebank import Treebank
 from ilps.projects.storage.database import Project
 from ilps.system import atomic_write
@@ -20,8 +20,8 @@ _ASIDE = "not-to-release/ilps-"  # UD allows other files only in that folder
 _DATA_FILE = re.compile(r"[a-z]+_[a-z]+-ud-(train|dev|test)\.conllu")
 
 
-def treebank_files(treebank: Treebank) -> dict[str, str]:
-    """Their texts by their names."""
+def _files(treebank: Treebank) -> dict[str, str]:
+    """The text of each of the treebank's files, by its name."""
     for lack in unnamed(treebank):
         raise OptionError(f"A release needs {lack.what}.", f"Give it as ${lack.detail}.")
     if not treebank.sentences:
@@ -29,13 +29,13 @@ def treebank_files(treebank: Treebank) -> dict[str, str]:
     files = {_README: readme(treebank), _LICENSE: license_text(treebank)}
     prefix = f"{treebank.code}_{treebank.details.treebank}".lower()
     for size in treebank.sizes:
-        blocks = (each.block for each in treebank.sentences if each.held.split == size.name)
+        blocks = (each.block for each in treebank.sentences if each.entry.split == size.name)
         files[f"{prefix}-ud-{size.name}.conllu"] = "".join(blocks)
     return files
 
 
 def release_as_zip(project: Project, treebank: Treebank) -> bytes:
-    files, packed = treebank_files(treebank), io.BytesIO()
+    files, packed = _files(treebank), io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.writestr(f"{treebank.folder}/{name}", text)
@@ -45,12 +45,12 @@ def release_as_zip(project: Project, treebank: Treebank) -> bytes:
 
 
 def release_into(project: Project, treebank: Treebank, place: Path, *, force: bool = False) -> Path:
-    """`place` is the treebank's own folder if its name begins with UD_, and else the one above.
+    """Write the release into `place` if its name begins with UD_, and else into a folder in it.
 
     Only files that a release wrote, and that nobody has changed since, are replaced or removed.
     `force` replaces edited CoNLL-U too, but never the user's own README or licence.
     """
-    files = treebank_files(treebank)
+    files = _files(treebank)
     is_own = place.resolve().name.startswith("UD_")
     folder = place if is_own else place / str(treebank.folder)
     if is_own and place.resolve().name != treebank.folder:
@@ -113,4 +113,4 @@ def _write(
 
 
 def _record(project: Project, treebank: Treebank, files: dict[str, str]) -> None:
-    store_release(project, treebank.release, [each.held for each in treebank.sentences], files)
+    store_release(project, treebank.release, [each.entry for each in treebank.sentences], files)

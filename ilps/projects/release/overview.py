@@ -12,8 +12,8 @@ from ilps.errors import Control, IlpsError
 from ilps.projects.release.details import CHOICES, HELP, Details
 from ilps.projects.release.provenance import Provenance
 from ilps.projects.release.readme import readme
-from ilps.projects.release.records import PastRelease
 from ilps.projects.release.splits import least_sizes
+from ilps.projects.release.stored import PastRelease
 from ilps.projects.release.treebank import SplitSize, Treebank
 
 _REQUIRED = {
@@ -48,7 +48,7 @@ class Missing:
 
 @dataclass(frozen=True)
 class Withheld:
-    """So many comments or items of MISC have this key. `include` lets it out."""
+    """A key of comments or of MISC that stays out, and its `count`. `include` lets it out."""
 
     key: str
     place: Literal["comment", "MISC"]
@@ -57,7 +57,7 @@ class Withheld:
 
 @dataclass(frozen=True)
 class Overview:
-    """`folder` is null until the treebank and its language are named.
+    """What a release would hold. `folder` is null until the treebank and its language are named.
 
     `id_words` go out in ids and in the names of recordings. `hide` is for any that is a name.
     """
@@ -104,7 +104,7 @@ def overview(treebank: Treebank, control: Control) -> Overview:
 
 
 def _id_words(treebank: Treebank) -> list[str]:
-    """Only the user can tell whether a file was named after a person whom it does not list."""
+    """The words in ids and recordings' names. Only the user can tell if one is a person's name."""
     labels = (
         re.sub("^https?://[^/]*", "", unquote(each.sentence.comment(key) or ""))
         for key in ("newdoc id", "sound_url", "sent_id", "newpar id")
@@ -115,7 +115,7 @@ def _id_words(treebank: Treebank) -> list[str]:
 
 
 def unnamed(treebank: Treebank) -> Iterator[Missing]:
-    """Without these, the files have no names."""
+    """The missing details without which the files have no names."""
     if not treebank.details.treebank:
         yield Missing("the treebank's name", "treebank")
     if not treebank.code:

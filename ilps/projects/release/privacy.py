@@ -34,7 +34,7 @@ _ACCENTS = "[\u0300-\u036f]*"
 
 
 class Privacy:
-    """Counts what it holds back: `comments`, and items of `misc`."""
+    """Decides what goes out, and counts the `comments` and items of `misc` that it holds back."""
 
     def __init__(self, details: Details, speakers: Iterable[str]) -> None:
         self._details, self._included = details, details.included
@@ -64,17 +64,17 @@ class Privacy:
         return None
 
     def comment_value(self, key: str, value: str) -> str:
-        """Prose goes out as it is, since a name there cannot be told from a word."""
+        """A comment's value, masked if it is a label. In prose, names cannot be told from words."""
         is_label = _LABEL.fullmatch(key) and not (_SPEAKER.fullmatch(key) or names_translation(key))
         return self.masked(value) if is_label else value
 
     def masked(self, label: str) -> str:
-        """Without speakers' names, which files, references and tiers are often named after."""
+        """The label without speakers' names, which files and tiers are often named after."""
         return nfc(self._names.sub(_anonymous, unicodedata.normalize("NFD", label)))
 
 
 def speakers_of(project: Project) -> set[str]:
-    """Of drafts and removed sentences too, since a text may be named after anyone in it."""
+    """All speakers, also of drafts and removed sentences, since a text may be named after any."""
     sql = (
         "SELECT json_extract(record, '$.conllu') FROM "
         "(SELECT record FROM sentences UNION ALL SELECT record FROM versions WHERE side = 'old')"
@@ -84,7 +84,7 @@ def speakers_of(project: Project) -> set[str]:
 
 
 def _name_pattern(speakers: Iterable[str]) -> re.Pattern[str]:
-    """Each part of a name that has two characters or more, and a letter among them.
+    """A pattern for each part of a name that has two characters or more, with a letter among them.
 
     It is for decomposed text, and ignores accents, since files are often named without them.
     """
@@ -99,7 +99,7 @@ def _name_pattern(speakers: Iterable[str]) -> re.Pattern[str]:
 
 
 def _anonymous(found: re.Match[str]) -> str:
-    """A short name is none inside a word: `Ana` is in `AnaStory`, but not in `banana`."""
+    """A name's replacement. A short one stays within a word: `Ana` in `banana`, not `AnaStory`."""
     label, name = found.string, nfc(found[0])
     before, after = nfc(label[: found.start()])[-1:], label[found.end() :][:1]
     goes_back = before.isupper() or (before.islower() and name[0].islower())

@@ -33,7 +33,7 @@ class Provenance:
 
 
 def always_annotated(project: Project) -> set[str]:
-    """Any other column was out of sight for a time, in which sentences may have been checked."""
+    """The columns that the project has always annotated, and so every check has covered."""
     sql = "SELECT json_extract(settings, '$.columns[0]') FROM changesets"
     earlier = [{"columns": json.loads(old)} for (old,) in project.db.execute(sql) if old]
     return set(annotated_columns(project.options)).intersection(*map(annotated_columns, earlier))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ilps.corpus.warnings import counted
-from ilps.projects.release.records import PastRelease
+from ilps.projects.release.stored import PastRelease
 from ilps.projects.release.treebank import Treebank
 from ilps.system import VERSION
 
@@ -37,7 +37,7 @@ def license_text(treebank: Treebank) -> str:
 
 
 def _nested(answer: str | None) -> str | None:
-    """UD knows its sections by their headings, so those of an answer go one level down."""
+    """An answer with its headings one level down, since UD knows its sections by their headings."""
     return answer and re.sub(r"(?m)^(?=# )", "#", answer)
 
 

@@ -23,7 +23,7 @@ GLOSS_KEYS = {"Gloss": "MGloss", "WordGloss": "Gloss"}
 def public_sentences(
     sentences: Sequence[Sentence], details: Details, privacy: Privacy, warnings: Warnings
 ) -> Iterator[Sentence]:
-    """They still lack their `sent_id` and `newdoc`."""
+    """The sentences as they go out, but still without their `sent_id` and `newdoc`."""
     conform = Conformer(Warnings())
     # The validator wants a graph for all sentences or none, and one that says more than the trees.
     conform.has_graphs = all(BLANK not in each.column("DEPS") for each in sentences) and any(
@@ -63,7 +63,7 @@ def _public_comments(
 
 
 def _public_url(url: str, base: str | None = None) -> str:
-    """Of a path on someone's computer only the file's name, and of an address no password."""
+    """An address without its password, or a local path's file name, after any `base`."""
     if re.match("(?i)https?://", url):
         return re.sub("(?<=://)[^/]*@", "", url.split()[0], count=1)
     name = re.split(r"[/\\]", unquote(url))[-1]
@@ -88,7 +88,7 @@ def _public_misc(misc: str, privacy: Privacy, warnings: Warnings) -> str:
 
 
 def _with_times(misc: list[str], sentence: Sentence) -> list[str]:
-    """The sentence's times go to its first and last word, in milliseconds."""
+    """MISC with the sentence's times on its first and last word, in milliseconds."""
     for comment, key, word in (("start", "AlignBegin", 0), ("end", "AlignEnd", -1)):
         time = seconds(sentence.comment(comment) or "")
         if time is not None and not misc_value(misc[word], key):

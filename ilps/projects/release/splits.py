@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from ilps.corpus import Warnings
-from ilps.projects.release.labels import letters_of
-from ilps.projects.release.records import Held
+from ilps.projects.release.ids import text_digest
+from ilps.projects.release.stored import ReleaseEntry
 from ilps.projects.storage.record import Record, places_in
 
 SPLITS = TRAIN, DEV, TEST = "train", "dev", "test"
@@ -23,13 +23,15 @@ def least_sizes(words: int) -> dict[str, int]:
     }
 
 
-def assign_splits(records: Sequence[Record], past: Sequence[Held], warnings: Warnings) -> list[str]:
+def assign_splits(
+    records: Sequence[Record], past: Sequence[ReleaseEntry], warnings: Warnings
+) -> list[str]:
     """Each sentence's split. `past` has those of all earlier releases, oldest first."""
     sizes = [len(record.sentence) for record in records]
     texts = [list(text) for _, text in groupby(range(len(records)), lambda at: records[at].text)]
     earlier = _earlier_splits(records, texts, past, warnings)
     whole = _by_texts(texts, sizes, earlier)
-    # A text that is longer than a whole split is rather a collection, and may be cut.
+    # A text that is longer than a whole split is probably a collection, and may be cut.
     long = [at for text in texts if sum(sizes[at] for at in text) > LEAST for at in text]
     cut = _by_stretches([at for at in long if at not in earlier], sizes, whole)
     if _shortfall(cut, sizes) < _shortfall(whole, sizes):
@@ -39,12 +41,15 @@ def assign_splits(records: Sequence[Record], past: Sequence[Held], warnings: War
 
 
 def _earlier_splits(
-    records: Sequence[Record], texts: list[list[int]], past: Sequence[Held], warnings: Warnings
+    records: Sequence[Record],
+    texts: list[list[int]],
+    past: Sequence[ReleaseEntry],
+    warnings: Warnings,
 ) -> dict[int, str]:
-    """By their words' places, which outlast splitting and merging."""
-    by_place = {place: held.split for held in past for place in places_in(held.spans)}
-    by_id = {held.id: held.split for held in past}
-    by_letters = {held.letters: held.split for held in past}
+    """The splits that sentences had, found by their places, which outlast splitting and merging."""
+    by_place = {place: entry.split for entry in past for place in places_in(entry.spans)}
+    by_id = {entry.id: entry.split for entry in past}
+    by_letters = {entry.letters: entry.split for entry in past}
     earlier = {}
     for at, record in enumerate(records):
         if found := [by_place[place] for place in record.places if place in by_place]:
@@ -53,7 +58,7 @@ def _earlier_splits(
                 warnings.count("Words of two splits were merged, and go into one", "sentence")
     # A text that was removed and added again has new places, but mostly the same sentences.
     for text in (text for text in texts if earlier.keys().isdisjoint(text)):
-        known = {at: split for at in text if (split := by_letters.get(letters_of(records[at])))}
+        known = {at: split for at in text if (split := by_letters.get(text_digest(records[at])))}
         if 2 * len(known) > len(text):
             earlier |= known
     return earlier
@@ -62,7 +67,7 @@ def _earlier_splits(
 def _by_texts(
     texts: list[list[int]], sizes: Sequence[int], earlier: Mapping[int, str]
 ) -> dict[int, str]:
-    """A new sentence follows its text. New texts fill up test, and then dev if train allows."""
+    """Splits of whole texts. New texts fill up test, and then dev if train has enough."""
     splits, free = dict[int, str](), list[list[int]]()
     for text in texts:
         if split := next((earlier[at] for at in text if at in earlier), None):
@@ -83,7 +88,7 @@ def _by_texts(
 
 
 def _by_stretches(free: list[int], sizes: Sequence[int], whole: dict[int, str]) -> dict[int, str]:
-    """With the `free` sentences dealt out anew, in their order."""
+    """The `whole` splits, with the `free` sentences assigned anew in their order."""
     splits = {at: whole[at] for at in whole.keys() - free}
     words, have = sum(sizes), _totals(splits, sizes)
     wanted = {TEST: _wanted(TEST, words), DEV: _wanted(DEV, words)}

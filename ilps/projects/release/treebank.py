@@ -16,19 +16,19 @@ from ilps.corpus.sentence import join_comments
 from ilps.corpus.warnings import counted
 from ilps.models.languages import described_language, treebank_code
 from ilps.projects.release.details import Details
-from ilps.projects.release.labels import document_ids, letters_of, sent_ids
+from ilps.projects.release.ids import document_ids, sent_ids, text_digest
 from ilps.projects.release.privacy import Privacy, speakers_of
 from ilps.projects.release.provenance import Provenance, always_annotated, provenance
-from ilps.projects.release.records import (
-    Held,
+from ilps.projects.release.sentences import public_sentences
+from ilps.projects.release.splits import SPLITS, assign_splits
+from ilps.projects.release.stored import (
     PastRelease,
+    ReleaseEntry,
     checksum_of,
     past_releases,
     past_sentences,
     stored_details,
 )
-from ilps.projects.release.sentences import public_sentences
-from ilps.projects.release.splits import SPLITS, assign_splits
 from ilps.projects.storage.columns import without_unwanted_guesses
 from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Record
@@ -40,7 +40,7 @@ class Released(NamedTuple):
     number: int
     sentence: Sentence
     block: str
-    held: Held
+    entry: ReleaseEntry
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class SplitSize:
 
 @dataclass(frozen=True)
 class Treebank:
-    """`code` and `language` are as in UD's file names, and empty while they are unknown."""
+    """A release's content. `code` and `language` are as in UD's file names, or empty if unknown."""
 
     details: Details
     code: str
@@ -64,7 +64,7 @@ class Treebank:
     privacy: Privacy
     warnings: Warnings
     past: list[PastRelease]
-    last_held: list[Held]
+    last_entries: list[ReleaseEntry]
 
     @property
     def words(self) -> int:
@@ -78,8 +78,8 @@ class Treebank:
     @property
     def release(self) -> PastRelease:
         """The record of releasing it now. That is the latest one, if no sentence has changed."""
-        old = {held.id: (held.split, held.checksum) for held in self.last_held}
-        new = {s.held.id: (s.held.split, s.held.checksum) for s in self.sentences}
+        old = {entry.id: (entry.split, entry.checksum) for entry in self.last_entries}
+        new = {s.entry.id: (s.entry.split, s.entry.checksum) for s in self.sentences}
         if self.past and (old, self.past[-1].folder) == (new, self.folder):
             return self.past[-1]
         return PastRelease(
@@ -97,7 +97,7 @@ class Treebank:
 def make_treebank(
     project: Project, change: Details | None = None, *, resplit: bool = False
 ) -> Treebank:
-    """With the remembered details and any `change` to them. It stores nothing."""
+    """The treebank, with the remembered details and any `change` to them. It stores nothing."""
     with project.transaction():
         details = stored_details(project).updated(change or Details())
         checked, options = project.page(status="checked"), project.options
@@ -125,9 +125,11 @@ def make_treebank(
         checked, sentences, splits, labels, strict=True
     ):
         block = to_conllu(sentence)
-        spans, letters = list(record.spans), letters_of(record)
-        as_held = Held(record.id, record.sent_id, label, split, spans, letters, checksum_of(block))
-        released.append(Released(number, sentence, block, as_held))
+        spans, letters = list(record.spans), text_digest(record)
+        entry = ReleaseEntry(
+            record.id, record.sent_id, label, split, spans, letters, checksum_of(block)
+        )
+        released.append(Released(number, sentence, block, entry))
     code, language = _language(details, options["lang"])
     sizes, last = _sizes(records, splits), held[-1] if held else []
     return Treebank(
@@ -155,7 +157,7 @@ def _add_headers(
 
 
 def _with_final_space(sentence: Sentence) -> Sentence:
-    """UD wants one before a new paragraph, which may have come nearer as drafts were left out."""
+    """The sentence with a space after its last token, which UD wants before a new paragraph."""
     rows = sentence.rows()
     for row in rows:
         if "." not in row["ID"] and row.span[1] == len(sentence):

@@ -41,7 +41,7 @@ _OWN_RULES = "The rules of ilps ran instead. They judge the trees at level 3, an
 
 @dataclass(frozen=True)
 class Finding:
-    """`sentence` is the sentence's id, or null for the whole treebank. `forms` are its words."""
+    """A fault. `sentence` is its sentence's id, or null for the treebank. `forms` are its words."""
 
     message: str
     sentence: str | None
@@ -53,7 +53,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class FailedTest:
-    """An `unregistered` one is of level 4 or 5, which UD's lists for the language decide."""
+    """A test that failed. An `unregistered` one is of level 4 or 5, which UD's lists decide."""
 
     test: str
     kind: Kind
@@ -64,7 +64,10 @@ class FailedTest:
 
 @dataclass(frozen=True)
 class Validation:
-    """`note` says what ran, up to which `level`. `errors` counts those at levels 1 to 3."""
+    """The outcome of validating, up to a `level`.
+
+    `note` says what ran, and `errors` counts those at levels 1 to 3.
+    """
 
     validator: Validator
     level: int
@@ -83,7 +86,7 @@ class _NoVerdict(Exception):
 
 
 def validator_program() -> str | None:
-    """The one that was installed with ilps comes first, even if it is not on the path."""
+    """The path of UD's validator. One installed with ilps comes first, even if not on PATH."""
     folders = [sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]
     return shutil.which(_OFFICIAL, path=os.pathsep.join(folders))
 
@@ -91,7 +94,7 @@ def validator_program() -> str | None:
 def validate(
     treebank: Treebank, limit: int | None = None, check: CancelCheck = lambda: None
 ) -> Validation:
-    """With at most `limit` findings of each test."""
+    """Validate the treebank, and keep at most `limit` findings of each test."""
     sentences, validator = treebank.sentences, _OFFICIAL
     level = 5 if treebank.code else 3
     note = f"UD's validator ran up to level {level}."
@@ -167,4 +170,4 @@ def _by_own_rules(sentences: list[Released]) -> _Found:
 
 
 def _finding(message: str, at: Released, words: list[int]) -> Finding:
-    return Finding(message, at.held.id, at.number, at.held.sent_id, [*at.sentence.forms], words)
+    return Finding(message, at.entry.id, at.number, at.entry.sent_id, [*at.sentence.forms], words)

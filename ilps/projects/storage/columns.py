@@ -11,7 +11,7 @@ from ilps.projects.storage.record import Json
 
 
 def chosen_columns(listed: str | Iterable[str] | None) -> list[str]:
-    """Their members in JSON, as a project's options keep them. By default all."""
+    """The listed columns by their names in JSON, as a project stores them. By default all."""
     known = [column.member for column in predicted()]
     chosen = known if listed is None else [name.lower() for name in items(listed)]
     for name in chosen:
@@ -24,19 +24,19 @@ def chosen_columns(listed: str | Iterable[str] | None) -> list[str]:
 
 
 def annotated_columns(options: Json) -> list[str]:
-    """A project that was made before there was a choice annotates the tree and the tags."""
+    """The columns that a check vouches for. An old project names none: it has tags and trees."""
     chosen = options.get("columns", ())
     return [column.name for column in predicted() if column.required or column.member in chosen]
 
 
 def guessed_columns(options: Json) -> list[str]:
-    """With `gloss_feats`, FEATS are guessed even if no check vouches for them."""
+    """The annotated columns, and with `gloss_feats` also FEATS."""
     names = annotated_columns(options)
     return names + ["FEATS"] * bool(options.get("gloss_feats") and "FEATS" not in names)
 
 
 def without_unwanted_guesses(sentence: Sentence, options: Json) -> Sentence:
-    """Less those that are left in a column which the project has since given up."""
+    """The sentence without guesses in the columns that the project no longer guesses."""
     guessed = guessed_columns(options)
     unwanted = [column.name for column in optional() if column.name not in guessed]
     return without_guesses(sentence, *unwanted) if unwanted else sentence

@@ -62,7 +62,7 @@ class Project:
         self.db.execute(f"UPDATE project SET {changes}", values)
 
     def count(self, status: str | None = None) -> int:
-        """Takes no longer for a long text, since only the checked sentences are gone through."""
+        """The number of sentences. It is quick in a long text, since it reads no drafts."""
         total, checked = self.db.execute(
             "SELECT (SELECT coalesce(max(number), 0) FROM sentences), "
             "(SELECT count(*) FROM sentences WHERE status = 'checked')"
@@ -78,7 +78,7 @@ class Project:
         return int(self.db.execute(sql, (status,)).fetchone()[0])
 
     def get(self, key: int | str) -> Numbered:
-        """By its number, or by its id."""
+        """The sentence of this number or id."""
         if found := self.select("number = ?" if isinstance(key, int) else "id = ?", key):
             return found[0]
         if isinstance(key, int):
@@ -87,7 +87,7 @@ class Project:
         raise NotFoundError(cause, "It may have been removed, or merged into the one before it.")
 
     def open_conflicts(self) -> list[int]:
-        """Their ids, oldest first."""
+        """The ids of the open conflicts, oldest first."""
         sql = "SELECT id FROM conflicts WHERE state = 'open' ORDER BY id"
         return [id for (id,) in self.db.execute(sql)]
 
@@ -112,7 +112,7 @@ class Project:
         offset: int = 0,
         limit: int = -1,
     ) -> list[Numbered]:
-        """Those above the number `after` that meet the condition `among`, which is SQL."""
+        """The sentences above the number `after` that meet `among`, a condition in SQL."""
         conditions = ["status = ?" if status else "? IS NULL", "number > ?" if after else "? = 0"]
         conditions.append(among)
         clause = f"{' AND '.join(conditions)} ORDER BY {_ORDERS[order]} LIMIT ? OFFSET ?"
@@ -138,7 +138,7 @@ class Project:
         return [dict(row) for row in rows][::-1]
 
     def insert(self, number: int, record: Record, changeset: int = 0) -> None:
-        """Only `history.commit` does this to a project that is in use."""
+        """Store a sentence. In a project that is in use, only `commit` may call this."""
         self.db.execute(
             "INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?)",
             (
@@ -179,13 +179,13 @@ class Project:
         return Lexicon(entries, guessed_columns(self.options))
 
     def apply_lexicon(self, records: Sequence[Record]) -> None:
-        """Every record that is stored goes through this, so no guess is at odds with an entry."""
+        """Make the records' guesses agree with the lexicon, as all stored records must."""
         lexicon = self.lexicon(form for record in records for form in record.sentence.forms)
         for record in records:
             record.sentence = lexicon.applied(record.sentence)
 
     def store_entries(self, entries: Sequence[Entry]) -> None:
-        """For `history.commit`. Their uses' guesses follow, and one with no values goes."""
+        """Store entries for `commit`, and update their words' guesses. Empty ones are deleted."""
         rows = [(*entry.key, entry.form, json.dumps(entry.values)) for entry in entries]
         self.db.executemany("INSERT OR REPLACE INTO lexicon VALUES (?, ?, ?, ?)", rows)
         self.db.execute("DELETE FROM lexicon WHERE members = '{}'")
@@ -214,4 +214,5 @@ def partly_checked(columns: Sequence[str]) -> str:
 
 
 def sources(records: Sequence[Record]) -> str:
+    """The ids that the records' spans name, as the column `sources` holds them."""
     return " ".join({span.source: None for record in records for span in record.spans})

@@ -1,4 +1,4 @@
-"""A lexicon's entries, the uses of words, and what the entries make of those uses' guesses."""
+"""A lexicon's entries, the uses of words in sentences, and applying entries to guesses."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -49,7 +49,7 @@ class Use(NamedTuple):
         return self.folded, self.gloss
 
     def differences(self, values: Values, *, guessed: bool) -> list[str]:
-        """The members in which an entry rules out its guesses, or else its other cells."""
+        """The members whose values an entry rules out, among the guessed ones or the others."""
         return [
             member
             for member, allowed in values.items()
@@ -58,7 +58,7 @@ class Use(NamedTuple):
 
 
 def pack_uses(sentence: Sentence) -> str:
-    """A line for each word. Like words have the same line, so a long text's are quick to count."""
+    """The sentence's uses, a line each. Equal uses have equal lines, and so are quick to count."""
     guessed = (
         [member * origin.is_guess for origin in sentence.origins(name)]
         for member, name in MEMBERS.items()
@@ -91,7 +91,7 @@ class Lexicon:
         return self.entries[key].values if key in self.entries else {}
 
     def values(self, key: Key) -> Values:
-        """For the uses of a form with a gloss: its own entry's, or else those of the form alone."""
+        """The values for a form with a gloss: its own entry's, or else those of the form alone."""
         found = {**self.own_values((key[0], "")), **self.own_values(key)}
         return found and {member: found[member] for member in self._members if member in found}
 
@@ -100,15 +100,16 @@ class Lexicon:
         return list(map(self.values, zip(map(normalize, sentence.forms), glosses, strict=True)))
 
     def has_choices(self, sentence: Sentence) -> bool:
-        """Whether a word that waits for its tag has several."""
+        """Whether the lexicon allows several tags for a word that has none yet."""
         pairs = zip(sentence.tags, self.of_words(sentence), strict=True)
         return any(tag == BLANK and len(values.get("upos", ())) > 1 for tag, values in pairs)
 
-    def applied(self, sentence: Sentence, odds: Floats | None = None) -> Sentence:
-        """With the entries' values in its guessed cells, which remain guesses.
+    def applied(self, sentence: Sentence, probabilities: Floats | None = None) -> Sentence:
+        """The sentence with the entries' values in its guessed cells, which remain guesses.
 
-        Of several tags, a word keeps the one that it has, or takes the likeliest by the `odds`
-        `[word, tag]`. Without these a blank stays, and any other tag becomes the first.
+        Of several tags, a word keeps the one that it has, or takes the likeliest by
+        `probabilities`, which is `[word, tag]`. Without these a blank stays, and any other tag
+        becomes the first.
         """
         if not (self.entries and any(words := self.of_words(sentence))):
             return sentence
@@ -118,8 +119,8 @@ class Lexicon:
                 column = cells[MEMBERS[member]]
                 if column[word] in allowed:
                     continue
-                if len(allowed) > 1 and odds is not None:
-                    chances = odds[word].take([TAG_INDEX[tag] for tag in allowed])
+                if len(allowed) > 1 and probabilities is not None:
+                    chances = probabilities[word].take([TAG_INDEX[tag] for tag in allowed])
                     column[word] = allowed[int(chances.argmax())]
                 elif len(allowed) == 1 or column[word] != BLANK:
                     column[word] = allowed[0]

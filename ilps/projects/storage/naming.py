@@ -5,7 +5,7 @@ from itertools import count
 
 
 def unique_names(names: Sequence[str], is_taken: Callable[[str], bool]) -> Iterator[str]:
-    """A name that is taken, or that recurs, gets a number: `story-2`."""
+    """The names, with a number after any that is taken or recurs: `story-2`."""
     wanted, given = set(names), set()
     numbers: dict[str, Iterator[int]] = {}
     for name in names:

@@ -29,7 +29,7 @@ _LETTERS = {origin.kind: letter for letter, origin in ORIGINS.items()}
 
 
 def digest(text: str, digits: int) -> str:
-    """Decimal, so that respelling a word throughout an export cannot touch it."""
+    """A hash in decimal digits, which a replacement of letters in an export cannot touch."""
     number = int.from_bytes(blake2s(text.encode(errors="replace"), digest_size=12).digest())
     return f"{number % 10**digits:0{digits}}"
 
@@ -48,9 +48,10 @@ class Span(NamedTuple):
 
 @dataclass(slots=True)
 class Record:
-    """`versions` names this state of the sentence, and then all that it descends from.
+    """A sentence of a project.
 
-    `edits` counts the cells that a person changed, and is -1 where nobody knows.
+    `versions` names this state of it, and then all that it descends from. `edits` counts the cells
+    that a person changed, and is -1 where that is unknown.
     """
 
     sentence: Sentence
@@ -89,16 +90,16 @@ class Record:
 
     @property
     def letters(self) -> str:
-        """Its words, however they are divided."""
+        """Its text without spaces, which stays the same however its words are divided."""
         return "".join(self.sentence.surface().split())
 
     @property
     def places(self) -> list[Place]:
-        """Those that its spans cover, in order."""
+        """The places that its spans cover, in order."""
         return places_in(self.spans)
 
     def after(self, *parents: "Record") -> Self:
-        """As a new version, which descends from these."""
+        """A copy as a new version, which descends from these parents."""
         ancestors = chain.from_iterable(zip_longest(*(parent.versions for parent in parents)))
         version = digest(secrets.token_hex(), 9)
         return replace(self, versions=[version, *filter(None, dict.fromkeys(ancestors))])
@@ -151,7 +152,7 @@ def is_checkable(sentence: Sentence) -> bool:
 
 
 def _learnt_confidences(sentence: Sentence) -> dict[str, list[float]]:
-    """For lemmas and for FEATS, if a model has guessed any. All other cells have 1."""
+    """The confidences of lemmas and of FEATS, if a model has guessed any. Otherwise all are 1."""
     columns = {c.name: [o.confidence for o in sentence.origins(c.name)] for c in optional()}
     return {name: confidences for name, confidences in columns.items() if min(confidences) < 1}
 

@@ -17,7 +17,7 @@ _LONGEST_NAME = 200
 
 @dataclass(frozen=True)
 class Text:
-    """`first` is the number of its first sentence."""
+    """A text of a project. `first` is the number of its first sentence."""
 
     name: str
     first: int
@@ -40,7 +40,7 @@ def sentences_of_text(project: Project, name: str) -> list[Record]:
 
 
 def by_text(records: Sequence[Record]) -> list[list[int]]:
-    """The places of each text's sentences in a file. A text begins with `# newdoc`."""
+    """The indices of each text's sentences in a file. A text begins with `# newdoc`."""
     groups: list[list[int]] = []
     for at, record in enumerate(records):
         if not groups or NEWDOC.search(record.sentence.comments):
@@ -50,7 +50,7 @@ def by_text(records: Sequence[Record]) -> list[list[int]]:
 
 
 def name_texts(records: Sequence[Record], default: str, taken: Container[str]) -> None:
-    """By their `# newdoc`, which is mended where that name is taken."""
+    """Name the records' texts by their `# newdoc`, which is changed where that name is taken."""
     groups = by_text(records)
     given = [declared_name(records[group[0]].sentence) for group in groups]
     wanted = [name or " ".join(default.split()) for name in given]
@@ -76,7 +76,7 @@ def declared_name(sentence: Sentence) -> str:
 
 
 def with_newdoc(sentence: Sentence, name: str | None) -> Sentence:
-    """As the first sentence of the text of this name, or with None as a later one."""
+    """The sentence as the first of the text of this name, or with None as a later one."""
     comments = NEWDOC.sub("", sentence.comments)
     copy = sentence.with_columns({})
     copy.comments = f"# newdoc id = {name}\n{comments}" if name else comments
@@ -84,9 +84,9 @@ def with_newdoc(sentence: Sentence, name: str | None) -> Sentence:
 
 
 def label_sentences(records: Sequence[Record], project: Project | None, warnings: Warnings) -> None:
-    """Give each a `sent_id` of its own, as UD demands.
+    """Give each record a `sent_id` of its own, as UD demands.
 
-    Where a text has any that another text has, all of its own begin with its name.
+    If any of a text's ids is taken, all of them get the text's name as a prefix.
     """
     used: set[str] = set()
 

@@ -27,7 +27,7 @@ def column_values(sentence: Sentence, name: str) -> list[str]:
 
 
 def extra_values(sentence: Sentence) -> list[str]:
-    """Those of its multiword tokens and empty nodes."""
+    """The values of its multiword tokens and empty nodes."""
     rows = (row for _, row in sentence.extras)
     return [" ".join([row["ID"], *(cell_value(n, row[n]) for n in COLUMNS)]) for row in rows]
 
@@ -49,7 +49,7 @@ def derived_version(origin: object, record: Record) -> str:
 
 
 def content(record: Record) -> Hashable:
-    """All that is no guess. Two records with the same content differ in no one's work."""
+    """All of a record but its guesses. Records with the same content differ in no one's work."""
     sentence = without_guesses(record.sentence)
     return (
         record.checked,

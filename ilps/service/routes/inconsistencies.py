@@ -50,7 +50,7 @@ async def list_inconsistencies(
     offset: Count = 0,
     limit: Limit = 100,
 ) -> Response:
-    """Checked cells that differ from those of like words, or from the models' opinion.
+    """Checked cells that differ from those of similar words, or from the models' prediction.
 
     The likeliest slips come first.
     """
@@ -60,8 +60,8 @@ async def list_inconsistencies(
         with call.open() as project:
             checked, options = project.page(status="checked"), project.options
         records = [record for _, record in checked]
-        opinions = held_out.opinions(records, options, check) if model else {}
-        found, page = inconsistencies([record.sentence for record in records], opinions), []
+        predictions = held_out.predictions(records, options, check) if model else {}
+        found, page = inconsistencies([record.sentence for record in records], predictions), []
         for each in found[offset : offset + limit]:
             number, record = checked[each.sentence]
             cell: InconsistentCell = {
@@ -76,7 +76,7 @@ async def list_inconsistencies(
             }
             page.append(cell)
         answer = InconsistencyPage(
-            total=len(found), checked=len(records), model=bool(opinions), inconsistencies=page
+            total=len(found), checked=len(records), model=bool(predictions), inconsistencies=page
         )
         return unchecked(answer, headers=call.response.headers)
 

@@ -12,8 +12,8 @@ from ilps.corpus import Warnings
 from ilps.features import CancelCheck
 from ilps.projects.lexicon.changing import change_entries, checked_entry
 from ilps.projects.lexicon.files import AddedEntries, add_entries, as_table, entries_of
-from ilps.projects.lexicon.labels import Meanings, meanings
 from ilps.projects.lexicon.listing import Concordance, Only, Place, WordType, spread
+from ilps.projects.lexicon.meanings import Meanings, meanings
 from ilps.projects.options import LexiconOptions
 from ilps.projects.storage.columns import guessed_columns
 from ilps.projects.storage.database import Project

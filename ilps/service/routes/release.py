@@ -9,9 +9,9 @@ from ilps.features import CancelCheck
 from ilps.options import declared
 from ilps.projects.release.details import Details
 from ilps.projects.release.files import release_as_zip
-from ilps.projects.release.lists import Lists, lists_to_register
 from ilps.projects.release.overview import Overview, overview
-from ilps.projects.release.records import remember
+from ilps.projects.release.registration import Lists, lists_to_register
+from ilps.projects.release.stored import remember
 from ilps.projects.release.treebank import make_treebank
 from ilps.projects.release.validation import Validation, validate
 from ilps.service.http.lanes import RUNS_ONCE, in_lane

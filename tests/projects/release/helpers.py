@@ -1,6 +1,6 @@
 from ilps.projects.release.details import Details
 from ilps.projects.release.files import release_into
-from ilps.projects.release.records import remember
+from ilps.projects.release.stored import remember
 from ilps.projects.release.treebank import make_treebank
 
 NAMED = {"treebank": "Tales", "lang": "fo"}

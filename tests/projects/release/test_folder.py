@@ -8,7 +8,7 @@ import pytest
 
 from ilps.errors import ConflictError, InputError, OptionError, StorageError
 from ilps.projects.release import files, splits
-from ilps.projects.release.records import past_releases
+from ilps.projects.release.stored import past_releases
 from tests.projects.release.helpers import TEST_FILE, block, contents, release
 
 

@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from ilps.corpus import Sentence, Warnings
-from ilps.projects.release.labels import letters_of
-from ilps.projects.release.records import Held
+from ilps.projects.release.ids import text_digest
 from ilps.projects.release.splits import assign_splits
+from ilps.projects.release.stored import ReleaseEntry
 from ilps.projects.storage.record import Record
 
 WORDS = 500  # in a sentence
@@ -26,7 +26,7 @@ def texts(*sizes, prefix="t"):
 def divided(records, past=()):
     splits = assign_splits(records, past, Warnings())
     return [
-        Held(r.id, "", "", split, r.spans, letters_of(r), "")
+        ReleaseEntry(r.id, "", "", split, r.spans, text_digest(r), "")
         for r, split in zip(records, splits, strict=True)
     ]
 

@@ -9,7 +9,7 @@ import pytest
 from udtools import Validator
 
 from ilps.projects.release import validation
-from ilps.projects.release.lists import lists_to_register
+from ilps.projects.release.registration import lists_to_register
 from ilps.projects.release.validation import validate
 from ilps.projects.searching import Query, Search
 from tests.projects.release.helpers import block, contents, release, treebank

@@ -18,7 +18,7 @@ from ilps.projects.storage.record import Place, Record, places, share_spans
 
 
 def sides_of(project: Project, ours: Sequence[Record], theirs: Sequence[Incoming]) -> Sides | None:
-    """None if the file has only some of these words, and they cannot be set apart."""
+    """The three sides of a merge. None if the file lacks some words that cannot be set apart."""
     records = [each.record for each in theirs]
     if (rest := parts_outside(ours, records)) is None:
         return None
@@ -66,7 +66,10 @@ def _exported_version(incoming: Incoming) -> str | None:
 
 
 def _as_exported(incoming: Incoming) -> Record:
-    """As far as its checksums show. A project that was made from an export has no older content."""
+    """The sentence as it was exported, as far as its checksums show.
+
+    A project that was made from an export has no other record of that version.
+    """
     record, (mark, *_) = incoming.record, incoming.marks
     sentence, cells, was_checked = replace(record.sentence), {}, not was_draft(incoming.source)
     if COMMENTS in incoming.changed:
@@ -101,7 +104,7 @@ def _covering(ours: Sequence[Record], candidates: Iterable[Record]) -> list[Reco
         own = set(record.places)
         if own & wanted <= covered:
             continue
-        parts = parts_within(record, wanted - covered)
+        parts = _parts_within(record, wanted - covered)
         if parts is None:
             return None
         chosen += parts
@@ -118,14 +121,14 @@ def parts_outside(ours: Sequence[Record], theirs: Sequence[Record]) -> list[Reco
     """What we have of words that they lack, cut out of our sentences."""
     lacking, parts = set(places(ours)) - set(places(theirs)), []
     for record in ours:
-        if (own := parts_within(record, lacking)) is None:
+        if (own := _parts_within(record, lacking)) is None:
             return None
         parts += own
     return parts
 
 
-def parts_within(record: Record, wanted: set[Place]) -> list[Record] | None:
-    """None if it must be cut, and its words are no longer those of its spans."""
+def _parts_within(record: Record, wanted: set[Place]) -> list[Record] | None:
+    """The record's parts with the `wanted` places, or None if it cannot be cut there."""
     is_wanted = [place in wanted for place in record.places]
     if len(set(is_wanted)) == 1:
         return [record] * is_wanted[0]

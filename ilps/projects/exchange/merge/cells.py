@@ -22,7 +22,7 @@ from ilps.projects.storage.values import (
 
 Value = TypeVar("Value")
 
-UNKNOWN = "\0"  # in a base: a cell that has changed, from nobody knows what
+UNKNOWN = "\0"  # in a base: a cell that has since changed, and whose value is unknown
 # What the analysis of interlinear text gives, and a corrected file of it may therefore change.
 _ANALYSIS = ("XPOS", "MISC")
 # These follow from the words or merely name them, so they never conflict.
@@ -48,7 +48,7 @@ class CellMerge:
         theirs: Sentence,
         newly_checked: Sequence[bool],
     ) -> Sentence:
-        """`newly_checked` says of each word whether we have checked its sentence since the base."""
+        """The merged cells. `newly_checked` says of each word if we checked it since the base."""
         # One who checks a draft as it stands has judged all of it. One who corrects it may have
         # overlooked what another corrects.
         is_corrected = base is not None and _has_corrections(base, ours)
@@ -77,7 +77,7 @@ class CellMerge:
         return replace(merged_tree.with_columns(others), extras=extras)
 
     def comments(self, base: Sentence | None, ours: Sentence, theirs: Sentence) -> str:
-        """By their keys. Other editors drop some unasked, and cut others at an equals sign."""
+        """The comments, merged by key. Other editors drop some, and cut some at an equals sign."""
         before, own = comment_values(base) if base else None, comment_values(ours)
         merged, pairs = replace(ours), comment_pairs(theirs)
         known = {pair for each in (ours, base) if each for pair in comment_pairs(each)}
@@ -182,7 +182,7 @@ class CellMerge:
     def _graph(
         self, base: Sentence | None, ours: Sentence, theirs: Sentence, tree: Sentence
     ) -> list[str]:
-        """The copies of basic arcs follow the `tree`, so only the other arcs are merged."""
+        """The merged DEPS. Copies of basic arcs follow the `tree`, so only others are merged."""
         cells = list(tree.column("DEPS"))
         if (others := column_values(theirs, "DEPS")) == (own := column_values(ours, "DEPS")):
             return cells

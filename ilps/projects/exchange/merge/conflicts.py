@@ -17,7 +17,7 @@ from ilps.projects.storage.record import Place, Record, places
 
 @dataclass(frozen=True)
 class Conflict:
-    """`ours` is what the project kept, and `theirs` what it would have had if the other had won.
+    """Two outcomes of a merge: `ours` was kept, and in `theirs` the other side has won.
 
     `source` names the file or the editor that they came from, and `key` their versions.
     """
@@ -31,7 +31,7 @@ class Conflict:
 
 
 def store_conflict(project: Project, conflict: Conflict) -> int:
-    """It opens with the changeset that names it."""
+    """Store a conflict as withdrawn, and give its id. The changeset that names it opens it."""
     ours, theirs = (
         json.dumps([r.pack() for r in side]) for side in (conflict.ours, conflict.theirs)
     )
@@ -57,7 +57,7 @@ def stored_conflicts(
 
 
 def conflict_ids(project: Project, records: Sequence[Record]) -> list[list[int]]:
-    """For each, the open ones that concern any of its words. Oldest first."""
+    """For each record, the ids of the open conflicts about any of its words, oldest first."""
     wanted = set(sources(records).split())
     rows = project.db.execute("SELECT id, sources FROM conflicts WHERE state = 'open'")
     near = json.dumps([id for id, names in rows if not wanted.isdisjoint(names.split())])
@@ -84,7 +84,7 @@ def choices(project: Project, conflict: Conflict) -> tuple[list[Numbered], list[
 
 
 def resolve(project: Project, id: int, choice: Literal["ours", "theirs"], fill: Fill) -> int:
-    """Within a writing transaction. Gives the changeset's id."""
+    """Settle a conflict within a writing transaction, and give the changeset's id."""
     if not (found := stored_conflicts(project, "id = ? AND state = 'open'", id)):
         raise NotFoundError(f"There is no open conflict {id}.")
     now, theirs = choices(project, conflict := found[0])

@@ -25,7 +25,7 @@ _MOST_LISTED = 200
 
 @dataclass(frozen=True)
 class Change:
-    """`old` and `new` are CoNLL-U. For a conflict, `new` has the file's side."""
+    """A change by an import. `old` and `new` are CoNLL-U, and a conflict's `new` is the file's."""
 
     kind: Kind
     sent_id: str
@@ -99,7 +99,7 @@ class Reconciliation:
         self.changeset.seen += records if is_changed or has_conflict else []
 
     def reconcile_removed(self, removed: Sequence[Record], theirs: Incoming) -> None:
-        """It stays removed, but a person's change to it is a conflict."""
+        """Leave a removed sentence out, but make a conflict of a person's change to it."""
         record, trial = theirs.record, Reconciliation(self.project, "")
         record.text = removed[0].text
         record.spans = record.spans if theirs.traced else removed[0].spans
@@ -129,7 +129,7 @@ class Reconciliation:
         self._listed += [("added", [], [record]) for record in step.new]
 
     def move(self, record: Record, text: str) -> None:
-        """Into a new text, with what takes its place or joins it. Call it after all else."""
+        """Move a record to a new text, with what replaces or joins it. Call this last."""
         steps = self._steps_by_id.get(record.id, [])
         if not any(step.old for step in steps):
             self.changeset.steps.append(Step([record], [replace(record, text=text).after(record)]))
@@ -154,7 +154,7 @@ class Reconciliation:
             self.report.changes.append(Change(kind, (old or new)[0].sent_id, checked, *blocks))
 
     def store(self) -> int | None:
-        """Within a writing transaction. Gives the changeset's id, if there is any change."""
+        """Store it within a writing transaction. Gives the changeset's id, if anything changes."""
         for conflict in self.conflicts:
             self.changeset.conflicts.append(
                 (store_conflict(self.project, conflict), "withdrawn", "open")

@@ -67,7 +67,7 @@ class Run:
 def with_same_words(
     base: Run | None, ours: Run, theirs: Run, traced: bool, is_bare: bool
 ) -> tuple[Run | None, Run, Run]:
-    """Those of the side that has split, merged, added or dropped some."""
+    """The three runs, all with the words of the side that split, merged, added or dropped some."""
     if not _is_retokenized(ours, theirs):
         if base and _is_retokenized(base, ours):  # both have done the same
             base = replace(base, words=retokenize(base.words, _shared_forms(base, ours, theirs)))
@@ -96,7 +96,7 @@ def _is_retokenized(first: Run, second: Run) -> bool:
 
 
 def _retokenized(run: Run, like: Run, base: Run | None = None) -> Run:
-    """With the words of `like`, unless that loses a cell that has changed since the `base`."""
+    """The run with the words of `like`, unless that loses a cell changed since the `base`."""
     words = retokenize(run.words, like.words.forms)
     if base and base is not run:
         before, after = _changes(base.words, run.words), retokenize(base.words, like.words.forms)
@@ -106,12 +106,12 @@ def _retokenized(run: Run, like: Run, base: Run | None = None) -> Run:
 
 
 def _changes(base: Sentence, sentence: Sentence) -> int:
-    """The cells that a person has changed."""
+    """The number of cells that a person has changed."""
     count = 0
     for name in COLUMNS.keys() - {"DEPS"}:
         pairs = zip(column_values(base, name), column_values(sentence, name), strict=True)
         origins = zip(base.origins(name), sentence.origins(name), strict=True)
         for (old, new), (was, origin) in zip(pairs, origins, strict=True):
-            is_news = old != new or was.is_guess > origin.is_guess
-            count += is_news and not (origin.is_guess and COLUMNS[name].predicted_as)
+            is_changed = old != new or was.is_guess > origin.is_guess
+            count += is_changed and not (origin.is_guess and COLUMNS[name].predicted_as)
     return count

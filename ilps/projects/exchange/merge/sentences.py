@@ -91,7 +91,7 @@ def _merge(sides: Sides, cells: CellMerge) -> list[Record]:
 
 
 def _with_origins_of(words: Sentence, ours: Run, base: Run | None) -> Sentence:
-    """A cell that the base or the project has too came about as it did there."""
+    """The words, in which a cell that the base or the project has too gets its origin there."""
     origins = {column.name: list(words.origins(column.name)) for column in predicted()}
     for name, own in origins.items():
         for word, cell in enumerate(words.column(name)):
@@ -105,7 +105,7 @@ def _with_origins_of(words: Sentence, ours: Run, base: Run | None) -> Sentence:
 
 
 def _check_nothing_cut(base: Run | None, words: Sentence, parts: Sequence[Sentence]) -> None:
-    """A new boundary may clear arcs, but none that a person has made since the base."""
+    """Refuse a new boundary that clears an arc which a person has made since the base."""
     for name in ("HEAD", "DEPREL"):
         kept = [cell for part in parts for cell in part.column(name)]
         old = without_guesses(base.words).column(name) if base else [BLANK] * len(words)
@@ -151,7 +151,7 @@ def _record(
 
 
 def _needs_new_guesses(sentence: Sentence, checked: bool, own: Record | None) -> bool:
-    """Whether it is no whole tree of persons' cells, if checked; or our guesses may not fit it."""
+    """Whether the result cannot stay checked, or is a draft that our guesses may no longer fit."""
     if checked:
         return not is_checkable(sentence)
     return own is None or (sentence.heads != own.sentence.heads and arc_fault(sentence) is not None)
@@ -160,7 +160,7 @@ def _needs_new_guesses(sentence: Sentence, checked: bool, own: Record | None) ->
 def _comments(
     extent: tuple[int, int], base: Run | None, ours: Run, theirs: Run, cells: CellMerge
 ) -> str:
-    """Of the sentences that start within it."""
+    """The merged comments of the sentences that start within the extent."""
     before, own, other = (
         reduce(with_comments_of, [record.sentence for record in records]) if records else None
         for records in (run.starting(*extent) if run else [] for run in (base, ours, theirs))

@@ -13,7 +13,7 @@ from ilps.projects.storage.record import Record
 
 @dataclass(frozen=True)
 class Use:
-    """So many words have the `value`, and for `guessed` of them that is only a guess.
+    """A value to register. `count` words have it, and for `guessed` of them it is only a guess.
 
     `tag` is that of a feature's words. A search for the `pattern` finds the words.
     """
@@ -27,7 +27,7 @@ class Use:
 
 @dataclass(frozen=True)
 class Lists:
-    """Auxiliaries and copulas are listed by lemma, with `_` for none."""
+    """The values to register. Auxiliaries and copulas are listed by lemma, with `_` for none."""
 
     auxiliaries: list[Use]
     copulas: list[Use]
@@ -56,7 +56,7 @@ def lists_to_register(records: Iterable[Record]) -> Lists:
 
 
 def _uses(word: Row) -> Iterator[tuple[tuple[str, str, str], str, tuple[str, ...]]]:
-    """Its list, value and tag; the value as it is written; and the columns that show it."""
+    """Each value of a word: its list, value and tag; its written form; and its columns."""
     lemma, tag, label = word["LEMMA"], word["UPOS"], word["DEPREL"]
     by_lemma = () if lemma == BLANK else ("LEMMA",)
     if tag == "AUX":

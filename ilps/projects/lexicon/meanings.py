@@ -20,9 +20,10 @@ _EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Meaning:
-    """So many words have this `name`, such as the `examples`. It stands for the `value`.
+    """What a label or abbreviation stands for. `count` words have it, such as the `examples`.
 
-    That is by the project's `map`, the `usual` meaning, or the commonest tag of its `words`.
+    The `value` is from the project's `map`, the `usual` meaning, or the commonest tag of its
+    `words`.
     """
 
     name: str
@@ -34,7 +35,7 @@ class Meaning:
 
 @dataclass(frozen=True)
 class Meanings:
-    """Commonest first. What only the maps have comes last."""
+    """A project's labels and abbreviations, commonest first. Those only in the maps come last."""
 
     labels: list[Meaning]
     abbreviations: list[Meaning]

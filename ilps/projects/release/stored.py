@@ -13,7 +13,7 @@ from ilps.projects.storage.database import Project
 from ilps.projects.storage.record import Span, digest
 
 
-class Held(NamedTuple):
+class ReleaseEntry(NamedTuple):
     """A sentence as a release held it. `label` was its `sent_id` in the project.
 
     `letters` and `checksum` are digests, of its text and of all that went out.
@@ -30,7 +30,7 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class PastRelease:
-    """`added`, `changed` and `removed` count sentences, against the release before."""
+    """A release. `added`, `changed` and `removed` count sentences, against the one before."""
 
     number: int
     date: str
@@ -54,36 +54,36 @@ def remember(project: Project, change: Details) -> None:
 
 
 def past_releases(project: Project) -> list[PastRelease]:
-    """Oldest first."""
+    """The project's releases, oldest first."""
     rows = project.db.execute("SELECT summary FROM releases ORDER BY number")
     return [msgspec.json.decode(summary, type=PastRelease) for (summary,) in rows]
 
 
-def past_sentences(project: Project) -> list[list[Held]]:
-    """Those of each release, oldest first."""
+def past_sentences(project: Project) -> list[list[ReleaseEntry]]:
+    """The sentences of each release, oldest first."""
     rows = project.db.execute("SELECT sentences FROM releases ORDER BY number")
-    return [msgspec.json.decode(sentences, type=list[Held]) for (sentences,) in rows]
+    return [msgspec.json.decode(sentences, type=list[ReleaseEntry]) for (sentences,) in rows]
 
 
 def checksum_of(block: str) -> str:
-    """Of a sentence's CoNLL-U, whether or not it opens a text or a paragraph."""
+    """A digest of a sentence's CoNLL-U, the same whether or not it opens a text or a paragraph."""
     return digest(block[block.find("# sent_id") :], 12)
 
 
 def file_digest(content: bytes) -> str:
-    """Whatever its line ends, which git may change."""
+    """A digest of a file that ignores its line ends, which git may change."""
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def written_digests(project: Project) -> set[str]:
-    """Those of all files that a release has ever had."""
+    """The digests of all files that a release has ever had."""
     return {each for (each,) in project.db.execute("SELECT digest FROM release_files")}
 
 
 def store_release(
-    project: Project, release: PastRelease, sentences: list[Held], files: dict[str, str]
+    project: Project, release: PastRelease, sentences: list[ReleaseEntry], files: dict[str, str]
 ) -> None:
-    """Within a writing transaction. One that repeats the latest only adds its files."""
+    """Record a release within a writing transaction. A repeat of the latest only adds its files."""
     if release not in (past := past_releases(project))[-1:]:
         if release.number != len(past) + 1:
             raise ConflictError("Another release was made meanwhile.", "Release again.")

@@ -19,7 +19,7 @@ _SURPRISAL = re.compile(r"Surprisal=\d+\.\d\d")
 _GRAMMAR = re.compile(rf"(?m)^#[ \t]*({STRATEGY}|{LOG_PROBABILITY})[ \t]*=.*\n")
 
 
-def reopened(sentence: Sentence) -> Sentence:
+def without_earlier_parse(sentence: Sentence) -> Sentence:
     """The sentence without our figures, its highlight and a draft's guessed tags and arcs.
 
     Guessed lemmas and FEATS stay, as guesses, since only some profiles can guess them again.
