@@ -30,6 +30,8 @@ CHOICES: dict[str, Callable[[], Iterable[str]]] = {
     "method": all_methods,
     "strategy": strategies,
 }
+# The options of reading that commands leave out if their input must be finished trees.
+_NOT_FOR_TREES = ("skip_bad", "format", "tiers", "gloss_lang", "translation_file", "split_clitics")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -218,7 +220,7 @@ class EvaluationOptions(MethodOptions):
         only=("library", "service"),
     )
 
-    WITHOUT = ("skip_bad", "format", "tiers", "gloss_lang", "translation_file", "split_clitics")
+    WITHOUT = _NOT_FOR_TREES
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -237,15 +239,7 @@ class MergeOptions(ReadOptions):
         False, "In CoNLL-U, add each arc's share of the votes to MISC.", only=("command", "service")
     )
 
-    WITHOUT = (
-        "skip_bad",
-        "format",
-        "tag_map",
-        "tiers",
-        "gloss_lang",
-        "translation_file",
-        "split_clitics",
-    )
+    WITHOUT = (*_NOT_FOR_TREES, "tag_map")
 
 
 def names(listed: str | Iterable[str]) -> list[str]:
