@@ -36,3 +36,20 @@ def test_answers_are_remembered_and_the_release_is_downloaded(edit):
     expect(page.get_by_label("Name", exact=True)).to_have_value("Tales")
     page.get_by_role("link", name="nummod:odd 2").click()
     expect(page.locator("#search-results mark .form")).to_have_text(["Cats", "<b>often</b>"])
+
+
+def test_nothing_goes_out_by_a_choice_that_the_form_does_not_show(edit):
+    editor = edit(FAULTY, checked=True, lang="fo")
+    page, path = editor.page, f"{editor.path}/release"
+    page.get_by_role("link", name="Release", exact=True).click()
+    expect(page.locator("#release-withheld")).to_contain_text("speaker (1)")
+    editor.client.put(path, json={"treebank": "Tales", "speakers": True})
+    editor.press("Download the release")
+    expect(page.locator("#release-contents .problem")).to_contain_text("changed elsewhere")
+    assert editor.client.get(path).json()["releases"] == []
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Tales")
+    page.get_by_label("Release speakers’ names").click()
+    with page.expect_download() as download:
+        editor.press("Download the release")
+    with ZipFile(download.value.path()) as archive:
+        assert b"Ana" not in archive.read(f"UD_Faroese-Tales/{TEST_FILE}")

@@ -5,6 +5,7 @@ import { field, hint, html, option, replace, tickBox } from "../../shared/dom.js
 import { Messages } from "../../shared/messages.js";
 
 /** @import { Question, ReleaseOverview } from "../../shared/answers.js" */
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
 
 /** @type {Record<string, string>} */
 const LABELS = {
@@ -42,8 +43,10 @@ export const MESSAGES = new Messages(
 );
 
 export class DetailsForm {
-  /** @type {Map<string, { row: HTMLElement, control: HTMLElement, fault: HTMLElement }>} */
+  /** @type {Map<string, { row: HTMLElement, control: Control, fault: HTMLElement }>} */
   #fields = new Map();
+  /** @type {ReleaseOverview["details"]} The answers as the project last had them. */
+  stored = {};
   #about = html("div");
   /** The choices of what else goes out, which stand beside what is held back. */
   choices = html("div", { id: "release-choices" });
@@ -61,14 +64,21 @@ export class DetailsForm {
 
   /**
    * A field is made once, so that an answer's arrival does not disturb the typing of the next.
+   * It follows an answer that another tab or a command has given.
    * @param {ReleaseOverview} overview
    */
   show({ questions, details }) {
     for (const question of questions) {
-      if (!this.#fields.has(question.name)) this.#add(question, details[question.name]);
+      if (!this.#fields.has(question.name)) this.#add(question);
     }
-    for (const [name, { row }] of this.#fields)
+    for (const [name, { row, control }] of this.#fields) {
+      const value = details[name];
+      const isNew = row.hidden || value !== this.stored[name];
+      if (isNew && TICKED.includes(name)) Object.assign(control, { checked: Boolean(value) });
+      else if (isNew && control !== document.activeElement) control.value = `${value ?? ""}`;
       row.hidden = !questions.some((question) => question.name === name);
+    }
+    this.stored = details;
   }
 
   /** @param {string} name */
@@ -94,13 +104,13 @@ export class DetailsForm {
     }
   }
 
-  /** @param {Question} question @param {string | boolean | null} value */
-  #add({ name, help, choices }, value) {
+  /** @param {Question} question */
+  #add({ name, help, choices }) {
     const fault = html("div");
     let control;
     let labelled;
     if (TICKED.includes(name)) {
-      const box = html("input", { type: "checkbox", checked: Boolean(value) });
+      const box = html("input", { type: "checkbox" });
       box.addEventListener("change", () => this.save({ [name]: box.checked }));
       [control, labelled] = [box, tickBox(LABELS[name], box)];
     } else {
@@ -111,13 +121,12 @@ export class DetailsForm {
             ["", ...choices].map((each) => option(each, each)),
           )
         : html(LONG.includes(name) ? "textarea" : "input", { dir: "auto" });
-      box.value = `${value ?? ""}`;
       box.addEventListener("change", () => this.save({ [name]: box.value }));
       // A menu shows its choices itself.
       const advice = name.endsWith("_source") ? `${help.split(":")[0]}.` : help;
       [control, labelled] = [box, [field(LABELS[name], box), hint(advice)]];
     }
-    const row = html("div", { class: "question" }, labelled, fault);
+    const row = html("div", { class: "question", hidden: true }, labelled, fault);
     (CHOICES.includes(name) ? this.choices : this.#about).append(row);
     this.#fields.set(name, { row, control, fault });
   }

@@ -1,6 +1,6 @@
 // The view "Release": what a treebank of the checked sentences would hold, and its download.
 
-import { posting, query } from "../../shared/api.js";
+import { Problem, posting, query } from "../../shared/api.js";
 import { bdi, button, hint, html, replace, span, table, tickBox } from "../../shared/dom.js";
 import { download } from "../../shared/download.js";
 import { counted, grouped, listed } from "../../shared/format.js";
@@ -72,6 +72,10 @@ export async function showRelease(view) {
 
   async function release() {
     form.checkSaved();
+    // Nothing private may go out by a choice that the form does not show.
+    const seen = JSON.stringify(form.stored);
+    if (seen !== JSON.stringify((await load()).details))
+      throw new Problem("The answers were changed elsewhere. Look at them, and download again.");
     const packed = await (await routes.api.send(path(), { method: "POST" })).blob();
     resplit.checked = false;
     const { folder, missing } = await load();
