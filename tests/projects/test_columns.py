@@ -52,6 +52,21 @@ def test_first_drafts_come_from_the_analysis_unless_the_project_leaves_the_colum
     assert "lemma" not in out and "feature" not in out
 
 
+@pytest.mark.parametrize("by_undoing", [False, True])
+def test_an_added_column_has_its_guesses_before_anything_is_learnt(opened, by_undoing):
+    project = opened(GLOSSED, columns=None if by_undoing else TREE)
+    project.save(2, checked=True)
+    if by_undoing:
+        project.configure(columns=TREE)
+        learnt(project)
+        project.undo()
+    else:
+        project.configure(columns=f"{TREE},lemma,feats")
+    for record in (project[2], project[3]):
+        verb = [record.sentence.column(name)[1] for name in ("LEMMA", "FEATS")]
+        assert verb == ["suni", "Tense=Past"] and own(record, "LEMMA") == {}
+
+
 def test_a_check_of_the_tree_teaches_no_lemma_and_its_guesses_are_still_redone(opened):
     project = opened(GLOSSED)
     project.save(3, checked=True)

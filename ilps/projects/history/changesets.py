@@ -89,7 +89,7 @@ def commit(project: Project, changeset: Changeset) -> int:
     states = [(state, conflict) for conflict, _, state in changeset.conflicts]
     db.executemany("UPDATE conflicts SET state = ? WHERE id = ?", states)
     if settings := {name: value for name, (_, value) in changeset.settings.items()}:
-        project.update(options=json.dumps(project.options | settings))
+        project.store_options(settings)
     has_new_text = not all(step.old and step.new for step in steps)
     # The editor asks for new guesses after an edit, but nothing does after a mass edit.
     is_mass_edit = changeset.action in ("rewrite", "import") or len(steps) > 1

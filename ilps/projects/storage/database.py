@@ -7,10 +7,12 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
+from ilps.corpus.annotation import with_guesses
 from ilps.corpus.notes import is_flagged
 from ilps.corpus.warnings import quoted
 from ilps.errors import IlpsError, unknown
 from ilps.features.spelling import normalize
+from ilps.morphology.first_drafts import first_drafts
 from ilps.projects.storage.columns import guessed_columns
 from ilps.projects.storage.entries import Entry, Lexicon, pack_uses, unpack_use
 from ilps.projects.storage.record import Json, Record, places
@@ -199,12 +201,28 @@ class Project:
             if use.differences(lexicon.values(use.key), guessed=True)
         }
         numbers = [number for number, lines in sentences.items() if not outdated.isdisjoint(lines)]
-        for number, record in self.select(
+        for _, record in self.select(
             "number IN (SELECT value FROM json_each(?))", json.dumps(numbers)
         ):
             record.sentence = lexicon.applied(record.sentence)
-            sql = "UPDATE sentences SET uses = ?, record = ? WHERE number = ?"
-            self.db.execute(sql, (pack_uses(record.sentence), record.pack(), number))
+            self._store_guesses(record)
+
+    def store_options(self, changes: Json) -> None:
+        """For `history.commit`. A new column is guessed at once, lest a check accept its blanks."""
+        before = guessed_columns(self.options)
+        self.update(options=json.dumps(options := self.options | changes))
+        if not (added := set(guessed_columns(options)) - set(before)):
+            return
+        lexicon = self.lexicon()
+        for record in self.snapshot():
+            cells = first_drafts(record.sentence, options.get("gloss_map") or {})
+            guessed = with_guesses(record.sentence, {name: cells[name] for name in added})
+            record.sentence = lexicon.applied(guessed)
+            self._store_guesses(record)
+
+    def _store_guesses(self, record: Record) -> None:
+        sql = "UPDATE sentences SET uses = ?, record = ? WHERE id = ?"
+        self.db.execute(sql, (pack_uses(record.sentence), record.pack(), record.id))
 
 
 def partly_checked(columns: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { withCell } from "../../../ilps/service/static/editor/edits.js";
+import { NewerDraft } from "../../../ilps/service/static/editor/newer-draft.js";
 import { Queue } from "../../../ilps/service/static/editor/queue.js";
 import { Routes } from "../../../ilps/service/static/editor/routes.js";
 import { Session } from "../../../ilps/service/static/editor/session.js";
@@ -121,4 +122,14 @@ test("skipped drafts come last, and in text order the start follows the end", as
   assert.deepEqual(await upcoming(), [2, 4, 1]);
   queue.order = "text";
   assert.deepEqual(await upcoming(), [4, 1, 2]);
+});
+
+test("a checked sentence follows the newer guesses for its unchecked columns", async () => {
+  const saved = { id: "s1", etag: "1", status: "checked", unchecked: ["lemma"], words: [] };
+  const found = { ...saved, words };
+  const session = { saved, isSaved: true, routes: { sentence: async () => found } };
+  session.show = (sentence) => (session.saved = sentence);
+  const newer = new NewerDraft(session);
+  await newer.show();
+  assert.equal(session.saved, found);
 });

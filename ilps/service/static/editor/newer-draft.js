@@ -51,8 +51,8 @@ export class NewerDraft {
 
   async lookFor() {
     const { session } = this;
-    const { id, etag, status } = session.saved;
-    if (status !== "draft") return;
+    const { id, etag, status, unchecked } = session.saved;
+    if (status !== "draft" && !unchecked.length) return;
     const found = await session.routes.sentence(id).catch(() => null);
     if (found?.etag !== etag || etag !== session.saved.etag || !session.isSaved) return;
     const isGlance = !this.isTouched && performance.now() - this.#shownAt < GLANCE_MILLISECONDS;
