@@ -28,11 +28,11 @@ from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliatio
 from ilps.projects.exchange.own_guesses import discard_own_guesses
 from ilps.projects.exchange.released import trace_released
 from ilps.projects.exchange.spelling_changes import keep_respelt_guesses
-from ilps.projects.history.changesets import Step, removals
+from ilps.projects.history.changesets import Step, removals, stored_versions
 from ilps.projects.learning.drafting import current_drafter, fill_blanks
 from ilps.projects.options import ImportOptions
 from ilps.projects.storage.database import Project
-from ilps.projects.storage.record import Record
+from ilps.projects.storage.record import Record, digest
 from ilps.projects.storage.texts import by_text, declared_name, label_sentences, name_texts
 from ilps.reading import ReadOptions, read
 from ilps.reading.reader import format_of
@@ -200,17 +200,21 @@ class _Removed:
     """The sentences that a person has removed, and that an older file must not bring back."""
 
     def __init__(self, project: Project) -> None:
+        self._project = project
         self._records = [record for step in removals(project) for record in step.old]
         self._by_place = {p: at for at, r in enumerate(self._records) for p in r.places}
-        self._by_letters = {record.letters: record for record in self._records}
 
     def versions_of(self, each: Incoming, is_in_known_text: bool) -> list[Record]:
         """The removed sentences that it repeats. A removed text with no marks may come back."""
         if each.traced:
             found = dict.fromkeys(map(self._by_place.get, each.record.places))
             return [self._records[at] for at in found if at is not None]
-        record = self._by_letters.get(each.record.letters) if is_in_known_text else None
-        return [record] if record else []
+        if not (is_in_known_text and self._records):
+            return []
+        # It may have been respelt, split or merged before it was removed.
+        clause = "letters = ? AND side = 'old' ORDER BY rowid DESC"
+        earlier = stored_versions(self._project, clause, digest(each.record.letters, 18))
+        return [old for old in earlier if self._by_place.keys() >= set(old.places)][:1]
 
 
 def _divide_texts(merged: Reconciliation, ours: list[Record], known: list[Match]) -> None:

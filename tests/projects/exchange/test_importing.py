@@ -470,3 +470,13 @@ def test_output_of_parse_with_the_projects_profile_remains_guesses(opened, pipel
     assert "det:own" in file
     project.add(file)
     assert all(origin.is_guess for origin in project[20].sentence.origins("HEAD"))
+
+
+@pytest.mark.parametrize("edit", [("remove_word", 3, 1), ("add_word", 3, 1, "Oh"), ("merge", 3)])
+def test_the_original_does_not_bring_back_what_was_edited_and_then_removed(opened, edit):
+    text = "Dogs bark a lot.\nCats sleep all day.\nBirds sing at dawn.\nFish swim in it."
+    project = opened(text)
+    getattr(project, edit[0])(*edit[1:])
+    project.remove(3)
+    forms = project.forms()
+    assert project.counts(text) == (0, 0, 4, []) and project.forms() == forms
