@@ -26,7 +26,7 @@ from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.matching import Match, is_known_text, match
 from ilps.projects.exchange.merge.reconciling import ImportReport, Reconciliation
 from ilps.projects.exchange.own_guesses import discard_own_guesses
-from ilps.projects.exchange.released import trace_released
+from ilps.projects.exchange.released import is_as_released, released_checksums, trace_released
 from ilps.projects.exchange.spelling_changes import keep_respelt_guesses
 from ilps.projects.history.changesets import Step, removals, stored_versions
 from ilps.projects.learning.drafting import current_drafter, fill_blanks
@@ -154,6 +154,7 @@ class _Import:
     ) -> Iterator[_NewRun]:
         """The runs of new sentences. Each joins its neighbours' text, or else makes a new text."""
         removed, sizes = _Removed(self.project), Counter(record.text for record in ours)
+        released = released_checksums(self.project)
         for text in by_text([each.record for each in incoming]):
             known = list(filter(None, (matches[at] for at in text)))
             run = _NewRun(declared_name(incoming[text[0]].source) or self.source)
@@ -167,6 +168,8 @@ class _Import:
                 if (found := matches[at]) and is_known:
                     yield run
                     run = _NewRun(run.title, after=found.ours[-1])
+                elif not found and is_as_released(incoming[at], released):
+                    merged.report.unchanged += 1  # It has been removed since.
                 elif not found and (gone := removed.versions_of(incoming[at], is_known)):
                     merged.reconcile_removed(gone, incoming[at])
                 elif not found:
@@ -214,6 +217,7 @@ class _Removed:
         # It may have been respelt, split or merged before it was removed.
         clause = "letters = ? AND side = 'old' ORDER BY rowid DESC"
         earlier = stored_versions(self._project, clause, digest(each.record.letters, 18))
+        earlier.sort(key=lambda old: old.sent_id != each.record.sent_id)
         return [old for old in earlier if self._by_place.keys() >= set(old.places)][:1]
 
 

@@ -164,7 +164,10 @@ class _Matcher:
         labelled = ours.by_label.get(self.theirs[index].record.sent_id, -1)
         if labelled >= 0 and self._trace_respelt_draft(index, ours.records[labelled]):
             return None
-        if same := self._unmatched.get(letters):
+        same = self._unmatched.get(letters)
+        if same is not None and labelled not in same and self._is_changed_twin(index, letters):
+            return None
+        if same:
             choices = [at for at in (following, labelled, *islice(same, 20)) if at in same]
             at = choices[0]
             if len(same) > 1:
@@ -209,15 +212,42 @@ class _Matcher:
         return is_changed and "".join(original.split()) == each.record.letters
 
     def _find_earlier_version(self, index: int, letters: str) -> bool:
-        clause = "letters = ? AND side = 'old' ORDER BY rowid LIMIT 50"
-        versions = stored_versions(self.project, clause, digest(letters, 18))
         label = self.theirs[index].record.sent_id
-        for old in sorted(versions, key=lambda old: old.sent_id != label):
-            if self.ours.holding(old) and (old.id, letters) not in self._matched_versions:
-                self._matched_versions.add((old.id, letters))
-                self._assign(index, old.spans)
+        for old in sorted(self._earlier_versions(letters), key=lambda old: old.sent_id != label):
+            if self.ours.holding(old):
+                self._take_version(index, old)
                 return True
         return False
+
+    def _is_changed_twin(self, index: int, letters: str) -> bool:
+        """Whether it is a repeated sentence whose own copy was merged, respelt or removed."""
+        each, ours = self.theirs[index], self.ours
+
+        def fit(record: Record) -> tuple[bool, bool]:
+            has_its_meaning = _meaning(record.sentence) == _meaning(each.source)
+            return record.sent_id == each.record.sent_id, has_its_meaning
+
+        def is_changed(old: Record) -> bool:
+            if now := ours.holding(old):
+                return all(ours.letters[at] != letters for at in now)
+            return old.text in ours.text_sizes and old.sent_id == each.record.sent_id
+
+        old = max(filter(is_changed, self._earlier_versions(letters)), key=fit, default=None)
+        others = (fit(ours.records[at]) for at in islice(self._unmatched[letters], 20))
+        if old is None or fit(old) <= max(others, default=(False, False)):
+            return False
+        self._take_version(index, old)
+        return True
+
+    def _earlier_versions(self, letters: str) -> list[Record]:
+        """Those with these letters, of the sentences that have not been found by one yet."""
+        clause = "letters = ? AND side = 'old' ORDER BY rowid LIMIT 50"
+        versions = stored_versions(self.project, clause, digest(letters, 18))
+        return [old for old in versions if (old.id, letters) not in self._matched_versions]
+
+    def _take_version(self, index: int, old: Record) -> None:
+        self._matched_versions.add((old.id, old.letters))
+        self._assign(index, old.spans if self.ours.holding(old) else None)
 
     def review(self, text: list[int]) -> None:
         """Revise a text's matches and gaps, given how much of it the project has."""

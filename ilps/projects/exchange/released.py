@@ -13,6 +13,7 @@ from ilps.corpus.conllu.writer import to_conllu
 from ilps.corpus.drafts import is_marked
 from ilps.corpus.inventory import BLANK
 from ilps.corpus.sentence import join_comments
+from ilps.projects.exchange.incoming import Incoming
 from ilps.projects.exchange.matching import Match
 from ilps.projects.exchange.own_guesses import origins_beside
 from ilps.projects.release.privacy import Privacy, speakers_of
@@ -24,10 +25,17 @@ from ilps.projects.storage.values import extra_values
 _OWN_KEYS = {public: own for own, public in GLOSS_KEYS.items()}
 
 
+def released_checksums(project: Project) -> set[str]:
+    return {entry.checksum for release in past_sentences(project) for entry in release}
+
+
+def is_as_released(each: Incoming, checksums: set[str]) -> bool:
+    return bool(checksums) and checksum_of(to_conllu(each.source)) in checksums
+
+
 def trace_released(project: Project, known: Sequence[Match]) -> list[Match]:
     """The matches that come from a release. It undoes what the release changed in them."""
-    past = [entry for release in past_sentences(project) for entry in release]
-    labels, checksums = {(e.id, e.sent_id) for e in past}, {e.checksum for e in past}
+    labels = {(e.id, e.sent_id) for release in past_sentences(project) for e in release}
     released = [
         found
         for found in known
@@ -36,12 +44,13 @@ def trace_released(project: Project, known: Sequence[Match]) -> list[Match]:
     ]
     if not released:
         return []
+    checksums = released_checksums(project)
     privacy = Privacy(details := stored_details(project), speakers_of(project))
     for found in released:
         ours = [record.sentence for record in found.ours]
         public = list(public_sentences(ours, details, privacy, Warnings()))
         for each in found.theirs:
-            if checksum_of(to_conllu(each.source)) in checksums:
+            if is_as_released(each, checksums):
                 # Nobody has touched it, so it is an ancestor of whatever the project has now.
                 each.record.versions = found.ours[0].versions
             sentence = _without_additions(each.record.sentence, ours, public)

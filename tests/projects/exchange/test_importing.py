@@ -480,3 +480,34 @@ def test_the_original_does_not_bring_back_what_was_edited_and_then_removed(opene
     project.remove(3)
     forms = project.forms()
     assert project.counts(text) == (0, 0, 4, []) and project.forms() == forms
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("merge", 1),
+        ("merge", 2),
+        ("merge", 3),
+        ("remove", 1),
+        ("remove", 3),
+        ("add_word", 1, 1, "O"),
+    ],
+)
+def test_a_repeated_sentence_is_not_taken_for_its_twin_after_an_edit(opened, edit):
+    text = (
+        "Text,Translation\nJa.,Yes.\nHan sover nå.,He sleeps.\nJa.,Well.\nHun går ut.,She left.\n"
+    )
+    project = opened(text)
+    getattr(project, edit[0])(*edit[1:])
+    before = project.export()
+    assert project.counts(text) == (0, 0, 4, []) and project.export() == before
+
+
+def test_a_corrected_original_reaches_the_copy_of_a_text_that_is_left(opened):
+    text = "Text,Translation\nHan sover nå.,He sleeps.\nHun går ut.,She left.\n"
+    project = opened(text)
+    project.add(text, "again")
+    for _ in range(2):
+        project.remove(1)
+    assert project.counts(text.replace("left", "leaves")) == (1, 0, 1, [])
+    assert project[2].sentence.translation == "She leaves."

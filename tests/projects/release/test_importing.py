@@ -24,6 +24,14 @@ def test_an_untouched_release_changes_nothing_even_after_later_edits(opened, tmp
     assert project.export() == before and not project.warnings
 
 
+def test_a_sentence_that_was_removed_since_does_not_come_back(opened, tmp_path):
+    project = opened(TEXT, checked=True)
+    file = released(project, tmp_path).replace("ADV", "NOUN", 1)
+    project.remove(2)
+    assert project.counts(file, overwrite=True) == (1, 0, 1, [])
+    assert project.forms() == [["Dogs", "bark"]]
+
+
 def test_only_the_corrections_come_back(opened, tmp_path):
     project = opened(TEXT, checked=True)
     file = released(project, tmp_path).replace("dog-PL", "hound-PL", 1).replace("ADV", "NOUN", 1)
