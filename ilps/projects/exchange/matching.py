@@ -213,11 +213,9 @@ class _Matcher:
 
     def _find_earlier_version(self, index: int, letters: str) -> bool:
         label = self.theirs[index].record.sent_id
-        for old in sorted(self._earlier_versions(letters), key=lambda old: old.sent_id != label):
-            if self.ours.holding(old):
-                self._take_version(index, old)
-                return True
-        return False
+        if versions := self._earlier_versions(letters, label):
+            self._take_version(index, min(versions, key=lambda old: old.sent_id != label))
+        return bool(versions)
 
     def _is_changed_twin(self, index: int, letters: str) -> bool:
         """Whether it is a repeated sentence whose own copy was merged, respelt or removed."""
@@ -227,23 +225,25 @@ class _Matcher:
             has_its_meaning = _meaning(record.sentence) == _meaning(each.source)
             return record.sent_id == each.record.sent_id, has_its_meaning
 
-        def is_changed(old: Record) -> bool:
-            if now := ours.holding(old):
-                return all(ours.letters[at] != letters for at in now)
-            return old.text in ours.text_sizes and old.sent_id == each.record.sent_id
-
-        old = max(filter(is_changed, self._earlier_versions(letters)), key=fit, default=None)
+        versions = self._earlier_versions(letters, each.record.sent_id)
+        changed = (v for v in versions if all(ours.letters[a] != letters for a in ours.holding(v)))
+        old = max(changed, key=fit, default=None)
         others = (fit(ours.records[at]) for at in islice(self._unmatched[letters], 20))
         if old is None or fit(old) <= max(others, default=(False, False)):
             return False
         self._take_version(index, old)
         return True
 
-    def _earlier_versions(self, letters: str) -> list[Record]:
-        """Those with these letters, of the sentences that have not been found by one yet."""
+    def _earlier_versions(self, letters: str, label: str) -> list[Record]:
+        """Those with these letters that are not taken. One that was removed needs the label too."""
         clause = "letters = ? AND side = 'old' ORDER BY rowid LIMIT 50"
         versions = stored_versions(self.project, clause, digest(letters, 18))
-        return [old for old in versions if (old.id, letters) not in self._matched_versions]
+        return [
+            old
+            for old in versions
+            if (old.id, letters) not in self._matched_versions
+            if self.ours.holding(old) or (old.sent_id == label and old.text in self.ours.text_sizes)
+        ]
 
     def _take_version(self, index: int, old: Record) -> None:
         self._matched_versions.add((old.id, old.letters))

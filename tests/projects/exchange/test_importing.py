@@ -503,6 +503,14 @@ def test_a_repeated_sentence_is_not_taken_for_its_twin_after_an_edit(opened, edi
     assert project.counts(text) == (0, 0, 4, []) and project.export() == before
 
 
+def test_a_removed_sentence_is_not_taken_for_its_respelt_twin(opened):
+    project = opened(text := "Han sover nå.\nHun går ut.\nHan sover nå.\nDe spiser fisk.")
+    export = project.export()
+    project.change(1, form="Hann")
+    project.remove(3)
+    assert project.counts(export) == project.counts(text) == (0, 0, 4, [])
+
+
 def test_a_corrected_original_reaches_the_copy_of_a_text_that_is_left(opened):
     text = "Text,Translation\nHan sover nå.,He sleeps.\nHun går ut.,She left.\n"
     project = opened(text)
