@@ -18,8 +18,8 @@ from ilps.reading.tables.cells import (
     is_comment,
     sample_rows,
 )
-from ilps.reading.tables.rows import TableReader
-from ilps.reading.tagsets.mapping import END_TAGS, split_pair
+from ilps.reading.tables.rows import END_TAGS, TableReader
+from ilps.reading.tagsets.mapping import split_pair
 
 _STRUCTURE = re.compile(r"\s*+<(?:(/?)([A-Za-z][\w:.-]*+)((?:\s[^<>]*+|/)?)|[?!][^<>]*+)>\s*")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]++)=(?:"([^"]*+)"|'([^']*+)')""")

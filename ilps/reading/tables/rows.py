@@ -30,9 +30,10 @@ from ilps.reading.tables.cells import (
     cell_at,
     is_comment,
 )
-from ilps.reading.tagsets.mapping import END_TAGS
 from ilps.reading.tiers import answered
 
+# TreeTagger's tag for a sentence's end: in most of its languages, in German and Dutch, in Spanish.
+END_TAGS = ("SENT", "$.", "FS")
 _CLOSERS = (")", "]", "»", "”", "’", "''")
 _OF_WORDS = ("Gloss", "MSeg", OTHER_GLOSS)
 _FIRST_ID = r"1|1-\d+|0\.\d+"

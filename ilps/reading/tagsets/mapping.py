@@ -11,10 +11,9 @@ from ilps.corpus.inventory import BLANK, TAGS, UPOS
 from ilps.corpus.sentence import Sentence
 from ilps.corpus.warnings import Warnings, counted, quoted
 from ilps.errors import InputError
+from ilps.reading.tables.rows import END_TAGS
 from ilps.reading.tagsets.usual_labels import usual_upos
 
-# TreeTagger's tag for a sentence's end: in most of its languages, in German and Dutch, in Spanish.
-END_TAGS = ("SENT", "$.", "FS")
 _MAPPED = "Mapped tags to UPOS, keeping the originals in XPOS or MISC"
 _MAX_LISTED = 20
 _MAX_MAPPED = 500
