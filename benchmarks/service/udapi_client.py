@@ -1,5 +1,6 @@
 """What Udapi's UDPipe client loses by sending single sentences without their tags."""
 
+import logging
 from argparse import ArgumentParser, Namespace
 from statistics import mean
 
@@ -26,6 +27,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
+    logging.disable(logging.WARNING)  # Udapi warns of every blank head
     pipeline = ilps.load()
     # The client splits a word at its spaces.
     golds = [
