@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 
+from ilps.bundle import SHIPPED
 from ilps.errors import IlpsError
 from ilps.evaluation.experiment import Experiment
 from ilps.layers.encoder import Encoder
@@ -30,6 +31,14 @@ def stored_options(key: str, options: ReadOptions, kind: type) -> Json:
     """As a task holds them."""
     values = {each.name: getattr(options, each.name) for each in offered(kind, "service")}
     return {key: values, "max_words": options.max_words}
+
+
+def _bundle(task: Task) -> Path:
+    """The one that the job was sent to, since services with different bundles may share a store."""
+    folder = Path(task.options["bundle"] or SHIPPED)
+    # The shipped bundle moves when ilps is installed anew.
+    has_moved = folder.parts[-3:] == SHIPPED.parts[-3:] and not folder.exists()
+    return SHIPPED if has_moved else folder
 
 
 def _evaluate(task: Task, pipeline: Pipeline, progress: Progress) -> Json:
@@ -66,8 +75,7 @@ def run(store: JobStore, id: str, threads: int) -> None:
 
     try:
         if task := store.task(id):
-            # Services with different bundles may share a store, and any of them may run the job.
-            pipeline = load(task.options["bundle"], threads=threads)
+            pipeline = load(_bundle(task), threads=threads)
             pipeline.layer(Encoder).downloads = False
             perform = _evaluate if task.kind == "evaluation" else learn
             store.finish(id, perform(task, pipeline, progress))
