@@ -1,4 +1,14 @@
-"""The table of columns. Drafts, editing, the store, JSON and the editor derive from it."""
+"""The table of columns. Drafts, editing, the store, JSON and the editor derive from it.
+
+For projects to annotate another column, write three things:
+
+1. An entry in this table. Its `predicted_as` names the member of `Tree` that holds the guesses.
+2. A predictor, which gives `Tree` that member. `morphology/` is an example.
+3. A widget in the table of `service/static/editor/columns.js`.
+
+`tests/projects/test_new_column.py` shows what then follows. A word's suggestions and the output
+of `ilps parse` need further work.
+"""
 
 import re
 from collections.abc import Callable

@@ -18,7 +18,10 @@ from ilps.profiles.fitting import fit_tags, fit_trees
 
 
 class LoadedProfile(ProfileModels):
-    """One of an earlier format, or that was fitted to another bundle, is fitted again."""
+    """One of an earlier format, or that was fitted to another bundle, is fitted again.
+
+    So a change to the features of its tagger or correction needs a new format, but no conversion.
+    """
 
     def __init__(self, profile: Profile, engine: Engine) -> None:
         if profile.format < FORMAT or profile.bundle not in ("", engine.bundle.digest):

@@ -1,4 +1,4 @@
-"""A new column takes an entry and a predictor, as docs/contributing/architecture.md says."""
+"""A new column takes an entry and a predictor, as ilps/corpus/columns.py says."""
 
 import os
 

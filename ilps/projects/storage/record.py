@@ -1,4 +1,8 @@
-"""A sentence as a project keeps it: with its status, its identity and its ancestry."""
+"""A sentence as a project keeps it: with its status, its identity and its ancestry.
+
+Its JSON has the sentence as `conllu`, and `origins` with a letter for each cell: (g)uessed, from
+the (i)nput, (s)et by a person, or (a)ccepted by a check.
+"""
 
 import json
 import secrets

@@ -1,4 +1,15 @@
-"""The tables of a project's SQLite file. docs/reference/projects.md describes the format."""
+"""The tables of a project's SQLite file.
+
+- `sentences` has a JSON `record` for each sentence, and copies of its members to search by.
+- `changesets` is the history, and `versions` has the records before and after each change.
+- `conflicts` has the two sides of each conflict, `lexicon` the entries, `tuning` the tuned parser.
+- `release_details`, `releases` and `release_files` have the user's answers for a release, what
+  each release held, and digests of its files.
+- `project` has the options, and how far learning has come. `training_revision` counts the changes
+  to what is to be learnt. The profile, the drafts and tuning each record the revision that they
+  have reached. The tuned parser is left out if `invalidated_at` is above `tuned_revision`.
+  `migrated_at` is the last changeset that came from format 1.
+"""
 
 import sqlite3
 

@@ -140,6 +140,8 @@ def put_lexicon(
 ) -> ChangedLexicon:
     """Set just the entries and members that are named, as one changeset.
 
+    An entry with no member left is removed.
+
     The guessed cells of their uses change at once. Arcs follow when the drafts have been redone.
     """
     entries = [

@@ -71,7 +71,8 @@ def list_profiles(request: Request) -> ProfileList:
 async def put_profile(name: Name, request: Request, jobs: Jobs) -> Response:
     """Learn from tagged sentences, corrected trees, a word list, or a mix of them.
 
-    With trees it is a job, and any old profile of this name serves until that is done.
+    With trees it is a job, and any old profile of this name serves until that is done. If the
+    input lacks trees that the old profile has, the answer is 409 unless `force` is true.
     """
     state = request.app.state
     pipeline = state.pipeline

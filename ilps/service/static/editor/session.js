@@ -1,4 +1,7 @@
 // Changes on their way to the service. An edit shows at once, and stays until it is saved.
+// Every change goes through here, with a random `Ilps-Request-Key`. If a request fails, that key is
+// looked up in the history before the page says whether the change was stored. Unsaved edits are
+// kept in `sessionStorage`, so they outlast a reload but not the tab.
 
 import { asProblem, hasStatus, Problem } from "../shared/api.js";
 import { recall, remember } from "../shared/storage.js";
