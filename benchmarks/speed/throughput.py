@@ -55,9 +55,8 @@ def plot(points: dict[str, tuple[float, float]], path: Path) -> None:
     figure, axes = pyplot.subplots(figsize=(6.4, 3.6), layout="constrained")
     for name, point in points.items():
         axes.plot(*point, "o", color="grey" if "UDPipe" in name else "tab:blue")
-        axes.annotate(
-            name.strip("`"), point, xytext=(0, 7), textcoords="offset points", ha="center"
-        )
+        label = name.strip("`").removesuffix(", beam 5")
+        axes.annotate(label, point, xytext=(0, 7), textcoords="offset points", ha="center")
     axes.set(
         xlabel="speed on one core, as a multiple of UDPipe's default", ylabel="macro UAS, test"
     )
