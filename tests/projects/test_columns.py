@@ -297,15 +297,15 @@ def test_output_that_lost_its_marks_gives_a_new_project_no_lemmas_or_features(op
         text = re.sub(r"(?m)^(\d+\t(\w+)is\t)_\tVERB\t_\t_", r"\1\2\tVERB\t_\tTense=Pres", text)
         return re.sub(r"(?m)^(\d+\t(\w+)\t)_", r"\1\2", text)
 
-    options = {"name": "inflected", "pipeline": pipeline, "tune": False, "estimate": False}
+    options = {"name": "earlier", "pipeline": pipeline, "tune": False, "estimate": False}
     ilps.adapt(inflected(toy_treebank(20)), **options)
     bare = blanked(toy_treebank(40, seed=1), UPOS, HEAD, DEPREL)
-    parsed = drafts.without_status(pipeline.parse(bare, profile="inflected").to_conllu())
-    project = opened(parsed, profile="inflected")
+    parsed = drafts.without_status(pipeline.parse(bare, profile="earlier").to_conllu())
+    project = opened(parsed, profile="earlier")
     assert "remain guesses" in project.warnings and "Tense=Pres" in parsed
     assert not any(own(r, name) for r in project.snapshot() for name in ("LEMMA", "FEATS"))
     # Lemmas that are a person's stay so, though most of them are what ilps would guess.
-    project = opened(parsed.replace("\tkant\t", "\tkantar\t"), profile="inflected")
+    project = opened(parsed.replace("\tkant\t", "\tkantar\t"), profile="earlier")
     assert all(len(own(r, "LEMMA")) == len(r.sentence) for r in project.snapshot())
 
 

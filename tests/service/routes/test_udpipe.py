@@ -51,12 +51,12 @@ def test_a_profile_is_a_model(service, pipeline):
 
 @pytest.mark.parametrize("components", [["tagger"], ["tagger", "parser"], ["parser"]])
 def test_a_profiles_tagger_gives_lemmas_and_features(service, pipeline, components):
-    ilps.adapt(blanked(inflected_treebank(40), 6, 7), name="inflected", pipeline=pipeline)
+    ilps.adapt(blanked(inflected_treebank(40), 6, 7), name="lemmatizer", pipeline=pipeline)
     data = "1\tzulomud\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n"
     try:
-        result = process(service, data=data, model="inflected", **dict.fromkeys(components, ""))
+        result = process(service, data=data, model="lemmatizer", **dict.fromkeys(components, ""))
     finally:
-        pipeline.profiles.delete("inflected")
+        pipeline.profiles.delete("lemmatizer")
     signs = "\tzulomar\tVERB\t_\tTense=Past\t", " lemmas:1 ", " features:1 "
     assert [sign in result for sign in signs] == ["tagger" in components] * 3
 
