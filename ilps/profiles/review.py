@@ -34,8 +34,9 @@ def review_order(trees: Iterable[Tree], count: int) -> list[Candidate]:
 
 
 def _is_open(tree: Tree) -> bool:
-    # Guessed lemmas and FEATS do not reopen a tree that was corrected.
-    origins = (origin for column in required() for origin in tree.annotated.origins(column.name))
-    if is_marked(tree.sentence) and any(origin.is_guess for origin in origins):
-        return True
+    if is_marked(tree.sentence):
+        # Guessed lemmas and FEATS do not reopen a tree that was corrected.
+        annotated = tree.annotated
+        if any(each.is_guess for column in required() for each in annotated.origins(column.name)):
+            return True
     return BLANK in tree.sentence.heads or any(probability < 1 for probability in tree.confidences)
